@@ -1,0 +1,28 @@
+//! The command line: one file for each command.
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// What stops a command. It is printed after `error:`, and the exit status is 1.
+type Failure = Box<dyn std::error::Error + Send + Sync>;
+
+/// Measures how video game characters jump.
+#[derive(Parser)]
+#[command(name = "hangtime", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {}
+
+/// Runs the `hangtime` program on the process's arguments.
+pub fn main() -> ExitCode {
+    let outcome: Result<ExitCode, Failure> = match Cli::parse().command {};
+    outcome.unwrap_or_else(|failure| {
+        eprintln!("error: {failure}");
+        ExitCode::FAILURE
+    })
+}

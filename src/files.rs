@@ -1,0 +1,54 @@
+//! Bounded reads and atomic writes, with errors that name the file.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum FileError {
+    #[error("cannot read {}: {cause}", path.display())]
+    Read { path: PathBuf, cause: io::Error },
+    #[error("{} is larger than the limit of {} MiB", path.display(), limit >> 20)]
+    TooLarge { path: PathBuf, limit: u64 },
+    #[error("cannot write {}: {cause}", path.display())]
+    Write { path: PathBuf, cause: io::Error },
+}
+
+/// Reads at most `limit` bytes; `None` means that there were more.
+pub(crate) fn read_bounded(source: impl Read, limit: u64) -> io::Result<Option<Vec<u8>>> {
+    let mut bytes = Vec::new();
+    source.take(limit + 1).read_to_end(&mut bytes)?;
+    Ok((bytes.len() as u64 <= limit).then_some(bytes))
+}
+
+pub(crate) fn read(path: &Path, limit: u64) -> Result<Vec<u8>, FileError> {
+    let too_large = || FileError::TooLarge { path: path.into(), limit };
+    if fs::metadata(path).is_ok_and(|file| file.len() > limit) {
+        return Err(too_large());
+    }
+    File::open(path)
+        .and_then(|file| read_bounded(file, limit))
+        .map_err(|cause| FileError::Read { path: path.into(), cause })?
+        .ok_or_else(too_large)
+}
+
+pub(crate) fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<(), FileError> {
+    write_with(path, |file| file.write_all(bytes.as_ref()))
+}
+
+/// Fills a file beside `path` and renames it into place, so that a kill never leaves half a file.
+pub(crate) fn write_with(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), FileError> {
+    let attempt = || -> io::Result<()> {
+        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        fs::create_dir_all(folder)?;
+        // `File::create_new` gives the usual permissions, where a plain temporary file is private.
+        let mut file = tempfile::Builder::new().prefix(".partial-").make_in(folder, |path| File::create_new(path))?;
+        let mut buffered = io::BufWriter::new(file.as_file_mut());
+        fill(&mut buffered)?;
+        buffered.flush()?;
+        drop(buffered);
+        file.persist(path)?;
+        Ok(())
+    };
+    attempt().map_err(|cause| FileError::Write { path: path.into(), cause })
+}

@@ -1,0 +1,36 @@
+//! What a game's folder holds besides its pictures: `result.json` and `arcs.csv`.
+
+use serde::{Deserialize, Serialize};
+
+use crate::table::Row;
+
+pub(crate) const FORMAT: u32 = 1;
+
+/// `result.json`. It is written last, so a folder that has one is complete.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Record {
+    pub format: u32,
+    /// A hash of the ROM, the start, the options and the program's version. A rerun reuses a match.
+    pub inputs: String,
+    pub row: Row,
+    /// The result in plain sentences.
+    pub description: Vec<String>,
+    /// For each code in the row's `warnings`, the doubt and what to try.
+    pub warnings: Vec<String>,
+}
+
+/// One line of `arcs.csv`.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct ArcPoint {
+    /// The trial: how many frames the button was held.
+    pub hold: u32,
+    /// Frame 0 is the first with the button down. The last frame of a trial is its landing.
+    pub frame: u32,
+    /// Pixels above the ground; empty where the player wasn't drawn.
+    pub height: Option<f64>,
+    /// `ground`, `up_control`, `up_fixed` or `down`.
+    pub mode: String,
+    /// The automaton's height.
+    pub fitted: Option<f64>,
+}

@@ -1,0 +1,5 @@
+//! A *sheet* is a CSV file that a person may have opened, edited and saved in a spreadsheet.
+
+mod write;
+
+pub(crate) use write::{guard, to_csv};

@@ -1,0 +1,21 @@
+//! Rows to CSV text.
+
+use serde_json::Value;
+
+use super::Row;
+use crate::sheet;
+
+pub(crate) fn to_csv(rows: &[Row]) -> Vec<u8> {
+    let header = Row::default().cells().into_iter().map(|(column, _)| column).collect();
+    let records = rows.iter().map(|row| row.cells().values().map(cell).collect());
+    sheet::to_csv(std::iter::once(header).chain(records))
+}
+
+fn cell(value: &Value) -> String {
+    match value {
+        Value::Null => String::new(),
+        Value::String(text) => sheet::guard(text),
+        Value::Number(number) => number.as_f64().map_or_else(|| number.to_string(), |x| (x + 0.0).to_string()),
+        other => other.to_string(),
+    }
+}
