@@ -1,5 +1,7 @@
 //! A *sheet* is a CSV file that a person may have opened, edited and saved in a spreadsheet.
 
+mod read;
 mod write;
 
+pub(crate) use read::{Sheet, SheetError, SheetRow, read};
 pub(crate) use write::{guard, to_csv};

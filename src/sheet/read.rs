@@ -1,0 +1,169 @@
+//! Reading a sheet however it was saved. A form gives the clean file's values or an error, never a guess.
+
+mod decode;
+mod grid;
+#[cfg(test)]
+mod tests;
+mod values;
+
+use std::collections::HashMap;
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+
+use super::guard;
+use crate::files::{self, FileError};
+use grid::Grid;
+use values::DecimalMarks;
+
+const MAX_BYTES: u64 = 256 << 20;
+/// How far down the header may be. Titles and notes above one take a few rows.
+const MAX_ROWS_TO_HEADER: usize = 100;
+const DELIMITERS: [u8; 4] = [b',', b';', b'\t', b'|'];
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum SheetError {
+    #[error(transparent)]
+    File(#[from] FileError),
+    #[error("{}: {message}", path.display())]
+    Whole { path: PathBuf, message: String },
+    #[error("{}, row {line}: {message}", path.display())]
+    Row { path: PathBuf, line: usize, message: String },
+    #[error("{}, row {line}, column `{column}`: {message}", path.display())]
+    Cell { path: PathBuf, line: usize, column: String, message: String },
+}
+
+#[derive(Debug)]
+pub(crate) struct Sheet {
+    path: PathBuf,
+    grid: Grid,
+    /// The header's place in the grid.
+    header: usize,
+    /// From a column's [`key`] to its place in a row.
+    columns: HashMap<String, usize>,
+    marks: DecimalMarks,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct SheetRow<'a> {
+    sheet: &'a Sheet,
+    index: usize,
+}
+
+/// Reads a sheet whose header is the row that names most of the `known` columns.
+pub(crate) fn read(path: &Path, known: &[&str]) -> Result<Sheet, SheetError> {
+    Sheet::from_bytes(path, &files::read(path, MAX_BYTES)?, known)
+}
+
+/// `Max Hold`, `max-hold` and `maxHold` all name `max_hold`.
+fn key(column: &str) -> String {
+    column.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+/// The delimiter and the header's place. A header of one cell has no delimiter, so its cells may hold commas.
+fn find_header(text: &str, known: &[String]) -> Option<(Option<u8>, usize)> {
+    let mut best = None;
+    let mut best_score = (0, 0);
+    for delimiter in DELIMITERS {
+        let (top, _) = Grid::split(text, Some(delimiter), MAX_ROWS_TO_HEADER);
+        for index in 0..top.len() {
+            let keys: Vec<String> = top.cells(index).map(key).collect();
+            let score = (known.iter().filter(|column| keys.contains(column)).count(), keys.len());
+            if score.0 > 0 && score > best_score {
+                (best, best_score) = (Some(((keys.len() > 1).then_some(delimiter), index)), score);
+            }
+        }
+    }
+    best
+}
+
+impl Sheet {
+    /// As [`read`], from bytes in memory; `path` is only for messages.
+    pub(crate) fn from_bytes(path: &Path, bytes: &[u8], known: &[&str]) -> Result<Self, SheetError> {
+        let whole = |message: String| SheetError::Whole { path: path.into(), message };
+        let in_row = |line: usize, message: String| SheetError::Row { path: path.into(), line, message };
+        let text = decode::text(bytes).map_err(|message| whole(message.into()))?;
+        let known_keys: Vec<String> = known.iter().map(|column| key(column)).collect();
+        let (delimiter, header) = find_header(&text, &known_keys).ok_or_else(|| {
+            let examples = known[..known.len().min(4)].join("`, `");
+            whole(format!("found no header row; one should name columns such as `{examples}`"))
+        })?;
+        let (grid, open_quote) = Grid::split(&text, delimiter, usize::MAX);
+        if let Some(line) = open_quote {
+            return Err(in_row(line, "a cell opens a quotation mark (\") that is never closed".into()));
+        }
+
+        let mut columns = HashMap::new();
+        for (place, name) in grid.cells(header).enumerate() {
+            if columns.insert(key(name), place).is_some() && known_keys.contains(&key(name)) {
+                return Err(in_row(grid.line(header), format!("the column `{name}` appears twice; remove one")));
+            }
+        }
+        let width = grid.cells(header).count();
+        let body = header + 1..grid.len();
+        if let Some(index) = body.clone().find(|&index| grid.cells(index).skip(width).any(|cell| !cell.is_empty())) {
+            let count = grid.cells(index).count();
+            let advice = "put quotation marks around a cell that holds the separator";
+            return Err(in_row(grid.line(index), format!("it has {count} cells and the header {width}; {advice}")));
+        }
+        let marks = DecimalMarks::seen_in(body.flat_map(|index| grid.cells(index)));
+        Ok(Self { path: path.into(), grid, header, columns, marks })
+    }
+
+    pub(crate) fn has(&self, column: &str) -> bool {
+        self.columns.contains_key(&key(column))
+    }
+
+    /// The rows below the header, without blank ones and the repeated headers of files joined end to end.
+    pub(crate) fn rows(&self) -> impl Iterator<Item = SheetRow<'_>> {
+        (self.header + 1..self.grid.len())
+            .filter(|&index| !self.grid.cells(index).eq(self.grid.cells(self.header)))
+            .map(|index| SheetRow { sheet: self, index })
+    }
+}
+
+impl<'a> SheetRow<'a> {
+    /// The line of the file on which the row starts, from 1.
+    pub(crate) fn line(&self) -> usize {
+        self.sheet.grid.line(self.index)
+    }
+
+    /// `None` if the cell is empty or the column absent.
+    pub(crate) fn text(&self, column: &str) -> Option<&'a str> {
+        let cell = self.sheet.grid.cells(self.index).nth(*self.sheet.columns.get(&key(column))?)?;
+        let unguarded = cell.strip_prefix('\'').filter(|rest| guard(rest) == cell).unwrap_or(cell);
+        (!unguarded.is_empty()).then_some(unguarded)
+    }
+
+    /// A finite number. `NaN`, `None`, `N/A` and the like are empty cells, here and below.
+    pub(crate) fn number(&self, column: &str) -> Result<Option<f64>, SheetError> {
+        self.value(column, |text| values::number(text, self.sheet.marks))
+    }
+
+    /// A year, or the year of a date.
+    pub(crate) fn year(&self, column: &str) -> Result<Option<i32>, SheetError> {
+        self.value(column, values::year)
+    }
+
+    pub(crate) fn flag(&self, column: &str) -> Result<Option<bool>, SheetError> {
+        self.value(column, values::flag)
+    }
+
+    /// A word. `none` may be one of the type's words, so the type sees the text first.
+    pub(crate) fn parse<T: FromStr<Err = String>>(&self, column: &str) -> Result<Option<T>, SheetError> {
+        match self.text(column).map(str::parse) {
+            Some(Ok(value)) => Ok(Some(value)),
+            _ => self.value(column, str::parse),
+        }
+    }
+
+    pub(crate) fn error(&self, column: &str, message: impl Display) -> SheetError {
+        let (path, line) = (self.sheet.path.clone(), self.line());
+        SheetError::Cell { path, line, column: column.into(), message: message.to_string() }
+    }
+
+    fn value<T>(&self, column: &str, read: impl Fn(&str) -> Result<T, String>) -> Result<Option<T>, SheetError> {
+        let text = self.text(column).filter(|text| !values::is_missing(text));
+        text.map(read).transpose().map_err(|message| self.error(column, message))
+    }
+}
