@@ -52,3 +52,13 @@ pub(crate) fn write_with(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::R
     };
     attempt().map_err(|cause| FileError::Write { path: path.into(), cause })
 }
+
+/// Whether the path ends in one of `extensions`, in any letter case.
+pub(crate) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|found| extensions.iter().any(|wanted| found.eq_ignore_ascii_case(wanted)))
+}
+
+/// Dot files, such as the `._` twin that macOS gives every file it copies or zips.
+pub(crate) fn is_hidden(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+}

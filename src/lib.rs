@@ -2,9 +2,12 @@
 
 mod automaton;
 mod cli;
+mod emulator;
 mod files;
 mod record;
+mod rom;
 mod sheet;
+mod start;
 mod table;
 mod words;
 

@@ -1,0 +1,82 @@
+//! What one video frame shows, short of its pixels.
+
+/// The scroll is sampled once in each band of 8 scanlines, because a status bar has its own.
+pub(crate) const BANDS: usize = 30;
+
+/// The scanline on which a band is sampled.
+pub(super) const fn band_line(band: usize) -> usize {
+    band * 8 + 4
+}
+
+/// The band in which OAM is sampled: mid-screen, away from games that blank the picture early.
+pub(super) const OAM_BAND: usize = BANDS / 2;
+
+/// Where the screen's top left corner is within one nametable.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct Scroll {
+    pub x: u8,
+    /// Below 240.
+    pub y: u8,
+}
+
+impl Scroll {
+    /// From the PPU's registers at the start of `line`: <https://www.nesdev.org/wiki/PPU_scrolling>.
+    pub(super) fn from_registers(v: u16, t: u16, fine_x: u8, line: usize) -> Scroll {
+        let row = i32::from(v >> 5 & 31) * 8 + i32::from(v >> 12 & 7);
+        // Rows 240 to 255 lead into row 0 of the same nametable, so they act as negative.
+        let row = if row >= 240 { row - 256 } else { row };
+        Scroll { x: (t as u8 & 31) << 3 | fine_x, y: (row - line as i32).rem_euclid(240) as u8 }
+    }
+
+    /// How far the camera moved right and down since `earlier`, by the shortest way round.
+    pub(crate) fn since(self, earlier: Scroll) -> (i32, i32) {
+        let down = (i32::from(self.y) - i32::from(earlier.y) + 120).rem_euclid(240) - 120;
+        (i32::from(self.x.wrapping_sub(earlier.x) as i8), down)
+    }
+}
+
+/// A hardware sprite, 8 pixels wide. `x` and `y` are its top left corner on screen.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Sprite {
+    pub tile: u8,
+    /// Flips and palette.
+    pub attributes: u8,
+    pub x: i32,
+    pub y: i32,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Frame {
+    pub oam: [u8; 256],
+    /// 8 or 16.
+    pub sprite_height: i32,
+    pub shows_sprites: bool,
+    /// `None` where the background is off.
+    pub scroll: [Option<Scroll>; BANDS],
+    /// The game read the controller. A frame on which it didn't is a lag frame.
+    pub polled: bool,
+}
+
+impl Default for Frame {
+    fn default() -> Frame {
+        Frame { oam: [0xFF; 256], sprite_height: 8, shows_sprites: false, scroll: [None; BANDS], polled: false }
+    }
+}
+
+impl Frame {
+    /// The sprites that are on screen, in OAM order.
+    pub(crate) fn sprites(&self) -> impl Iterator<Item = Sprite> {
+        const FLIPS_AND_PALETTE: u8 = 0xC3;
+        let shown = self.oam.chunks_exact(4).filter(|entry| self.shows_sprites && entry[0] < 239);
+        shown.map(|entry| Sprite {
+            tile: entry[1],
+            attributes: entry[2] & FLIPS_AND_PALETTE,
+            x: entry[3].into(),
+            y: i32::from(entry[0]) + 1,
+        })
+    }
+
+    pub(crate) fn band_at(y: i32) -> usize {
+        (y / 8).clamp(0, BANDS as i32 - 1) as usize
+    }
+}

@@ -1,0 +1,71 @@
+//! The controller, and what a movie does in one frame.
+
+use std::fmt;
+use std::str::FromStr;
+
+/// Buttons that are down together, written as `A`, `Up` or `A+B`.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Buttons(pub(crate) u8);
+
+/// In the order in which the controller reports them, which is bit order.
+const NAMES: [&str; 8] = ["A", "B", "Select", "Start", "Up", "Down", "Left", "Right"];
+
+impl Buttons {
+    pub(crate) const NONE: Buttons = Buttons(0);
+    pub(crate) const A: Buttons = Buttons(0x01);
+    pub(crate) const B: Buttons = Buttons(0x02);
+    pub(crate) const SELECT: Buttons = Buttons(0x04);
+    pub(crate) const START: Buttons = Buttons(0x08);
+    pub(crate) const UP: Buttons = Buttons(0x10);
+    pub(crate) const DOWN: Buttons = Buttons(0x20);
+    pub(crate) const LEFT: Buttons = Buttons(0x40);
+    pub(crate) const RIGHT: Buttons = Buttons(0x80);
+
+    pub(crate) const fn and(self, other: Buttons) -> Buttons {
+        Buttons(self.0 | other.0)
+    }
+
+    /// These buttons if `down`, otherwise none.
+    pub(crate) fn when(self, down: bool) -> Buttons {
+        if down { self } else { Buttons::NONE }
+    }
+}
+
+impl fmt::Display for Buttons {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let down = NAMES.iter().enumerate().filter(|(bit, _)| self.0 >> bit & 1 != 0);
+        f.pad(&down.map(|(_, name)| *name).collect::<Vec<_>>().join("+"))
+    }
+}
+
+impl fmt::Debug for Buttons {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "[{self}]")
+    }
+}
+
+impl FromStr for Buttons {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Buttons, String> {
+        text.split('+').map(str::trim).try_fold(Buttons::NONE, |buttons, word| {
+            match NAMES.iter().position(|name| name.eq_ignore_ascii_case(word)) {
+                Some(bit) => Ok(buttons.and(Buttons(1 << bit))),
+                None => Err(format!("`{word}` is not a button; use {}, or join them with +", NAMES.join(", "))),
+            }
+        })
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct Input {
+    pub pads: [Buttons; 2],
+    /// The console's reset button.
+    pub reset: bool,
+}
+
+impl From<Buttons> for Input {
+    fn from(buttons: Buttons) -> Input {
+        Input { pads: [buttons, Buttons::NONE], reset: false }
+    }
+}

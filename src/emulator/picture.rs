@@ -1,0 +1,47 @@
+//! A screenshot.
+
+pub(super) const WIDTH: usize = 256;
+pub(super) const HEIGHT: usize = 240;
+
+/// A box in pixels, with y downward. `right` and `bottom` are just outside it.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct Rect {
+    pub left: i32,
+    pub top: i32,
+    pub right: i32,
+    pub bottom: i32,
+}
+
+#[derive(Clone, PartialEq, Eq)]
+pub(crate) struct Picture {
+    pub(super) pixels: Vec<[u8; 3]>,
+}
+
+impl Picture {
+    /// Draws a yellow box with a black rim, which shows on any background, just outside `rect`.
+    pub(crate) fn outline(&mut self, rect: Rect) {
+        for (at, pixel) in self.pixels.iter_mut().enumerate() {
+            let (x, y) = ((at % WIDTH) as i32, (at / WIDTH) as i32);
+            match (rect.left - x).max(x + 1 - rect.right).max(rect.top - y).max(y + 1 - rect.bottom) {
+                2 => *pixel = [255, 230, 0],
+                3 => *pixel = [0, 0, 0],
+                _ => {}
+            }
+        }
+    }
+
+    pub(crate) fn is_blank(&self) -> bool {
+        self.pixels.iter().all(|pixel| *pixel == self.pixels[0])
+    }
+
+    pub(crate) fn to_png(&self) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        let mut encoder = png::Encoder::new(&mut bytes, WIDTH as u32, HEIGHT as u32);
+        encoder.set_color(png::ColorType::Rgb);
+        encoder.set_compression(png::Compression::Default);
+        encoder.set_filter(png::FilterType::NoFilter);
+        let written = encoder.write_header().and_then(|mut writer| writer.write_image_data(self.pixels.as_flattened()));
+        written.expect("a picture has the size that its header states");
+        bytes
+    }
+}

@@ -1,0 +1,138 @@
+//! The reference core: `tetanes-core`, which steps the PPU dot by dot.
+
+use tetanes_core::cart::Cart;
+use tetanes_core::common::{NesRegion, ResetKind};
+use tetanes_core::control_deck::{Config, ControlDeck, Error, HeadlessMode};
+use tetanes_core::input::{JoypadBtnState, Player};
+use tetanes_core::memory::RamState;
+use tetanes_core::ppu::mask::Bits;
+use tetanes_core::video::VideoFilter;
+
+use super::frame::{BANDS, OAM_BAND, band_line};
+use super::{EmulatorError, Frame, Input, Picture, RAM_SIZE, Scroll, Setup};
+use crate::rom::{Mirroring, Region, Rom};
+
+const POST_RENDER_LINE: u16 = 240;
+
+#[derive(Clone)]
+pub(super) struct Reference {
+    deck: Box<ControlDeck>,
+}
+
+/// A clean image. `tetanes-core` refuses trainers, signed headers and sizes that aren't whole banks.
+fn image(rom: &Rom) -> Vec<u8> {
+    let header = &rom.header;
+    let (prg_banks, chr_banks) = (rom.prg.len().div_ceil(0x4000), rom.chr.len().div_ceil(0x2000));
+    let mirroring = match header.mirroring {
+        Mirroring::Horizontal => 0,
+        Mirroring::Vertical => 1,
+        Mirroring::Alternative { vertical } => 8 | u8::from(vertical),
+    };
+    let [mapper, mapper_high] = header.mapper.to_le_bytes();
+    let mut bytes = b"NES\x1a".to_vec();
+    bytes.extend([prg_banks as u8, chr_banks as u8, mapper << 4 | u8::from(header.battery) << 1 | mirroring]);
+    match header.ram_shifts {
+        None => bytes.push(mapper & 0xF0),
+        Some([prg_ram, chr_ram]) => {
+            let size_high = (chr_banks >> 8 << 4 | prg_banks >> 8) as u8;
+            bytes.extend([mapper & 0xF0 | 8, header.submapper << 4 | mapper_high, size_high, prg_ram, chr_ram]);
+        }
+    }
+    bytes.resize(16, 0);
+    bytes.extend(rom.prg.iter().cycle().take(prg_banks * 0x4000));
+    bytes.extend(rom.chr.iter().cycle().take(chr_banks * 0x2000));
+    bytes
+}
+
+/// Puts the mapper and region of `tetanes-core`'s ROM database into a header that is wrong or silent.
+pub(crate) fn correct_header(rom: &mut Rom) {
+    let cart = Cart::from_rom_unmapped("", &mut image(rom).as_slice(), RamState::AllZeros);
+    if let Some(entry) = cart.ok().and_then(|cart| cart.game_info) {
+        (rom.header.mapper, rom.header.submapper) = (entry.mapper_num, entry.submapper_num);
+        // Most entries say NTSC by default, so only another region is evidence.
+        let pal = matches!(entry.region, NesRegion::Pal | NesRegion::Dendy);
+        rom.header.region = rom.header.region.or(pal.then_some(Region::Pal));
+    }
+}
+
+impl Reference {
+    pub(super) fn new(rom: &Rom, setup: Setup) -> Result<Reference, EmulatorError> {
+        let config = Config::default()
+            .with_region(if setup.region == Region::Pal { NesRegion::Pal } else { NesRegion::Ntsc })
+            .with_ram_state(RamState::AllZeros)
+            .with_headless_mode(HeadlessMode::NO_AUDIO | HeadlessMode::NO_VIDEO)
+            .with_filter(VideoFilter::Pixellate)
+            .with_sram_dir(None)
+            .with_concurrent_dpad(true);
+        let mut deck = Box::new(ControlDeck::with_config(config));
+        deck.load_rom("", &mut image(rom).as_slice()).map_err(|error| match error {
+            Error::UnimplementedMapper(number) => EmulatorError::Mapper(number),
+            other => EmulatorError::Refused(other.to_string()),
+        })?;
+        *deck.wram_mut() = setup.ram.bytes();
+        Ok(Reference { deck })
+    }
+
+    pub(super) fn run_frame(&mut self, input: Input, frame: &mut Frame) {
+        if input.reset {
+            self.deck.reset(ResetKind::Soft);
+        }
+        for (player, buttons) in [Player::One, Player::Two].into_iter().zip(input.pads) {
+            self.deck.joypad_mut(player).buttons = JoypadBtnState::from_bits_truncate(buttons.0.into());
+        }
+        // Any index past 7 reads the same, and a strobe resets it, so a marker there detects a poll.
+        const UNREAD: u8 = 0xFF;
+        let pad = self.deck.joypad_mut(Player::One);
+        pad.index = if pad.index >= 8 { UNREAD } else { pad.index };
+        let index_before = pad.index;
+
+        (frame.shows_sprites, frame.scroll) = (false, [None; BANDS]);
+        self.run_while(|line| line >= POST_RENDER_LINE);
+        for band in 0..BANDS {
+            self.run_while(|line| usize::from(line) < band_line(band));
+            let ppu = &self.deck.bus().ppu;
+            frame.shows_sprites |= ppu.mask_bits.contains(Bits::SHOW_SPR);
+            let scroll = &ppu.scroll;
+            frame.scroll[band] = (ppu.mask_bits.contains(Bits::SHOW_BG))
+                .then(|| Scroll::from_registers(scroll.v, scroll.t, scroll.fine_x as u8, ppu.scanline.into()));
+            if band == OAM_BAND {
+                frame.oam.copy_from_slice(ppu.oamdata.as_slice());
+                frame.sprite_height = ppu.ctrl_spr_height.into();
+            }
+        }
+        self.run_while(|line| line < POST_RENDER_LINE);
+        frame.polled = self.deck.joypad(Player::One).index != index_before;
+        self.deck.clear_audio_samples();
+    }
+
+    fn run_while(&mut self, wanted: impl Fn(u16) -> bool) {
+        while wanted(self.deck.bus().ppu.scanline) && !self.crashed() {
+            self.deck.clock();
+        }
+    }
+
+    pub(super) fn crashed(&self) -> bool {
+        self.deck.cpu_corrupted()
+    }
+
+    pub(super) fn ram(&self) -> &[u8; RAM_SIZE] {
+        self.deck.wram()
+    }
+
+    pub(super) fn peek(&self, address: u16) -> u8 {
+        self.ram().get(usize::from(address)).copied().unwrap_or_else(|| self.deck.bus().memory.prg_peek(address))
+    }
+
+    pub(super) fn poke(&mut self, address: u16, value: u8) {
+        self.deck.bus_mut().poke(address, value);
+    }
+
+    pub(super) fn picture(&self) -> Picture {
+        let mut copy = self.clone();
+        copy.deck.set_headless_mode(HeadlessMode::NO_AUDIO);
+        copy.run_frame(Input::default(), &mut Frame::default());
+        // Marks the picture as new. It fails only on a crashed CPU, which leaves the last picture.
+        let _ = copy.deck.clock_instr();
+        Picture { pixels: copy.deck.frame_buffer().chunks_exact(4).map(|rgba| [rgba[0], rgba[1], rgba[2]]).collect() }
+    }
+}
