@@ -2,6 +2,7 @@
 
 mod automaton;
 mod cli;
+mod demo;
 mod emulator;
 mod files;
 mod record;

@@ -1,0 +1,78 @@
+//! Runs the cartridges in the emulator.
+
+mod published;
+
+use super::cartridge::Spec;
+use crate::emulator::{Buttons, Console, Setup};
+use crate::rom::{Region, Rom};
+use crate::start::Start;
+
+#[derive(Clone)]
+struct Game {
+    spec: Spec,
+    console: Console,
+}
+
+impl Game {
+    fn power_on(spec: &Spec) -> Game {
+        let setup = Setup { region: if spec.pal { Region::Pal } else { Region::Ntsc }, ..Setup::default() };
+        let console = Console::power_on(&Rom::parse(&spec.assemble()).unwrap(), setup).unwrap();
+        Game { spec: spec.clone(), console }
+    }
+
+    fn started(spec: &Spec) -> Game {
+        Game::power_on(spec).after(&spec.start_script())
+    }
+
+    /// Plays a script, and returns what `see` makes of each frame.
+    fn watch<T>(&mut self, script: &str, see: impl Fn(&Game) -> T) -> Vec<T> {
+        let inputs = Start::parse(script.as_bytes()).unwrap().inputs;
+        let frame = |input| {
+            self.console.play(input);
+            see(self)
+        };
+        inputs.into_iter().map(frame).collect()
+    }
+
+    fn after(&self, script: &str) -> Game {
+        let mut game = self.clone();
+        game.watch(script, |_| ());
+        game
+    }
+
+    fn heights(&self, script: &str) -> Vec<i32> {
+        self.clone().watch(script, Game::height)
+    }
+
+    fn x(&self) -> i32 {
+        self.spec.true_position(self.console.ram()).0
+    }
+
+    fn height(&self) -> i32 {
+        self.spec.true_position(self.console.ram()).1
+    }
+
+    /// The top and bottom of the player's sprites on screen. Only the player and shots use palette 0.
+    fn drawn(&self) -> Option<(i32, i32)> {
+        let frame = self.console.frame();
+        let marker = usize::from(self.spec.look.status_bar);
+        let tops = || frame.sprites().skip(marker).filter(|sprite| sprite.attributes & 3 == 0).map(|sprite| sprite.y);
+        Some((tops().min()?, tops().max()? + frame.sprite_height))
+    }
+
+    /// The scroll in the middle of the screen.
+    fn camera(&self) -> (i32, i32) {
+        let scroll = self.console.frame().scroll[15].unwrap();
+        (scroll.x.into(), scroll.y.into())
+    }
+
+    /// Holds A for `hold` frames, and returns what `see` makes of `frames` frames.
+    fn jump<T>(&self, hold: usize, frames: usize, see: impl Fn(&Game) -> T) -> Vec<T> {
+        let mut game = self.clone();
+        let frame = |frame| {
+            game.console.step(Buttons::A.when(frame < hold));
+            see(&game)
+        };
+        (0..frames).map(frame).collect()
+    }
+}
