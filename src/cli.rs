@@ -1,5 +1,11 @@
 //! The command line: one file for each command.
 
+mod flags;
+mod measure;
+mod preview;
+mod run;
+mod terminal;
+
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -16,11 +22,19 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    Run(run::Args),
+    Measure(measure::Args),
+    Preview(preview::Args),
+}
 
 /// Runs the `hangtime` program on the process's arguments.
 pub fn main() -> ExitCode {
-    let outcome: Result<ExitCode, Failure> = match Cli::parse().command {};
+    let outcome: Result<ExitCode, Failure> = match Cli::parse().command {
+        Command::Run(args) => run::run(args),
+        Command::Measure(args) => measure::run(args),
+        Command::Preview(args) => preview::run(args),
+    };
     outcome.unwrap_or_else(|failure| {
         eprintln!("error: {failure}");
         ExitCode::FAILURE

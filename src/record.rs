@@ -18,6 +18,8 @@ pub(crate) struct Record {
     pub description: Vec<String>,
     /// For each code in the row's `warnings`, the doubt and what to try.
     pub warnings: Vec<String>,
+    /// The names of the folder's other files.
+    pub files: Vec<String>,
 }
 
 /// One line of `arcs.csv`.
@@ -33,4 +35,19 @@ pub(crate) struct ArcPoint {
     pub mode: String,
     /// The automaton's height.
     pub fitted: Option<f64>,
+}
+
+pub(crate) fn arcs_to_csv(points: &[ArcPoint]) -> Vec<u8> {
+    let cell = |value: Option<f64>| value.map_or_else(String::new, |value| (value + 0.0).to_string());
+    let line = |point: &ArcPoint| {
+        vec![
+            point.hold.to_string(),
+            point.frame.to_string(),
+            cell(point.height),
+            point.mode.clone(),
+            cell(point.fitted),
+        ]
+    };
+    let header = ["hold", "frame", "height", "mode", "fitted"].map(String::from).to_vec();
+    crate::sheet::to_csv(std::iter::once(header).chain(points.iter().map(line)))
 }

@@ -6,9 +6,10 @@ mod header;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use sha2::Digest;
+use sha1::Digest;
 
-pub(crate) use archive::{is_archive, members, read_member};
+use archive::read_member;
+pub(crate) use archive::{is_archive, members};
 pub(crate) use header::{Header, Mirroring};
 
 use crate::files::{self, FileError};
@@ -104,6 +105,16 @@ pub(crate) enum Source {
 }
 
 impl Source {
+    /// The ROM's file name, without folder or extension.
+    pub(crate) fn stem(&self) -> String {
+        let path = match self {
+            Source::File(path) => split_member(path).map_or(path.as_path(), |(_, name)| Path::new(name)),
+            Source::Member { name, .. } => Path::new(name),
+            Source::Bytes(_) => Path::new("game"),
+        };
+        path.file_stem().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
+    }
+
     pub(crate) fn read(&self) -> Result<Vec<u8>, RomError> {
         match self {
             Source::Bytes(bytes) => Ok(bytes.to_vec()),
@@ -159,7 +170,7 @@ impl Rom {
             trainer: bytes[header::SIZE..prg_at].to_vec(),
             prg: bytes[prg_at..chr_at].to_vec(),
             chr: bytes[chr_at..needed].to_vec(),
-            sha256: format!("{:x}", sha2::Sha256::digest(bytes)),
+            sha256: crate::encode::sha256(bytes),
             file_sha1: sha1::Sha1::digest(bytes).to_vec(),
         })
     }

@@ -4,7 +4,7 @@ mod bk2;
 mod fm2;
 mod script;
 
-use std::path::Path;
+use std::path::PathBuf;
 
 pub(crate) use fm2::write as to_fm2;
 
@@ -12,7 +12,7 @@ use crate::emulator::{Input, RamFill};
 use crate::files::{self, FileError};
 use crate::rom::Region;
 
-const FRAME_LIMIT: usize = 1_000_000;
+pub(crate) const FRAME_LIMIT: usize = 1_000_000;
 /// Room for the frame limit with four controllers a line.
 const SIZE_LIMIT: u64 = 64 << 20;
 
@@ -52,8 +52,19 @@ pub(crate) enum StartError {
     Line { line: usize, problem: String },
 }
 
-pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>, StartError> {
-    Ok(files::read(path, SIZE_LIMIT)?)
+#[derive(Debug, Clone)]
+pub(crate) enum Source {
+    File(PathBuf),
+    Bytes(Vec<u8>),
+}
+
+impl Source {
+    pub(crate) fn read(&self) -> Result<Vec<u8>, StartError> {
+        match self {
+            Source::File(path) => Ok(files::read(path, SIZE_LIMIT)?),
+            Source::Bytes(bytes) => Ok(bytes.clone()),
+        }
+    }
 }
 
 impl Start {

@@ -35,13 +35,6 @@ impl Picture {
     }
 
     pub(crate) fn to_png(&self) -> Vec<u8> {
-        let mut bytes = Vec::new();
-        let mut encoder = png::Encoder::new(&mut bytes, WIDTH as u32, HEIGHT as u32);
-        encoder.set_color(png::ColorType::Rgb);
-        encoder.set_compression(png::Compression::Default);
-        encoder.set_filter(png::FilterType::NoFilter);
-        let written = encoder.write_header().and_then(|mut writer| writer.write_image_data(self.pixels.as_flattened()));
-        written.expect("a picture has the size that its header states");
-        bytes
+        crate::encode::png(WIDTH as u32, HEIGHT as u32, self.pixels.as_flattened())
     }
 }

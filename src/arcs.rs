@@ -1,0 +1,201 @@
+//! A jump as heights over time. Nothing here knows where the heights came from.
+
+/// Less is a bobbing idle pose, not a jump.
+pub(crate) const MIN_RISE: i32 = 3;
+
+/// A landing pose may be drawn this far off the ground.
+const GROUND_SLACK: i32 = 2;
+
+/// With the button up, a height that holds this long is a floor. Gravity as weak as 1/32 px a
+/// frame keeps an apex within two pixel rows for 23 frames.
+const REST_FRAMES: usize = 24;
+
+/// Peaks that differ by less are one jump, seen through different rounding.
+const CONTROL_PIXELS: i32 = 2;
+
+/// Pixels above the ground, by frame. Frame 0 is the first with the button down, and `None` is a
+/// frame on which the player wasn't seen.
+pub(crate) type Heights = Vec<Option<i32>>;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct JumpArc {
+    /// The last is the landing, which is above 0 on a platform.
+    pub heights: Heights,
+    /// The first frame in the air.
+    pub takeoff: usize,
+}
+
+/// What a series of heights has shown so far.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) enum Flight {
+    Grounded,
+    /// Took off on this frame and hasn't come to rest.
+    Airborne(usize),
+    Landed(JumpArc),
+}
+
+impl Flight {
+    /// Reads the first jump. More heights never change a landing once it is found.
+    pub(crate) fn read(heights: &[Option<i32>], hold: usize) -> Flight {
+        let seen: Vec<(usize, i32)> =
+            heights.iter().enumerate().filter_map(|(frame, h)| Some((frame, (*h)?))).collect();
+        let Some(risen) = seen.iter().position(|&(_, height)| height >= MIN_RISE) else { return Flight::Grounded };
+        let first = seen[..risen].iter().rposition(|&(_, height)| height <= 0).map_or(0, |at| at + 1);
+        let takeoff = seen[first].0;
+        let landed = |frame: usize, level: i32| {
+            let mut heights = heights[..frame].to_vec();
+            heights[..takeoff].fill(Some(0));
+            heights.push(Some(if level <= GROUND_SLACK { 0 } else { level }));
+            Flight::Landed(JumpArc { heights, takeoff })
+        };
+        let (mut peak, mut low) = (risen, risen);
+        for (at, &(frame, height)) in seen.iter().enumerate().skip(risen) {
+            let lowest = seen[low].1;
+            if height <= 0 {
+                return landed(frame, 0);
+            } else if seen[peak].1 - lowest >= MIN_RISE && height - lowest >= MIN_RISE {
+                // A held button jumped again, perhaps with no frame drawn on the ground between.
+                let reaches_ground = lowest <= seen[low - 1].1 - lowest + 1 && seen[low + 1].1 > lowest;
+                return if reaches_ground { landed(seen[low + 1].0, 0) } else { landed(seen[low].0, lowest) };
+            } else if height > seen[peak].1 {
+                (peak, low) = (at, at);
+            } else if height < lowest {
+                low = at;
+            }
+            let resting = seen[..=at].iter().rev().take_while(|&&(when, h)| when >= hold && (h - height).abs() <= 1);
+            if resting.last().is_some_and(|&(since, _)| frame - since >= REST_FRAMES) {
+                return landed(seen[low].0, seen[low].1);
+            }
+        }
+        Flight::Airborne(takeoff)
+    }
+
+    pub(crate) fn takeoff(&self) -> Option<usize> {
+        match self {
+            Flight::Grounded => None,
+            Flight::Airborne(takeoff) | Flight::Landed(JumpArc { takeoff, .. }) => Some(*takeoff),
+        }
+    }
+
+    pub(crate) fn arc(&self) -> Option<&JumpArc> {
+        if let Flight::Landed(arc) = self { Some(arc) } else { None }
+    }
+}
+
+impl JumpArc {
+    pub(crate) fn landing(&self) -> usize {
+        self.heights.len() - 1
+    }
+
+    /// The height of what the jump landed on.
+    pub(crate) fn level(&self) -> i32 {
+        self.heights[self.landing()].unwrap_or(0)
+    }
+
+    pub(crate) fn peak(&self) -> i32 {
+        self.heights.iter().flatten().copied().max().unwrap_or(0)
+    }
+
+    /// The first and last frames at the peak.
+    pub(crate) fn plateau(&self) -> (usize, usize) {
+        let peak = Some(self.peak());
+        let at_peak = |height: &Option<i32>| *height == peak;
+        (self.heights.iter().position(at_peak).unwrap_or(0), self.heights.iter().rposition(at_peak).unwrap_or(0))
+    }
+
+    /// The frames in the air on which the player was seen, with their heights.
+    pub(crate) fn airborne(&self) -> impl Iterator<Item = (usize, i32)> {
+        (self.takeoff..self.landing()).filter_map(|frame| Some((frame, self.heights[frame]?)))
+    }
+
+    pub(crate) fn air_frames(&self) -> usize {
+        self.landing() - self.takeoff
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Trial {
+    /// Frames with the button down.
+    pub hold: usize,
+    pub arc: JumpArc,
+}
+
+/// The trials that jumped, by rising hold. Longer holds give the same arc as the last.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Jumps(Vec<Trial>);
+
+impl Jumps {
+    /// `None` if there is no trial.
+    pub(crate) fn new(mut trials: Vec<Trial>) -> Option<Jumps> {
+        trials.sort_by_key(|trial| trial.hold);
+        while let [.., before, last] = trials.as_slice()
+            && before.arc == last.arc
+        {
+            trials.pop();
+        }
+        (!trials.is_empty()).then_some(Jumps(trials))
+    }
+
+    pub(crate) fn trials(&self) -> &[Trial] {
+        &self.0
+    }
+
+    /// The longest press that still gives the lowest jump.
+    pub(crate) fn lowest(&self) -> &Trial {
+        self.0.iter().rev().min_by_key(|trial| trial.arc.peak()).expect("there is a trial")
+    }
+
+    /// The shortest press that gives the highest jump.
+    pub(crate) fn highest(&self) -> &Trial {
+        self.0.iter().rev().max_by_key(|trial| trial.arc.peak()).expect("there is a trial")
+    }
+
+    pub(crate) fn longest(&self) -> &Trial {
+        self.0.last().expect("there is a trial")
+    }
+
+    pub(crate) fn has_control(&self) -> bool {
+        self.highest().arc.peak() - self.lowest().arc.peak() >= CONTROL_PIXELS
+    }
+
+    /// Min hold and max hold. A fixed jump has 1 for both, as in the paper's table.
+    pub(crate) fn holds(&self) -> (usize, usize) {
+        if self.has_control() { (self.lowest().hold, self.highest().hold) } else { (1, 1) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(heights: &[i32], hold: usize) -> Flight {
+        Flight::read(&heights.iter().map(|&height| Some(height)).collect::<Vec<_>>(), hold)
+    }
+
+    fn summary(flight: &Flight) -> (usize, i32, usize, i32) {
+        let arc = flight.arc().unwrap();
+        (arc.takeoff, arc.peak(), arc.landing(), arc.level())
+    }
+
+    #[test]
+    fn wind_up_stair_steps_and_sinking_are_one_jump() {
+        assert_eq!(summary(&read(&[0, -2, 0, 1, 1, 5, 5, 7, 7, 4, 4, -3, -1, 0], 1)), (3, 7, 11, 0));
+    }
+
+    #[test]
+    fn a_second_jump_ends_the_first_even_without_a_frame_on_the_ground() {
+        assert_eq!(summary(&read(&[6, 10, 11, 10, 6, 2, 6, 10], 99)), (0, 11, 6, 0));
+    }
+
+    #[test]
+    fn a_level_height_is_a_platform_only_once_the_button_is_up() {
+        let heights = [[8, 14, 18, 16].as_slice(), &[12; 40]].concat();
+        assert_eq!(summary(&read(&heights, 2)), (0, 18, 4, 12));
+        assert_eq!(read(&heights, 40), Flight::Airborne(0));
+    }
+
+    #[test]
+    fn a_bob_is_no_jump() {
+        assert_eq!(read(&[0, 1, 2, 1, 0], 1), Flight::Grounded);
+    }
+}

@@ -1,0 +1,39 @@
+//! Many games at once, each saved as soon as it is done.
+
+use std::path::PathBuf;
+
+use crate::library::Game;
+use crate::output;
+use crate::pipeline::{self, Options};
+use crate::record::Record;
+use crate::table::Row;
+
+pub(crate) struct Finished {
+    pub row: Row,
+    pub warnings: Vec<String>,
+    /// Taken from an earlier run with the same inputs.
+    pub reused: bool,
+    /// Why its folder couldn't be written.
+    pub unsaved: Option<String>,
+}
+
+/// The results, in the games' order. `progress` hears of each as it ends.
+pub(crate) fn run(
+    games: &[Game],
+    folders: &[PathBuf],
+    options: &Options,
+    progress: impl Fn(&Finished) + Sync,
+) -> Vec<Finished> {
+    let jobs: Vec<(&Game, &PathBuf)> = games.iter().zip(folders).collect();
+    crate::parallel::map(&jobs, |&(game, folder)| {
+        let mut reused = false;
+        let measurement = pipeline::measure(game, options, |fingerprint| {
+            output::finished(folder, fingerprint).inspect(|_| reused = true)
+        });
+        let unsaved = output::write_game(folder, &measurement).err().map(|error| error.to_string());
+        let Record { row, warnings, .. } = measurement.record;
+        let finished = Finished { row, warnings, reused, unsaved };
+        progress(&finished);
+        finished
+    })
+}

@@ -1,0 +1,55 @@
+//! Flags that several commands share.
+
+use std::path::PathBuf;
+
+use crate::emulator::Buttons;
+use crate::library::Game;
+use crate::pipeline::Options;
+use crate::rom::{self, Region};
+use crate::start;
+
+#[derive(clap::Args)]
+pub(super) struct OneGame {
+    /// A .nes file, or a .zip or .7z that holds one (ARCHIVE#NAME.nes picks among several)
+    rom: PathBuf,
+    /// Input from power-on to a safe state: an .fm2, a .bk2, or a script such as `wait 200, start, wait 90`
+    #[arg(long, value_name = "FILE")]
+    start: Option<PathBuf>,
+}
+
+impl OneGame {
+    pub(super) fn game(self) -> Game {
+        Game { start: self.start.map(start::Source::File), ..Game::new(rom::Source::File(self.rom)) }
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct Machine {
+    /// ntsc or pal [default: from the library, the movie, the ROM or its name]
+    #[arg(long)]
+    region: Option<Region>,
+}
+
+impl Machine {
+    pub(super) fn options(self) -> Options {
+        Options { region: self.region, ..Options::default() }
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct Measuring {
+    /// The jump button, such as A, Up or A+B [default: found by trying]
+    #[arg(long)]
+    button: Option<Buttons>,
+    #[command(flatten)]
+    machine: Machine,
+    /// Run all 120 holds in full, as the paper does, instead of sharing work between them
+    #[arg(long)]
+    exhaustive: bool,
+}
+
+impl Measuring {
+    pub(super) fn options(self) -> Options {
+        Options { button: self.button, exhaustive: self.exhaustive, ..self.machine.options() }
+    }
+}

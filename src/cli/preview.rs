@@ -1,0 +1,71 @@
+//! `hangtime preview`
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use super::Failure;
+use super::flags::{Machine, OneGame};
+use super::terminal::{print, remark};
+use crate::emulator::Buttons;
+use crate::pipeline::{self, Inputs};
+use crate::safe_state::JUMP_BUTTONS;
+use crate::trials::{self, Stage};
+use crate::{files, panics, start};
+
+/// Play a start, and say what is then on screen
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  hangtime preview game.nes --frames 300 --png title.png
+  hangtime preview game.nes --start start.txt --png end.png")]
+pub(super) struct Args {
+    #[command(flatten)]
+    game: OneGame,
+    /// Idle frames to play after the start
+    #[arg(long, value_name = "N", default_value_t = 0, value_parser = clap::value_parser!(u32).range(..=start::FRAME_LIMIT as i64))]
+    frames: u32,
+    /// Save the picture
+    #[arg(long, value_name = "FILE")]
+    png: Option<PathBuf>,
+    #[command(flatten)]
+    machine: Machine,
+}
+
+pub(super) fn run(args: Args) -> Result<ExitCode, Failure> {
+    panics::catch(|| preview(args)).map_err(pipeline::Failure::Bug)?
+}
+
+fn preview(args: Args) -> Result<ExitCode, Failure> {
+    let inputs = Inputs::read(&args.game.game(), &args.machine.options())?;
+    inputs.warnings().iter().for_each(|warning| remark("warning", &warning.to_string()));
+    let mut console = inputs.play_start()?;
+    console.hold(Buttons::NONE, args.frames as usize);
+    let picture = console.picture();
+    if let Some(path) = &args.png {
+        files::write(path, picture.to_png())?;
+    }
+    if console.crashed() {
+        return Err(pipeline::Failure::Crashed(console.age()).into());
+    }
+
+    let frame = console.frame();
+    let screen = match frame.sprites().count() {
+        _ if picture.is_blank() => "the screen is blank".to_owned(),
+        sprites => format!("{sprites} sprites of 8x{} are on screen", frame.sprite_height),
+    };
+    print(&format!("Frame {} ({}): {screen}.", console.age(), inputs.setup.region))?;
+    let mut stage = Stage::new(console);
+    for button in JUMP_BUTTONS {
+        print(&match trials::find_player(&mut stage, button) {
+            Err(miss) => format!("{button}: {miss}."),
+            Ok(player) => {
+                let (rect, peak) = (player.rect(), player.held.peak());
+                let (width, height) = (rect.right - rect.left, rect.bottom - rect.top);
+                format!(
+                    "{button}: a {width}x{height} figure that stands at ({}, {}) jumps {peak} px.",
+                    rect.left, rect.top
+                )
+            }
+        })?;
+    }
+    Ok(ExitCode::SUCCESS)
+}

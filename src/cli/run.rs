@@ -1,0 +1,102 @@
+//! `hangtime run`
+
+use std::num::NonZeroU16;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::Failure;
+use super::flags::Measuring;
+use super::terminal::{plain, print, remark};
+use crate::batch::{self, Finished};
+use crate::library::Library;
+use crate::table::{Row, Status};
+use crate::{output, parallel};
+
+/// Measure a library of games, and compare them
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  hangtime run                        the built-in demo cartridges
+  hangtime run ~/roms --out study     every ROM and archive under a folder
+  hangtime run library.csv            a list, with names, starts, years and studios
+
+A rerun into the same folder reuses the games that are already done.")]
+pub(super) struct Args {
+    /// ROMs, archives, folders or library CSVs [default: the built-in demo cartridges]
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Where the results go
+    #[arg(long, value_name = "DIR", default_value = "hangtime-out")]
+    out: PathBuf,
+    /// Games to measure at once [default: one for each processor]
+    #[arg(long, value_name = "N")]
+    jobs: Option<NonZeroU16>,
+    /// Seeds every random choice
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    #[command(flatten)]
+    measuring: Measuring,
+}
+
+pub(super) fn run(args: Args) -> Result<ExitCode, Failure> {
+    let library = if args.paths.is_empty() { Library::demo() } else { Library::gather(&args.paths, &args.out) };
+    library.notes.iter().for_each(|note| remark("note", note));
+    library.failures.iter().for_each(|failure| remark("error", failure));
+    if library.games.is_empty() {
+        return Ok(ExitCode::FAILURE);
+    }
+    output::prepare(&args.out)?;
+    parallel::use_threads(args.jobs.map(|jobs| jobs.get().into()))?;
+    let options = args.measuring.options();
+    let folders = output::game_folders(&args.out, library.games.iter().map(|game| game.name.as_str()));
+
+    let bar = ProgressBar::new(library.games.len() as u64);
+    bar.set_style(ProgressStyle::with_template("{bar:30} {pos}/{len} games, {eta} left  {wide_msg}")?);
+    bar.tick();
+    let finished = batch::run(&library.games, &folders, &options, |game| {
+        bar.set_message(plain(&game.row.name));
+        bar.inc(1);
+    });
+    bar.finish_and_clear();
+
+    let rows: Vec<Row> = finished.iter().map(|game| game.row.clone()).collect();
+    output::write_table(&args.out, &rows)?;
+    for game in &finished {
+        game.warnings.iter().for_each(|warning| remark("warning", &format!("{}: {warning}", game.row.name)));
+        game.unsaved.iter().for_each(|cause| remark("error", cause));
+    }
+    print(&summary(&finished))?;
+    print(&format!("Wrote {}", output::table_path(&args.out).display()))?;
+    let answered = |game: &Finished| game.row.status != Some(Status::Failed) && game.unsaved.is_none();
+    Ok(if library.failures.is_empty() && finished.iter().all(answered) { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+fn summary(finished: &[Finished]) -> String {
+    const WIDEST_NAME: usize = 48;
+    let width = finished.iter().map(|game| game.row.name.chars().count()).max().unwrap_or(0).min(WIDEST_NAME);
+    let mut text = String::new();
+    for Finished { row, .. } in finished {
+        let result = match (row.status, row.min_height.zip(row.max_height), &row.jump_button) {
+            (Some(Status::Ok), Some((low, high)), Some(button)) => {
+                let heights = if row.has_control == Some(true) {
+                    format!("{low} to {high} px")
+                } else {
+                    format!("{high} px, fixed")
+                };
+                format!("{button:<3} {heights:<14} {}", row.warnings.as_deref().unwrap_or_default())
+            }
+            _ => row.detail.clone().unwrap_or_default(),
+        };
+        let status = row.status.map_or("", Status::word);
+        text += plain(&format!("{:<width$}  {status:<7}  {result}", row.name)).trim_end();
+        text += "\n";
+    }
+    let count = |status: Status| finished.iter().filter(|game| game.row.status == Some(status)).count();
+    let (ok, no_jump, failed) = (count(Status::Ok), count(Status::NoJump), count(Status::Failed));
+    text += &format!("\n{ok} with a jump, {no_jump} without, {failed} failed");
+    match finished.iter().filter(|game| game.reused).count() {
+        0 => text,
+        reused => format!("{text} ({reused} reused from an earlier run)"),
+    }
+}

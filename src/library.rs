@@ -1,0 +1,107 @@
+//! A *library* is the list of games to measure, gathered from files, folders and library CSVs.
+
+mod folder;
+mod list;
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use crate::emulator::Buttons;
+use crate::rom::{self, Region};
+use crate::{demo, files, start};
+
+/// One character to measure.
+#[derive(Debug, Clone)]
+pub(crate) struct Game {
+    pub name: String,
+    pub rom: rom::Source,
+    pub start: Option<start::Source>,
+    pub button: Option<Buttons>,
+    pub region: Option<Region>,
+    pub year: Option<i32>,
+    pub developer: Option<String>,
+    pub publisher: Option<String>,
+    pub series: Option<String>,
+    /// Goes into the row's `detail`, whatever the result.
+    pub caveat: Option<String>,
+    /// What is wrong with its line of a library CSV. The game then fails with this message.
+    pub fault: Option<String>,
+}
+
+impl Game {
+    pub(crate) fn new(rom: rom::Source) -> Game {
+        Game {
+            name: rom.stem(),
+            rom,
+            start: None,
+            button: None,
+            region: None,
+            year: None,
+            developer: None,
+            publisher: None,
+            series: None,
+            caveat: None,
+            fault: None,
+        }
+    }
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Library {
+    pub games: Vec<Game>,
+    /// Inputs that gave no game, and why.
+    pub failures: Vec<String>,
+    pub notes: Vec<String>,
+}
+
+impl Library {
+    /// The built-in cartridges.
+    pub(crate) fn demo() -> Library {
+        let game = |demo: demo::Demo| Game {
+            name: demo.name,
+            start: Some(start::Source::Bytes(demo.start.into_bytes())),
+            series: Some(demo.series),
+            caveat: Some("a re-creation of published rules, not a measurement of the original game".into()),
+            ..Game::new(rom::Source::Bytes(demo.spec.assemble().into()))
+        };
+        Library { games: demo::games().into_iter().map(game).collect(), ..Library::default() }
+    }
+
+    /// A search of folders stays out of `output`, which may hold cartridges of an earlier run.
+    pub(crate) fn gather(paths: &[PathBuf], output: &Path) -> Library {
+        let mut library = Library::default();
+        for path in paths {
+            let before = (library.games.len(), library.failures.len());
+            if path.is_dir() {
+                folder::search(path, output, &mut library);
+            } else if files::has_extension(path, &["csv", "tsv", "txt"]) {
+                match list::read(path) {
+                    Ok(games) => library.games.extend(games),
+                    Err(error) => library.failures.push(error.to_string()),
+                }
+            } else {
+                library.games.extend(folder::games_in(path));
+            }
+            if before == (library.games.len(), library.failures.len()) {
+                library.failures.push(format!("{} holds no ROM (.nes, .zip or .7z)", path.display()));
+            }
+        }
+        library.number_repeats();
+        library
+    }
+
+    fn number_repeats(&mut self) {
+        let given: HashSet<String> = self.games.iter().map(|game| game.name.clone()).collect();
+        let mut used = HashSet::new();
+        for game in &mut self.games {
+            if used.contains(&game.name) {
+                let mut numbered = (2..).map(|number| format!("{} ({number})", game.name));
+                let name =
+                    numbered.find(|name| !used.contains(name) && !given.contains(name)).expect("numbers don't end");
+                self.notes.push(format!("the name \"{}\" is repeated, so this one is \"{name}\"", game.name));
+                game.name = name;
+            }
+            used.insert(game.name.clone());
+        }
+    }
+}

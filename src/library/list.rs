@@ -1,0 +1,47 @@
+//! Games from a library CSV.
+
+use std::path::{Path, PathBuf};
+
+use super::Game;
+use crate::sheet::{self, SheetError, SheetRow};
+use crate::{rom, start};
+
+const COLUMNS: [&str; 9] = ["rom", "name", "start", "button", "region", "year", "developer", "publisher", "series"];
+
+#[derive(Debug, thiserror::Error)]
+pub(super) enum ListError {
+    #[error(transparent)]
+    Sheet(#[from] SheetError),
+    #[error("{} has no `rom` column, which a library needs; a table of results goes to `hangtime analyze`", .0.display())]
+    NoRomColumn(PathBuf),
+}
+
+pub(super) fn read(path: &Path) -> Result<Vec<Game>, ListError> {
+    let sheet = sheet::read(path, &COLUMNS)?;
+    if !sheet.has("rom") {
+        return Err(ListError::NoRomColumn(path.into()));
+    }
+    let folder = path.parent().unwrap_or(Path::new(""));
+    Ok(sheet.rows().map(|row| game(&row, folder)).collect())
+}
+
+fn game(row: &SheetRow, folder: &Path) -> Game {
+    // A list typed on Windows has backslashes.
+    let resolve = |text: &str| {
+        Some(folder.join(text)).filter(|path| path.exists()).unwrap_or_else(|| folder.join(text.replace('\\', "/")))
+    };
+    let text = |column: &str| row.text(column).map(str::to_owned);
+    let mut game = Game::new(rom::Source::File(resolve(row.text("rom").unwrap_or_default())));
+    game.name =
+        text("name").or_else(|| row.text("rom").is_none().then(|| format!("row {}", row.line()))).unwrap_or(game.name);
+    game.start = row.text("start").map(|start| start::Source::File(resolve(start)));
+    (game.developer, game.publisher, game.series) = (text("developer"), text("publisher"), text("series"));
+    let mut read_cells = || -> Result<(), SheetError> {
+        game.year = row.year("year")?;
+        game.button = row.parse("button")?;
+        game.region = row.parse("region")?;
+        row.text("rom").map(drop).ok_or_else(|| row.error("rom", "the cell is empty; give the ROM's path"))
+    };
+    game.fault = read_cells().err().map(|error| error.to_string());
+    game
+}

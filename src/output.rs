@@ -1,0 +1,107 @@
+//! The output folder: `parameters.csv` and a folder for each game.
+
+use std::collections::HashSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::files::{self, FileError};
+use crate::pipeline::Measurement;
+use crate::record::{self, Record};
+use crate::table::{self, Row};
+
+const RECORD_FILE: &str = "result.json";
+const RECORD_LIMIT: u64 = 1 << 20;
+
+/// File systems allow 255 bytes, and Windows little more for a whole path.
+const NAME_BYTES: usize = 120;
+
+pub(crate) fn table_path(out: &Path) -> PathBuf {
+    out.join("parameters.csv")
+}
+
+/// Fails before any work is done if the folder can't be made.
+pub(crate) fn prepare(out: &Path) -> Result<(), FileError> {
+    fs::create_dir_all(out.join("games")).map_err(|cause| FileError::Write { path: out.into(), cause })
+}
+
+/// Saves one game, and returns its folder.
+pub(crate) fn add_game(out: &Path, measurement: &Measurement) -> Result<PathBuf, FileError> {
+    let row = &measurement.record.row;
+    let folder = game_folders(out, [row.name.as_str()]).remove(0);
+    write_game(&folder, measurement)?;
+    write_table(out, std::slice::from_ref(row))?;
+    Ok(folder)
+}
+
+pub(crate) fn write_table(out: &Path, rows: &[Row]) -> Result<(), FileError> {
+    files::write(&table_path(out), table::to_csv(rows))
+}
+
+/// Each game's folder: its name, changed only as far as a safe, unique path needs on any system.
+pub(crate) fn game_folders<'a>(out: &Path, names: impl IntoIterator<Item = &'a str>) -> Vec<PathBuf> {
+    let mut used = HashSet::new();
+    let folder = |name: &str| {
+        let safe = safe_name(name);
+        let mut choices = std::iter::once(safe.clone()).chain((2..).map(|number| format!("{safe} ({number})")));
+        out.join("games").join(choices.find(|choice| used.insert(choice.to_lowercase())).expect("numbers don't end"))
+    };
+    names.into_iter().map(folder).collect()
+}
+
+fn safe_name(name: &str) -> String {
+    let mut safe = name.replace(|c: char| c.is_control() || r#"/\:*?"<>|"#.contains(c), "_");
+    safe.truncate(safe.floor_char_boundary(NAME_BYTES));
+    // Windows drops a final dot or space. This also disarms `.` and `..`.
+    if safe.is_empty() || safe.ends_with(['.', ' ']) {
+        safe.pop();
+        safe.push('_');
+    }
+    let stem = safe.split('.').next().unwrap_or_default().to_ascii_uppercase();
+    let numbered = |device: &str| stem.strip_prefix(device).is_some_and(|n| n.len() == 1 && n.parse::<u8>().is_ok());
+    if ["CON", "PRN", "AUX", "NUL"].contains(&stem.as_str()) || numbered("COM") || numbered("LPT") {
+        safe.insert(0, '_');
+    }
+    safe
+}
+
+fn read_record(folder: &Path) -> Option<Record> {
+    serde_json::from_slice(&files::read(&folder.join(RECORD_FILE), RECORD_LIMIT).ok()?).ok()
+}
+
+/// The folder's record, if it is whole and was made from the same inputs.
+pub(crate) fn finished(folder: &Path, fingerprint: &str) -> Option<Record> {
+    let whole = |record: &Record| record.files.iter().all(|name| folder.join(name).is_file());
+    read_record(folder)
+        .filter(|record| record.format == record::FORMAT && record.inputs == fingerprint && whole(record))
+}
+
+pub(crate) fn write_game(folder: &Path, measurement: &Measurement) -> Result<(), FileError> {
+    let record = &measurement.record;
+    if let Some(old) = read_record(folder).filter(|old| old.inputs != record.inputs) {
+        // Results of other inputs would mislead. The start stays, since it may be the user's only copy.
+        let outdated =
+            |name: &&String| **name == safe_name(name) && *name != "start.fm2" && !record.files.contains(name);
+        for name in std::iter::once(RECORD_FILE).chain(old.files.iter().filter(outdated).map(String::as_str)) {
+            // A file that is already gone is fine, and a folder that can't be changed fails below.
+            let _ = fs::remove_file(folder.join(name));
+        }
+    }
+    for (name, bytes) in &measurement.files {
+        files::write(&folder.join(name), bytes)?;
+    }
+    files::write_with(&folder.join(RECORD_FILE), |file| Ok(serde_json::to_writer_pretty(file, record)?))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_changes_only_as_far_as_a_safe_unique_path_needs() {
+        let long = "é".repeat(200);
+        let names = ["Mégа Man (U) [!]", "../../etc", "..", "", "a/b", "A\\B", "nul.txt", "Bros.", &long];
+        let expected =
+            ["Mégа Man (U) [!]", ".._.._etc", "._", "_", "a_b", "A_B (2)", "_nul.txt", "Bros_", &long[..120]];
+        assert_eq!(game_folders(Path::new("out"), names), expected.map(|name| Path::new("out/games").join(name)));
+    }
+}

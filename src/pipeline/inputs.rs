@@ -1,0 +1,58 @@
+//! A game's files, read and checked, and the settings that follow from them.
+
+use super::{Failure, Options};
+use crate::emulator::{self, Buttons, Console, Setup};
+use crate::library::Game;
+use crate::rom::{Region, Rom};
+use crate::start::Start;
+use crate::warnings::Warning;
+
+pub(crate) struct Inputs {
+    pub rom: Rom,
+    pub start: Option<Start>,
+    pub setup: Setup,
+    pub button: Option<Buttons>,
+    /// A hash of all that decides the result.
+    pub fingerprint: String,
+}
+
+impl Inputs {
+    pub(crate) fn read(game: &Game, options: &Options) -> Result<Inputs, Failure> {
+        if let Some(fault) = &game.fault {
+            return Err(Failure::Library(fault.clone()));
+        }
+        let mut rom = Rom::parse(&game.rom.read()?)?;
+        emulator::correct_header(&mut rom);
+        let start_bytes = game.start.as_ref().map(|source| source.read()).transpose()?;
+        let start = start_bytes.as_deref().map(Start::parse).transpose()?;
+        let from_movie = start.as_ref().and_then(|start| start.region);
+        let regions = [options.region, game.region, from_movie, rom.header.region, Region::from_name(&game.rom.stem())];
+        let setup = Setup {
+            region: regions.into_iter().flatten().next().unwrap_or(Region::Ntsc),
+            ram: start.as_ref().map(|start| start.ram).unwrap_or_default(),
+        };
+        let button = options.button.or(game.button);
+        // The name is in the figures.
+        let settings = format!("{:?}", (env!("CARGO_PKG_VERSION"), &game.name, &rom.sha256, setup, button, options));
+        let fingerprint = crate::encode::sha256(&[settings.into_bytes(), start_bytes.unwrap_or_default()].concat());
+        Ok(Inputs { rom, start, setup, button, fingerprint })
+    }
+
+    pub(crate) fn warnings(&self) -> Vec<Warning> {
+        let Some(start) = &self.start else { return Vec::new() };
+        let other_rom = start.checksum.as_ref().is_some_and(|checksum| !self.rom.has_checksum(checksum));
+        [other_rom.then_some(Warning::RomMismatch), start.random_ram.then_some(Warning::RandomRam)]
+            .into_iter()
+            .flatten()
+            .collect()
+    }
+
+    /// Powers on and plays the start, if there is one.
+    pub(crate) fn play_start(&self) -> Result<Console, Failure> {
+        let mut console = Console::power_on(&self.rom, self.setup)?;
+        for &input in self.start.iter().flat_map(|start| &start.inputs) {
+            console.play(input);
+        }
+        Ok(console)
+    }
+}

@@ -1,0 +1,49 @@
+//! From arcs to the table's cells, the lines of `arcs.csv` and doubts.
+
+use crate::arcs::{Jumps, MIN_RISE};
+use crate::automaton::{self, Automaton, MODE_NAMES};
+use crate::record::ArcPoint;
+use crate::table::{Motion, Row, Status};
+use crate::warnings::Warning;
+
+/// A flickering player is never unseen for longer.
+const FLICKER_FRAMES: usize = 4;
+
+pub(super) fn fill_observed(row: &mut Row, jumps: &Jumps) {
+    let (highest, (min_hold, max_hold)) = (&jumps.highest().arc, jumps.holds());
+    (row.status, row.motion) = (Some(Status::Ok), Some(Motion::Jump));
+    row.has_control = Some(jumps.has_control());
+    (row.min_hold, row.max_hold) = (Some(min_hold as u32), Some(max_hold as u32));
+    (row.min_height, row.max_height) = (Some(jumps.lowest().arc.peak()), Some(highest.peak()));
+    row.frames_to_apex = Some((highest.plateau().0 + 1 - highest.takeoff) as u32);
+    // A jump that ends on a platform was cut short.
+    row.air_frames = (highest.level() == 0).then_some(highest.air_frames() as u32);
+    row.takeoff_delay = Some(highest.takeoff as u32);
+}
+
+pub(super) fn doubts(jumps: &Jumps) -> impl Iterator<Item = Warning> {
+    let highest = &jumps.highest().arc;
+    let (first, last) = highest.plateau();
+    let around_apex = &highest.heights[first..(last + 2 + FLICKER_FRAMES).min(highest.heights.len())];
+    let unseen = around_apex.windows(FLICKER_FRAMES + 1).any(|frames| frames.iter().all(Option::is_none));
+    let erratic = jumps.trials().windows(2).any(|pair| pair[0].arc.peak() - pair[1].arc.peak() > MIN_RISE);
+    [unseen.then_some(Warning::ApexUnseen), erratic.then_some(Warning::Erratic)].into_iter().flatten()
+}
+
+pub(super) fn arc_points(jumps: &Jumps, automaton: &Automaton) -> Vec<ArcPoint> {
+    let mut points = Vec::new();
+    for trial in jumps.trials() {
+        let starts = automaton::split(trial, jumps.holds());
+        for (frame, (height, fitted)) in trial.arc.heights.iter().zip(automaton::fitted(automaton, trial)).enumerate() {
+            let mode = (0..MODE_NAMES.len()).find(|&mode| (starts[mode]..starts[mode + 1]).contains(&frame));
+            points.push(ArcPoint {
+                hold: trial.hold as u32,
+                frame: frame as u32,
+                height: height.map(f64::from),
+                mode: mode.map_or("ground", |mode| MODE_NAMES[mode]).into(),
+                fitted: Some((fitted * 100.0).round() / 100.0),
+            });
+        }
+    }
+    points
+}

@@ -1,0 +1,123 @@
+//! From hardware sprites to *blobs*: the groups of sprites that make up one figure (paper, §3.2.1).
+
+mod bystanders;
+mod npmi;
+
+use std::hash::{Hash, Hasher};
+use std::rc::Rc;
+
+use crate::emulator::{Frame, Rect, Sprite};
+use bystanders::Bystanders;
+use npmi::Affinity;
+
+/// Sprites of one kind look the same.
+type Kind = u16;
+
+fn kind(sprite: &Sprite) -> Kind {
+    u16::from_le_bytes([sprite.tile, sprite.attributes])
+}
+
+/// Parts of one figure overlap or abut. Two more pixels allow for a head or a foot that bobs.
+fn touching(a: &Sprite, b: &Sprite, height: i32) -> bool {
+    const GAP: i32 = 2;
+    (a.x - b.x).abs() <= 8 + GAP && (a.y - b.y).abs() <= height + GAP
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Blob {
+    /// On screen.
+    pub rect: Rect,
+    /// Equal for blobs with the same tiles in the same places, wherever they are.
+    pub pose: u64,
+    /// A bit for each of the four palettes in use.
+    pub palettes: u8,
+    pub sprites: Rc<[Sprite]>,
+}
+
+impl Blob {
+    pub(crate) fn new(sprites: Rc<[Sprite]>, height: i32) -> Blob {
+        let mut rect = Rect { left: i32::MAX, top: i32::MAX, right: i32::MIN, bottom: i32::MIN };
+        let mut palettes = 0;
+        for sprite in sprites.iter() {
+            rect = Rect {
+                left: rect.left.min(sprite.x),
+                top: rect.top.min(sprite.y),
+                right: rect.right.max(sprite.x + 8),
+                bottom: rect.bottom.max(sprite.y + height),
+            };
+            palettes |= 1 << (sprite.attributes & 3);
+        }
+        let mut pose = rustc_hash::FxHasher::default();
+        for sprite in sprites.iter() {
+            (sprite.tile, sprite.attributes >> 6, sprite.x - rect.left, sprite.y - rect.top).hash(&mut pose);
+        }
+        Blob { rect, pose: pose.finish(), palettes, sprites }
+    }
+}
+
+/// Turns frames into blobs, by what it learnt from one experiment.
+pub(crate) struct Lens {
+    bystanders: Bystanders,
+    affinity: Affinity,
+}
+
+impl Lens {
+    /// `control` and each of `trials` start from the same state.
+    pub(crate) fn learn(control: &[Frame], trials: &[&[Frame]]) -> Lens {
+        let bystanders = Bystanders::find(control, trials);
+        let frames = trials.iter().copied().flatten().chain(control);
+        let affinity = Affinity::learn(frames.map(|frame| (bystanders.others(frame), frame.sprite_height)));
+        Lens { bystanders, affinity }
+    }
+
+    pub(crate) fn blobs(&self, frame: &Frame) -> Vec<Blob> {
+        let height = frame.sprite_height;
+        let mut loose = self.bystanders.others(frame);
+        let mut blobs = Vec::new();
+        while let Some(seed) = loose.pop() {
+            let mut group = vec![seed];
+            let mut next = 0;
+            while let Some(&member) = group.get(next) {
+                let joins =
+                    |other: &mut Sprite| touching(&member, other, height) && self.affinity.merges(&member, other);
+                group.extend(loose.extract_if(.., joins));
+                next += 1;
+            }
+            group.sort_unstable();
+            blobs.push(Blob::new(group.into(), height));
+        }
+        blobs
+    }
+}
+
+/// Whether the input changed anything that sprites or the camera show.
+pub(crate) fn differ(control: &[Frame], trial: &[Frame]) -> bool {
+    control.iter().zip(trial).any(|(a, b)| a.scroll != b.scroll || !a.sprites().eq(b.sprites()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn frame(sprites: &[(u8, u8, u8)]) -> Frame {
+        let mut frame = Frame { shows_sprites: true, ..Frame::default() };
+        for (entry, &(tile, x, y)) in frame.oam.chunks_exact_mut(4).zip(sprites) {
+            entry.copy_from_slice(&[y, tile, 0, x]);
+        }
+        frame
+    }
+
+    #[test]
+    fn parts_merge_while_a_passer_by_stays_apart_and_scenery_drops_out() {
+        let film = |rise: u8, pace: u8| -> Vec<Frame> {
+            let figure = |t: u8| [(1, 100, 150 - t * rise), (2, 100, 158 - t * rise)];
+            (0..40)
+                .map(|t| frame(&[figure(t).as_slice(), &[(3, 60 + t * pace, 132), (4, 108, 150)]].concat()))
+                .collect()
+        };
+        let (control, trial) = (film(0, 1), film(1, 2));
+        let blobs = Lens::learn(&control, &[&trial]).blobs(&trial[20]);
+        let tiles: Vec<Vec<u8>> = blobs.iter().map(|blob| blob.sprites.iter().map(|s| s.tile).collect()).collect();
+        assert_eq!(tiles, [vec![3], vec![1, 2]]);
+    }
+}

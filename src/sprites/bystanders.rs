@@ -1,0 +1,48 @@
+//! A *bystander* is a kind of sprite that does the same with the press as without it.
+
+use rustc_hash::FxHashSet;
+
+use super::{Kind, kind};
+use crate::emulator::{Frame, Sprite};
+
+pub(super) struct Bystanders(FxHashSet<Kind>);
+
+impl Bystanders {
+    pub(super) fn find(control: &[Frame], trials: &[&[Frame]]) -> Bystanders {
+        let mut kinds: FxHashSet<Kind> = control.iter().flat_map(Frame::sprites).map(|sprite| kind(&sprite)).collect();
+        for (idle, pressed) in trials.iter().flat_map(|trial| control.iter().zip(*trial)) {
+            if idle.scroll == pressed.scroll && idle.oam == pressed.oam {
+                continue;
+            }
+            for (from, to) in [(idle, pressed), (pressed, idle)] {
+                let there = sorted(to.sprites());
+                for sprite in from.sprites() {
+                    if seen_from(sprite, from, to).is_some_and(|expected| there.binary_search(&expected).is_err()) {
+                        kinds.remove(&kind(&sprite));
+                    }
+                }
+            }
+        }
+        Bystanders(kinds)
+    }
+
+    /// The frame's other sprites, in an order that shuffling OAM doesn't change.
+    pub(super) fn others(&self, frame: &Frame) -> Vec<Sprite> {
+        sorted(frame.sprites().filter(|sprite| !self.0.contains(&kind(sprite))))
+    }
+}
+
+fn sorted(sprites: impl Iterator<Item = Sprite>) -> Vec<Sprite> {
+    let mut sprites: Vec<Sprite> = sprites.collect();
+    sprites.sort_unstable();
+    sprites.dedup();
+    sprites
+}
+
+/// Where the camera of `to` would show a sprite of `from`, unless that is off screen.
+fn seen_from(sprite: Sprite, from: &Frame, to: &Frame) -> Option<Sprite> {
+    let band = Frame::band_at(sprite.y);
+    let (right, down) = to.scroll[band].zip(from.scroll[band]).map_or((0, 0), |(to, from)| to.since(from));
+    let moved = Sprite { x: sprite.x - right, y: sprite.y - down, ..sprite };
+    ((0..256).contains(&moved.x) && (1..240).contains(&moved.y)).then_some(moved)
+}

@@ -1,0 +1,111 @@
+//! A *track* is one figure followed from frame to frame, in the world and not on the screen.
+
+mod matching;
+
+use std::rc::Rc;
+
+use crate::emulator::{BANDS, Frame, Scroll};
+use crate::sprites::{Blob, Lens};
+use matching::Matcher;
+
+/// The camera's move is the median over this many bands above and below the figure's own, because
+/// a game may rewrite the scroll on the very line that a band samples.
+const BAND_REACH: usize = 3;
+
+#[derive(Debug, Clone)]
+pub(crate) struct Sighting {
+    pub blob: Blob,
+    /// How far the camera has moved right and down since the track began.
+    pub camera: (i32, i32),
+}
+
+impl Sighting {
+    /// The middle of the figure, in the world.
+    pub(crate) fn x(&self) -> i32 {
+        (self.blob.rect.left + self.blob.rect.right) / 2 + self.camera.0
+    }
+
+    /// The figure's lowest edge in the world, upward.
+    pub(crate) fn base(&self) -> i32 {
+        -(self.blob.rect.bottom + self.camera.1)
+    }
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Track {
+    /// Where the figure was last seen before the experiment.
+    pub rest: Sighting,
+    /// One for each frame of the experiment; `None` where the figure wasn't drawn.
+    pub sightings: Vec<Option<Sighting>>,
+    id: usize,
+    camera: (i32, i32),
+}
+
+impl Track {
+    pub(crate) fn last_seen(&self) -> &Sighting {
+        self.sightings.iter().rev().flatten().next().unwrap_or(&self.rest)
+    }
+}
+
+/// Follows the figures that were on screen before an experiment began. A clone goes on alone.
+#[derive(Clone)]
+pub(crate) struct Watcher {
+    lens: Rc<Lens>,
+    matcher: Matcher,
+    scroll: [Option<Scroll>; BANDS],
+    pub tracks: Vec<Track>,
+}
+
+impl Watcher {
+    /// `lead_in` is the last few frames before the experiment: enough to see a figure that flickers.
+    pub(crate) fn new(lens: Lens, lead_in: &[Frame]) -> Watcher {
+        let mut matcher = Matcher::default();
+        for frame in lead_in {
+            matcher.update(lens.blobs(frame));
+        }
+        let track = |(id, blob): (usize, &Blob)| {
+            let camera = (0, 0);
+            Track { rest: Sighting { blob: blob.clone(), camera }, sightings: Vec::new(), id, camera }
+        };
+        let tracks = matcher.live().map(track).collect();
+        let scroll = lead_in.last().map_or([None; BANDS], |frame| frame.scroll);
+        Watcher { lens: Rc::new(lens), matcher, scroll, tracks }
+    }
+
+    /// Goes on with one track only.
+    pub(crate) fn focus(&mut self, track: usize) {
+        self.tracks = vec![self.tracks.swap_remove(track)];
+    }
+
+    pub(crate) fn watch(&mut self, frame: &Frame) {
+        self.matcher.update(self.lens.blobs(frame));
+        for track in &mut self.tracks {
+            // The band where the figure stood is in the playfield, even if it jumps over a status bar.
+            let rect = track.rest.blob.rect;
+            let (right, down) = camera_move(&self.scroll, &frame.scroll, Frame::band_at((rect.top + rect.bottom) / 2));
+            track.camera = (track.camera.0 + right, track.camera.1 + down);
+            track.id = self.matcher.heir(track.id, &track.last_seen().blob);
+            let blob = self.matcher.seen(track.id);
+            track.sightings.push(blob.map(|blob| Sighting { blob: blob.clone(), camera: track.camera }));
+        }
+        for (last, now) in self.scroll.iter_mut().zip(frame.scroll) {
+            *last = now.or(*last);
+        }
+    }
+
+    pub(crate) fn watched(&self, frames: &[Frame]) -> Watcher {
+        let mut watcher = self.clone();
+        frames.iter().for_each(|frame| watcher.watch(frame));
+        watcher
+    }
+}
+
+fn camera_move(before: &[Option<Scroll>; BANDS], now: &[Option<Scroll>; BANDS], band: usize) -> (i32, i32) {
+    let bands = band.saturating_sub(BAND_REACH)..(band + BAND_REACH + 1).min(BANDS);
+    let (mut right, mut down): (Vec<i32>, Vec<i32>) = bands.filter_map(|at| Some(now[at]?.since(before[at]?))).unzip();
+    let median = |moves: &mut Vec<i32>| {
+        moves.sort_unstable();
+        moves.get(moves.len() / 2).copied().unwrap_or(0)
+    };
+    (median(&mut right), median(&mut down))
+}

@@ -1,0 +1,122 @@
+//! Maximum-weight bipartite matching of each frame's blobs to the tracks so far (paper, §3.2.2).
+
+use pathfinding::kuhn_munkres::kuhn_munkres;
+use pathfinding::matrix::Matrix;
+
+use crate::sprites::Blob;
+
+/// The paper's three constants: a move is normal with this deviation in pixels, ...
+const SIGMA: f64 = 8.0;
+/// ... a new track is as likely as a move this far, ...
+const NEW_TRACK_DISTANCE: f64 = 40.0;
+/// ... and a track outlives this many frames unseen.
+const COAST_FRAMES: u32 = 4;
+
+/// A change of all colours counts as a further move of this length, so that dust at a figure's
+/// feet doesn't take its track, while a figure that flashes keeps it.
+const RECOLOUR_DISTANCE: f64 = 16.0;
+
+#[derive(Clone)]
+struct Live {
+    id: usize,
+    blob: Blob,
+    unseen: u32,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Matcher {
+    live: Vec<Live>,
+    /// Ids from here on began on the last frame.
+    first_new: usize,
+    next_id: usize,
+}
+
+/// Measured at two opposite corners, so that a change of size counts too.
+fn squared_distance(a: &Blob, b: &Blob) -> f64 {
+    let (p, q) = (a.rect, b.rect);
+    let corners = [p.left - q.left, p.top - q.top, p.right - q.right, p.bottom - q.bottom];
+    let recoloured = if a.palettes & b.palettes == 0 { RECOLOUR_DISTANCE.powi(2) } else { 0.0 };
+    f64::from(corners.iter().map(|d| d * d).sum::<i32>()) / 2.0 + recoloured
+}
+
+/// The log-likelihood, scaled to the whole numbers that the solver needs.
+fn weight(squared_distance: f64) -> i64 {
+    (-1024.0 * squared_distance / (2.0 * SIGMA * SIGMA)) as i64
+}
+
+impl Matcher {
+    pub(super) fn update(&mut self, blobs: Vec<Blob>) {
+        let known = self.live.len();
+        // After the tracks comes a "new track" column for each blob.
+        let weights = Matrix::from_fn(blobs.len(), known + blobs.len(), |(row, column)| {
+            let track = self.live.get(column);
+            weight(track.map_or(NEW_TRACK_DISTANCE.powi(2), |track| squared_distance(&blobs[row], &track.blob)))
+        });
+        let columns = if blobs.is_empty() { Vec::new() } else { kuhn_munkres(&weights).1 };
+        self.live.iter_mut().for_each(|track| track.unseen += 1);
+        self.first_new = self.next_id;
+        for (blob, column) in blobs.into_iter().zip(columns) {
+            if column < known {
+                self.live[column] = Live { id: self.live[column].id, blob, unseen: 0 };
+            } else {
+                self.live.push(Live { id: self.next_id, blob, unseen: 0 });
+                self.next_id += 1;
+            }
+        }
+        self.live.retain(|track| track.unseen <= COAST_FRAMES);
+    }
+
+    pub(super) fn live(&self) -> impl Iterator<Item = (usize, &Blob)> {
+        self.live.iter().map(|track| (track.id, &track.blob))
+    }
+
+    /// The track's blob, if the last frame drew it.
+    pub(super) fn seen(&self, id: usize) -> Option<&Blob> {
+        self.live.iter().find(|track| track.id == id && track.unseen == 0).map(|track| &track.blob)
+    }
+
+    /// The track that carries on `id`: itself while it lives, and afterwards a new one that begins
+    /// where it vanished, as when a jump comes back from above the screen.
+    pub(super) fn heir(&self, id: usize, last: &Blob) -> usize {
+        if self.live.iter().any(|track| track.id == id) {
+            return id;
+        }
+        let near = |track: &&Live| {
+            track.id >= self.first_new && squared_distance(&track.blob, last) < NEW_TRACK_DISTANCE.powi(2)
+        };
+        self.live.iter().find(near).map_or(id, |track| track.id)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::emulator::Sprite;
+
+    fn at(x: i32) -> Blob {
+        Blob::new([Sprite { tile: 0, attributes: 0, x, y: 50 }].into(), 8)
+    }
+
+    fn positions(frames: &[&[i32]]) -> Vec<(usize, i32)> {
+        let mut matcher = Matcher::default();
+        frames.iter().for_each(|xs| matcher.update(xs.iter().copied().map(at).collect()));
+        matcher.live().map(|(id, blob)| (id, blob.rect.left)).collect()
+    }
+
+    #[test]
+    fn the_best_whole_matching_beats_the_nearest_pair() {
+        assert_eq!(positions(&[&[0, 10], &[19, 9]]), [(0, 9), (1, 19)]);
+    }
+
+    #[test]
+    fn a_move_past_40_pixels_starts_a_track() {
+        assert_eq!(positions(&[&[0], &[39]]), [(0, 39)]);
+        assert_eq!(positions(&[&[0], &[41]]), [(0, 0), (1, 41)]);
+    }
+
+    #[test]
+    fn a_track_coasts_for_four_frames() {
+        assert_eq!(positions(&[&[0], &[], &[], &[], &[], &[5]]), [(0, 5)]);
+        assert_eq!(positions(&[&[0], &[], &[], &[], &[], &[], &[5]]), [(1, 5)]);
+    }
+}

@@ -1,0 +1,46 @@
+//! A *stage* is a state that experiments start from, with its control: the run with no press.
+
+use crate::emulator::{Buttons, Console, Frame};
+
+/// Idle frames before each experiment, in which a flickering figure is drawn at least once.
+pub(crate) const LEAD_IN: usize = 4;
+
+/// A run from the stage with buttons held for a while, filmed as far as anyone has asked.
+pub(crate) struct Take {
+    console: Console,
+    buttons: Buttons,
+    pub hold: usize,
+    frames: Vec<Frame>,
+}
+
+impl Take {
+    pub(crate) fn film(&mut self, length: usize) -> &[Frame] {
+        while self.frames.len() < length {
+            let frame = self.console.step(self.buttons.when(self.frames.len() < self.hold));
+            self.frames.push(frame.clone());
+        }
+        &self.frames[..length]
+    }
+}
+
+pub(crate) struct Stage {
+    /// The state that the stage was made from.
+    pub origin: Console,
+    /// The state after the lead-in, on which experiments press.
+    pub console: Console,
+    pub lead_in: Vec<Frame>,
+    pub control: Take,
+}
+
+impl Stage {
+    pub(crate) fn new(origin: Console) -> Stage {
+        let mut console = origin.clone();
+        let lead_in = (0..LEAD_IN).map(|_| console.step(Buttons::NONE).clone()).collect();
+        let control = Take { console: console.clone(), buttons: Buttons::NONE, hold: 0, frames: Vec::new() };
+        Stage { origin, console, lead_in, control }
+    }
+
+    pub(crate) fn take(&self, buttons: Buttons, hold: usize) -> Take {
+        Take { console: self.console.clone(), buttons, hold, frames: Vec::new() }
+    }
+}
