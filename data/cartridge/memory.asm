@@ -47,6 +47,7 @@ top_x:        #res 1
 top_y:        #res 1
 splits:       #res 1
 split:        #res 4   ; the four writes that scroll the picture below the status bar
+next_split:   #res 4
 
 oam:          #res 2
 oam_slot:     #res 1

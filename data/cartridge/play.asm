@@ -59,6 +59,7 @@ spawn:
     wcopy pos_y, p_spawn_y
     wcopy enemy_x, p_enemy_x
     inc grounded
+    inc jump_down   ; the press that left the last screen is not a jump
     jmp store_player
 
 update_player:

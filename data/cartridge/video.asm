@@ -37,6 +37,9 @@ nmi:
     inc frame
     lda splits
     beq .done
+    ; The next tick may be over before the interrupt comes.
+    wcopy split, next_split
+    wcopy split + 2, next_split + 2
     lda p_board
     cmp #BOARD_MMC3
     bne .last_hit
@@ -110,18 +113,18 @@ prepare_scroll:
 .below_bar:
     asl
     asl
-    sta split
-    copy split + 1, scratch
+    sta next_split
+    copy next_split + 1, scratch
     and #0b00111000
     asl
     asl
     sta scratch
-    copy split + 2, camera_x
+    copy next_split + 2, camera_x
     lsr
     lsr
     lsr
     ora scratch
-    sta split + 3
+    sta next_split + 3
     rts
 
 ; Points the PPU at the start of page A.

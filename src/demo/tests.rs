@@ -1,8 +1,12 @@
 //! Runs the cartridges in the emulator.
 
+mod display;
+mod front_ends;
+mod mechanics;
 mod published;
+mod rules;
 
-use super::cartridge::Spec;
+use super::cartridge::{Jump, Room, Spec};
 use crate::emulator::{Buttons, Console, Setup};
 use crate::rom::{Region, Rom};
 use crate::start::Start;
@@ -24,6 +28,15 @@ impl Game {
         Game::power_on(spec).after(&spec.start_script())
     }
 
+    /// With no screens to get through, which saves frames.
+    fn playing(spec: Spec) -> Game {
+        Game::power_on(&Spec { screens: Vec::new(), ..spec }).after("wait 12")
+    }
+
+    fn with(jump: Jump, room: Room) -> Game {
+        Game::playing(Spec { jump, room, ..Spec::default() })
+    }
+
     /// Plays a script, and returns what `see` makes of each frame.
     fn watch<T>(&mut self, script: &str, see: impl Fn(&Game) -> T) -> Vec<T> {
         let inputs = Start::parse(script.as_bytes()).unwrap().inputs;
@@ -42,6 +55,10 @@ impl Game {
 
     fn heights(&self, script: &str) -> Vec<i32> {
         self.clone().watch(script, Game::height)
+    }
+
+    fn peak(&self, script: &str) -> i32 {
+        self.heights(script).into_iter().max().unwrap()
     }
 
     fn x(&self) -> i32 {

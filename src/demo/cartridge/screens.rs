@@ -30,14 +30,16 @@ const ATTRACT_DELAY: u16 = 120;
 impl Screen {
     /// The steps of a start that get past this screen. A screen takes a few frames to load.
     pub(super) fn way_through(&self) -> String {
+        // Short, so that A is up again before a game whose held button jumps has begun.
+        const PRESS_A: &str = "a 1, wait 7";
         match *self {
             Screen::Intro { frames } => format!("wait {}", u32::from(frames) + 4),
             Screen::Title | Screen::AttractTitle => "start".into(),
             Screen::PasswordMenu => "down, start".into(),
-            Screen::CharacterSelect => "a".into(),
-            Screen::StageSelect => "right, right, a".into(),
-            Screen::WorldMap => "right, wait 64, a".into(),
-            Screen::Dialogue { presses } => vec!["a"; presses.into()].join(", "),
+            Screen::CharacterSelect => PRESS_A.into(),
+            Screen::StageSelect => format!("right, right, {PRESS_A}"),
+            Screen::WorldMap => format!("right, wait 64, {PRESS_A}"),
+            Screen::Dialogue { presses } => vec![PRESS_A; presses.into()].join(", "),
         }
     }
 }

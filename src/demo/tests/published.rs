@@ -11,7 +11,7 @@ pub(super) fn demo(name: &str) -> Game {
 
 /// Heights from the press to the landing. `tick` gets the speed and whether the button is down, and returns the move.
 /// All the numbers are multiples of 1/256, which floating point holds exactly.
-pub(super) fn arc(delay: usize, mut speed: f64, hold: usize, mut tick: impl FnMut(&mut f64, bool) -> f64) -> Vec<i32> {
+fn arc(delay: usize, mut speed: f64, hold: usize, mut tick: impl FnMut(&mut f64, bool) -> f64) -> Vec<i32> {
     let mut heights = vec![0; delay];
     let mut height = 0.0;
     loop {
@@ -24,7 +24,7 @@ pub(super) fn arc(delay: usize, mut speed: f64, hold: usize, mut tick: impl FnMu
 }
 
 /// Moves, then applies gravity.
-pub(super) fn fall(speed: &mut f64, gravity: f64, terminal: f64) -> f64 {
+fn fall(speed: &mut f64, gravity: f64, terminal: f64) -> f64 {
     std::mem::replace(speed, (*speed - gravity).max(-terminal))
 }
 
@@ -147,4 +147,39 @@ fn toto_temple_sustains_its_speed_for_a_tenth_of_a_second() {
             *speed
         })
     });
+}
+
+/// The highest point of a jump that is held throughout and moves before gravity.
+fn peak(takeoff: f64, gravity: f64) -> i32 {
+    arc(0, takeoff, 0, |speed, _| fall(speed, gravity, 4.0)).into_iter().max().unwrap()
+}
+
+#[test]
+fn super_mario_bros_picks_its_jump_by_the_run() {
+    let game = demo("Super Mario Bros.");
+    assert_eq!(game.after("right 30").peak("a 40"), peak(4.0, 30.0 / 256.0));
+    assert_eq!(game.after("right+b 40").peak("a 40"), peak(5.0, 40.0 / 256.0));
+}
+
+#[test]
+fn super_mario_bros_2_jumps_higher_from_a_run_or_a_full_crouch() {
+    let game = demo("Super Mario Bros. 2 - Mario");
+    assert_eq!(game.after("right 10").peak("a 30"), peak(5.625, 0.25));
+    let crouched = game.after("down 59");
+    assert_eq!(crouched.peak("a 30"), peak(5.0, 0.25));
+    assert_eq!(crouched.after("down 1, wait 3").peak("a 30"), peak(6.5, 0.25));
+}
+
+#[test]
+fn mega_man_2_is_slower_in_the_air_than_on_the_ground() {
+    let game = demo("Mega Man 2");
+    assert_eq!(game.after("right 16").x(), 22);
+    assert_eq!(game.after("a 1, right+a 16").x(), 21);
+}
+
+#[test]
+fn castlevania_commits_to_the_direction_at_take_off() {
+    let game = demo("Castlevania");
+    assert_eq!(game.after("right+a 1, left 19").x(), 20);
+    assert_eq!(game.after("a 1, right 19").x(), 0);
 }
