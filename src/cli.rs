@@ -1,5 +1,7 @@
 //! The command line: one file for each command.
 
+mod analyze;
+mod fetch;
 mod flags;
 mod measure;
 mod preview;
@@ -26,6 +28,8 @@ enum Command {
     Run(run::Args),
     Measure(measure::Args),
     Preview(preview::Args),
+    Analyze(analyze::Args),
+    Fetch(fetch::Args),
 }
 
 /// Runs the `hangtime` program on the process's arguments.
@@ -34,6 +38,8 @@ pub fn main() -> ExitCode {
         Command::Run(args) => run::run(args),
         Command::Measure(args) => measure::run(args),
         Command::Preview(args) => preview::run(args),
+        Command::Analyze(args) => analyze::run(args),
+        Command::Fetch(args) => fetch::run(args),
     };
     outcome.unwrap_or_else(|failure| {
         eprintln!("error: {failure}");

@@ -1,5 +1,6 @@
 //! Measures how video game characters jump.
 
+mod analysis;
 mod arcs;
 mod automaton;
 mod batch;
@@ -8,18 +9,25 @@ mod demo;
 mod describe;
 mod emulator;
 mod encode;
+mod evidence;
+mod fetch;
+mod figures;
 mod files;
 mod library;
+mod markup;
+mod names;
 mod output;
 mod panics;
 mod parallel;
 mod pipeline;
 mod record;
+mod report;
 mod rom;
 mod safe_state;
 mod sheet;
 mod sprites;
 mod start;
+mod study;
 mod table;
 mod tracks;
 mod trials;

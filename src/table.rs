@@ -1,7 +1,9 @@
 //! The parameters table: one row for each character.
 
+mod read;
 mod row;
 mod write;
 
+pub(crate) use read::{MAX_ROWS, read};
 pub(crate) use row::{Motion, Row, Status};
 pub(crate) use write::to_csv;

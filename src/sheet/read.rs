@@ -135,7 +135,12 @@ impl<'a> SheetRow<'a> {
         (!unguarded.is_empty()).then_some(unguarded)
     }
 
-    /// A finite number. `NaN`, `None`, `N/A` and the like are empty cells, here and below.
+    /// Whether the cell is empty or says `NaN`, `None`, `N/A` or the like. The methods below give `None` for it.
+    pub(crate) fn is_missing(&self, column: &str) -> bool {
+        self.text(column).is_none_or(values::is_missing)
+    }
+
+    /// A finite number.
     pub(crate) fn number(&self, column: &str) -> Result<Option<f64>, SheetError> {
         self.value(column, |text| values::number(text, self.sheet.marks))
     }
@@ -163,7 +168,7 @@ impl<'a> SheetRow<'a> {
     }
 
     fn value<T>(&self, column: &str, read: impl Fn(&str) -> Result<T, String>) -> Result<Option<T>, SheetError> {
-        let text = self.text(column).filter(|text| !values::is_missing(text));
+        let text = self.text(column).filter(|_| !self.is_missing(column));
         text.map(read).transpose().map_err(|message| self.error(column, message))
     }
 }

@@ -1,0 +1,102 @@
+//! `hangtime analyze`
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use super::Failure;
+use super::terminal::{plain, print, remark};
+use crate::figures::Selection;
+use crate::table::Row;
+use crate::{evidence, names, study, table};
+
+/// More panels than this make a figure too tall to read.
+const MAX_EXAMPLES: usize = 6;
+const WRONG_CALL: u8 = 2;
+
+/// Compare the jumps in tables of parameters: PCA, t-SNE, K-means, figures and a report
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  hangtime analyze hangtime-out/parameters.csv
+  hangtime analyze HAs.csv mine/parameters.csv --out together
+  hangtime analyze HAs.csv --example SMB --compare 'Mario=SMB*|Mario*'")]
+pub(super) struct Args {
+    /// A parameters.csv, or the table of the paper's authors. Several are analysed together
+    #[arg(required = true, value_name = "TABLE")]
+    tables: Vec<PathBuf>,
+    /// Where analysis.json, figures/ and report.html go
+    #[arg(long, value_name = "DIR", default_value = "hangtime-out")]
+    out: PathBuf,
+    /// The number of clusters [default: at the elbow]
+    #[arg(long, value_parser = clap::value_parser!(u8).range(2..=35))]
+    k: Option<u8>,
+    /// Seeds t-SNE, K-means and the bootstrap
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+    /// A game for the figures of the automaton and of fitted arcs; may be repeated [default: typical ones]
+    #[arg(long = "example", value_name = "NAME")]
+    examples: Vec<String>,
+    /// Also overlay the arcs of these games, as 'TITLE=NAME|NAME', where * is any text; may be repeated
+    #[arg(long = "compare", value_name = "GAMES")]
+    selections: Vec<Selection>,
+}
+
+pub(super) fn run(args: Args) -> Result<ExitCode, Failure> {
+    let (seed, k) = (args.seed, args.k.map(usize::from));
+    let mut options =
+        study::Options { seed, k, examples: args.examples, selections: args.selections, ..Default::default() };
+    let (mut rows, mut folders, mut status) = (Vec::new(), Vec::new(), ExitCode::SUCCESS);
+    for given in &args.tables {
+        let path = if given.is_dir() { given.join("parameters.csv") } else { given.clone() };
+        match table::read(&path) {
+            Ok(table) => {
+                let share = if args.tables.len() > 1 { "Includes data" } else { "Data" };
+                options.credit = table.credit.map(|credit| format!("{share} from {credit}.")).or(options.credit);
+                options.tables.push((short_name(&path), table.rows.len()));
+                folders.extend(evidence::folders_beside(&path, &table.rows));
+                rows.extend(table.rows);
+            }
+            Err(error) => {
+                remark("error", &error.to_string());
+                status = ExitCode::FAILURE;
+            }
+        }
+    }
+    if rows.is_empty() {
+        return Ok(status);
+    }
+    if rows.len() > table::MAX_ROWS {
+        return Err(
+            format!("the tables have {} rows together, and the limit is {}", rows.len(), table::MAX_ROWS).into()
+        );
+    }
+    for note in names::number_repeats(rows.iter_mut().map(|row| &mut row.name).collect()) {
+        remark("note", &note);
+    }
+    if let Some(mistake) = wrong_choice(&rows, &options) {
+        remark("error", &mistake);
+        return Ok(ExitCode::from(WRONG_CALL));
+    }
+
+    let findings = study::write(&rows, &folders, &args.out, &options)?;
+    let findings = findings.iter().map(|line| plain(line)).collect::<Vec<_>>().join("\n");
+    print(&format!("{findings}\nReport: {}", args.out.join("report.html").display()))?;
+    Ok(status)
+}
+
+/// Every table of ours is called `parameters.csv`, so its folder names it.
+fn short_name(path: &Path) -> String {
+    let folder = path.parent().filter(|_| path.ends_with("parameters.csv")).and_then(Path::file_name);
+    folder.or(path.file_name()).unwrap_or_default().to_string_lossy().into_owned()
+}
+
+fn wrong_choice(rows: &[Row], options: &study::Options) -> Option<String> {
+    let jumps = || rows.iter().filter(|row| row.automaton().is_some()).map(|row| &row.name);
+    if options.examples.len() > MAX_EXAMPLES {
+        return Some(format!("--example may be given at most {MAX_EXAMPLES} times"));
+    }
+    if let Some(name) = options.examples.iter().find(|&example| !jumps().any(|name| name == example)) {
+        return Some(format!("--example: no jump is named `{name}`"));
+    }
+    let unmatched = options.selections.iter().find(|selection| !jumps().any(|name| selection.includes(name)))?;
+    Some(format!("--compare: no jump's name matches `{}`; use * for the rest of a name", unmatched.title))
+}

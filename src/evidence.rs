@@ -1,0 +1,88 @@
+//! A game's folder, read back: the *evidence* by which a reader can check its row.
+
+use std::collections::HashMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::files;
+use crate::record::{self, ArcPoint, Record};
+use crate::sheet::{self, SheetError, SheetRow};
+use crate::table::Row;
+
+/// Our screenshots and records are a few kilobytes.
+const MAX_BYTES: u64 = 1 << 20;
+const PNG_SIGNATURE: &[u8] = b"\x89PNG\r\n\x1a\n";
+
+/// Any part may be missing.
+#[derive(Debug, Default)]
+pub(crate) struct Evidence {
+    pub record: Option<Record>,
+    pub arcs: Vec<ArcPoint>,
+    /// A PNG file.
+    pub screenshot: Option<Vec<u8>>,
+    /// Why a file that is there couldn't be used.
+    pub problems: Vec<String>,
+}
+
+impl Evidence {
+    pub(crate) fn load(folder: &Path) -> Self {
+        let mut evidence = Self::default();
+        evidence.record = evidence.part(folder, "result.json", record);
+        evidence.arcs = evidence.part(folder, "arcs.csv", arcs).unwrap_or_default();
+        evidence.screenshot = evidence.part(folder, "safe-state.png", screenshot);
+        evidence
+    }
+
+    fn part<T>(&mut self, folder: &Path, name: &str, read: fn(&Path) -> Result<T, String>) -> Option<T> {
+        let path = Some(folder.join(name)).filter(|path| path.is_file())?;
+        // The report is passed around, so it doesn't say where on this machine the file is.
+        let local = |problem: String| problem.replace(&path.display().to_string(), "it");
+        read(&path).map_err(|problem| self.problems.push(format!("{name} was not used: {}.", local(problem)))).ok()
+    }
+}
+
+/// For each row of the table at `path`, the folder in `games` beside it that was written for the same game.
+pub(crate) fn folders_beside(path: &Path, rows: &[Row]) -> Vec<Option<PathBuf>> {
+    let entries = fs::read_dir(path.with_file_name("games")).into_iter().flatten().flatten();
+    let mut folders: Vec<PathBuf> = entries.map(|entry| entry.path()).collect();
+    folders.sort();
+    let identify = |folder: PathBuf| {
+        let Row { name, rom_sha256, .. } = record(&folder.join("result.json")).ok()?.row;
+        Some((name.trim().to_owned(), (rom_sha256, folder)))
+    };
+    let by_name: HashMap<_, _> = folders.into_iter().rev().filter_map(identify).collect();
+    let folder_of = |row: &Row| {
+        let (hash, folder) = by_name.get(&row.name)?;
+        let is_other_rom = hash.as_ref().zip(row.rom_sha256.as_ref()).is_some_and(|(ours, theirs)| ours != theirs);
+        (!is_other_rom).then(|| folder.clone())
+    };
+    rows.iter().map(folder_of).collect()
+}
+
+fn bytes(path: &Path) -> Result<Vec<u8>, String> {
+    files::read(path, MAX_BYTES).map_err(|error| error.to_string())
+}
+
+fn record(path: &Path) -> Result<Record, String> {
+    let record: Record = serde_json::from_slice(&bytes(path)?).map_err(|error| error.to_string())?;
+    if record.format > record::FORMAT { Err("it is from a newer version of hangtime".into()) } else { Ok(record) }
+}
+
+fn screenshot(path: &Path) -> Result<Vec<u8>, String> {
+    Some(bytes(path)?).filter(|bytes| bytes.starts_with(PNG_SIGNATURE)).ok_or_else(|| "it is not a PNG".into())
+}
+
+fn arcs(path: &Path) -> Result<Vec<ArcPoint>, String> {
+    let point = |row: SheetRow| -> Result<ArcPoint, SheetError> {
+        let count = |column| row.number(column)?.map(|n| n as u32).ok_or_else(|| row.error(column, "it is empty"));
+        Ok(ArcPoint {
+            hold: count("hold")?,
+            frame: count("frame")?,
+            height: row.number("height")?,
+            mode: row.text("mode").unwrap_or_default().into(),
+            fitted: row.number("fitted")?,
+        })
+    };
+    let sheet = sheet::read(path, &["hold", "frame", "height", "mode", "fitted"]);
+    sheet.and_then(|sheet| sheet.rows().map(point).collect()).map_err(|error| error.to_string())
+}

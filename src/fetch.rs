@@ -1,0 +1,85 @@
+//! Downloads public files by git repository, commit, path and hash, so that none has to be redistributed.
+
+mod git;
+mod list;
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use crate::encode;
+use crate::files::{self, FileError};
+use crate::sheet::{self, SheetError};
+use git::Checkout;
+use list::{Item, LIBRARY_COLUMNS, Origin};
+
+/// The largest input that any command takes.
+const MAX_BYTES: u64 = 256 << 20;
+const LIBRARY_FILE: &str = "library.csv";
+/// Any other file is taken for a ROM, since those go by many extensions.
+const NOT_ROMS: [&str; 7] = ["csv", "tsv", "txt", "md", "json", "fm2", "bk2"];
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum FetchError {
+    #[error(transparent)]
+    List(#[from] SheetError),
+    #[error(transparent)]
+    File(#[from] FileError),
+    #[error("the list is {}, which the library would replace; rename it or choose another --out", .0.display())]
+    ListInTheWay(PathBuf),
+}
+
+pub(crate) enum Outcome {
+    Fetched,
+    AlreadyThere,
+    Failed(String),
+}
+
+pub(crate) struct Summary {
+    pub listed: usize,
+    pub present: usize,
+    /// Written if any of the files that are present is a ROM.
+    pub library: Option<PathBuf>,
+}
+
+/// Fetches what `list` names into `out`, going on past a failure, and tells `progress` of each file.
+pub(crate) fn fetch(list: &Path, out: &Path, mut progress: impl FnMut(&Item, &Outcome)) -> Result<Summary, FetchError> {
+    let items = list::read(list)?;
+    let library = out.join(LIBRARY_FILE);
+    if list.canonicalize().is_ok_and(|list| library.canonicalize().is_ok_and(|library| library == list)) {
+        return Err(FetchError::ListInTheWay(library));
+    }
+    let mut checkouts = Checkouts::new();
+    let mut present: Vec<&Item> = Vec::new();
+    for item in &items {
+        let outcome = item.origin.clone().and_then(|origin| obtain(&origin, &out.join(&item.file), &mut checkouts));
+        present.extend(outcome.is_ok().then_some(item));
+        progress(item, &outcome.unwrap_or_else(Outcome::Failed));
+    }
+    let roms: Vec<&&Item> =
+        present.iter().filter(|item| !files::has_extension(Path::new(&item.file), &NOT_ROMS)).collect();
+    if !roms.is_empty() {
+        let header = ["name", "rom"].into_iter().chain(LIBRARY_COLUMNS).map(String::from).collect();
+        let row = |item: &&&Item| {
+            [&item.name, &item.file].into_iter().chain(&item.carried).map(|c| sheet::guard(c)).collect()
+        };
+        files::write(&library, sheet::to_csv(std::iter::once(header).chain(roms.iter().map(row))))?;
+    }
+    Ok(Summary { listed: items.len(), present: present.len(), library: (!roms.is_empty()).then_some(library) })
+}
+
+/// By repository and commit, so that each is asked for once, even if that fails.
+type Checkouts = HashMap<(String, String), Result<Checkout, String>>;
+
+fn obtain(origin: &Origin, target: &Path, checkouts: &mut Checkouts) -> Result<Outcome, String> {
+    if files::read(target, MAX_BYTES).is_ok_and(|bytes| encode::sha256(&bytes) == origin.sha256) {
+        return Ok(Outcome::AlreadyThere);
+    }
+    let key = (origin.repository.clone(), origin.commit.clone());
+    let checkout = checkouts.entry(key).or_insert_with(|| Checkout::new(&origin.repository, &origin.commit));
+    let bytes = checkout.as_ref()?.read(&origin.path, MAX_BYTES)?;
+    let found = encode::sha256(&bytes);
+    if found != origin.sha256 {
+        return Err(format!("its SHA-256 is {found}, and the list says {}; it was not saved", origin.sha256));
+    }
+    files::write(target, bytes).map(|()| Outcome::Fetched).map_err(|error| error.to_string())
+}

@@ -1,0 +1,126 @@
+//! A *scene* is a list of shapes in CSS pixels, y down. A figure builds one, and `render` makes SVG or PNG of it.
+
+mod axes;
+mod geometry;
+mod labels;
+mod legend;
+mod render;
+mod style;
+
+pub(super) use axes::{Axis, Plot};
+pub(super) use geometry::{Point, Rect};
+pub(super) use labels::{Label, place_labels};
+pub(super) use legend::{Key, LEGEND_WIDTH};
+pub(crate) use render::DrawError;
+pub(super) use style::*;
+
+use geometry::{between, distance};
+
+const MARGIN: f64 = 18.0;
+const TITLE_HEIGHT: f64 = 48.0;
+const DASH: (f64, f64) = (7.0, 4.0);
+
+#[derive(Debug, Clone)]
+enum Shape {
+    Line { points: Vec<Point>, colour: Colour, width: f64 },
+    Polygon { points: Vec<Point>, colour: Colour },
+    Disc { centre: Point, radius: f64, colour: Colour },
+    Text { baseline: Point, text: String, font: Font, anchor: Anchor },
+}
+
+#[derive(Debug, Clone)]
+pub(super) struct Scene {
+    pub title: String,
+    width: f64,
+    height: f64,
+    shapes: Vec<Shape>,
+}
+
+impl Scene {
+    /// A page with a title, and the room below it.
+    pub(super) fn new(width: f64, height: f64, title: &str) -> (Self, Rect) {
+        let title = TITLE.shorten(title, width - 2.0 * MARGIN);
+        let mut scene = Self { title: title.clone(), width, height, shapes: Vec::new() };
+        scene.text((MARGIN, TITLE_HEIGHT / 2.0), &title, TITLE, Anchor::Start);
+        (scene, Rect { left: MARGIN, top: TITLE_HEIGHT, right: width - MARGIN, bottom: height - MARGIN })
+    }
+
+    /// Adds a paragraph at the foot, and lengthens the page to hold it.
+    pub(super) fn note(&mut self, text: &str) {
+        for line in NOTE.wrap(text, self.width - 2.0 * MARGIN) {
+            self.text((MARGIN, self.height - NOTE.size / 2.0), &line, NOTE, Anchor::Start);
+            self.height += NOTE.line_height();
+        }
+    }
+
+    /// One line of text, whose middle is at the height of `at`.
+    pub(super) fn text(&mut self, at: Point, text: &str, font: Font, anchor: Anchor) {
+        let drop = font.size * Font::HALF_CAP_HEIGHT;
+        let baseline = if anchor == Anchor::Upright { (at.0 + drop, at.1) } else { (at.0, at.1 + drop) };
+        self.shapes.push(Shape::Text { baseline, text: printable(text), font, anchor });
+    }
+
+    pub(super) fn line(&mut self, points: impl IntoIterator<Item = Point>, colour: Colour, width: f64) {
+        self.shapes.push(Shape::Line { points: points.into_iter().collect(), colour, width });
+    }
+
+    pub(super) fn stroke(&mut self, points: &[Point], pen: Pen) {
+        if !pen.dashed {
+            return self.line(points.iter().copied(), pen.colour, Pen::WIDTH);
+        }
+        let (mut dash, mut drawing, mut left) = (Vec::from_iter(points.first().copied()), true, DASH.0);
+        for pair in points.windows(2) {
+            let mut from = pair[0];
+            while distance(from, pair[1]) > left {
+                from = between(from, pair[1], left / distance(from, pair[1]));
+                dash.push(from);
+                let finished = std::mem::replace(&mut dash, vec![from]);
+                if drawing {
+                    self.line(finished, pen.colour, Pen::WIDTH);
+                }
+                drawing = !drawing;
+                left = if drawing { DASH.0 } else { DASH.1 };
+            }
+            left -= distance(from, pair[1]);
+            dash.push(pair[1]);
+        }
+        if drawing {
+            self.line(dash, pen.colour, Pen::WIDTH);
+        }
+    }
+
+    pub(super) fn polygon(&mut self, points: impl IntoIterator<Item = Point>, colour: Colour) {
+        self.shapes.push(Shape::Polygon { points: points.into_iter().collect(), colour });
+    }
+
+    pub(super) fn marker(&mut self, centre: Point, radius: f64, marker: Marker) {
+        match marker.symbol.corners() {
+            [] => self.shapes.push(Shape::Disc { centre, radius, colour: marker.colour }),
+            corners => {
+                self.polygon(corners.iter().map(|(x, y)| (centre.0 + x * radius, centre.1 + y * radius)), marker.colour)
+            }
+        }
+    }
+
+    /// A ring that singles out a marker.
+    pub(super) fn ring(&mut self, centre: Point, radius: f64) {
+        const SIDES: u32 = 24;
+        let corner = |side| (f64::from(side) / f64::from(SIDES) * std::f64::consts::TAU).sin_cos();
+        self.line((0..=SIDES).map(corner).map(|(y, x)| (centre.0 + x * radius, centre.1 + y * radius)), INK, 1.5);
+    }
+
+    /// A line with a head at its last point.
+    pub(super) fn arrow(&mut self, points: &[Point]) {
+        const HEAD: (f64, f64) = (11.0, 4.5);
+        let [.., from, tip] = *points else { return };
+        let base = between(tip, from, HEAD.0 / distance(from, tip));
+        let across = ((tip.1 - base.1) * HEAD.1 / HEAD.0, (base.0 - tip.0) * HEAD.1 / HEAD.0);
+        self.line(points[..points.len() - 1].iter().copied().chain([base]), INK, 1.5);
+        self.polygon([tip, (base.0 + across.0, base.1 + across.1), (base.0 - across.0, base.1 - across.1)], INK);
+    }
+}
+
+/// XML has no way to write a control character.
+fn printable(text: &str) -> String {
+    text.replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), " ")
+}

@@ -1,0 +1,145 @@
+//! A scene to SVG and PNG, with plotters.
+
+use std::sync::Once;
+
+use plotters::coord::Shift;
+use plotters::prelude::*;
+use plotters::style::text_anchor::{HPos, Pos, VPos};
+use plotters::style::{FontStyle, register_font};
+
+use super::{Anchor, Colour, Point, Scene, Shape, printable};
+use crate::{encode, markup};
+
+/// plotters has whole coordinates and doesn't smooth edges, so it draws this much larger than the page.
+const ZOOM: f64 = 4.0;
+/// Each pixel of a PNG is the mean of a square of this many drawn ones, which leaves two for each CSS pixel.
+const OVERSAMPLING: usize = 2;
+const FAMILY: &str = "DejaVu Sans";
+/// Verdana has nearly the same widths, and the others are narrower, so labels stay apart.
+const SVG_FAMILIES: &str = "'DejaVu Sans', Verdana, sans-serif";
+/// What plotters means by a font's size, in ems: DejaVu's ascent plus descent in a bitmap, and a constant in SVG.
+const BITMAP_EMS: f64 = 1.164;
+const SVG_EMS: f64 = 1.24;
+
+#[derive(Debug, thiserror::Error)]
+#[error("cannot draw a figure: {0}")]
+pub(crate) struct DrawError(String);
+
+#[derive(Clone, Copy, PartialEq)]
+enum Format {
+    Svg,
+    Bitmap,
+}
+
+/// The font is built in, so that figures are the same on every machine.
+fn font(size: f64) -> FontDesc<'static> {
+    static REGISTER: Once = Once::new();
+    REGISTER.call_once(|| assert!(register_font(FAMILY, FontStyle::Normal, dejavu::sans::regular()).is_ok()));
+    FontDesc::new(FontFamily::Name(FAMILY), size, FontStyle::Normal)
+}
+
+pub(super) fn width_in_ems(text: &str) -> f64 {
+    const EM: f64 = 1000.0;
+    let (width, _) = font(EM * BITMAP_EMS).box_size(text).expect("the font is registered");
+    f64::from(width) / EM
+}
+
+fn zoomed((x, y): Point) -> (i32, i32) {
+    ((x * ZOOM).round() as i32, (y * ZOOM).round() as i32)
+}
+
+fn rgb([red, green, blue]: Colour) -> RGBColor {
+    RGBColor(red, green, blue)
+}
+
+impl Scene {
+    pub(crate) fn svg(&self) -> Result<String, DrawError> {
+        let (mut drawn, size) = (String::new(), self.drawn_size());
+        self.paint(SVGBackend::with_string(&mut drawn, size).into_drawing_area(), Format::Svg)?;
+        // A report has an SVG for every game, so attributes that say nothing go. A name can't be mistaken for
+        // one, because its quotation marks are escaped by now.
+        let mut body = drawn.split_once('\n').map_or("", |(_, body)| body).to_owned();
+        let family = format!(" font-family=\"{FAMILY}\"");
+        for idle in [" opacity=\"1\"", " stroke=\"none\"", " stroke-width=\"1\"", " dy=\"0.76em\"", &family] {
+            body = body.replace(idle, "");
+        }
+        Ok(format!(
+            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{}\" height=\"{}\" viewBox=\"0 0 {} {}\" role=\"img\" \
+             aria-label=\"{}\" font-family=\"{SVG_FAMILIES}\" stroke-linejoin=\"round\">\n{body}",
+            self.width,
+            self.height,
+            size.0,
+            size.1,
+            markup::escape(&printable(&self.title)),
+        ))
+    }
+
+    pub(crate) fn png(&self) -> Result<Vec<u8>, DrawError> {
+        let size = self.drawn_size();
+        let (width, height) = (size.0 as usize, size.1 as usize);
+        let mut drawn = vec![0; width * height * 3];
+        self.paint(BitMapBackend::with_buffer(&mut drawn, size).into_drawing_area(), Format::Bitmap)?;
+        let mut pixels = Vec::with_capacity(drawn.len() / OVERSAMPLING.pow(2));
+        for band in drawn.chunks_exact(width * 3 * OVERSAMPLING) {
+            for left in (0..width).step_by(OVERSAMPLING) {
+                let square = (0..OVERSAMPLING.pow(2)).map(|i| (i / OVERSAMPLING * width + left + i % OVERSAMPLING) * 3);
+                let sum = |channel: usize| square.clone().map(|at| usize::from(band[at + channel])).sum::<usize>();
+                pixels.extend([0, 1, 2].map(|channel| (sum(channel) / OVERSAMPLING.pow(2)) as u8));
+            }
+        }
+        Ok(encode::png((width / OVERSAMPLING) as u32, (height / OVERSAMPLING) as u32, &pixels))
+    }
+
+    fn drawn_size(&self) -> (u32, u32) {
+        ((self.width.ceil() * ZOOM) as u32, (self.height.ceil() * ZOOM) as u32)
+    }
+
+    fn paint<B: DrawingBackend>(&self, area: DrawingArea<B, Shift>, format: Format) -> Result<(), DrawError> {
+        area.fill(&WHITE)
+            .and_then(|()| self.shapes.iter().try_for_each(|shape| paint_shape(&area, shape, format)))
+            .and_then(|()| area.present())
+            .map_err(|error| DrawError(error.to_string()))
+    }
+}
+
+fn paint_shape<B: DrawingBackend>(
+    area: &DrawingArea<B, Shift>,
+    shape: &Shape,
+    format: Format,
+) -> Result<(), DrawingAreaErrorKind<B::ErrorType>> {
+    let all_zoomed = |points: &[Point]| points.iter().copied().map(zoomed).collect::<Vec<_>>();
+    match shape {
+        Shape::Line { points, colour, width } => {
+            let (points, width) = (all_zoomed(points), (width * ZOOM) as u32);
+            let stroke = rgb(*colour).stroke_width(width);
+            if format == Format::Svg {
+                return area.draw(&PathElement::new(points, stroke));
+            }
+            // The bitmap backend puts spikes on sharp corners, so segments are drawn singly and joined with discs.
+            for (index, pair) in points.windows(2).enumerate().filter(|(_, pair)| pair[0] != pair[1]) {
+                area.draw(&PathElement::new(pair, stroke))?;
+                if index > 0 {
+                    area.draw(&Circle::new(pair[0], width / 2, rgb(*colour).filled()))?;
+                }
+            }
+            Ok(())
+        }
+        Shape::Polygon { points, colour } => area.draw(&Polygon::new(all_zoomed(points), rgb(*colour).filled())),
+        Shape::Disc { centre, radius, colour } => {
+            area.draw(&Circle::new(zoomed(*centre), (radius * ZOOM) as u32, rgb(*colour).filled()))
+        }
+        Shape::Text { baseline: (x, y), text, font: face, anchor } => {
+            let size = face.size * if format == Format::Svg { SVG_EMS } else { BITMAP_EMS };
+            // The bitmap backend's baseline is half the size past the point that it is given.
+            let back = if format == Format::Svg { 0.0 } else { size / 2.0 };
+            let (side, turn, at) = match anchor {
+                Anchor::Start => (HPos::Left, FontTransform::None, (*x, y - back)),
+                Anchor::Middle => (HPos::Center, FontTransform::None, (*x, y - back)),
+                Anchor::End => (HPos::Right, FontTransform::None, (*x, y - back)),
+                Anchor::Upright => (HPos::Center, FontTransform::Rotate270, (x - back, *y)),
+            };
+            let style = font(size * ZOOM).transform(turn).color(&rgb(face.colour)).pos(Pos::new(side, VPos::Top));
+            area.draw_text(text, &style, zoomed(at))
+        }
+    }
+}

@@ -1,0 +1,45 @@
+//! Figure 3: the share of controlled jumps in each year.
+
+use super::Figure;
+use super::canvas::{Anchor, Axis, GREY, Key, Marker, NOTE, Pen, Plot, Scene};
+use crate::analysis::{Analysis, YearCount};
+
+/// Above the 100% line, where each year's count of games goes.
+const COUNT_ROW: f64 = 106.0;
+
+pub(super) fn draw(analysis: &Analysis) -> Option<Figure> {
+    let years = &analysis.control_by_year;
+    let [first, .., last] = &years[..] else { return None };
+    let (mut scene, room) = Scene::new(900.0, 460.0, "Share of jumps with control, by year");
+    let (room, key_room) = room.split_right(170.0);
+    let year = |count: &YearCount| f64::from(count.year);
+    let x = Axis::of_steps("Year of release", years.iter().map(year));
+    let plot = Plot::new(&mut scene, room, x, Axis::over("Jumps with control (%)", [-3.0, COUNT_ROW + 4.0]));
+    let mut key = vec![
+        (Key::Marker(Marker::nth(0)), "share".into()),
+        (Key::Line(Pen { colour: GREY, dashed: false }), "95% interval".into()),
+    ];
+
+    let mut free_from = f64::MIN;
+    for count in years {
+        scene.line(count.interval.map(|share| plot.at((year(count), 100.0 * share))), GREY, 2.0);
+        let percent = 100.0 * count.with_control as f64 / count.games as f64;
+        scene.marker(plot.at((year(count), percent)), 5.0, Marker::nth(0));
+        let (at, text) = (plot.at((year(count), COUNT_ROW)), count.games.to_string());
+        if at.0 - NOTE.width(&text) / 2.0 > free_from {
+            scene.text(at, &text, NOTE, Anchor::Middle);
+            free_from = at.0 + NOTE.width(&text) / 2.0 + 2.0;
+        }
+    }
+    scene.note("The number above a year counts its jumps. Intervals are Wilson's.");
+    if let Some(trend) = &analysis.trend {
+        let on_line = |year: f64| (year, 100.0 * (trend.mean_share + trend.slope * (year - trend.mean_year)));
+        let line = (first.year..=last.year).map(f64::from).map(on_line).filter(|at| (0.0..=100.0).contains(&at.1));
+        let pen = Pen { dashed: true, ..Pen::nth(3) };
+        scene.stroke(&plot.all_at(&line.collect::<Vec<_>>()), pen);
+        key.push((Key::Line(pen), "trend".into()));
+        scene.note(&format!("Trend: {trend}."));
+    }
+    scene.legend(key_room, &key);
+    Some(Figure::new("control-by-year", scene))
+}

@@ -1,0 +1,96 @@
+//! A *flight* is one jump as a figure shows it: height against time, measured or played from the automaton.
+
+use std::collections::BTreeMap;
+
+use super::canvas::{Axis, Point};
+use crate::automaton::Automaton;
+use crate::record::ArcPoint;
+use crate::table::Row;
+
+/// Ten seconds. An automaton still aloft by then has no gravity to speak of, and is cut off.
+const MAX_FRAMES: usize = 600;
+
+#[derive(Debug, Default)]
+pub(super) struct Flight {
+    pub hold: u32,
+    /// Frame and height. Empty if the flight was played from the automaton.
+    pub measured: Vec<Point>,
+    pub fitted: Vec<Point>,
+}
+
+impl Flight {
+    pub(super) fn is_measured(&self) -> bool {
+        !self.measured.is_empty()
+    }
+
+    pub(super) fn best_known(&self) -> &[Point] {
+        if self.is_measured() { &self.measured } else { &self.fitted }
+    }
+
+    pub(super) fn apex(&self) -> f64 {
+        self.best_known().iter().fold(0.0, |apex, point| point.1.max(apex))
+    }
+}
+
+/// The shortest, median and longest of the trials, or fewer if fewer differ.
+pub(super) fn measured(points: &[ArcPoint]) -> Vec<Flight> {
+    let mut trials: BTreeMap<u32, Flight> = BTreeMap::new();
+    for point in points {
+        let flight = trials.entry(point.hold).or_insert_with(|| Flight { hold: point.hold, ..Flight::default() });
+        let at = |height: Option<f64>| height.filter(|h| h.is_finite()).map(|height| (f64::from(point.frame), height));
+        flight.measured.extend(at(point.height));
+        flight.fitted.extend(at(point.fitted));
+    }
+    let holds: Vec<u32> = trials.values().filter(|flight| flight.is_measured()).map(|flight| flight.hold).collect();
+    let Some(last) = holds.len().checked_sub(1) else { return Vec::new() };
+    [0, last / 2, last].into_iter().filter_map(|index| trials.remove(&holds[index])).collect()
+}
+
+/// As [`measured`], falling back on the row's automaton.
+pub(super) fn of_row(row: &Row, points: &[ArcPoint]) -> Vec<Flight> {
+    let flights = measured(points);
+    let Some(automaton) = row.automaton().filter(|_| flights.is_empty()) else { return flights };
+    let (shortest, longest) = (automaton.min_hold.min(automaton.max_hold), automaton.max_hold);
+    let mut holds = vec![shortest, shortest.midpoint(longest), longest];
+    holds.dedup();
+    holds.into_iter().map(|hold| Flight { hold, fitted: play(&automaton, hold), ..Flight::default() }).collect()
+}
+
+/// The automaton's arc from take-off to landing (§3.1), for a hold between its min and max.
+fn play(automaton: &Automaton, hold: u32) -> Vec<Point> {
+    let mut arc = vec![(0.0, 0.0)];
+    let (mut height, mut speed) = (0.0, 0.0);
+    for (stage, mode) in [automaton.up_control, Some(automaton.up_fixed), Some(automaton.down)].iter().enumerate() {
+        let Some(mode) = mode else { continue };
+        let (entry_height, entry_speed) = (height, speed);
+        for t in (0u32..).map(f64::from) {
+            speed = mode.speed(entry_speed, t);
+            let has_ended = [t >= f64::from(hold), speed <= 0.0, false][stage];
+            if has_ended {
+                break;
+            }
+            let (frame, next) = (arc.len() as f64, entry_height + mode.rise(entry_speed, t + 1.0));
+            if !next.is_finite() || arc.len() > MAX_FRAMES {
+                return arc;
+            }
+            if next < 0.0 {
+                arc.push((frame - next / (next - height), 0.0));
+                return arc;
+            }
+            height = next;
+            arc.push((frame, height));
+        }
+    }
+    arc
+}
+
+/// Axes that hold all the points.
+pub(super) fn axes<'a>(points: impl Iterator<Item = &'a Point> + Clone) -> (Axis, Axis) {
+    /// Keeps the axis's labels short if a table has nonsense in it.
+    const LIMIT: f64 = 99_999.0;
+    let heights = points.clone().map(|point| point.1.clamp(-LIMIT, LIMIT));
+    (
+        Axis::over("Time (frames)", points.map(|point| point.0).chain([0.0, 1.0])).padded(0.01, 0.03).whole(),
+        Axis::over("Height (px)", heights.chain([0.0, 1.0])).padded(0.02, 0.06).whole(),
+    )
+}

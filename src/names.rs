@@ -1,0 +1,48 @@
+//! Making games' names distinct, and fit for a file system.
+
+use std::collections::HashSet;
+
+/// File systems allow 255 bytes, and Windows little more for a whole path.
+const NAME_BYTES: usize = 120;
+
+/// Gives a repeated name ` (2)`, ` (3)` and so on, in order, and returns a note for each.
+pub(crate) fn number_repeats(names: Vec<&mut String>) -> Vec<String> {
+    let given: HashSet<String> = names.iter().map(|name| name.to_string()).collect();
+    let (mut used, mut notes) = (HashSet::new(), Vec::new());
+    for name in names {
+        if used.contains(name) {
+            let new = numbered(name, |choice| !used.contains(choice) && !given.contains(choice));
+            notes.push(format!("the name \"{name}\" is repeated, so this one is \"{new}\""));
+            *name = new;
+        }
+        used.insert(name.clone());
+    }
+    notes
+}
+
+/// Each name, changed only as far as a safe, unique path needs on any system.
+pub(crate) fn for_files<'a>(names: impl IntoIterator<Item = &'a str>) -> Vec<String> {
+    let mut used = HashSet::new();
+    names.into_iter().map(|name| numbered(&safe(name), |choice| used.insert(choice.to_lowercase()))).collect()
+}
+
+fn numbered(name: &str, mut is_free: impl FnMut(&str) -> bool) -> String {
+    let mut choices = std::iter::once(name.to_owned()).chain((2..).map(|number| format!("{name} ({number})")));
+    choices.find(|choice| is_free(choice)).expect("numbers don't end")
+}
+
+pub(crate) fn safe(name: &str) -> String {
+    let mut safe = name.replace(|c: char| c.is_control() || r#"/\:*?"<>|"#.contains(c), "_");
+    safe.truncate(safe.floor_char_boundary(NAME_BYTES));
+    // Windows drops a final dot or space. This also disarms `.` and `..`.
+    if safe.is_empty() || safe.ends_with(['.', ' ']) {
+        safe.pop();
+        safe.push('_');
+    }
+    let stem = safe.split('.').next().unwrap_or_default().to_ascii_uppercase();
+    let numbered = |device: &str| stem.strip_prefix(device).is_some_and(|n| n.len() == 1 && n.parse::<u8>().is_ok());
+    if ["CON", "PRN", "AUX", "NUL"].contains(&stem.as_str()) || numbered("COM") || numbered("LPT") {
+        safe.insert(0, '_');
+    }
+    safe
+}

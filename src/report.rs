@@ -1,0 +1,104 @@
+//! `report.html`: one file that works offline, and without its script too.
+
+mod findings;
+mod game;
+mod html;
+mod overview;
+
+use std::io::{self, Write};
+
+use crate::analysis::{Analysis, Game};
+use crate::evidence::Evidence;
+use crate::figures::Figure;
+use crate::markup::escape;
+use crate::table::{Row, Status};
+
+/// The page, with a `{{slot}}` for each part.
+const PAGE: &str = include_str!("report/page.html");
+const STYLE: &str = include_str!("report/style.css");
+const SCRIPT: &str = include_str!("report/script.js");
+
+pub(crate) struct Report<'a> {
+    pub rows: &'a [Row],
+    pub analysis: &'a Analysis,
+    pub figures: &'a [Figure],
+    pub credit: Option<&'a str>,
+    /// Loads a row's folder. Only one is in memory at a time.
+    pub evidence: &'a dyn Fn(usize) -> Evidence,
+    /// The table that a row came from, if there are several.
+    pub table_of: &'a dyn Fn(usize) -> Option<&'a str>,
+}
+
+/// A row, with what the analysis made of it.
+struct Entry<'a> {
+    index: usize,
+    row: &'a Row,
+    game: Option<&'a Game>,
+    table: Option<&'a str>,
+}
+
+impl Report<'_> {
+    pub(crate) fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+        let entry = |(index, row)| Entry { index, row, game: None, table: (self.table_of)(index) };
+        let mut entries: Vec<Entry> = self.rows.iter().enumerate().map(entry).collect();
+        for game in &self.analysis.games {
+            entries[game.row].game = Some(game);
+        }
+        for piece in PAGE.split("{{") {
+            let (slot, text) = piece.split_once("}}").unwrap_or(("", piece));
+            match slot {
+                "" => {}
+                "style" => write!(out, "<style>\n{STYLE}</style>")?,
+                "script" => write!(out, "<script type=\"module\">\n{SCRIPT}</script>")?,
+                "version" => write!(out, "{}", env!("CARGO_PKG_VERSION"))?,
+                "outcomes" => write!(out, "{}", self.outcomes())?,
+                "findings" => write!(out, "{}", findings::section(self.analysis))?,
+                "table" => overview::write(out, &entries)?,
+                "figures" => self.figures.iter().try_for_each(|figure| write_figure(out, figure))?,
+                "games" => {
+                    for entry in &entries {
+                        let section = game::section(entry, &(self.evidence)(entry.index));
+                        writeln!(out, "{}", section.map_err(io::Error::other)?)?;
+                    }
+                }
+                "missing" => write!(out, "{}", self.missing(&entries))?,
+                _ => unreachable!("page.html has no other slot"),
+            }
+            out.write_all(text.as_bytes())?;
+        }
+        Ok(())
+    }
+
+    fn outcomes(&self) -> String {
+        let count = |status| self.rows.iter().filter(|row| row.status == Some(status)).count();
+        let (jumps, no_jump, failed) = (self.analysis.games.len(), count(Status::NoJump), count(Status::Failed));
+        let counts =
+            [(no_jump, "with no jump"), (failed, "failed"), (self.rows.len() - jumps - no_jump - failed, "left out")];
+        let others: String = counts.iter().filter(|(n, _)| *n > 0).map(|(n, what)| format!(", {n} {what}")).collect();
+        format!("{jumps} analysed{others}. {}", escape(self.credit.unwrap_or_default()))
+    }
+
+    /// The games that aren't in the figures, failures first, each with its reason.
+    fn missing(&self, entries: &[Entry]) -> String {
+        let mut missing: Vec<&Entry> = entries.iter().filter(|entry| entry.game.is_none()).collect();
+        missing.sort_by_key(|entry| entry.row.status != Some(Status::Failed));
+        let line = |entry: &&Entry| {
+            let detail = entry.row.detail.as_ref().filter(|_| entry.row.status.is_some_and(|s| s != Status::Ok));
+            let reason = detail.or(self.analysis.left_out.get(&entry.row.name)).map(|reason| escape(reason));
+            vec![html::link(entry.index, &entry.row.name), html::badge(entry.row), reason.unwrap_or_default()]
+        };
+        if missing.is_empty() {
+            return "<p>None: every game is in the analysis.</p>".into();
+        }
+        html::table("reasons", &["Game", "Status", "Reason"], missing.iter().map(line))
+    }
+}
+
+fn write_figure(out: &mut dyn Write, figure: &Figure) -> io::Result<()> {
+    let (name, title, svg) = (&figure.name, escape(figure.title()), figure.svg().map_err(io::Error::other)?);
+    writeln!(
+        out,
+        "<figure id=\"figure-{name}\"><div class=\"scroll\" tabindex=\"0\" role=\"group\" aria-label=\"{title}\">{svg}</div>\
+         <figcaption>figures/{name}.svg and .png</figcaption></figure>"
+    )
+}

@@ -1,0 +1,41 @@
+//! The layout of `HAs.csv`, the table of the paper's authors. It has other names for four of our columns,
+//! and its speeds are positive downward. Its gravity is, like ours, the full change of speed per frame.
+
+use super::whole_number;
+use crate::sheet::{Sheet, SheetError, SheetRow};
+use crate::table::{Motion, Row, Status};
+
+pub(super) const CREDIT: &str = "Summerville, Osborn, Holmgård and Zhang (2017)";
+
+const MIN_HOLD: &str = "minHoldDuration";
+const MAX_HOLD: &str = "maxHoldDuration";
+const UP_FIXED_MULTIPLIER: &str = "up-fixed_mult";
+const DOWN_MULTIPLIER: &str = "down_mult";
+pub(super) const COLUMNS: [&str; 4] = [MIN_HOLD, MAX_HOLD, UP_FIXED_MULTIPLIER, DOWN_MULTIPLIER];
+
+pub(super) fn is_layout_of(sheet: &Sheet) -> bool {
+    sheet.has(MIN_HOLD) || sheet.has(MAX_HOLD)
+}
+
+/// Finishes a row whose columns of the same name as ours have been read.
+pub(super) fn complete(row: Row, line: SheetRow) -> Result<Row, SheetError> {
+    let hold = |column| {
+        let frames = whole_number(line, column)?.map(u32::try_from).transpose();
+        frames.map_err(|_| line.error(column, "the number of frames is out of range"))
+    };
+    let upward = |speed: Option<f64>| speed.map(|speed| 0.0 - speed);
+    Ok(Row {
+        status: Some(Status::Ok),
+        motion: Some(Motion::Jump),
+        detail: Some(format!("Fitted by {CREDIT}.")),
+        has_control: Some(row.up_control_reset.or(row.up_control_gravity).is_some()),
+        min_hold: hold(MIN_HOLD)?,
+        max_hold: hold(MAX_HOLD)?,
+        up_control_reset: upward(row.up_control_reset),
+        up_fixed_reset: upward(row.up_fixed_reset),
+        up_fixed_multiplier: line.number(UP_FIXED_MULTIPLIER)?,
+        down_reset: upward(row.down_reset),
+        down_multiplier: line.number(DOWN_MULTIPLIER)?,
+        ..row
+    })
+}
