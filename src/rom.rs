@@ -179,14 +179,21 @@ impl Rom {
         D::new().chain_update(&self.prg).chain_update(&self.chr).finalize().to_vec()
     }
 
-    /// The checksum that FCEUX writes in a movie.
+    /// The checksum that FCEUX writes in a movie. It pads each chip to a power of two.
     pub(crate) fn md5(&self) -> Vec<u8> {
-        self.digest::<md5::Md5>()
+        let mut hash = md5::Md5::new();
+        for chip in [&self.prg, &self.chr].into_iter().filter(|chip| !chip.is_empty()) {
+            hash.update(chip);
+            hash.update(vec![0xFF; chip.len().next_power_of_two() - chip.len()]);
+        }
+        hash.finalize().to_vec()
     }
 
     /// Whether a movie's checksum names this ROM. BizHawk's cores differ on whether the header counts.
     pub(crate) fn has_checksum(&self, checksum: &[u8]) -> bool {
-        checksum == self.md5() || checksum == self.digest::<sha1::Sha1>() || checksum == self.file_sha1
+        [self.md5(), self.digest::<md5::Md5>(), self.digest::<sha1::Sha1>(), self.file_sha1.clone()]
+            .iter()
+            .any(|own| own == checksum)
     }
 }
 

@@ -53,6 +53,21 @@ impl Blob {
         }
         Blob { rect, pose: pose.finish(), palettes, sprites }
     }
+
+    /// Takes out the sprites of `part`, if this blob holds them, moved by at most `reach`, and more besides.
+    pub(crate) fn split_off(&mut self, part: &Blob, reach: i32) -> Option<Blob> {
+        let first = part.sprites.first().filter(|_| self.sprites.len() > part.sprites.len())?;
+        let twins = self.sprites.iter().filter(|twin| kind(twin) == kind(first));
+        let moves =
+            twins.map(|twin| (twin.x - first.x, twin.y - first.y)).filter(|(x, y)| x.abs().max(y.abs()) <= reach);
+        let moved =
+            |(x, y)| part.sprites.iter().map(|sprite| Sprite { x: sprite.x + x, y: sprite.y + y, ..*sprite }).collect();
+        let found =
+            moves.map(moved).find(|moved: &Rc<[Sprite]>| moved.iter().all(|sprite| self.sprites.contains(sprite)))?;
+        let height = self.rect.bottom - self.sprites.iter().map(|sprite| sprite.y).max()?;
+        *self = Blob::new(self.sprites.iter().filter(|sprite| !found.contains(sprite)).copied().collect(), height);
+        Some(Blob::new(found, height))
+    }
 }
 
 /// Turns frames into blobs, by what it learnt from one experiment.

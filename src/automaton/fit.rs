@@ -31,7 +31,13 @@ pub(crate) fn fit(jumps: &Jumps) -> Automaton {
         let spans: Vec<(&Trial, usize, usize)> = (jumps.trials().iter().map(|trial| (trial, split(trial, holds))))
             .map(|(trial, starts)| (trial, starts[index], starts[index + 1]))
             .collect();
-        let mode = fit_mode(&spans, &entry_speeds);
+        let mut mode = fit_mode(&spans, &entry_speeds);
+        // Where a release brakes and the max hold doesn't, the two pooled can curve upward. The
+        // automaton has one up-fixed mode, so it then describes the released jumps.
+        let released = spans.iter().take_while(|(trial, ..)| trial.hold < holds.1).count();
+        if index == 1 && mode.gravity < 0.0 && released > 0 {
+            mode = fit_mode(&spans[..released], &entry_speeds[..released]);
+        }
         for (speed, &(_, from, to)) in entry_speeds.iter_mut().zip(&spans).filter(|(_, span)| span.2 > span.1) {
             *speed = mode.speed(*speed, (to - from) as f64);
         }
@@ -67,7 +73,9 @@ pub(crate) fn fitted(automaton: &Automaton, trial: &Trial) -> Vec<f64> {
     let (mut heights, mut speed) = (vec![0.0; trial.arc.takeoff], 0.0);
     for (mode, shortest, longest) in modes.into_iter().chain([(Some(automaton.down), usize::MAX, usize::MAX)]) {
         let Some(mode) = mode else { continue };
-        let rising = |t: &usize| *t <= shortest || mode.speed(speed, *t as f64 - 0.5) > 0.0;
+        // A mode with no gravity and no time limit would never reach its apex.
+        let ends = mode.gravity > 0.0 || longest < usize::MAX;
+        let rising = |t: &usize| *t <= shortest || ends && mode.speed(speed, *t as f64 - 0.5) > 0.0;
         let length = (1..=longest).take_while(rising).take(frames - heights.len()).count();
         let entry = heights.last().copied().unwrap_or(0.0);
         heights.extend((1..=length).map(|t| (entry + mode.rise(speed, t as f64)).max(0.0)));

@@ -9,7 +9,7 @@ use tetanes_core::ppu::mask::Bits;
 use tetanes_core::video::VideoFilter;
 
 use super::frame::{BANDS, OAM_BAND, band_line};
-use super::{EmulatorError, Frame, Input, Picture, RAM_SIZE, Scroll, Setup};
+use super::{Buttons, EmulatorError, Frame, Input, Picture, RAM_SIZE, Scroll, Setup};
 use crate::rom::{Mirroring, Region, Rom};
 
 const POST_RENDER_LINE: u16 = 240;
@@ -17,6 +17,14 @@ const POST_RENDER_LINE: u16 = 240;
 #[derive(Clone)]
 pub(super) struct Reference {
     deck: Box<ControlDeck>,
+    pads: [Pad; 2],
+}
+
+#[derive(Clone, Default)]
+struct Pad {
+    buttons: Buttons,
+    shifted: u8,
+    polled: bool,
 }
 
 /// A clean image. `tetanes-core` refuses trainers, signed headers and sizes that aren't whole banks.
@@ -70,21 +78,17 @@ impl Reference {
             other => EmulatorError::Refused(other.to_string()),
         })?;
         *deck.wram_mut() = setup.ram.bytes();
-        Ok(Reference { deck })
+        Ok(Reference { deck, pads: Default::default() })
     }
 
     pub(super) fn run_frame(&mut self, input: Input, frame: &mut Frame) {
         if input.reset {
             self.deck.reset(ResetKind::Soft);
         }
-        for (player, buttons) in [Player::One, Player::Two].into_iter().zip(input.pads) {
-            self.deck.joypad_mut(player).buttons = JoypadBtnState::from_bits_truncate(buttons.0.into());
-        }
-        // Any index past 7 reads the same, and a strobe resets it, so a marker there detects a poll.
-        const UNREAD: u8 = 0xFF;
-        let pad = self.deck.joypad_mut(Player::One);
-        pad.index = if pad.index >= 8 { UNREAD } else { pad.index };
-        let index_before = pad.index;
+        self.pads[0].buttons = input.pads[0];
+        self.pads[1].buttons = input.pads[1];
+        self.pads[0].polled = false;
+        self.serve_pads(true);
 
         (frame.shows_sprites, frame.scroll) = (false, [None; BANDS]);
         self.run_while(|line| line >= POST_RENDER_LINE);
@@ -101,13 +105,34 @@ impl Reference {
             }
         }
         self.run_while(|line| line < POST_RENDER_LINE);
-        frame.polled = self.deck.joypad(Player::One).index != index_before;
+        frame.polled = self.pads[0].polled;
         self.deck.clear_audio_samples();
     }
 
     fn run_while(&mut self, wanted: impl Fn(u16) -> bool) {
         while wanted(self.deck.bus().ppu.scanline) && !self.crashed() {
             self.deck.clock();
+            self.serve_pads(false);
+        }
+    }
+
+    /// Shifts the controllers here, at most once an instruction. On NTSC hardware and in `tetanes-core`,
+    /// a sample fetch during a read drops a bit, and a game that doesn't read twice then sees its jump
+    /// button let go. That is a fault of the input, which must be exact in an experiment.
+    fn serve_pads(&mut self, new_input: bool) {
+        // The core's own register is parked here with all bits alike: a strobe lowers it, a read raises it.
+        const PARKED: u8 = 1;
+        for (pad, player) in self.pads.iter_mut().zip([Player::One, Player::Two]) {
+            let port = self.deck.joypad_mut(player);
+            if port.index == PARKED && !port.strobe && !new_input {
+                continue;
+            } else if port.index < PARKED || port.strobe {
+                pad.shifted = 0;
+            } else if port.index > PARKED {
+                (pad.shifted, pad.polled) = ((pad.shifted + 1).min(8), true);
+            }
+            let down = pad.shifted == 8 || pad.buttons.0 >> pad.shifted & 1 != 0;
+            (port.index, port.buttons) = (PARKED, JoypadBtnState::from_bits_truncate(if down { 0xFF } else { 0 }));
         }
     }
 

@@ -45,7 +45,14 @@ fn weight(squared_distance: f64) -> i64 {
 }
 
 impl Matcher {
-    pub(super) fn update(&mut self, blobs: Vec<Blob>) {
+    pub(super) fn update(&mut self, mut blobs: Vec<Blob>) {
+        // A figure that runs into a crowd keeps its own blob for as long as it keeps its pose.
+        for track in &self.live {
+            if !blobs.iter().any(|blob| squared_distance(blob, &track.blob) <= (2.0 * SIGMA).powi(2)) {
+                let part = blobs.iter_mut().find_map(|blob| blob.split_off(&track.blob, SIGMA as i32));
+                blobs.extend(part);
+            }
+        }
         let known = self.live.len();
         // After the tracks comes a "new track" column for each blob.
         let weights = Matrix::from_fn(blobs.len(), known + blobs.len(), |(row, column)| {
