@@ -84,11 +84,14 @@ pub(super) fn compare(unscaled: &Points, standardised: &Points, settings: Settin
     })
 }
 
-/// The k, from 2 up, whose sum of squares lies farthest below the line from the first sum (k = 1) to the last.
+/// The k whose sum of squares lies farthest below the line from the sum at k = 1 to the sum at [`MAX_K`].
+///
+/// With fewer jumps than that, the sums end early at 0 and the line stays as long, so the rule is the same at any
+/// size. The last k is never chosen, as it may give each jump a cluster of its own.
 pub(super) fn elbow(sums: &[f64]) -> usize {
-    let last = sums.len() - 1;
-    let below_line = |index: usize| sums[0] + (sums[last] - sums[0]) * index as f64 / last as f64 - sums[index];
-    (1..=last).rev().max_by(|&a, &b| below_line(a).total_cmp(&below_line(b))).map_or(1, |index| index + 1)
+    let slope = (sums[0] - sums[sums.len() - 1]) / (MAX_K - 1) as f64;
+    let height = |k: usize| sums[k - 1] + slope * k as f64;
+    (2..sums.len()).min_by(|&a, &b| height(a).total_cmp(&height(b))).unwrap_or(2)
 }
 
 struct Search {

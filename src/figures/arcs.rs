@@ -47,7 +47,7 @@ fn panel(scene: &mut Scene, room: Rect, flights: &[Flight]) {
         key.push((sample, format!("held {} frame{}", flight.hold, if flight.hold == 1 { "" } else { "s" })));
     }
     if flights.iter().any(|flight| flight.is_measured() && !flight.fitted.is_empty()) {
-        key.push((Key::Line(Pen { colour: MUTED, dashed: false }), "fitted".into()));
+        key.push((Key::Line(Pen::solid(MUTED)), "fitted".into()));
     }
     scene.legend(key_room, &key);
 }

@@ -10,7 +10,7 @@ mod style;
 pub(super) use axes::{Axis, Plot};
 pub(super) use geometry::{Point, Rect};
 pub(super) use labels::{Label, place_labels};
-pub(super) use legend::{Key, LEGEND_WIDTH};
+pub(super) use legend::{Key, legend_width};
 pub(crate) use render::DrawError;
 pub(super) use style::*;
 
@@ -18,7 +18,6 @@ use geometry::{between, distance};
 
 const MARGIN: f64 = 18.0;
 const TITLE_HEIGHT: f64 = 48.0;
-const DASH: (f64, f64) = (7.0, 4.0);
 
 #[derive(Debug, Clone)]
 enum Shape {
@@ -48,7 +47,7 @@ impl Scene {
     /// Adds a paragraph at the foot, and lengthens the page to hold it.
     pub(super) fn note(&mut self, text: &str) {
         for line in NOTE.wrap(text, self.width - 2.0 * MARGIN) {
-            self.text((MARGIN, self.height - NOTE.size / 2.0), &line, NOTE, Anchor::Start);
+            self.text((MARGIN, self.height), &line, NOTE, Anchor::Start);
             self.height += NOTE.line_height();
         }
     }
@@ -65,10 +64,8 @@ impl Scene {
     }
 
     pub(super) fn stroke(&mut self, points: &[Point], pen: Pen) {
-        if !pen.dashed {
-            return self.line(points.iter().copied(), pen.colour, Pen::WIDTH);
-        }
-        let (mut dash, mut drawing, mut left) = (Vec::from_iter(points.first().copied()), true, DASH.0);
+        let Some((on, off)) = pen.dashes else { return self.line(points.iter().copied(), pen.colour, Pen::WIDTH) };
+        let (mut dash, mut drawing, mut left) = (Vec::from_iter(points.first().copied()), true, on);
         for pair in points.windows(2) {
             let mut from = pair[0];
             while distance(from, pair[1]) > left {
@@ -79,7 +76,7 @@ impl Scene {
                     self.line(finished, pen.colour, Pen::WIDTH);
                 }
                 drawing = !drawing;
-                left = if drawing { DASH.0 } else { DASH.1 };
+                left = if drawing { on } else { off };
             }
             left -= distance(from, pair[1]);
             dash.push(pair[1]);

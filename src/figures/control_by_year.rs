@@ -1,7 +1,7 @@
 //! Figure 3: the share of controlled jumps in each year.
 
 use super::Figure;
-use super::canvas::{Anchor, Axis, GREY, Key, Marker, NOTE, Pen, Plot, Scene};
+use super::canvas::{Anchor, Axis, GREY, Key, Marker, NOTE, PALETTE, Pen, Plot, Scene};
 use crate::analysis::{Analysis, YearCount};
 
 /// Above the 100% line, where each year's count of games goes.
@@ -15,10 +15,8 @@ pub(super) fn draw(analysis: &Analysis) -> Option<Figure> {
     let year = |count: &YearCount| f64::from(count.year);
     let x = Axis::of_steps("Year of release", years.iter().map(year));
     let plot = Plot::new(&mut scene, room, x, Axis::over("Jumps with control (%)", [-3.0, COUNT_ROW + 4.0]));
-    let mut key = vec![
-        (Key::Marker(Marker::nth(0)), "share".into()),
-        (Key::Line(Pen { colour: GREY, dashed: false }), "95% interval".into()),
-    ];
+    let mut key =
+        vec![(Key::Marker(Marker::nth(0)), "share".into()), (Key::Line(Pen::solid(GREY)), "95% interval".into())];
 
     let mut free_from = f64::MIN;
     for count in years {
@@ -35,7 +33,7 @@ pub(super) fn draw(analysis: &Analysis) -> Option<Figure> {
     if let Some(trend) = &analysis.trend {
         let on_line = |year: f64| (year, 100.0 * (trend.mean_share + trend.slope * (year - trend.mean_year)));
         let line = (first.year..=last.year).map(f64::from).map(on_line).filter(|at| (0.0..=100.0).contains(&at.1));
-        let pen = Pen { dashed: true, ..Pen::nth(3) };
+        let pen = Pen::dashed(PALETTE[3]);
         scene.stroke(&plot.all_at(&line.collect::<Vec<_>>()), pen);
         key.push((Key::Line(pen), "trend".into()));
         scene.note(&format!("Trend: {trend}."));

@@ -20,10 +20,7 @@ pub(super) fn draw(analysis: &Analysis) -> Option<Figure> {
     let (x, y) = points[elbow - 1];
     scene.ring((x, y), 9.0);
     scene.text((x + 12.0, y - 16.0), &format!("elbow: k = {elbow}"), BODY, Anchor::Start);
-    scene.note(&format!(
-        "Unscaled features. The sum is {total:.2} at k = 1 and {:.2} at the elbow, which is the point farthest below \
-         the line from the first point to the last.",
-        sums[elbow - 1].1
-    ));
+    scene
+        .note(&format!("Unscaled features. The sum is {total:.2} at k = 1 and {:.2} at the elbow.", sums[elbow - 1].1));
     Some(Figure::new("elbow", scene))
 }

@@ -4,13 +4,15 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
 use std::str::FromStr;
 
-use super::canvas::{INK, Key, Marker, Pen, Plot, Scene, Symbol, WHITE};
+use super::canvas::{INK, Key, Marker, Pen, Plot, Scene, Symbol, WHITE, legend_width};
 use super::flight::{self, Flight};
 use super::{Figure, Material};
 use crate::analysis::Game;
 
 /// Of series, and again of developers. Any other can be asked for as a [`Selection`].
 const MAX_GROUPS: usize = 6;
+/// As many as the legend has room for.
+const MAX_ARCS: usize = 18;
 const MAX_SLUG: usize = 40;
 
 /// Games chosen by name: `TITLE=PATTERN|PATTERN`, where the title is optional and `*` stands for any text.
@@ -100,17 +102,19 @@ fn overlay(material: &Material, title: &str, games: &[&Game]) -> Scene {
     let mut arcs: Vec<(&String, Option<u32>, Flight)> = games.iter().filter_map(longest).collect();
     arcs.sort_by(|a, b| b.2.apex().total_cmp(&a.2.apex()));
     let count = arcs.len();
-    let shown = count.min(Pen::DISTINCT);
+    let shown = count.min(MAX_ARCS);
     let arcs: Vec<_> = (0..shown).map(|rank| &arcs[rank * (count - 1) / (shown - 1).max(1)]).collect();
 
     let (mut scene, room) = Scene::new(1000.0, 520.0, title);
-    let (room, key_room) = room.split_right(310.0);
+    let entry = |(index, (name, _, flight)): (usize, &&(_, _, Flight))| {
+        (Key::Line(Pen::nth(index)), format!("{name}: {:.0} px", flight.apex()))
+    };
+    let mut key: Vec<(Key, String)> = arcs.iter().enumerate().map(entry).collect();
+    let (room, key_room) = room.split_right(legend_width(&key));
     let (x, y) = flight::axes(arcs.iter().flat_map(|(.., flight)| flight.best_known()));
     let plot = Plot::new(&mut scene, room, x, y);
-    let mut key = Vec::new();
-    for (index, (name, _, flight)) in arcs.iter().enumerate() {
+    for (index, (.., flight)) in arcs.iter().enumerate() {
         scene.stroke(&plot.all_at(flight.best_known()), Pen::nth(index));
-        key.push((Key::Line(Pen::nth(index)), format!("{name} ({:.0} px)", flight.apex())));
     }
     let triangle = |colour| Marker { symbol: Symbol::Triangle, colour };
     for (index, (_, max_hold, flight)) in arcs.iter().enumerate() {

@@ -1,6 +1,6 @@
 //! What the maps of games share: a marker for each, a key, and as many names as stay legible.
 
-use super::canvas::{Axis, Key, LEGEND_WIDTH, Label, Marker, Plot, Point, Rect, Scene, WHITE, place_labels};
+use super::canvas::{Axis, Key, Label, Marker, Plot, Point, Rect, Scene, WHITE, legend_width, place_labels};
 use crate::analysis::{Analysis, Game};
 
 /// Up to this many games all get a name, however long its leader. Beyond it, at most this many do.
@@ -36,7 +36,7 @@ impl<'a> Scatter<'a> {
     ) -> Option<Self> {
         let [first, second, ..] = analysis.explained_variance_ratio[..] else { return None };
         let axis =
-            |(rank, ratio)| format!("Component {rank} (standard deviations; {:.1}% of the variance)", 100.0 * ratio);
+            |(rank, ratio)| format!("Component {rank} (standardised units; {:.1}% of the variance)", 100.0 * ratio);
         let dot = |game: &'a Game| Dot { game, at: (game.pca[0], game.pca[1]), group: group_of(game) };
         Some(Self {
             title,
@@ -47,15 +47,24 @@ impl<'a> Scatter<'a> {
     }
 
     pub(super) fn draw(mut self, analysis: &Analysis) -> Scene {
+        let newcomers: Vec<usize> = analysis.newcomers().map(|game| game.row).collect();
+        let is_ringed = |dot: &Dot| newcomers.len() <= MAX_RINGED && newcomers.contains(&dot.game.row);
+        let mut key: Vec<(Key, String)> = Vec::new();
+        for (group, (marker, name)) in self.groups.iter().enumerate() {
+            let count = self.dots.iter().filter(|dot| dot.group == group).count();
+            key.extend((count > 0).then(|| (Key::Marker(*marker), format!("{name} ({count})"))));
+        }
+        if self.dots.iter().any(is_ringed) {
+            key.push((Key::Ring, "from a smaller table".into()));
+        }
+
         let (mut scene, room) = Scene::new(1160.0, 820.0, self.title);
-        let (room, key_room) = room.split_right(LEGEND_WIDTH);
+        let (room, key_room) = room.split_right(legend_width(&key));
         let [x_title, y_title] = &self.axes;
         let x = Axis::over(x_title, self.dots.iter().map(|dot| dot.at.0)).padded(0.14, 0.14);
         let y = Axis::over(y_title, self.dots.iter().map(|dot| dot.at.1)).padded(0.07, 0.07);
         let plot = Plot::new(&mut scene, room, x, y);
 
-        let newcomers: Vec<usize> = analysis.newcomers().map(|game| game.row).collect();
-        let is_ringed = |dot: &Dot| newcomers.len() <= MAX_RINGED && newcomers.contains(&dot.game.row);
         // Later groups are the lesser ones, and go underneath.
         self.dots.sort_by_key(|dot| (is_ringed(dot), std::cmp::Reverse(dot.group)));
         let points: Vec<Point> = self.dots.iter().map(|dot| plot.at(dot.at)).collect();
@@ -64,11 +73,6 @@ impl<'a> Scatter<'a> {
         let placed = place_labels(&labels, &points, radius + 1.0, plot.area);
         scene.labels(&placed);
 
-        let mut key: Vec<(Key, String)> = Vec::new();
-        for (group, (marker, name)) in self.groups.iter().enumerate() {
-            let count = self.dots.iter().filter(|dot| dot.group == group).count();
-            key.extend((count > 0).then(|| (Key::Marker(*marker), format!("{name} ({count})"))));
-        }
         for (dot, &point) in self.dots.iter().zip(&points) {
             let marker = self.groups[dot.group].0;
             scene.marker(point, radius + 0.75, Marker { colour: WHITE, ..marker });
@@ -76,9 +80,6 @@ impl<'a> Scatter<'a> {
             if is_ringed(dot) {
                 scene.ring(point, radius + 4.0);
             }
-        }
-        if self.dots.iter().any(is_ringed) {
-            key.push((Key::Ring, "from a smaller table".into()));
         }
         scene.legend(key_room, &key);
         if placed.len() < points.len() {

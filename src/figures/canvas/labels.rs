@@ -1,7 +1,7 @@
 //! Puts names beside points so that none covers another name or a marker.
 
 use super::geometry::{between, distance, segments_cross};
-use super::{Anchor, GREY, LABEL, Point, Rect, Scene};
+use super::{Anchor, GREY, LABEL, Point, Rect, Scene, WHITE};
 
 const MAX_WIDTH: f64 = 280.0;
 /// Space around the letters, so that neighbours don't read as one name.
@@ -12,7 +12,7 @@ const STEP: f64 = 7.0;
 /// What a fault costs, in pixels of leader line that would be drawn to avoid it.
 const LEADER_THROUGH_LABEL: f64 = 150.0;
 const LEADER_ACROSS_LEADER: f64 = 15.0;
-const LEADER_OVER_MARKER: f64 = 8.0;
+const LEADER_OVER_MARKER: f64 = 45.0;
 /// Each later pass moves every label to its best place given all the others.
 const PASSES: usize = 4;
 
@@ -83,6 +83,10 @@ fn faults(area: Rect, leader: [Point; 2], others: &[&Placed], markers: &[Rect]) 
 
 impl Scene {
     pub(crate) fn labels(&mut self, placed: &[Placed]) {
+        // Blank out the grid first, then draw leaders, then letters, so that nothing hides a name.
+        for label in placed {
+            self.polygon(label.area.corners(), WHITE);
+        }
         for label in placed {
             self.line(label.leader, GREY, 0.75);
         }

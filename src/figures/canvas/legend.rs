@@ -2,7 +2,7 @@
 
 use super::{Anchor, BODY, Colour, Marker, Pen, Rect, Scene};
 
-pub(crate) const LEGEND_WIDTH: f64 = 230.0;
+const MAX_TEXT_WIDTH: f64 = 380.0;
 const GAP: f64 = 14.0;
 const SAMPLE_WIDTH: f64 = 28.0;
 const ROW_HEIGHT: f64 = 22.0;
@@ -13,6 +13,12 @@ pub(crate) enum Key {
     Line(Pen),
     Fill(Colour),
     Ring,
+}
+
+/// The room that a legend of these entries needs.
+pub(crate) fn legend_width(entries: &[(Key, String)]) -> f64 {
+    let widest = entries.iter().map(|(_, text)| BODY.width(text)).fold(0.0, f64::max);
+    2.0 * GAP + SAMPLE_WIDTH + widest.min(MAX_TEXT_WIDTH)
 }
 
 impl Scene {

@@ -65,15 +65,28 @@ impl Marker {
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Pen {
     pub colour: Colour,
-    pub dashed: bool,
+    /// The lengths of a dash and a gap.
+    pub dashes: Option<(f64, f64)>,
 }
 
 impl Pen {
     pub(super) const WIDTH: f64 = 2.0;
-    pub(crate) const DISTINCT: usize = 2 * PALETTE.len();
+    const DASHES: [Option<(f64, f64)>; 3] = [None, Some((7.0, 4.0)), Some((2.0, 3.0))];
 
+    /// The first 21 differ.
     pub(crate) fn nth(index: usize) -> Self {
-        Self { colour: PALETTE[index % PALETTE.len()], dashed: index >= PALETTE.len() }
+        Self {
+            colour: PALETTE[index % PALETTE.len()],
+            dashes: Self::DASHES[index / PALETTE.len() % Self::DASHES.len()],
+        }
+    }
+
+    pub(crate) fn solid(colour: Colour) -> Self {
+        Self { colour, dashes: None }
+    }
+
+    pub(crate) fn dashed(colour: Colour) -> Self {
+        Self { colour, dashes: Self::DASHES[1] }
     }
 }
 

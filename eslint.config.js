@@ -1,0 +1,11 @@
+import js from "@eslint/js";
+import globals from "globals";
+
+export default [
+  { ignores: ["target/"] },
+  js.configs.recommended,
+  { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" } },
+  { files: ["src/**"], languageOptions: { globals: globals.browser } },
+  // A browser test runs in Node, and hands functions to the page.
+  { files: ["tests/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+];
