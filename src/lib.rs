@@ -29,6 +29,8 @@ mod sprites;
 mod start;
 mod study;
 mod table;
+#[cfg(test)]
+mod tests;
 mod tracks;
 mod trials;
 mod warnings;

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use crate::files::{self, FileError};
 use crate::pipeline::Measurement;
 use crate::record::{self, Record};
+use crate::sheet::SheetError;
 use crate::table::{self, Row};
 
 const RECORD_FILE: &str = "result.json";
@@ -14,6 +15,14 @@ const RECORD_LIMIT: u64 = 1 << 20;
 
 /// File systems allow 255 bytes, and Windows little more for a whole path.
 const NAME_BYTES: usize = 120;
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum AddError {
+    #[error("{0}; nothing was saved, so repair that table or choose another --out")]
+    Table(#[from] SheetError),
+    #[error(transparent)]
+    File(#[from] FileError),
+}
 
 pub(crate) fn table_path(out: &Path) -> PathBuf {
     out.join("parameters.csv")
@@ -24,12 +33,15 @@ pub(crate) fn prepare(out: &Path) -> Result<(), FileError> {
     fs::create_dir_all(out.join("games")).map_err(|cause| FileError::Write { path: out.into(), cause })
 }
 
-/// Saves one game, and returns its folder.
-pub(crate) fn add_game(out: &Path, measurement: &Measurement) -> Result<PathBuf, FileError> {
-    let row = &measurement.record.row;
-    let folder = game_folders(out, [row.name.as_str()]).remove(0);
+/// Saves one game, keeping the table's other rows, and returns its folder.
+pub(crate) fn add_game(out: &Path, measurement: &Measurement) -> Result<PathBuf, AddError> {
+    let (row, path) = (&measurement.record.row, table_path(out));
+    let mut rows = if path.exists() { table::read(&path)?.rows } else { Vec::new() };
+    let at = rows.iter().position(|other| other.name == row.name).unwrap_or(rows.len());
+    rows.splice(at..rows.len().min(at + 1), [row.clone()]);
+    let folder = game_folders(out, rows.iter().map(|row| row.name.as_str())).swap_remove(at);
     write_game(&folder, measurement)?;
-    write_table(out, std::slice::from_ref(row))?;
+    write_table(out, &rows)?;
     Ok(folder)
 }
 

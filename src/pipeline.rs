@@ -86,6 +86,7 @@ impl Measurement {
 /// Measures a game, unless `earlier` has a record for the same inputs. Any fault gives a `failed` row.
 pub(crate) fn measure(game: &Game, options: &Options, earlier: impl FnOnce(&str) -> Option<Record>) -> Measurement {
     let mut measurement = Measurement::default();
+    measurement.row().name = game.name.clone();
     let mut reused = None;
     let outcome = crate::panics::catch(|| {
         let inputs = Inputs::read(game, options)?;
@@ -138,15 +139,14 @@ fn run_stages(inputs: &Inputs, options: &Options, out: &mut Measurement) -> Resu
     let trials::Outcome { jumps, unfinished } = trials::run(&safe.stage, &safe.player, options.exhaustive);
     out.warnings.extend(unfinished.first().map(|&hold| Warning::TrialUnfinished(hold)));
     out.row().jump_button = Some(safe.player.button.to_string());
-    record_jumps(&jumps, out);
-    Ok(())
+    record_jumps(&jumps, out)
 }
 
 fn attach_start(console: &Console, inputs: &Inputs, out: &mut Measurement) {
     out.attach("start.fm2", start::to_fm2(&console.history(), console.setup(), &inputs.rom));
 }
 
-fn record_jumps(jumps: &Jumps, out: &mut Measurement) {
+fn record_jumps(jumps: &Jumps, out: &mut Measurement) -> Result<(), Failure> {
     let automaton = automaton::fit(jumps);
     results::fill_observed(out.row(), jumps);
     out.row().set_automaton(&automaton);
@@ -155,4 +155,8 @@ fn record_jumps(jumps: &Jumps, out: &mut Measurement) {
     out.record.description = crate::describe::observed(&out.record.row);
     let points = results::arc_points(jumps, &automaton);
     out.attach("arcs.csv", record::arcs_to_csv(&points));
+    let figure =
+        crate::figures::game_arcs(&out.record.row.name, &points).map_err(|error| Failure::Bug(error.to_string()))?;
+    out.attach("arcs.svg", figure);
+    Ok(())
 }

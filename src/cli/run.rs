@@ -12,7 +12,7 @@ use super::terminal::{plain, print, remark};
 use crate::batch::{self, Finished};
 use crate::library::Library;
 use crate::table::{Row, Status};
-use crate::{output, parallel};
+use crate::{output, parallel, study};
 
 /// Measure a library of games, and compare them
 #[derive(clap::Args)]
@@ -67,7 +67,13 @@ pub(super) fn run(args: Args) -> Result<ExitCode, Failure> {
         game.unsaved.iter().for_each(|cause| remark("error", cause));
     }
     print(&summary(&finished))?;
-    print(&format!("Wrote {}", output::table_path(&args.out).display()))?;
+    let folders: Vec<Option<PathBuf>> = folders.into_iter().map(Some).collect();
+    let credit = args.paths.is_empty().then(|| "Re-creations of published rules, not the original games.".to_owned());
+    let findings =
+        study::write(&rows, &folders, &args.out, &study::Options { seed: args.seed, credit, ..Default::default() })?;
+    print(&findings.iter().map(|line| plain(line)).collect::<Vec<_>>().join("\n"))?;
+    let (table, report) = (output::table_path(&args.out), args.out.join("report.html"));
+    print(&format!("\nTable:  {}\nReport: {}", table.display(), report.display()))?;
     let answered = |game: &Finished| game.row.status != Some(Status::Failed) && game.unsaved.is_none();
     Ok(if library.failures.is_empty() && finished.iter().all(answered) { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

@@ -1,0 +1,35 @@
+//! Known constants in, measured constants out: our own cartridges through the whole pipeline.
+
+mod standing;
+
+use crate::demo::cartridge::Spec;
+use crate::library::Game;
+use crate::pipeline::{self, Measurement, Options};
+use crate::record::ArcPoint;
+use crate::{rom, start};
+
+fn game(spec: &Spec, script: Option<&str>) -> Game {
+    let start = script.map(|script| start::Source::Bytes(script.into()));
+    Game { start, ..Game::new(rom::Source::Bytes(spec.assemble().into())) }
+}
+
+fn options() -> Options {
+    Options::default()
+}
+
+fn measure_with(spec: &Spec, options: &Options) -> Measurement {
+    pipeline::measure(&game(spec, Some(&spec.start_script())), options, |_| None)
+}
+
+fn measure(spec: &Spec) -> Measurement {
+    measure_with(spec, &options())
+}
+
+fn file<'a>(measurement: &'a Measurement, name: &str) -> &'a [u8] {
+    let found = measurement.files.iter().find(|(other, _)| other == name);
+    &found.unwrap_or_else(|| panic!("no {name}: {:?}", measurement.record.row)).1
+}
+
+fn arcs(measurement: &Measurement) -> Vec<ArcPoint> {
+    csv::Reader::from_reader(file(measurement, "arcs.csv")).deserialize().map(Result::unwrap).collect()
+}
