@@ -38,10 +38,6 @@ impl Figure {
         Self { name: name.into(), scene }
     }
 
-    pub(crate) fn title(&self) -> &str {
-        &self.scene.title
-    }
-
     pub(crate) fn svg(&self) -> Result<String, DrawError> {
         self.scene.svg()
     }

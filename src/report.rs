@@ -75,7 +75,11 @@ impl Report<'_> {
         let counts =
             [(no_jump, "with no jump"), (failed, "failed"), (self.rows.len() - jumps - no_jump - failed, "left out")];
         let others: String = counts.iter().filter(|(n, _)| *n > 0).map(|(n, what)| format!(", {n} {what}")).collect();
-        format!("{jumps} analysed{others}. {}", escape(self.credit.unwrap_or_default()))
+        format!(
+            "{jumps} jump{} analysed{others}. {}",
+            if jumps == 1 { "" } else { "s" },
+            escape(self.credit.unwrap_or_default())
+        )
     }
 
     /// The games that aren't in the figures, failures first, each with its reason.
@@ -95,10 +99,6 @@ impl Report<'_> {
 }
 
 fn write_figure(out: &mut dyn Write, figure: &Figure) -> io::Result<()> {
-    let (name, title, svg) = (&figure.name, escape(figure.title()), figure.svg().map_err(io::Error::other)?);
-    writeln!(
-        out,
-        "<figure id=\"figure-{name}\"><div class=\"scroll\" tabindex=\"0\" role=\"group\" aria-label=\"{title}\">{svg}</div>\
-         <figcaption>figures/{name}.svg and .png</figcaption></figure>"
-    )
+    let (name, svg) = (&figure.name, figure.svg().map_err(io::Error::other)?);
+    writeln!(out, "<figure id=\"figure-{name}\">{svg}<figcaption>figures/{name}.svg and .png</figcaption></figure>")
 }

@@ -29,7 +29,7 @@ enum Shape {
 
 #[derive(Debug, Clone)]
 pub(super) struct Scene {
-    pub title: String,
+    title: String,
     width: f64,
     height: f64,
     shapes: Vec<Shape>,

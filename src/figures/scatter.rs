@@ -1,14 +1,14 @@
 //! What the maps of games share: a marker for each, a key, and as many names as stay legible.
 
-use super::canvas::{Axis, Key, Label, Marker, Plot, Point, Rect, Scene, WHITE, legend_width, place_labels};
+use super::canvas::{Axis, Key, Label, Marker, Plot, Point, Scene, WHITE, legend_width, place_labels};
 use crate::analysis::{Analysis, Game};
 
 /// Up to this many games all get a name, however long its leader. Beyond it, at most this many do.
 const MAX_LABELS: usize = 90;
 const LONG_REACH: f64 = 300.0;
-const SHORT_REACH: f64 = 24.0;
+const SHORT_REACH: f64 = 42.0;
 /// Games within this many pixels of each other make a crowd.
-const CROWD: f64 = 70.0;
+const CROWD: f64 = 30.0;
 /// With more games from other tables than this, rings would single out nothing.
 const MAX_RINGED: usize = 24;
 
@@ -92,19 +92,26 @@ impl<'a> Scatter<'a> {
         scene
     }
 
-    /// With few games, the most crowded choose their places first. With many, only the least crowded are named.
+    /// With few games, the most crowded choose their places first. With many, each crowd gets one name.
     fn labels(&self, points: &[Point], is_ringed: impl Fn(&Dot) -> bool) -> Vec<Label<'_>> {
+        let is_near = |a: Point, b: Point| (a.0 - b.0).abs().max((a.1 - b.1).abs()) < CROWD;
         let is_few = points.len() <= MAX_LABELS;
         let mut order: Vec<usize> = (0..points.len()).collect();
         order.sort_by_cached_key(|&index| {
-            let near = Rect::around(points[index], CROWD, CROWD);
-            let crowd = points.iter().filter(|&&other| near.overlaps(&Rect::around(other, 0.0, 0.0))).count() as isize;
+            let crowd = points.iter().filter(|&&other| is_near(points[index], other)).count() as isize;
             (!is_ringed(&self.dots[index]), if is_few { -crowd } else { crowd })
         });
+        let mut named: Vec<usize> = Vec::new();
+        for index in order {
+            let is_first_here = !named.iter().any(|&other| is_near(points[index], points[other]));
+            if named.len() < MAX_LABELS && (is_few || is_first_here || is_ringed(&self.dots[index])) {
+                named.push(index);
+            }
+        }
         let label = |index: usize| {
             let reach = if is_few || is_ringed(&self.dots[index]) { LONG_REACH } else { SHORT_REACH };
             Label { point: points[index], text: &self.dots[index].game.name, reach }
         };
-        order.into_iter().take(MAX_LABELS).map(label).collect()
+        named.into_iter().map(label).collect()
     }
 }

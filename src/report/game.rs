@@ -9,7 +9,8 @@ use crate::markup::escape;
 use crate::table::Row;
 
 /// Columns that the section shows in a place of their own. A name that ends in `_` is a prefix.
-const SHOWN_ELSEWHERE: [&str; 7] = ["name", "status", "detail", "warnings", "up_control_", "up_fixed_", "down_"];
+const SHOWN_ELSEWHERE: [&str; 8] =
+    ["name", "rom_sha256", "status", "detail", "warnings", "up_control_", "up_fixed_", "down_"];
 
 pub(super) fn section(entry: &Entry, evidence: &Evidence) -> Result<String, DrawError> {
     let row = entry.row;
@@ -34,7 +35,7 @@ pub(super) fn section(entry: &Entry, evidence: &Evidence) -> Result<String, Draw
             encode::base64(png)
         )
     });
-    let arcs = figures::row_arcs(row, &evidence.arcs)?.map(|svg| format!("<div class=\"scroll arcs\">{svg}</div>"));
+    let arcs = figures::row_arcs(row, &evidence.arcs)?.map(|svg| format!("<figure>{svg}</figure>"));
     let pictures: String = screenshot.into_iter().chain(arcs).collect();
     let neighbours = entry.game.map(|game| {
         nearest("Nearest jumps", &game.neighbours)
@@ -72,7 +73,8 @@ fn facts(row: &Row) -> String {
             format!("<div><dt>{}</dt><dd>{}</dd></div>", column.replace('_', " "), html::cell(value))
         })
         .collect();
-    format!("<dl>{facts}</dl>")
+    let hash = row.rom_sha256.as_ref().map(|hash| format!("<p class=\"hint\">ROM's SHA-256: {}</p>", escape(hash)));
+    format!("<dl>{facts}</dl>{}", hash.unwrap_or_default())
 }
 
 fn nearest(title: &str, neighbours: &[Neighbour]) -> String {

@@ -56,7 +56,7 @@ function pageTest(name, options, check) {
     page.on("request", (request) => request.url().startsWith(url) || faults.push(request.url()));
     await page.goto(url);
     await check(page);
-    if (SCREENSHOTS) await page.screenshot({ path: join(SCREENSHOTS, `${name.split(" ", 3).join("-")}.png`) });
+    if (SCREENSHOTS) await page.screenshot({ path: join(SCREENSHOTS, `${name.split(/\W+/, 3).join("-")}.png`) });
     assert.deepEqual(faults, []);
     await page.close();
   });
