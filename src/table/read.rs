@@ -14,6 +14,9 @@ use crate::sheet::{self, Sheet, SheetError, SheetRow};
 /// The analysis compares every game with every other, which takes seconds up to here.
 pub(crate) const MAX_ROWS: usize = 20_000;
 
+/// What a spreadsheet calls a row that it adds at the foot. Its numbers would pass for a game's.
+const SUMMARY_ROWS: [&str; 7] = ["total", "totals", "grand total", "sum", "average", "mean", "median"];
+
 #[derive(Debug)]
 pub(crate) struct Table {
     pub rows: Vec<Row>,
@@ -51,8 +54,9 @@ fn is_ours(sheet: &Sheet) -> bool {
 }
 
 fn row(line: SheetRow, columns: &[String]) -> Result<Row, SheetError> {
-    if line.text("name").is_none() {
-        return Err(line.error("name", "every row needs a name"));
+    let name = line.text("name").ok_or_else(|| line.error("name", "every row needs a name"))?;
+    if SUMMARY_ROWS.iter().any(|word| word.eq_ignore_ascii_case(name)) && line.is_missing("status") {
+        return Err(line.error("name", format!("`{name}` looks like a summary of the other rows; delete that row")));
     }
     let mut cells = Map::new();
     for column in columns {

@@ -20,6 +20,8 @@ fn repository(sandbox: &Sandbox) -> String {
     sandbox.write("lists/source/roms/Épée [!].NES", "abc");
     sandbox.write("lists/source/table.csv", "abc");
     git(&["init"]);
+    // As on public servers, so that files are downloaded one by one.
+    git(&["config", "uploadpack.allowFilter", "true"]);
     git(&["add", "."]);
     git(&["commit", "-m", "first"]);
     sandbox.write("lists/source/roms/Épée [!].NES", "a later build");

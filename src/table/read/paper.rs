@@ -24,13 +24,14 @@ pub(super) fn complete(row: Row, line: SheetRow) -> Result<Row, SheetError> {
         frames.map_err(|_| line.error(column, "the number of frames is out of range"))
     };
     let upward = |speed: Option<f64>| speed.map(|speed| 0.0 - speed);
+    let (min_hold, max_hold) = (hold(MIN_HOLD)?, hold(MAX_HOLD)?);
     Ok(Row {
         status: Some(Status::Ok),
         motion: Some(Motion::Jump),
         detail: Some(format!("Fitted by {CREDIT}.")),
-        has_control: Some(row.up_control_reset.or(row.up_control_gravity).is_some()),
-        min_hold: hold(MIN_HOLD)?,
-        max_hold: hold(MAX_HOLD)?,
+        has_control: Some(row.up_control_reset.or(row.up_control_gravity).is_some() || min_hold < max_hold),
+        min_hold,
+        max_hold,
         up_control_reset: upward(row.up_control_reset),
         up_fixed_reset: upward(row.up_fixed_reset),
         up_fixed_multiplier: line.number(UP_FIXED_MULTIPLIER)?,

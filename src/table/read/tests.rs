@@ -58,6 +58,7 @@ fn a_bad_table_is_refused_with_the_cause() {
         ("name,max_hold\n,3\n", "row 2, column `name`"),
         ("name,max_hold\na,2.5\n", "row 2, column `max_hold`: 2.5 is not a whole number"),
         ("name,max_hold\na,-2\n", "`-2` is out of range"),
+        ("name,max_hold\na,2\nTotal,2\n", "row 3, column `name`: `Total` looks like a summary"),
         ("name,status\na,fine\n", "column `status`"),
         ("name,down_gravity\na,inf\n", "not a finite number"),
         (&format!("name,max_hold\n{}", "a,1\n".repeat(MAX_ROWS + 1)), "the limit is 20000"),
