@@ -3,12 +3,11 @@
 mod folder;
 mod list;
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use crate::emulator::Buttons;
 use crate::rom::{self, Region};
-use crate::{demo, files, start};
+use crate::{demo, files, names, start};
 
 /// One character to measure.
 #[derive(Debug, Clone)]
@@ -86,22 +85,7 @@ impl Library {
                 library.failures.push(format!("{} holds no ROM (.nes, .zip or .7z)", path.display()));
             }
         }
-        library.number_repeats();
+        library.notes.extend(names::number_repeats(library.games.iter_mut().map(|game| &mut game.name).collect()));
         library
-    }
-
-    fn number_repeats(&mut self) {
-        let given: HashSet<String> = self.games.iter().map(|game| game.name.clone()).collect();
-        let mut used = HashSet::new();
-        for game in &mut self.games {
-            if used.contains(&game.name) {
-                let mut numbered = (2..).map(|number| format!("{} ({number})", game.name));
-                let name =
-                    numbered.find(|name| !used.contains(name) && !given.contains(name)).expect("numbers don't end");
-                self.notes.push(format!("the name \"{}\" is repeated, so this one is \"{name}\"", game.name));
-                game.name = name;
-            }
-            used.insert(game.name.clone());
-        }
     }
 }

@@ -1,10 +1,10 @@
 //! The output folder: `parameters.csv` and a folder for each game.
 
-use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::files::{self, FileError};
+use crate::names;
 use crate::pipeline::Measurement;
 use crate::record::{self, Record};
 use crate::sheet::SheetError;
@@ -12,9 +12,6 @@ use crate::table::{self, Row};
 
 const RECORD_FILE: &str = "result.json";
 const RECORD_LIMIT: u64 = 1 << 20;
-
-/// File systems allow 255 bytes, and Windows little more for a whole path.
-const NAME_BYTES: usize = 120;
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum AddError {
@@ -51,29 +48,7 @@ pub(crate) fn write_table(out: &Path, rows: &[Row]) -> Result<(), FileError> {
 
 /// Each game's folder: its name, changed only as far as a safe, unique path needs on any system.
 pub(crate) fn game_folders<'a>(out: &Path, names: impl IntoIterator<Item = &'a str>) -> Vec<PathBuf> {
-    let mut used = HashSet::new();
-    let folder = |name: &str| {
-        let safe = safe_name(name);
-        let mut choices = std::iter::once(safe.clone()).chain((2..).map(|number| format!("{safe} ({number})")));
-        out.join("games").join(choices.find(|choice| used.insert(choice.to_lowercase())).expect("numbers don't end"))
-    };
-    names.into_iter().map(folder).collect()
-}
-
-fn safe_name(name: &str) -> String {
-    let mut safe = name.replace(|c: char| c.is_control() || r#"/\:*?"<>|"#.contains(c), "_");
-    safe.truncate(safe.floor_char_boundary(NAME_BYTES));
-    // Windows drops a final dot or space. This also disarms `.` and `..`.
-    if safe.is_empty() || safe.ends_with(['.', ' ']) {
-        safe.pop();
-        safe.push('_');
-    }
-    let stem = safe.split('.').next().unwrap_or_default().to_ascii_uppercase();
-    let numbered = |device: &str| stem.strip_prefix(device).is_some_and(|n| n.len() == 1 && n.parse::<u8>().is_ok());
-    if ["CON", "PRN", "AUX", "NUL"].contains(&stem.as_str()) || numbered("COM") || numbered("LPT") {
-        safe.insert(0, '_');
-    }
-    safe
+    names::for_files(names).into_iter().map(|name| out.join("games").join(name)).collect()
 }
 
 fn read_record(folder: &Path) -> Option<Record> {
@@ -92,7 +67,7 @@ pub(crate) fn write_game(folder: &Path, measurement: &Measurement) -> Result<(),
     if let Some(old) = read_record(folder).filter(|old| old.inputs != record.inputs) {
         // Results of other inputs would mislead. The start stays, since it may be the user's only copy.
         let outdated =
-            |name: &&String| **name == safe_name(name) && *name != "start.fm2" && !record.files.contains(name);
+            |name: &&String| **name == names::safe(name) && *name != "start.fm2" && !record.files.contains(name);
         for name in std::iter::once(RECORD_FILE).chain(old.files.iter().filter(outdated).map(String::as_str)) {
             // A file that is already gone is fine, and a folder that can't be changed fails below.
             let _ = fs::remove_file(folder.join(name));
