@@ -1,10 +1,13 @@
 //! A headless, deterministic NES. Only this module knows which core runs.
 
+mod fast;
 mod frame;
 mod history;
 mod input;
 mod picture;
 mod reference;
+#[cfg(test)]
+mod tests;
 
 use std::cell::Cell;
 use std::rc::Rc;
@@ -16,6 +19,7 @@ pub(crate) use picture::{Picture, Rect};
 pub(crate) use reference::correct_header;
 
 use crate::rom::{Region, Rom};
+use fast::Fast;
 use history::History;
 use reference::Reference;
 
@@ -63,10 +67,34 @@ pub(crate) enum EmulatorError {
     Refused(String),
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Core {
+    /// Our own, which draws no pixels unless asked.
+    Fast,
+    /// `tetanes-core`, which has more boards and is more exact.
+    Reference,
+}
+
+#[derive(Clone)]
+enum Machine {
+    Fast(Box<Fast>),
+    Reference(Reference),
+}
+
+/// Evaluates an expression on whichever core runs. Both have the same methods.
+macro_rules! on_core {
+    ($machine:expr, $core:ident => $action:expr) => {
+        match $machine {
+            Machine::Fast($core) => $action,
+            Machine::Reference($core) => $action,
+        }
+    };
+}
+
 /// A running game. A clone is a save state.
 #[derive(Clone)]
 pub(crate) struct Console {
-    core: Reference,
+    machine: Machine,
     setup: Setup,
     frame: Frame,
     history: History,
@@ -75,14 +103,24 @@ pub(crate) struct Console {
 }
 
 impl Console {
-    pub(crate) fn power_on(rom: &Rom, setup: Setup) -> Result<Console, EmulatorError> {
-        let core = Reference::new(rom, setup)?;
+    pub(crate) fn power_on(rom: &Rom, setup: Setup, core: Core) -> Result<Console, EmulatorError> {
+        let machine = match core {
+            Core::Fast => Machine::Fast(Box::new(Fast::new(rom, setup)?)),
+            Core::Reference => Machine::Reference(Reference::new(rom, setup)?),
+        };
         let mut console =
-            Console { core, setup, frame: Frame::default(), history: History::default(), odometer: Rc::default() };
+            Console { machine, setup, frame: Frame::default(), history: History::default(), odometer: Rc::default() };
         for (address, &value) in (TRAINER_START..).zip(&rom.trainer) {
             console.poke(address, value);
         }
         Ok(console)
+    }
+
+    pub(crate) fn core(&self) -> Core {
+        match self.machine {
+            Machine::Fast(_) => Core::Fast,
+            Machine::Reference(_) => Core::Reference,
+        }
     }
 
     /// Runs one frame with `buttons` down on the first controller.
@@ -99,14 +137,32 @@ impl Console {
     /// Runs one frame: from the end of one picture, through vertical blank, to the end of the next.
     /// RAM then holds what the game made of `input`, and most games show it one frame later.
     pub(crate) fn play(&mut self, input: Input) -> &Frame {
+        self.advance(input, |machine, frame| on_core!(machine, core => core.run_frame(input, frame)));
+        &self.frame
+    }
+
+    /// Like [`Console::step`], and returns the values at `addresses` after each instruction that changed any of them.
+    pub(crate) fn step_watching(&mut self, buttons: Buttons, addresses: &[u16]) -> Vec<Vec<u8>> {
+        let mut states = vec![addresses.iter().map(|&address| self.peek(address)).collect::<Vec<u8>>()];
+        self.advance(buttons.into(), |machine, frame| {
+            on_core!(machine, core => core.trace_frame(buttons.into(), frame, |core| {
+                let now = addresses.iter().map(|&address| peek(core.ram(), core.cart_ram(), address));
+                if states.last().is_some_and(|last| !now.clone().eq(last.iter().copied())) {
+                    states.push(now.collect());
+                }
+            }));
+        });
+        states.split_off(1)
+    }
+
+    fn advance(&mut self, input: Input, run: impl FnOnce(&mut Machine, &mut Frame)) {
         // FCEUX's first vertical blank comes in a movie's third frame, one later than the hardware's.
         // Idling through the first frame keeps movies in step with it.
         if self.history.len() > 0 {
-            self.core.run_frame(input, &mut self.frame);
+            run(&mut self.machine, &mut self.frame);
         }
         self.history.push(input);
         self.odometer.set(self.odometer.get() + 1);
-        &self.frame
     }
 
     pub(crate) fn frame(&self) -> &Frame {
@@ -133,25 +189,35 @@ impl Console {
 
     /// The CPU met an opcode that halts it. Further frames change nothing.
     pub(crate) fn crashed(&self) -> bool {
-        self.core.crashed()
+        on_core!(&self.machine, core => core.crashed())
     }
 
     pub(crate) fn ram(&self) -> &[u8; RAM_SIZE] {
-        self.core.ram()
+        on_core!(&self.machine, core => core.ram())
     }
 
-    /// Reads RAM or cartridge RAM without side effects.
+    /// The 8 KiB now at $6000, or nothing if the board has no RAM.
+    pub(crate) fn cart_ram(&self) -> &[u8] {
+        on_core!(&self.machine, core => core.cart_ram())
+    }
+
+    /// Reads RAM or cartridge RAM without side effects. Any other address gives 0.
     pub(crate) fn peek(&self, address: u16) -> u8 {
-        self.core.peek(address)
+        peek(self.ram(), self.cart_ram(), address)
     }
 
     /// Writes RAM or cartridge RAM. The history doesn't record it.
     pub(crate) fn poke(&mut self, address: u16, value: u8) {
-        self.core.poke(address, value);
+        on_core!(&mut self.machine, core => core.poke(address, value));
     }
 
     /// What the next frame shows if no button is down.
     pub(crate) fn picture(&self) -> Picture {
-        self.core.picture()
+        on_core!(&self.machine, core => core.picture())
     }
+}
+
+fn peek(ram: &[u8], cart_ram: &[u8], address: u16) -> u8 {
+    let (memory, offset) = address.checked_sub(CART_RAM_START).map_or((ram, address), |offset| (cart_ram, offset));
+    memory.get(usize::from(offset)).copied().unwrap_or(0)
 }

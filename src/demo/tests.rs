@@ -7,7 +7,7 @@ mod published;
 mod rules;
 
 use super::cartridge::{Jump, Room, Spec};
-use crate::emulator::{Buttons, Console, Setup};
+use crate::emulator::{Buttons, Console, Core, Setup};
 use crate::rom::{Region, Rom};
 use crate::start::Start;
 
@@ -20,7 +20,7 @@ struct Game {
 impl Game {
     fn power_on(spec: &Spec) -> Game {
         let setup = Setup { region: if spec.pal { Region::Pal } else { Region::Ntsc }, ..Setup::default() };
-        let console = Console::power_on(&Rom::parse(&spec.assemble()).unwrap(), setup).unwrap();
+        let console = Console::power_on(&Rom::parse(&spec.assemble()).unwrap(), setup, Core::Fast).unwrap();
         Game { spec: spec.clone(), console }
     }
 

@@ -9,10 +9,11 @@ use tetanes_core::ppu::mask::Bits;
 use tetanes_core::video::VideoFilter;
 
 use super::frame::{BANDS, OAM_BAND, band_line};
-use super::{Buttons, EmulatorError, Frame, Input, Picture, RAM_SIZE, Scroll, Setup};
+use super::{Buttons, CART_RAM_START, EmulatorError, Frame, Input, Picture, RAM_SIZE, Scroll, Setup};
 use crate::rom::{Mirroring, Region, Rom};
 
 const POST_RENDER_LINE: u16 = 240;
+const CART_RAM_SIZE: usize = 0x2000;
 
 #[derive(Clone)]
 pub(super) struct Reference {
@@ -82,6 +83,11 @@ impl Reference {
     }
 
     pub(super) fn run_frame(&mut self, input: Input, frame: &mut Frame) {
+        self.trace_frame(input, frame, |_| {});
+    }
+
+    /// Runs a frame, and calls `see` after each instruction.
+    pub(super) fn trace_frame(&mut self, input: Input, frame: &mut Frame, mut see: impl FnMut(&Reference)) {
         if input.reset {
             self.deck.reset(ResetKind::Soft);
         }
@@ -91,9 +97,9 @@ impl Reference {
         self.serve_pads(true);
 
         (frame.shows_sprites, frame.scroll) = (false, [None; BANDS]);
-        self.run_while(|line| line >= POST_RENDER_LINE);
+        self.run_while(&mut see, |line| line >= POST_RENDER_LINE);
         for band in 0..BANDS {
-            self.run_while(|line| usize::from(line) < band_line(band));
+            self.run_while(&mut see, |line| usize::from(line) < band_line(band));
             let ppu = &self.deck.bus().ppu;
             frame.shows_sprites |= ppu.mask_bits.contains(Bits::SHOW_SPR);
             let scroll = &ppu.scroll;
@@ -104,15 +110,16 @@ impl Reference {
                 frame.sprite_height = ppu.ctrl_spr_height.into();
             }
         }
-        self.run_while(|line| line < POST_RENDER_LINE);
+        self.run_while(&mut see, |line| line < POST_RENDER_LINE);
         frame.polled = self.pads[0].polled;
         self.deck.clear_audio_samples();
     }
 
-    fn run_while(&mut self, wanted: impl Fn(u16) -> bool) {
+    fn run_while(&mut self, see: &mut impl FnMut(&Reference), wanted: impl Fn(u16) -> bool) {
         while wanted(self.deck.bus().ppu.scanline) && !self.crashed() {
             self.deck.clock();
             self.serve_pads(false);
+            see(self);
         }
     }
 
@@ -144,8 +151,11 @@ impl Reference {
         self.deck.wram()
     }
 
-    pub(super) fn peek(&self, address: u16) -> u8 {
-        self.ram().get(usize::from(address)).copied().unwrap_or_else(|| self.deck.bus().memory.prg_peek(address))
+    pub(super) fn cart_ram(&self) -> &[u8] {
+        let memory = &self.deck.bus().memory;
+        // Offsets count from the start of the ROM, and the RAM comes after it.
+        let start = memory.prg_offset(CART_RAM_START).and_then(|at| at.checked_sub(memory.len() - memory.ram().len()));
+        start.and_then(|start| memory.ram().get(start..start + CART_RAM_SIZE)).unwrap_or_default()
     }
 
     pub(super) fn poke(&mut self, address: u16, value: u8) {

@@ -1,7 +1,7 @@
 //! A game's files, read and checked, and the settings that follow from them.
 
 use super::{Failure, Options};
-use crate::emulator::{self, Buttons, Console, Setup};
+use crate::emulator::{self, Buttons, Console, Core, EmulatorError, Setup};
 use crate::library::Game;
 use crate::rom::{Region, Rom};
 use crate::start::Start;
@@ -49,7 +49,10 @@ impl Inputs {
 
     /// Powers on and plays the start, if there is one.
     pub(crate) fn play_start(&self) -> Result<Console, Failure> {
-        let mut console = Console::power_on(&self.rom, self.setup)?;
+        let mut console = match Console::power_on(&self.rom, self.setup, Core::Fast) {
+            Err(EmulatorError::Mapper(_)) => Console::power_on(&self.rom, self.setup, Core::Reference),
+            other => other,
+        }?;
         for &input in self.start.iter().flat_map(|start| &start.inputs) {
             console.play(input);
         }

@@ -1,0 +1,146 @@
+//! The fast core: all that a game's logic can observe, and neither pixels nor sound.
+//!
+//! The CPU runs alone up to the next *event*: an interrupt, a sample fetch or the end of the frame. The PPU and
+//! the APU catch up only when the CPU touches them. Time is the count of CPU cycles since power-on.
+
+mod apu;
+mod boards;
+mod bus;
+mod clock;
+mod cpu;
+mod idle;
+mod pads;
+mod ppu;
+mod program;
+
+use std::rc::Rc;
+
+use super::{CART_RAM_START, EmulatorError, Frame, Input, Picture, RAM_SIZE, Setup};
+use crate::rom::Rom;
+use bus::Bus;
+use cpu::{Cpu, opcode};
+use program::Program;
+
+/// The time of an event that isn't coming. It leaves room for sums.
+const NEVER: u64 = u64::MAX / 64;
+const LONGEST_INSTRUCTION: u64 = 8;
+
+#[derive(Clone)]
+pub(super) struct Fast {
+    cpu: Cpu,
+    bus: Bus,
+    program: Rc<Program>,
+}
+
+impl Fast {
+    pub(super) fn new(rom: &Rom, setup: Setup) -> Result<Fast, EmulatorError> {
+        let (board, map) = boards::for_rom(rom)?;
+        let program = Rc::new(Program::decode(&rom.prg));
+        let mut fast = Fast { cpu: Cpu::default(), bus: Bus::new(rom, setup, board, map), program };
+        fast.cpu.reset(&mut fast.bus, &fast.program);
+        Ok(fast)
+    }
+
+    pub(super) fn run_frame(&mut self, input: Input, frame: &mut Frame) {
+        self.frame_by(input, frame, Fast::run_to_event);
+    }
+
+    /// Runs a frame an instruction at a time, skipping nothing, and calls `see` after each.
+    pub(super) fn trace_frame(&mut self, input: Input, frame: &mut Frame, mut see: impl FnMut(&Fast)) {
+        self.frame_by(input, frame, |fast| {
+            fast.step();
+            see(fast);
+        });
+    }
+
+    fn frame_by(&mut self, input: Input, frame: &mut Frame, mut advance: impl FnMut(&mut Fast)) {
+        if input.reset {
+            self.bus.reset(self.cpu.cycle);
+            self.cpu.reset(&mut self.bus, &self.program);
+        }
+        self.bus.pads.hold(input.pads);
+        let number = self.bus.ppu.frames();
+        while self.bus.ppu.frames() == number && !self.cpu.jammed {
+            advance(self);
+        }
+        frame.clone_from(self.bus.ppu.seen());
+        frame.polled = self.bus.pads.polled;
+        if self.cpu.jammed {
+            (frame.shows_sprites, frame.scroll) = (false, Default::default());
+        }
+    }
+
+    fn run_to_event(&mut self) {
+        self.bus.deadline = self.bus.next_event(self.cpu.masks_irq());
+        if self.cpu.cycle >= self.bus.deadline {
+            return self.step();
+        }
+        loop {
+            let pages = self.program.pages(self.bus.prg_banks());
+            self.cpu.run(&mut self.bus, &pages);
+            if self.cpu.cycle >= self.bus.deadline {
+                return self.serve_events(self.cpu.masks_irq(), 0);
+            } else if !idle::run_loop(&mut self.cpu, &mut self.bus, &pages) {
+                return self.step();
+            }
+        }
+    }
+
+    /// Runs one instruction, with the fine points of <https://www.nesdev.org/wiki/CPU_interrupts>.
+    fn step(&mut self) {
+        let pages = self.program.pages(self.bus.prg_banks());
+        self.cpu.cycle = self.bus.copy_sprites(&pages, self.cpu.cycle);
+        let (start, was_masked) = (self.cpu.cycle, self.cpu.masks_irq());
+        let code = self.cpu.step(&mut self.bus, &pages);
+        // These change the flag after the CPU has looked for an interrupt.
+        let late_flag = matches!(code, opcode::CLI | opcode::SEI | opcode::PLP);
+        // A taken branch within a page doesn't look again in its extra cycle.
+        let early_look = opcode::is_branch(code) && self.cpu.cycle - start == 3;
+        if code != opcode::BRK {
+            self.serve_events(if late_flag { was_masked } else { self.cpu.masks_irq() }, early_look.into());
+        } else {
+            self.bus.catch_up(self.cpu.cycle);
+        }
+    }
+
+    fn serve_events(&mut self, irq_masked: bool, irq_delay: u64) {
+        self.cpu.cycle = self.bus.fetch_samples(self.cpu.cycle);
+        self.bus.catch_up(self.cpu.cycle);
+        let irq = !irq_masked && self.bus.irq_at() + irq_delay < self.cpu.cycle;
+        if (irq || self.bus.ppu.nmi_at < self.cpu.cycle) && !self.cpu.jammed {
+            let pages = self.program.pages(self.bus.prg_banks());
+            self.cpu.cycle = self.bus.copy_sprites(&pages, self.cpu.cycle);
+            self.cpu.interrupt(&mut self.bus, &pages);
+            self.bus.catch_up(self.cpu.cycle);
+        }
+    }
+
+    pub(super) fn crashed(&self) -> bool {
+        self.cpu.jammed
+    }
+
+    pub(super) fn ram(&self) -> &[u8; RAM_SIZE] {
+        &self.bus.ram
+    }
+
+    pub(super) fn cart_ram(&self) -> &[u8] {
+        self.bus.cart_ram()
+    }
+
+    pub(super) fn poke(&mut self, address: u16, value: u8) {
+        let byte = match address.checked_sub(CART_RAM_START) {
+            Some(offset) => self.bus.cart_ram_mut().get_mut(usize::from(offset)),
+            None => self.bus.ram.get_mut(usize::from(address)),
+        };
+        if let Some(byte) = byte {
+            *byte = value;
+        }
+    }
+
+    pub(super) fn picture(&self) -> Picture {
+        let mut copy = self.clone();
+        copy.bus.ppu.start_painting();
+        copy.run_frame(Input::default(), &mut Frame::default());
+        copy.bus.ppu.take_picture()
+    }
+}

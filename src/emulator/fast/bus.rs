@@ -1,0 +1,281 @@
+//! The CPU's address space, and when its devices next need attention: <https://www.nesdev.org/wiki/CPU_memory_map>.
+
+use std::rc::Rc;
+
+use super::apu::Apu;
+use super::boards::{Board, Irq, Map};
+use super::clock::Clock;
+use super::pads::Pads;
+use super::ppu::Ppu;
+use super::program::{PAGE, Pages};
+use super::{LONGEST_INSTRUCTION, NEVER};
+use crate::emulator::{RAM_SIZE, Setup};
+use crate::rom::Rom;
+
+/// What the CPU has read since an idle loop's turn began.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Reads {
+    Memory,
+    /// Also the PPU's status, which was always this.
+    Status(u8),
+    Other,
+}
+
+#[derive(Clone)]
+pub(super) struct Bus {
+    pub ram: [u8; RAM_SIZE],
+    /// The CPU's inner loop stops here. A write that may move an event or a bank sets it to 0.
+    pub deadline: u64,
+    pub reads: Reads,
+    pub ppu: Ppu,
+    pub pads: Pads,
+    apu: Apu,
+    clock: Clock,
+    board: Box<dyn Board>,
+    map: Map,
+    /// The bank that is mapped. The others wait in `stored_ram`.
+    cart_ram: [u8; PAGE],
+    stored_ram: Vec<Rc<[u8; PAGE]>>,
+    /// The page that a write to $4014 asked for.
+    sprite_page: Option<u8>,
+    /// When the board's interrupt line went low, or will if nothing is written.
+    board_irq_at: u64,
+}
+
+impl Bus {
+    pub(super) fn new(rom: &Rom, setup: Setup, board: Box<dyn Board>, map: Map) -> Bus {
+        Bus {
+            ram: setup.ram.bytes(),
+            deadline: 0,
+            reads: Reads::Other,
+            ppu: Ppu::new(rom, setup.region, &map),
+            pads: Pads::default(),
+            apu: Apu::new(setup.region),
+            clock: Clock(setup.region),
+            cart_ram: [0; PAGE],
+            stored_ram: (0..map.ram_banks).map(|_| Rc::new([0; PAGE])).filter(|_| map.ram_banks > 1).collect(),
+            sprite_page: None,
+            board_irq_at: NEVER,
+            board,
+            map,
+        }
+    }
+
+    pub(super) fn reset(&mut self, cycle: u64) {
+        self.ppu.reset(self.clock.dot_after(cycle));
+        self.apu.reset(cycle);
+        self.sprite_page = None;
+    }
+
+    pub(super) fn prg_banks(&self) -> &[Option<usize>; 5] {
+        &self.map.prg
+    }
+
+    pub(super) fn cart_ram(&self) -> &[u8] {
+        if self.map.ram_banks > 0 { &self.cart_ram } else { &[] }
+    }
+
+    pub(super) fn cart_ram_mut(&mut self) -> &mut [u8] {
+        if self.map.ram_banks > 0 { &mut self.cart_ram } else { &mut [] }
+    }
+
+    /// Reads memory, but no register. Where nothing answers, the bus still holds the address's high byte.
+    #[inline(always)]
+    pub(super) fn peek(&self, pages: &Pages, address: u16) -> u8 {
+        match address {
+            ..0x2000 => self.ram[usize::from(address) % RAM_SIZE],
+            0x8000.. => pages.at(address).byte,
+            0x6000.. if self.map.prg[0].is_some() => pages.at(address).byte,
+            0x6000.. if self.map.ram_readable => self.cart_ram[usize::from(address) % PAGE],
+            _ => (address >> 8) as u8,
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn read(&mut self, pages: &Pages, address: u16, cycle: u64) -> u8 {
+        match address {
+            ..0x2000 => self.ram[usize::from(address) % RAM_SIZE],
+            0x6000.. => self.peek(pages, address),
+            _ => self.read_device(address, cycle),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn write(&mut self, pages: &Pages, address: u16, value: u8, cycle: u64) {
+        match address {
+            ..0x2000 => self.ram[usize::from(address) % RAM_SIZE] = value,
+            0x6000..0x7FFD if self.map.ram_writable => self.cart_ram[usize::from(address) % PAGE] = value,
+            _ => self.write_device(pages, address, value, cycle),
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    pub(super) fn read_device(&mut self, address: u16, cycle: u64) -> u8 {
+        let earlier = std::mem::replace(&mut self.reads, Reads::Other);
+        let open = (address >> 8) as u8;
+        match address {
+            ..0x4000 => {
+                self.run_ppu(self.clock.dot_at_access(cycle));
+                let value = self.ppu.read(address, cycle);
+                match address & 7 {
+                    2 if earlier == Reads::Memory || earlier == Reads::Status(value) => {
+                        self.reads = Reads::Status(value);
+                    }
+                    7 => self.after_ppu_address(cycle),
+                    _ => {}
+                }
+                value
+            }
+            0x4015 => {
+                self.deadline = 0;
+                self.apu.read_status(cycle)
+            }
+            0x4016 | 0x4017 => open | self.pads.read(usize::from(address & 1)),
+            _ => open,
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn write_device(&mut self, pages: &Pages, address: u16, value: u8, cycle: u64) {
+        match address {
+            ..0x4000 => {
+                self.run_ppu(self.clock.dot_at_access(cycle));
+                self.ppu.write(address, value, cycle);
+                match address & 7 {
+                    0 | 1 => {
+                        self.predict_board_irq(cycle);
+                        self.deadline = 0;
+                    }
+                    6 | 7 => self.after_ppu_address(cycle),
+                    _ => {}
+                }
+            }
+            0x4014 => (self.sprite_page, self.deadline) = (Some(value), 0),
+            0x4016 => self.pads.write(value),
+            0x4000..0x4010 => self.apu.write_channel(address, value, cycle),
+            0x4010..0x4018 => {
+                self.apu.write_control(address, value, cycle);
+                self.deadline = 0;
+            }
+            _ => {
+                if (0x6000..0x8000).contains(&address) && self.map.ram_writable {
+                    self.cart_ram[usize::from(address) % PAGE] = value;
+                }
+                // On a board with bus conflicts, the ROM drives the data lines too.
+                let conflict = self.map.bus_conflicts && address >= 0x8000;
+                self.write_board(address, if conflict { value & pages.at(address).byte } else { value }, cycle);
+            }
+        }
+    }
+
+    fn write_board(&mut self, address: u16, value: u8, cycle: u64) {
+        self.run_ppu(self.clock.dot_at_access(cycle));
+        let (prg, ram_bank, irq_at) = (self.map.prg, self.map.ram_bank, self.board_irq_at);
+        self.board.write(address, value, cycle, &mut self.map);
+        self.ppu.memory.wiring = self.map.video;
+        if self.map.ram_bank != ram_bank {
+            self.stored_ram[ram_bank] = Rc::new(self.cart_ram);
+            self.cart_ram = *self.stored_ram[self.map.ram_bank];
+        }
+        self.predict_board_irq(cycle);
+        if self.map.prg != prg || self.board_irq_at != irq_at {
+            self.deadline = 0;
+        }
+    }
+
+    /// A board that counts scanlines also sees the addresses that the CPU gives the PPU.
+    fn after_ppu_address(&mut self, cycle: u64) {
+        if self.map.counts_lines && self.ppu.a12_rose() {
+            self.board.count_lines(1);
+            self.predict_board_irq(cycle);
+            self.deadline = 0;
+        }
+    }
+
+    #[inline]
+    fn run_ppu(&mut self, dot: u64) {
+        let rises = self.ppu.run_to(dot);
+        if rises > 0 && self.map.counts_lines {
+            self.board.count_lines(rises);
+        }
+    }
+
+    fn predict_board_irq(&mut self, cycle: u64) {
+        self.board_irq_at = match self.board.irq() {
+            Irq::Raised => self.board_irq_at.min(cycle),
+            Irq::AtCycle(at) => at,
+            Irq::AfterLines(lines) => self.ppu.dot_of_a12_rise(lines).map_or(NEVER, |dot| self.clock.cycle_of(dot)),
+        };
+    }
+
+    /// Brings the PPU up to the end of `cycle`, if it has an event by then.
+    pub(super) fn catch_up(&mut self, cycle: u64) {
+        let dot = self.clock.dot_after(cycle);
+        if dot >= self.ppu.next_event() {
+            self.run_ppu(dot);
+        }
+        if std::mem::take(&mut self.ppu.passed_event) {
+            self.predict_board_irq(cycle);
+        }
+    }
+
+    /// The cycle in which the IRQ line goes low.
+    pub(super) fn irq_at(&self) -> u64 {
+        self.apu.irq_at().min(self.board_irq_at)
+    }
+
+    /// How far the CPU can run unwatched. Whether it takes an IRQ depends on the last instruction, so it stops short.
+    pub(super) fn next_event(&self, irq_masked: bool) -> u64 {
+        if self.sprite_page.is_some() {
+            return 0;
+        }
+        let irq = if irq_masked { NEVER } else { self.irq_at().saturating_sub(LONGEST_INSTRUCTION) };
+        self.clock.cycle_of(self.ppu.next_event()).min(self.ppu.nmi_at + 1).min(self.apu.fetch_at()).min(irq)
+    }
+
+    /// The cycle up to which the reads noted in `reads` would give the same again.
+    pub(super) fn reads_hold_until(&mut self, cycle: u64) -> u64 {
+        match self.reads {
+            Reads::Memory => self.deadline,
+            Reads::Status(value) if cycle < self.deadline => {
+                self.run_ppu(self.clock.dot_after(cycle));
+                let change = self.clock.cycle_of(self.ppu.next_status_change());
+                // A read just before vertical blank has an effect of its own.
+                if self.ppu.status() == value { change.min(self.deadline).saturating_sub(2) } else { 0 }
+            }
+            _ => 0,
+        }
+    }
+
+    /// Does the sprite DMA that is waiting, if any, and returns the cycle in which the CPU is free again:
+    /// <https://www.nesdev.org/wiki/DMA>.
+    #[inline]
+    pub(super) fn copy_sprites(&mut self, pages: &Pages, cycle: u64) -> u64 {
+        let Some(page) = self.sprite_page.take() else { return cycle };
+        let start = u16::from(page) << 8;
+        let bytes = match self.ram[usize::from(start) % RAM_SIZE..].first_chunk() {
+            Some(&bytes) if start < 0x2000 => bytes,
+            _ => std::array::from_fn(|at| self.peek(pages, start | at as u16)),
+        };
+        self.run_ppu(self.clock.dot_after(cycle));
+        self.ppu.fill_oam(&bytes);
+        let mut end = cycle + 513 + cycle % 2;
+        // A sample fetch costs less here, because the CPU is already halted.
+        while self.apu.fetch_at() < end {
+            self.apu.fetch();
+            end += 2;
+        }
+        end
+    }
+
+    /// Halts the CPU for each sample fetch that is due, and returns the cycle in which it is free again.
+    pub(super) fn fetch_samples(&mut self, mut cycle: u64) -> u64 {
+        while self.apu.fetch_at() <= cycle {
+            self.apu.fetch();
+            cycle += 4;
+        }
+        cycle
+    }
+}

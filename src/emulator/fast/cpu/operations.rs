@@ -1,0 +1,238 @@
+//! Addressing modes and the operations that instructions share.
+//!
+//! A mode counts all of an instruction's cycles first, because the access that matters is in the last one.
+//! Everything is inlined: one call would push the registers out to memory.
+
+use super::{Bus, Cpu, IRQ_MASK, Pages};
+use crate::emulator::fast::NEVER;
+
+pub(super) struct Running<'a> {
+    pub cpu: Cpu,
+    pub bus: &'a mut Bus,
+    pub pages: &'a Pages<'a>,
+}
+
+/// <https://www.nesdev.org/wiki/CPU_addressing_modes>
+#[derive(Clone, Copy)]
+pub(super) enum Mode {
+    Imm,
+    Zp,
+    ZpX,
+    ZpY,
+    Abs,
+    AbsX,
+    AbsY,
+    IndX,
+    IndY,
+}
+
+const STACK: usize = 0x100;
+
+impl Running<'_> {
+    #[inline(always)]
+    pub(super) fn advance(&mut self, bytes: u16, cycles: u64) {
+        self.cpu.pc = self.cpu.pc.wrapping_add(bytes);
+        self.cpu.cycle = self.cpu.cycle.wrapping_add(cycles);
+    }
+
+    #[inline(always)]
+    pub(super) fn read(&mut self, address: u16) -> u8 {
+        self.bus.read(self.pages, address, self.cpu.cycle)
+    }
+
+    #[inline(always)]
+    fn pointer(&self, at: u8) -> u16 {
+        u16::from_le_bytes([self.bus.ram[usize::from(at)], self.bus.ram[usize::from(at.wrapping_add(1))]])
+    }
+
+    /// The CPU first reads with the carry not yet added, which a register can notice.
+    #[inline(always)]
+    fn indexed(&mut self, base: u16, index: u8, writes: bool) -> u16 {
+        let address = base.wrapping_add(index.into());
+        if writes || (address ^ base) > 0xFF {
+            if (0x2000..0x4100).contains(&base) {
+                self.bus.read_device(base & 0xFF00 | address & 0xFF, self.cpu.cycle);
+            }
+            self.advance(0, 1);
+        }
+        address
+    }
+
+    #[inline(always)]
+    fn address(&mut self, mode: Mode, operand: u16, writes: bool) -> u16 {
+        let (bytes, cycles) = match mode {
+            Mode::Imm => (2, 2),
+            Mode::Zp => (2, 3),
+            Mode::ZpX | Mode::ZpY => (2, 4),
+            Mode::Abs | Mode::AbsX | Mode::AbsY => (3, 4),
+            Mode::IndX => (2, 6),
+            Mode::IndY => (2, 5),
+        };
+        self.advance(bytes, cycles);
+        let (byte, Cpu { x, y, .. }) = (operand as u8, self.cpu);
+        match mode {
+            Mode::Imm | Mode::Zp => byte.into(),
+            Mode::ZpX => byte.wrapping_add(x).into(),
+            Mode::ZpY => byte.wrapping_add(y).into(),
+            Mode::Abs => operand,
+            Mode::AbsX => self.indexed(operand, x, writes),
+            Mode::AbsY => self.indexed(operand, y, writes),
+            Mode::IndX => self.pointer(byte.wrapping_add(x)),
+            Mode::IndY => self.indexed(self.pointer(byte), y, writes),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn load(&mut self, mode: Mode, operand: u16, operation: impl FnOnce(&mut Cpu, u8)) {
+        let address = self.address(mode, operand, false);
+        let value = if matches!(mode, Mode::Imm) { address as u8 } else { self.read(address) };
+        operation(&mut self.cpu, value);
+    }
+
+    #[inline(always)]
+    pub(super) fn store(&mut self, mode: Mode, operand: u16, value: u8) {
+        let address = self.address(mode, operand, true);
+        self.bus.write(self.pages, address, value, self.cpu.cycle);
+    }
+
+    #[inline(always)]
+    pub(super) fn modify(&mut self, mode: Mode, operand: u16, operation: impl FnOnce(&mut Cpu, u8) -> u8) {
+        let address = self.address(mode, operand, true);
+        let old = self.read(address);
+        // The CPU writes the old value back while it computes the new one.
+        if address >= 0x2000 {
+            self.bus.write(self.pages, address, old, self.cpu.cycle + 1);
+        }
+        self.advance(0, 2);
+        let new = operation(&mut self.cpu, old);
+        self.bus.write(self.pages, address, new, self.cpu.cycle);
+    }
+
+    /// SHA, SHX, SHY and TAS, whose value and address get mixed.
+    #[inline(always)]
+    pub(super) fn store_masked(&mut self, mode: Mode, operand: u16, value: u8) {
+        let index = if matches!(mode, Mode::AbsX) { self.cpu.x } else { self.cpu.y };
+        let [low, high] = self.address(mode, operand, true).to_le_bytes();
+        let crossed = low < index;
+        let value = value & high.wrapping_add(u8::from(!crossed));
+        let address = u16::from_le_bytes([low, if crossed { value } else { high }]);
+        self.bus.write(self.pages, address, value, self.cpu.cycle);
+    }
+
+    #[inline(always)]
+    pub(super) fn implied(&mut self, operation: impl FnOnce(&mut Cpu)) {
+        self.advance(1, 2);
+        operation(&mut self.cpu);
+    }
+
+    #[inline(always)]
+    pub(super) fn branch(&mut self, operand: u16, taken: bool) {
+        self.advance(2, 2);
+        if taken {
+            let from = self.cpu.pc;
+            self.cpu.pc = from.wrapping_add_signed((operand as i8).into());
+            self.advance(0, 1 + u64::from((from ^ self.cpu.pc) > 0xFF));
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn push(&mut self, value: u8) {
+        self.bus.ram[STACK + usize::from(self.cpu.s)] = value;
+        self.cpu.s = self.cpu.s.wrapping_sub(1);
+    }
+
+    #[inline(always)]
+    pub(super) fn pull(&mut self) -> u8 {
+        self.cpu.s = self.cpu.s.wrapping_add(1);
+        self.bus.ram[STACK + usize::from(self.cpu.s)]
+    }
+
+    #[inline(always)]
+    pub(super) fn push_pc(&mut self) {
+        self.push((self.cpu.pc >> 8) as u8);
+        self.push(self.cpu.pc as u8);
+    }
+
+    #[inline(always)]
+    pub(super) fn pull_pc(&mut self) {
+        self.cpu.pc = u16::from_le_bytes([self.pull(), self.pull()]);
+    }
+
+    /// An NMI that comes in the first four cycles takes over a BRK or an IRQ.
+    #[inline(always)]
+    pub(super) fn enter_handler(&mut self, break_flag: u8) {
+        self.push_pc();
+        self.push(self.cpu.flags() | break_flag);
+        self.cpu.modes |= IRQ_MASK;
+        self.bus.catch_up(self.cpu.cycle + 4);
+        let nmi = self.bus.ppu.nmi_at <= self.cpu.cycle + 4;
+        if nmi {
+            self.bus.ppu.nmi_at = NEVER;
+        }
+        let vector = if nmi { 0xFFFA } else { 0xFFFE };
+        self.cpu.pc = u16::from_le_bytes([self.read(vector), self.read(vector + 1)]);
+        self.advance(0, 7);
+    }
+}
+
+/// Declares methods that are all inlined.
+macro_rules! inlined {
+    ($($method:item)*) => { $(#[inline(always)] $method)* };
+}
+
+// Named as in <https://www.nesdev.org/wiki/Instruction_reference>
+// and <https://www.nesdev.org/wiki/Programming_with_unofficial_opcodes>.
+impl Cpu {
+    inlined! {
+        pub(super) fn result(&mut self, value: u8) -> u8 { self.nz = value.into(); value }
+        pub(super) fn nop(&mut self, _: u8) {}
+        pub(super) fn lda(&mut self, value: u8) { self.a = self.result(value) }
+        pub(super) fn ldx(&mut self, value: u8) { self.x = self.result(value) }
+        pub(super) fn ldy(&mut self, value: u8) { self.y = self.result(value) }
+        pub(super) fn ora(&mut self, value: u8) { self.lda(self.a | value) }
+        pub(super) fn and(&mut self, value: u8) { self.lda(self.a & value) }
+        pub(super) fn eor(&mut self, value: u8) { self.lda(self.a ^ value) }
+        pub(super) fn adc(&mut self, value: u8) {
+            let sum = u16::from(self.a) + u16::from(value) + u16::from(self.carry);
+            self.overflow = (self.a ^ sum as u8) & (value ^ sum as u8) & 0x80 != 0;
+            self.carry = sum > 0xFF;
+            self.lda(sum as u8);
+        }
+        pub(super) fn sbc(&mut self, value: u8) { self.adc(!value) }
+        fn compare(&mut self, register: u8, value: u8) -> u8 {
+            self.carry = register >= value;
+            self.result(register.wrapping_sub(value))
+        }
+        pub(super) fn cmp(&mut self, value: u8) { self.compare(self.a, value); }
+        pub(super) fn cpx(&mut self, value: u8) { self.compare(self.x, value); }
+        pub(super) fn cpy(&mut self, value: u8) { self.compare(self.y, value); }
+        pub(super) fn bit(&mut self, value: u8) {
+            self.nz = u16::from(value & 0x80) << 1 | u16::from(value & self.a);
+            self.overflow = value & 0x40 != 0;
+        }
+        fn shifted(&mut self, value: u8, out: u8) -> u8 { self.carry = out != 0; self.result(value) }
+        pub(super) fn asl(&mut self, value: u8) -> u8 { self.shifted(value << 1, value >> 7) }
+        pub(super) fn lsr(&mut self, value: u8) -> u8 { self.shifted(value >> 1, value & 1) }
+        pub(super) fn rol(&mut self, value: u8) -> u8 { self.shifted(value << 1 | u8::from(self.carry), value >> 7) }
+        pub(super) fn ror(&mut self, value: u8) -> u8 { self.shifted(value >> 1 | u8::from(self.carry) << 7, value & 1) }
+        pub(super) fn inc(&mut self, value: u8) -> u8 { self.result(value.wrapping_add(1)) }
+        pub(super) fn dec(&mut self, value: u8) -> u8 { self.result(value.wrapping_sub(1)) }
+
+        pub(super) fn slo(&mut self, value: u8) -> u8 { let new = self.asl(value); self.ora(new); new }
+        pub(super) fn rla(&mut self, value: u8) -> u8 { let new = self.rol(value); self.and(new); new }
+        pub(super) fn sre(&mut self, value: u8) -> u8 { let new = self.lsr(value); self.eor(new); new }
+        pub(super) fn rra(&mut self, value: u8) -> u8 { let new = self.ror(value); self.adc(new); new }
+        pub(super) fn dcp(&mut self, value: u8) -> u8 { let new = self.dec(value); self.cmp(new); new }
+        pub(super) fn isc(&mut self, value: u8) -> u8 { let new = self.inc(value); self.sbc(new); new }
+        pub(super) fn lax(&mut self, value: u8) { self.lda(value); self.x = value }
+        pub(super) fn las(&mut self, value: u8) { self.s &= value; self.lax(self.s) }
+        pub(super) fn anc(&mut self, value: u8) { self.and(value); self.carry = self.negative() }
+        pub(super) fn alr(&mut self, value: u8) { self.a = self.lsr(self.a & value) }
+        pub(super) fn arr(&mut self, value: u8) {
+            self.a = self.ror(self.a & value);
+            (self.carry, self.overflow) = (self.a & 0x40 != 0, (self.a ^ self.a << 1) & 0x40 != 0);
+        }
+        pub(super) fn axs(&mut self, value: u8) { self.x = self.compare(self.a & self.x, value) }
+        pub(super) fn xaa(&mut self, value: u8) { self.lda((self.a | 0xEE) & self.x & value) }
+    }
+}

@@ -1,0 +1,1 @@
+//! Checks the fast core.
