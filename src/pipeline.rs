@@ -2,26 +2,53 @@
 
 mod inputs;
 mod results;
+mod standing;
 
 use crate::arcs::Jumps;
 use crate::automaton;
-use crate::emulator::{Buttons, Console, EmulatorError};
+use crate::emulator::{Buttons, Console, Core, EmulatorError, Rect};
 use crate::library::Game;
 use crate::record::{self, Record};
 use crate::rom::{self, Region, RomError};
-use crate::safe_state::{self, JUMP_BUTTONS};
 use crate::start::{self, StartError};
 use crate::table::{Row, Status};
-use crate::trials::{self, Miss};
+use crate::trials::{Miss, Stage};
 use crate::warnings::Warning;
+use crate::words::words;
 pub(crate) use inputs::Inputs;
+use standing::{Answer, Standing};
+
+/// The frames that a search may emulate, unless the user says otherwise.
+pub(crate) const DEFAULT_BUDGET: u64 = 400_000;
+
+words! {
+    /// Which emulator measures.
+    #[non_exhaustive]
+    pub enum Cores {
+        /// The fast core, with the standing jump checked on the reference core.
+        Auto = "auto",
+        /// The fast core alone.
+        Fast = "fast",
+        /// The reference core alone.
+        Reference = "reference",
+    }
+}
 
 /// How to measure, for every game alike.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone)]
 pub(crate) struct Options {
     pub button: Option<Buttons>,
     pub region: Option<Region>,
+    pub cores: Cores,
+    pub budget: u64,
+    pub seed: u64,
     pub exhaustive: bool,
+}
+
+impl Default for Options {
+    fn default() -> Options {
+        Options { button: None, region: None, cores: Cores::Auto, budget: DEFAULT_BUDGET, seed: 0, exhaustive: false }
+    }
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -36,8 +63,13 @@ pub(crate) enum Failure {
     Emulator(#[from] EmulatorError),
     #[error("the game crashed the CPU by frame {0}; the ROM may be damaged, or its header may name the wrong mapper")]
     Crashed(usize),
-    #[error("the game needs a start; give a movie or a script that leads into play")]
-    NoStart,
+    #[error("the game never turned its picture on; the ROM may be damaged, or its header may name the wrong mapper")]
+    NoPicture,
+    #[error(
+        "a search of {0} frames didn't reach play; safe-state.png shows how far it got. Give a start with --start: \
+         a movie from FCEUX or BizHawk, or a text file such as `wait 200, start, wait 90`. Or raise --budget"
+    )]
+    NeverInPlay(u64),
     #[error(
         "the start ends where there is no jump: {miss}. {} Look at safe-state.png or use `hangtime preview`, \
          and end the start with the player standing on open ground",
@@ -101,7 +133,13 @@ pub(crate) fn measure(game: &Game, options: &Options, earlier: impl FnOnce(&str)
             // The user has no file of it, and needs one to play the movies.
             measurement.attach("cartridge.nes", cartridge.to_vec());
         }
-        run_stages(&inputs, options, &mut measurement)
+        let t = std::time::Instant::now();
+        let r = run_stages(&inputs, options, &mut measurement);
+        if std::env::var("TIME").is_ok() {
+            measurement.row().series = None;
+            eprintln!("T {} {:.2}", game.name, t.elapsed().as_secs_f64());
+        }
+        r // DEBUG
     });
     let mut measurement = measurement.finish(outcome.unwrap_or_else(|message| Err(Failure::Bug(message))));
     let row = measurement.row();
@@ -118,32 +156,59 @@ pub(crate) fn measure(game: &Game, options: &Options, earlier: impl FnOnce(&str)
 
 fn run_stages(inputs: &Inputs, options: &Options, out: &mut Measurement) -> Result<(), Failure> {
     out.warnings.extend(inputs.warnings());
-    let console = inputs.play_start()?;
-    if inputs.start.is_none() {
-        return Err(Failure::NoStart);
-    }
-    let buttons = inputs.button.map_or(JUMP_BUTTONS.to_vec(), |button| vec![button]);
-    let safe = safe_state::after_start(console.clone(), &buttons).map_err(|miss| {
-        out.attach("safe-state.png", console.picture().to_png());
-        if console.crashed() {
-            return Failure::Crashed(console.age());
+    let (answer, note) = standing::answer(inputs, options);
+    out.row().detail = note;
+    let (stage, motion, detail, rect) = match answer {
+        Answer::Jump(standing) => return record_standing(*standing, inputs, out),
+        Answer::Failed(failure, shown) => {
+            if let Some(console) = shown {
+                out.attach("safe-state.png", console.picture().to_png());
+            }
+            return Err(failure);
         }
-        Failure::Unsafe { miss, other_rom: out.warnings.contains(&Warning::RomMismatch) }
-    })?;
-    out.warnings.extend((safe.waited > 0).then_some(Warning::StartNotSafe(safe.waited)));
-    attach_start(&safe.stage.origin, inputs, out);
-    let mut picture = safe.stage.console.picture();
-    picture.outline(safe.player.rect());
-    out.attach("safe-state.png", picture.to_png());
+        Answer::NoJump(stage) => {
+            let tried = inputs.button.map_or("no button makes it".into(), |button| format!("{button} doesn't make it"));
+            let detail = format!(
+                "the pad steers a character, and {tried} jump; if it can later in the game, give a start from there"
+            );
+            (*stage, None, detail, None)
+        }
+        Answer::Unusual(unusual) => {
+            out.row().jump_button = unusual.player.as_ref().map(|player| player.button.to_string());
+            (unusual.stage, Some(unusual.motion), unusual.detail, Some(unusual.rect))
+        }
+    };
+    record_state(&stage, None, rect, inputs, out);
+    let row = out.row();
+    (row.status, row.motion) = (Some(Status::NoJump), motion);
+    row.detail = [Some(detail), row.detail.take()].into_iter().flatten().reduce(|a, b| format!("{a}; {b}"));
+    Ok(())
+}
 
-    let trials::Outcome { jumps, unfinished } = trials::run(&safe.stage, &safe.player, options.exhaustive);
-    out.warnings.extend(unfinished.first().map(|&hold| Warning::TrialUnfinished(hold)));
+fn record_standing(standing: Standing, inputs: &Inputs, out: &mut Measurement) -> Result<(), Failure> {
+    let Standing { safe, jumps, warnings, witness } = standing;
+    out.warnings.extend(warnings);
+    record_state(&safe.stage, witness.as_ref(), Some(safe.player.rect()), inputs, out);
+    let others: Vec<String> = safe.others.iter().map(Buttons::to_string).collect();
     out.row().jump_button = Some(safe.player.button.to_string());
+    out.row().other_jump_buttons = (!others.is_empty()).then(|| others.join(";"));
     record_jumps(&jumps, out)
 }
 
-fn attach_start(console: &Console, inputs: &Inputs, out: &mut Measurement) {
-    out.attach("start.fm2", start::to_fm2(&console.history(), console.setup(), &inputs.rom));
+/// The way to the state, its picture, and which cores saw it. `witness` is the same state on the reference core.
+fn record_state(
+    stage: &Stage,
+    witness: Option<&Console>,
+    player: Option<Rect>,
+    inputs: &Inputs,
+    out: &mut Measurement,
+) {
+    out.attach("start.fm2", start::to_fm2(&stage.origin.history(), inputs.setup, &inputs.rom));
+    let mut picture = witness.unwrap_or(&stage.console).picture();
+    player.into_iter().for_each(|rect| picture.outline(rect));
+    out.attach("safe-state.png", picture.to_png());
+    let alone = if stage.console.core() == Core::Fast { "fast" } else { "reference" };
+    out.row().core = Some(if witness.is_some() { "both" } else { alone }.into());
 }
 
 fn record_jumps(jumps: &Jumps, out: &mut Measurement) -> Result<(), Failure> {

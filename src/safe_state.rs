@@ -1,34 +1,78 @@
-//! A *safe state*: the player stands still, and a jump from there finishes (paper, §3.2).
+//! A *safe state*: the player stands still under clear air, and a jump from there finishes (paper, §3.2).
+//!
+//! `search` gets into the game, `inspect` says what a state offers, and `survey` finds the best spot nearby.
+
+mod archive;
+mod inspect;
+mod motion;
+mod moves;
+mod search;
+mod steering;
+mod survey;
+
+pub(crate) use inspect::{Finding, SafeState, Unusual};
+pub(crate) use moves::Move;
+pub(crate) use search::search;
+pub(crate) use survey::Verdict;
 
 use crate::emulator::{Buttons, Console};
-use crate::trials::{self, Miss, Player, Stage};
+use crate::trials::Miss;
+use inspect::inspect;
 
-/// What is tried when no button is given, the likeliest first.
+/// The buttons that a jump is usually on, the likeliest first.
 pub(crate) const JUMP_BUTTONS: [Buttons; 3] = [Buttons::A, Buttons::B, Buttons::UP];
 
 /// A start that ends a little early, in mid-air or during a fade, gets these further waits.
-const WAITS: [usize; 4] = [0, 30, 60, 120];
+const WAITS: [usize; 3] = [30, 60, 120];
 
-pub(crate) struct SafeState {
-    pub stage: Stage,
-    pub player: Player,
-    /// Idle frames that had to be added to the start.
-    pub waited: usize,
-}
+/// A character wedged under a ceiling can't jump until it has walked this long.
+const STEPS_ASIDE: [(Buttons, usize); 4] =
+    [(Buttons::RIGHT, 24), (Buttons::LEFT, 24), (Buttons::RIGHT, 80), (Buttons::LEFT, 80)];
 
-/// On failure, says how the most promising button missed where the start ends.
-pub(crate) fn after_start(mut console: Console, buttons: &[Buttons]) -> Result<SafeState, Miss> {
-    let (end, mut miss) = (console.age(), Miss::NoReaction);
+/// What the end of a user's start offers, there or very soon after.
+pub(crate) fn after_start(end: &Console, button: Option<Buttons>) -> Finding {
+    let mut best = inspect(end.clone(), button);
+    let mut console = end.clone();
     for wait in WAITS {
-        console.hold(Buttons::NONE, wait);
-        let mut stage = Stage::new(console.clone());
-        for &button in buttons {
-            match trials::find_player(&mut stage, button) {
-                Ok(player) => return Ok(SafeState { stage, player, waited: console.age() - end }),
-                Err(why) if wait == 0 => miss = miss.max(why),
-                Err(_) => {}
-            }
+        if !matches!(best, Finding::Jump(_)) {
+            console.hold(Buttons::NONE, wait);
+            // A miss is reported as it was at the start's end, which is the state that the user can see.
+            best =
+                Some(inspect(console.clone(), button)).filter(|next| next.promise() > best.promise()).unwrap_or(best);
         }
     }
-    Err(miss)
+    for (direction, frames) in STEPS_ASIDE {
+        if let Finding::Control(stage) = &best {
+            let mut console = stage.origin.clone();
+            Move::new(direction, frames, survey::SETTLE_FRAMES).play(&mut console);
+            best = Some(inspect(console, button)).filter(|next| matches!(next, Finding::Jump(_))).unwrap_or(best);
+        }
+    }
+    best
+}
+
+/// Moves to clear air if the state isn't in it, and says how sure that is.
+///
+/// The verdict comes from a survey that began at the state returned, so that giving that state
+/// back as a start repeats it.
+pub(crate) fn settle(mut safe: SafeState, button: Option<Buttons>, thorough: bool) -> (SafeState, Verdict) {
+    const MOST_MOVES: usize = 4;
+    for round in 0.. {
+        let (better, verdict) = survey::survey(&safe, thorough && round == 0);
+        match better.filter(|_| round < MOST_MOVES).map(|console| inspect(console, button)) {
+            Some(Finding::Jump(there)) if there.player.held.peak() + survey::SAME_PEAK >= safe.player.held.peak() => {
+                safe = *there
+            }
+            Some(_) => return (safe, Verdict::Disputed),
+            None if thorough && round == 0 => {}
+            None => return (safe, verdict),
+        }
+    }
+    unreachable!("the last round returns")
+}
+
+impl From<Miss> for Finding {
+    fn from(miss: Miss) -> Finding {
+        Finding::Nothing(miss)
+    }
 }

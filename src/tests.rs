@@ -14,7 +14,7 @@ fn game(spec: &Spec, script: Option<&str>) -> Game {
 }
 
 fn options() -> Options {
-    Options::default()
+    Options { cores: pipeline::Cores::Fast, ..Options::default() }
 }
 
 fn measure_with(spec: &Spec, options: &Options) -> Measurement {

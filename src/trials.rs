@@ -8,7 +8,7 @@ pub(crate) use player::{Miss, Player, TAP, find as find_player};
 pub(crate) use ruler::{DISPLAY_DELAY, Ruler};
 pub(crate) use stage::{LEAD_IN, Stage};
 
-use crate::arcs::{Flight, JumpArc, Jumps, Trial};
+use crate::arcs::{Flight, Heights, JumpArc, Jumps, Trial};
 use crate::emulator::{Buttons, Console};
 use crate::tracks::Watcher;
 
@@ -30,12 +30,13 @@ const LOOKAHEAD: usize = 2;
 #[derive(Clone)]
 pub(crate) struct Run {
     pub console: Console,
-    pub watcher: Watcher,
+    watcher: Watcher,
+    ruler: Ruler,
 }
 
 impl Run {
     pub(crate) fn new(stage: &Stage, player: &Player) -> Run {
-        Run { console: stage.console.clone(), watcher: player.watcher.clone() }
+        Run { console: stage.console.clone(), watcher: player.watcher.clone(), ruler: player.ruler.clone() }
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -44,6 +45,16 @@ impl Run {
 
     pub(crate) fn step(&mut self, buttons: Buttons) {
         self.watcher.watch(self.console.step(buttons));
+    }
+
+    /// The heights so far. The last frame's isn't on screen yet.
+    pub(crate) fn heights(&self) -> Heights {
+        self.ruler.clone().measure(&self.watcher.tracks[0])
+    }
+
+    /// The height at which the player was last seen.
+    pub(crate) fn height(&self) -> i32 {
+        self.heights().into_iter().rev().flatten().next().unwrap_or(0)
     }
 
     /// Plays out a trial, to its landing or, if `in_full`, for as long as the paper does. `expected`

@@ -18,6 +18,26 @@ pub(crate) enum Warning {
         "the jump's height doesn't grow steadily with the hold, so something may disturb it; start away from enemies"
     )]
     Erratic,
+    #[error(
+        "the jump was only {0} px where the start ends, so a higher one nearby was measured; see the screenshot, and use its start.fm2"
+    )]
+    StartUnderCeiling(i32),
+    #[error(
+        "the player couldn't walk to a second place, so a ceiling can't be ruled out; check the screenshot for one"
+    )]
+    CannotWalk,
+    #[error(
+        "the rise stops abruptly in every place tried, as under a long ceiling; check the screenshot, and give a start in the open"
+    )]
+    AbruptApex,
+    #[error(
+        "the jump's height differs from place to place; check the screenshot, and give a start on plain, open ground"
+    )]
+    PlacesDisagree,
+    #[error(
+        "the two emulators don't agree on this jump; play start.fm2 in another emulator, and compare --core fast with --core reference"
+    )]
+    CoresDisagree,
 }
 
 impl Warning {
@@ -30,6 +50,11 @@ impl Warning {
             Warning::ApexUnseen => "apex_unseen",
             Warning::TrialUnfinished(_) => "trial_unfinished",
             Warning::Erratic => "erratic",
+            Warning::StartUnderCeiling(_) => "start_under_ceiling",
+            Warning::CannotWalk => "cannot_walk",
+            Warning::AbruptApex => "abrupt_apex",
+            Warning::PlacesDisagree => "places_disagree",
+            Warning::CoresDisagree => "cores_disagree",
         }
     }
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use crate::emulator::Buttons;
 use crate::library::Game;
-use crate::pipeline::Options;
+use crate::pipeline::{Cores, DEFAULT_BUDGET, Options};
 use crate::rom::{self, Region};
 use crate::start;
 
@@ -28,11 +28,14 @@ pub(super) struct Machine {
     /// ntsc or pal [default: from the library, the movie, the ROM or its name]
     #[arg(long)]
     region: Option<Region>,
+    /// The emulator: fast, reference, or auto, which works on the first and checks on the second
+    #[arg(long, default_value = "auto")]
+    core: Cores,
 }
 
 impl Machine {
     pub(super) fn options(self) -> Options {
-        Options { region: self.region, ..Options::default() }
+        Options { region: self.region, cores: self.core, ..Options::default() }
     }
 }
 
@@ -43,6 +46,12 @@ pub(super) struct Measuring {
     button: Option<Buttons>,
     #[command(flatten)]
     machine: Machine,
+    /// The frames that the search for a safe state may emulate, for a game with no start
+    #[arg(long, value_name = "FRAMES", default_value_t = DEFAULT_BUDGET)]
+    budget: u64,
+    /// Seeds every random choice
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
     /// Run all 120 holds in full, as the paper does, instead of sharing work between them
     #[arg(long)]
     exhaustive: bool,
@@ -50,6 +59,7 @@ pub(super) struct Measuring {
 
 impl Measuring {
     pub(super) fn options(self) -> Options {
-        Options { button: self.button, exhaustive: self.exhaustive, ..self.machine.options() }
+        let Measuring { button, budget, seed, exhaustive, machine } = self;
+        Options { button, budget, seed, exhaustive, ..machine.options() }
     }
 }

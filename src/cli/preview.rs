@@ -6,11 +6,14 @@ use std::process::ExitCode;
 use super::Failure;
 use super::flags::{Machine, OneGame};
 use super::terminal::{print, remark};
-use crate::emulator::Buttons;
-use crate::pipeline::{self, Inputs};
+use crate::emulator::{Buttons, Core};
+use crate::pipeline::{self, Cores, Inputs};
 use crate::safe_state::JUMP_BUTTONS;
-use crate::trials::{self, Stage};
+use crate::trials::{self, Miss, Stage};
 use crate::{files, panics, start};
+
+/// The reference core draws the truer picture, and takes about ten seconds for this many frames.
+const LONGEST_ON_REFERENCE: usize = 5000;
 
 /// Play a start, and say what is then on screen
 #[derive(clap::Args)]
@@ -35,9 +38,22 @@ pub(super) fn run(args: Args) -> Result<ExitCode, Failure> {
 }
 
 fn preview(args: Args) -> Result<ExitCode, Failure> {
-    let inputs = Inputs::read(&args.game.game(), &args.machine.options())?;
+    let options = args.machine.options();
+    let inputs = Inputs::read(&args.game.game(), &options)?;
     inputs.warnings().iter().for_each(|warning| remark("warning", &warning.to_string()));
-    let mut console = inputs.play_start()?;
+    let mut console = match options.cores {
+        Cores::Fast => inputs.play_start(Core::Fast),
+        Cores::Reference => inputs.play_start(Core::Reference),
+        Cores::Auto => {
+            let frames = inputs.start.as_ref().map_or(0, |start| start.inputs.len()) + args.frames as usize;
+            let [first, second] = if frames <= LONGEST_ON_REFERENCE {
+                [Core::Reference, Core::Fast]
+            } else {
+                [Core::Fast, Core::Reference]
+            };
+            inputs.play_start(first).or_else(|_| inputs.play_start(second))
+        }
+    }?;
     console.hold(Buttons::NONE, args.frames as usize);
     let picture = console.picture();
     if let Some(path) = &args.png {
@@ -57,6 +73,7 @@ fn preview(args: Args) -> Result<ExitCode, Failure> {
     for button in JUMP_BUTTONS {
         print(&match trials::find_player(&mut stage, button) {
             Err(miss) => format!("{button}: {miss}."),
+            Ok(player) if !player.standing => format!("{button}: {}.", Miss::NotStill),
             Ok(player) => {
                 let (rect, peak) = (player.rect(), player.held.peak());
                 let (width, height) = (rect.right - rect.left, rect.bottom - rect.top);

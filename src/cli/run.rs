@@ -32,9 +32,6 @@ pub(super) struct Args {
     /// Games to measure at once [default: one for each processor]
     #[arg(long, value_name = "N")]
     jobs: Option<NonZeroU16>,
-    /// Seeds every random choice
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    seed: u64,
     #[command(flatten)]
     measuring: Measuring,
 }
@@ -70,7 +67,7 @@ pub(super) fn run(args: Args) -> Result<ExitCode, Failure> {
     let folders: Vec<Option<PathBuf>> = folders.into_iter().map(Some).collect();
     let credit = args.paths.is_empty().then(|| "Re-creations of published rules, not the original games.".to_owned());
     let findings =
-        study::write(&rows, &folders, &args.out, &study::Options { seed: args.seed, credit, ..Default::default() })?;
+        study::write(&rows, &folders, &args.out, &study::Options { seed: options.seed, credit, ..Default::default() })?;
     print(&findings.iter().map(|line| plain(line)).collect::<Vec<_>>().join("\n"))?;
     let (table, report) = (output::table_path(&args.out), args.out.join("report.html"));
     print(&format!("\nTable:  {}\nReport: {}", table.display(), report.display()))?;

@@ -48,11 +48,8 @@ impl Inputs {
     }
 
     /// Powers on and plays the start, if there is one.
-    pub(crate) fn play_start(&self) -> Result<Console, Failure> {
-        let mut console = match Console::power_on(&self.rom, self.setup, Core::Fast) {
-            Err(EmulatorError::Mapper(_)) => Console::power_on(&self.rom, self.setup, Core::Reference),
-            other => other,
-        }?;
+    pub(crate) fn play_start(&self, core: Core) -> Result<Console, EmulatorError> {
+        let mut console = Console::power_on(&self.rom, self.setup, core)?;
         for &input in self.start.iter().flat_map(|start| &start.inputs) {
             console.play(input);
         }

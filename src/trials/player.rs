@@ -12,9 +12,11 @@ use crate::tracks::{Track, Watcher};
 /// A short press that even a game with wind-up or skipped frames notices.
 pub(crate) const TAP: usize = 4;
 
-/// The films grow through these lengths until the jump has landed. Nothing that waits longer than
-/// the first to leave the ground is taken for a jump.
-const FILM_LENGTHS: [usize; 7] = [24, 48, 64, 96, 150, 200, 2 * LONGEST_HOLD + 60];
+/// Nothing that waits longer to leave the ground is taken for a jump.
+pub(super) const REACTION_FRAMES: usize = 24;
+
+/// The films grow through these lengths until the jump has landed.
+const FILM_LENGTHS: [usize; 7] = [REACTION_FRAMES, 48, 64, 96, 150, 200, 2 * LONGEST_HOLD + 60];
 
 /// The control has to stand still until this long after the take-off. It may die later.
 const STILL_FRAMES: usize = 8;
@@ -42,6 +44,10 @@ pub(crate) struct Player {
     pub tapped: Flight,
     /// How far sideways of the control the held jump strays.
     pub drift: i32,
+    /// Without the press it keeps its height. If not, heights are from where the press found it.
+    pub standing: bool,
+    /// Without the press it moves sideways.
+    pub sliding: bool,
 }
 
 impl Player {
@@ -56,10 +62,11 @@ struct Candidate {
     ruler: Ruler,
     held: Flight,
     tapped: Flight,
+    standing: bool,
     /// When the camera follows the jump, a score drawn over the playfield seems to jump too. But it
     /// neither moves on screen nor changes pose. Of the rest, a companion or a gauge leaves the
     /// ground later or is smaller.
-    rank: (bool, bool, Reverse<usize>, usize),
+    rank: (bool, bool, bool, Reverse<usize>, usize),
 }
 
 impl Candidate {
@@ -71,37 +78,48 @@ impl Candidate {
         let takeoff = [&flights.0, &flights.1].into_iter().filter_map(Flight::takeoff).min();
 
         let watched = takeoff.map_or(idle_heights.len(), |takeoff| takeoff + STILL_FRAMES);
-        let standing: Vec<i32> = idle_heights.iter().take(watched).flatten().copied().collect();
-        if standing.is_empty() || standing.iter().any(|height| height.abs() >= MIN_RISE) {
-            let lifted =
-                held_heights.iter().zip(&idle_heights).any(|(a, b)| a.zip(*b).is_some_and(|(a, b)| a - b >= MIN_RISE));
-            return Err(if lifted { Miss::NotStill } else { Miss::NothingRises });
+        let left_alone: Vec<i32> = idle_heights.iter().take(watched).flatten().copied().collect();
+        let standing = !left_alone.is_empty() && left_alone.iter().all(|height| height.abs() < MIN_RISE);
+        if !standing {
+            let mut pairs = held_heights.iter().zip(&idle_heights).take(watched);
+            if !pairs.any(|(held, idle)| held.zip(*idle).is_some_and(|(held, idle)| held - idle >= MIN_RISE)) {
+                return Err(Miss::NothingRises);
+            }
+            takeoff.ok_or(Miss::NotStill)?;
         }
-        let takeoff = takeoff.filter(|&takeoff| takeoff < FILM_LENGTHS[0]).ok_or(Miss::NothingRises)?;
+        let takeoff = takeoff.filter(|&takeoff| takeoff < REACTION_FRAMES).ok_or(Miss::NothingRises)?;
 
         let rest = &held.rest.blob;
         let blobs = || held.sightings.iter().flatten().map(|sighting| &sighting.blob);
         let moves = blobs().any(|blob| rest.rect.bottom - blob.rect.bottom >= MIN_RISE);
         let acts = blobs().any(|blob| blob.pose != rest.pose);
-        let rank = (moves, moves || acts, Reverse(takeoff / STILL_FRAMES), rest.sprites.len());
-        Ok(Candidate { track, ruler, held: flights.0, tapped: flights.1, rank })
+        let rank = (standing, moves, moves || acts, Reverse(takeoff / STILL_FRAMES), rest.sprites.len());
+        Ok(Candidate { track, ruler, held: flights.0, tapped: flights.1, standing, rank })
     }
 
-    /// A ladder or a walk up the screen also rises and comes to rest, but never falls.
     fn jumped(&self) -> bool {
-        let falls = |flight: &Flight| flight.arc().is_some_and(|arc| arc.peak() - arc.level() >= MIN_RISE);
-        self.held.arc().is_some() && (falls(&self.held) || falls(&self.tapped))
+        self.held.arc().is_some() && (falls(&self.held) == Some(true) || falls(&self.tapped) == Some(true))
     }
+
+    /// A ladder or a walk up the screen also rises and comes to rest, but a tap of it never falls.
+    fn climbs(&self) -> bool {
+        falls(&self.tapped) == Some(false) && falls(&self.held) != Some(true)
+    }
+}
+
+/// `None` until it has come to rest.
+fn falls(flight: &Flight) -> Option<bool> {
+    flight.arc().map(|arc| arc.peak() - arc.level() >= MIN_RISE)
 }
 
 pub(crate) fn find(stage: &mut Stage, button: Buttons) -> Result<Player, Miss> {
     let (mut held, mut tapped) = (stage.take(button, LONGEST_HOLD), stage.take(button, TAP));
     for length in FILM_LENGTHS {
         let (control, held) = (stage.control.film(length), held.film(length));
-        let tapped = tapped.film(length.min(FILM_LENGTHS[4]));
-        if !sprites::differ(control, held) && !sprites::differ(control, tapped) {
+        if !sprites::differ(control, held) {
             return Err(Miss::NoReaction);
         }
+        let tapped = tapped.film(length.min(FILM_LENGTHS[4]));
         let mut watcher = Watcher::new(Lens::learn(control, &[held, tapped]), &stage.lead_in);
         let [idle, held, tapped] = [control, held, tapped].map(|film| watcher.watched(film).tracks);
         let (mut candidates, mut miss) = (Vec::new(), Miss::NothingRises);
@@ -113,6 +131,9 @@ pub(crate) fn find(stage: &mut Stage, button: Buttons) -> Result<Player, Miss> {
         }
         candidates.sort_by_key(|candidate| Reverse(candidate.rank));
         let best = candidates.first().ok_or(miss)?;
+        if length >= FILM_LENGTHS[3] && candidates.iter().all(Candidate::climbs) {
+            break;
+        }
         let last = Some(&length) == FILM_LENGTHS.last();
         if (best.jumped() || last)
             && let Some(found) = candidates.into_iter().find(Candidate::jumped)
@@ -121,7 +142,11 @@ pub(crate) fn find(stage: &mut Stage, button: Buttons) -> Result<Player, Miss> {
             let pairs = held[found.track].sightings.iter().zip(&idle[found.track].sightings).take(arc.landing());
             let drift = pairs.filter_map(|(a, b)| Some((a.as_ref()?.x() - b.as_ref()?.x()).abs())).max().unwrap_or(0);
             watcher.focus(found.track);
-            return Ok(Player { button, watcher, ruler: found.ruler, held: arc, tapped: found.tapped, drift });
+            let idle = &idle[found.track];
+            let mut at_first = idle.sightings.iter().take(STILL_FRAMES).flatten();
+            let sliding = at_first.any(|now| now.blob.pose == idle.rest.blob.pose && now.x() != idle.rest.x());
+            let Candidate { ruler, tapped, standing, .. } = found;
+            return Ok(Player { button, watcher, ruler, held: arc, tapped, drift, standing, sliding });
         }
     }
     Err(Miss::NeverLands)

@@ -1,6 +1,8 @@
 //! A *stage* is a state that experiments start from, with its control: the run with no press.
 
+use super::player::REACTION_FRAMES;
 use crate::emulator::{Buttons, Console, Frame};
+use crate::sprites;
 
 /// Idle frames before each experiment, in which a flickering figure is drawn at least once.
 pub(crate) const LEAD_IN: usize = 4;
@@ -9,7 +11,7 @@ pub(crate) const LEAD_IN: usize = 4;
 pub(crate) struct Take {
     console: Console,
     buttons: Buttons,
-    pub hold: usize,
+    hold: usize,
     frames: Vec<Frame>,
 }
 
@@ -38,6 +40,11 @@ impl Stage {
         let lead_in = (0..LEAD_IN).map(|_| console.step(Buttons::NONE).clone()).collect();
         let control = Take { console: console.clone(), buttons: Buttons::NONE, hold: 0, frames: Vec::new() };
         Stage { origin, console, lead_in, control }
+    }
+
+    /// Whether holding the buttons soon changes anything on screen.
+    pub(crate) fn reacts_to(&mut self, buttons: Buttons) -> bool {
+        sprites::differ(self.take(buttons, REACTION_FRAMES).film(REACTION_FRAMES), self.control.film(REACTION_FRAMES))
     }
 
     pub(crate) fn take(&self, buttons: Buttons, hold: usize) -> Take {

@@ -1,0 +1,79 @@
+//! The distinct states that a search has reached, after Go-Explore (Ecoffet and others, 2021).
+//!
+//! A state is distinct if RAM holds a value that its address never held before. An address that has
+//! had few values, such as a game's mode or a menu's choice, counts for far more than a timer.
+
+use rand::Rng;
+
+use super::Move;
+use crate::emulator::{Console, RAM_SIZE};
+
+/// A state takes some tens of kilobytes. Past this many, the least promising is dropped.
+const CAPACITY: usize = 400;
+
+/// About what a new value at an address with eight others is worth.
+const LEAST_NOVELTY: f64 = 0.015;
+
+#[derive(Clone)]
+pub(super) struct Node {
+    pub console: Console,
+    /// The way here from power-on.
+    pub moves: Vec<Move>,
+}
+
+struct Entry {
+    node: Node,
+    novelty: f64,
+    picks: u32,
+}
+
+impl Entry {
+    /// A whole new scene is worth little more than a cursor's move, since either may be the way on.
+    fn weight(&self) -> f64 {
+        self.novelty.min(1.0) / f64::from(1 + self.picks).powi(2)
+    }
+}
+
+pub(super) struct Archive {
+    /// For each address, a bit for each value seen.
+    seen: Vec<[u64; 4]>,
+    entries: Vec<Entry>,
+}
+
+impl Archive {
+    pub(super) fn new(root: Node) -> Archive {
+        Archive { seen: vec![[0; 4]; RAM_SIZE], entries: vec![Entry { node: root, novelty: 1.0, picks: 0 }] }
+    }
+
+    /// Keeps the state if it is distinct, and says whether it was.
+    pub(super) fn offer(&mut self, node: &Node) -> bool {
+        let mut novelty = 0.0;
+        for (values, &value) in self.seen.iter_mut().zip(node.console.ram()) {
+            let (word, bit) = (usize::from(value >> 6), 1 << (value & 63));
+            if values[word] & bit == 0 {
+                novelty += f64::from(values.iter().map(|word| word.count_ones()).sum::<u32>().max(1)).powi(-2);
+                values[word] |= bit;
+            }
+        }
+        if novelty < LEAST_NOVELTY {
+            return false;
+        }
+        if self.entries.len() == CAPACITY {
+            let weakest = (1..CAPACITY).min_by(|&a, &b| self.entries[a].weight().total_cmp(&self.entries[b].weight()));
+            self.entries.remove(weakest.unwrap_or(0));
+        }
+        self.entries.push(Entry { node: node.clone(), novelty, picks: 0 });
+        true
+    }
+
+    pub(super) fn pick(&mut self, random: &mut impl Rng) -> Node {
+        let mut left = random.gen_range(0.0..self.entries.iter().map(Entry::weight).sum::<f64>());
+        let passed = self.entries.iter().position(|entry| {
+            left -= entry.weight();
+            left <= 0.0
+        });
+        let entry = &mut self.entries[passed.unwrap_or(0)];
+        entry.picks += 1;
+        entry.node.clone()
+    }
+}

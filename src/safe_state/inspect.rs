@@ -1,0 +1,135 @@
+//! What one state offers, found by forking it and pressing things.
+
+use super::steering::{Steered, steered};
+use super::{JUMP_BUTTONS, motion};
+use crate::emulator::{Buttons, Console, Rect};
+use crate::table::Motion;
+use crate::trials::{self, Miss, Player, Stage};
+
+/// Tried when none of the usual buttons jumps.
+const COMBINATIONS: [Buttons; 3] =
+    [Buttons::A.and(Buttons::B), Buttons::UP.and(Buttons::A), Buttons::UP.and(Buttons::B)];
+
+pub(crate) struct SafeState {
+    pub stage: Stage,
+    pub player: Player,
+    /// Other buttons that give the same jump.
+    pub others: Vec<Buttons>,
+    /// Left or Right moves the player.
+    pub walks: bool,
+}
+
+/// A character that gets off the ground, but not by a standing jump.
+pub(crate) struct Unusual {
+    pub stage: Stage,
+    pub motion: Motion,
+    pub detail: String,
+    pub rect: Rect,
+    /// Where a press is what lifts it.
+    pub player: Option<Player>,
+}
+
+pub(crate) enum Finding {
+    Nothing(Miss),
+    /// The pad steers a character, and nothing makes it jump.
+    Control(Box<Stage>),
+    Unusual(Box<Unusual>),
+    Jump(Box<SafeState>),
+}
+
+impl Finding {
+    /// A search keeps the finding for which this is highest.
+    pub(super) fn promise(&self) -> u8 {
+        match self {
+            Finding::Nothing(_) => 0,
+            Finding::Control(_) => 1,
+            Finding::Unusual(unusual) if unusual.motion == Motion::Other => 2,
+            Finding::Unusual(_) => 3,
+            Finding::Jump(safe) => 4 + u8::from(safe.walks),
+        }
+    }
+}
+
+pub(super) fn inspect(console: Console, button: Option<Buttons>) -> Finding {
+    inspect_stage(Stage::new(console), button, true)
+}
+
+/// `steer` is false once a search knows that it has control, and looks only for better.
+pub(super) fn inspect_stage(mut stage: Stage, button: Option<Buttons>, steer: bool) -> Finding {
+    let (mut players, miss) = lifted_by_a_press(&mut stage, button);
+    let figures = if steer || !players.is_empty() { steered(&mut stage) } else { Vec::new() };
+    // Where the pad steers one thing and the press lifts another, that is a ball or a missile.
+    let is_steered = |player: &Player| figures.iter().any(|figure| overlap(figure.rect, player.rect()));
+    players.retain(|player| figures.is_empty() || is_steered(player));
+    let walks = !figures.is_empty();
+    if let Some(figure) =
+        figures.first().filter(|figure| !players.iter().any(|player| player.standing) && figure.bounces(&mut stage))
+    {
+        return bouncing(stage, figure);
+    }
+
+    let mut kinds: Vec<(Player, Motion, &str)> = Vec::new();
+    for player in players {
+        if let Some((motion, how)) = motion::classify(&stage, &player, walks) {
+            kinds.push((player, motion, how));
+        }
+    }
+    // A special move can leave the ground too, but seldom as far as the jump. Among jumps of much the
+    // same height, the likelier button is the usual one.
+    let jumps = || kinds.iter().enumerate().filter(|(_, kind)| kind.1 == Motion::Jump);
+    let highest = jumps().map(|(_, kind)| kind.0.held.peak()).max().unwrap_or(0);
+    let usual = jumps()
+        .find(|(_, (player, ..))| player.held.peak() * 5 >= highest * if player.button == Buttons::A { 2 } else { 4 });
+    match usual.map(|(at, _)| at) {
+        Some(at) => {
+            let player = kinds.remove(at).0;
+            let mut rest: Vec<Player> = kinds.into_iter().map(|kind| kind.0).collect();
+            rest.extend(button.is_none().then(|| trials::find_player(&mut stage, Buttons::DOWN).ok()).flatten());
+            let same = |other: &&Player| (other.held.peak() - player.held.peak()).abs() <= super::survey::SAME_PEAK;
+            let others = rest.iter().filter(same).map(|other| other.button).collect();
+            Finding::Jump(Box::new(SafeState { stage, player, others, walks }))
+        }
+        None => match kinds.into_iter().min_by_key(|kind| kind.1) {
+            Some((player, motion, how)) => {
+                let (detail, rect) = (format!("{} {how}", player.button), player.rect());
+                Finding::Unusual(Box::new(Unusual { stage, motion, detail, rect, player: Some(player) }))
+            }
+            None if walks => Finding::Control(Box::new(stage)),
+            None => miss.into(),
+        },
+    }
+}
+
+fn bouncing(stage: Stage, figure: &Steered) -> Finding {
+    let detail = "the character bounces by itself".into();
+    Finding::Unusual(Box::new(Unusual { stage, motion: Motion::Bounce, detail, rect: figure.rect, player: None }))
+}
+
+/// Each button's player, and the most promising miss.
+fn lifted_by_a_press(stage: &mut Stage, button: Option<Buttons>) -> (Vec<Player>, Miss) {
+    let all_at_once = JUMP_BUTTONS.into_iter().fold(Buttons::NONE, Buttons::and);
+    let rounds = match button {
+        Some(button) => vec![vec![button]],
+        None if stage.reacts_to(all_at_once) || stage.reacts_to(Buttons::A) => {
+            vec![JUMP_BUTTONS.into(), COMBINATIONS.into()]
+        }
+        None => Vec::new(),
+    };
+    let (mut players, mut miss) = (Vec::new(), Miss::NoReaction);
+    for round in rounds {
+        for button in if players.is_empty() { round } else { Vec::new() } {
+            match trials::find_player(stage, button) {
+                Ok(player) => {
+                    miss = miss.max(if player.standing { Miss::NothingRises } else { Miss::NotStill });
+                    players.push(player);
+                }
+                Err(why) => miss = miss.max(why),
+            }
+        }
+    }
+    (players, miss)
+}
+
+fn overlap(a: Rect, b: Rect) -> bool {
+    a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom
+}

@@ -1,0 +1,96 @@
+//! Telling a jump from the other things that rise on a press and come down.
+
+use crate::arcs::MIN_RISE;
+use crate::emulator::Buttons;
+use crate::table::Motion;
+use crate::trials::{LONGEST_HOLD, Player, Run, Stage, TAP};
+
+/// This many lifts in a row, with no ground between, are taken for no limit.
+const ENDLESS_LIFTS: usize = 5;
+
+/// A standing jump goes straight up. Its poses can shift its middle by this much.
+const WIDEST_DRIFT: i32 = 12;
+/// A swap of places or a teleport moves further in a frame than any jump: this is a screen in a quarter of a second.
+const LONGEST_STEP: i32 = 16;
+/// Less is a recoil or a nod.
+const LOWEST_JUMP: i32 = 8;
+const SHORTEST_JUMP: usize = 8;
+
+/// How far a flight has to sink before it counts as falling.
+const SAG: i32 = 6;
+
+/// What the press does, and for anything but a jump, how it differs. `None` if the state can't tell.
+pub(super) fn classify(stage: &Stage, player: &Player, walks: bool) -> Option<(Motion, &'static str)> {
+    let held = &player.held;
+    let mut airborne = held.airborne().map(|(_, height)| height).collect::<Vec<i32>>();
+    airborne.insert(0, 0);
+    let teleports =
+        held.heights.windows(2).any(|pair| pair[0].zip(pair[1]).is_some_and(|(a, b)| (a - b).abs() > LONGEST_STEP));
+    if teleports || held.peak() < LOWEST_JUMP || held.air_frames() < SHORTEST_JUMP {
+        return None;
+    }
+    if held.takeoff >= LONGEST_HOLD {
+        return player.standing.then_some((Motion::Other, "charges while held, and jumps when let go"));
+    }
+    let stays_up = held.airborne().any(|(frame, height)| frame >= LONGEST_HOLD - 1 && held.peak() - height <= SAG);
+    let lifts = lifts_in_the_air(stage, player);
+    let grounded = player.standing && !falls_through(stage, player);
+    // Thrust gathers speed for as long as it lasts, while a flap is at its fastest at once.
+    let thrusts = stays_up || airborne.get(TAP).is_some_and(|early| early * 12 < held.peak());
+    match () {
+        () if thrusts && lifts >= ENDLESS_LIFTS || stays_up && lifts > 0 => {
+            Some((Motion::Jetpack, "lifts the character for as long as it is held, in the air too"))
+        }
+        () if lifts >= ENDLESS_LIFTS && !(grounded && walks) => {
+            Some((Motion::Flap, "flaps, and every press in the air flaps again"))
+        }
+        () if !grounded => None,
+        () if stays_up => Some((Motion::Other, "lifts the character and keeps it up while held")),
+        () if player.drift > WIDEST_DRIFT => Some((Motion::Other, "sends the character sideways as well as up")),
+        () => Some((Motion::Jump, "")),
+    }
+}
+
+/// There was no floor under where the player hung.
+fn falls_through(stage: &Stage, player: &Player) -> bool {
+    const FRAMES: usize = 16;
+    const DEPTH: i32 = 12;
+    let (mut run, hold) = (Run::new(stage, player), player.held.plateau().0.max(TAP));
+    while run.len() < player.held.landing() + FRAMES {
+        run.step(player.button.when(run.len() < hold));
+        if run.len() > hold && run.len().is_multiple_of(TAP) && run.height() <= -DEPTH {
+            return true;
+        }
+    }
+    false
+}
+
+/// How many times in a row a press in mid-fall lifts the player again, up to `ENDLESS_LIFTS`.
+fn lifts_in_the_air(stage: &Stage, player: &Player) -> usize {
+    const PATIENCE: usize = 90;
+    let mut run = Run::new(stage, player);
+    // Up, but not so far that a jetpack leaves the screen.
+    let high_enough = player.held.airborne().find(|&(_, height)| height >= player.held.peak().min(48));
+    (0..high_enough.map_or(TAP, |(frame, _)| frame + 1)).for_each(|_| run.step(player.button));
+    let mut top = run.height();
+    for lifts in 0..ENDLESS_LIFTS {
+        let sagged = (0..PATIENCE).any(|frame| {
+            run.step(Buttons::NONE);
+            top = if lifts == 0 { top.max(run.height()) } else { top };
+            frame >= TAP && run.height() <= top - SAG.min(top / 3)
+        });
+        let mut lowest = run.height();
+        let lifted = sagged
+            && (0..PATIENCE / 2).any(|_| {
+                run.step(player.button);
+                lowest = lowest.min(run.height());
+                lowest < MIN_RISE || run.height() - lowest >= MIN_RISE
+            });
+        // A press that waited for the ground, or for a platform, is a buffered jump.
+        if !lifted || lowest < MIN_RISE || lowest == player.held.level() {
+            return lifts;
+        }
+        top = top.min(run.height() + SAG);
+    }
+    ENDLESS_LIFTS
+}

@@ -1,0 +1,194 @@
+//! From power-on into play, with no help.
+
+use rand::seq::SliceRandom;
+use rand::{Rng, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
+
+use super::archive::{Archive, Node};
+use super::inspect::{inspect, inspect_stage};
+use super::{Finding, Move};
+use crate::emulator::{Buttons, Console};
+use crate::trials::{self, Miss, Stage, TAP};
+
+const WAIT: Move = Move::new(Buttons::NONE, 0, 40);
+const LONG_WAIT: Move = Move::new(Buttons::NONE, 0, 150);
+
+const fn tap(buttons: Buttons) -> Move {
+    Move::new(buttons, TAP, 28)
+}
+
+const fn nudge(buttons: Buttons) -> Move {
+    Move::new(buttons, TAP, 12)
+}
+
+const fn walk(buttons: Buttons) -> Move {
+    Move::new(buttons, 50, 20)
+}
+
+/// Most games open to Start and A alone, so the first try is only those, with a wait for each screen.
+const OPENING: [Move; 5] = [WAIT, tap(Buttons::START), WAIT, tap(Buttons::A), WAIT];
+const OPENING_ROUNDS: usize = 12;
+
+/// Each later try draws its moves from one of these: confirming, choosing in a menu, paging through
+/// dialogue, sitting out a cut-scene, and walking a map or a level.
+const STYLES: [&[Move]; 5] = [
+    &[tap(Buttons::START), tap(Buttons::A), WAIT, WAIT, tap(Buttons::B)],
+    &[
+        nudge(Buttons::DOWN),
+        nudge(Buttons::UP),
+        nudge(Buttons::LEFT),
+        nudge(Buttons::RIGHT),
+        nudge(Buttons::SELECT),
+        tap(Buttons::START),
+        tap(Buttons::START),
+        tap(Buttons::A),
+        tap(Buttons::A),
+        tap(Buttons::B),
+        WAIT,
+    ],
+    &[nudge(Buttons::A), nudge(Buttons::A), tap(Buttons::A), Move::new(Buttons::A, 60, 8), nudge(Buttons::B)],
+    &[LONG_WAIT, LONG_WAIT, LONG_WAIT, WAIT, tap(Buttons::START)],
+    &[
+        walk(Buttons::RIGHT),
+        walk(Buttons::RIGHT),
+        walk(Buttons::UP),
+        walk(Buttons::DOWN),
+        walk(Buttons::LEFT),
+        tap(Buttons::RIGHT),
+        tap(Buttons::UP),
+        tap(Buttons::DOWN),
+        tap(Buttons::A),
+        tap(Buttons::A),
+        tap(Buttons::START),
+        WAIT,
+    ],
+];
+const MOVES_PER_TRY: usize = 8;
+/// A try goes on past its length while it keeps finding distinct states, as in a long intro.
+const MOST_MOVES_PER_TRY: usize = 60;
+
+/// Once something other than a plain jump is found, this share of the budget goes on looking for better.
+const SECOND_OPINION: u64 = 8;
+
+/// Shortening the way may cost this share of the budget.
+const SHORTENING: u64 = 16;
+
+struct Search {
+    button: Option<Buttons>,
+    archive: Archive,
+    best: (Finding, Node),
+    last: Console,
+    /// On the consoles' shared count of frames.
+    deadline: u64,
+    budget: u64,
+}
+
+/// Searches from `power_on` for at most about `budget` frames. Also returns the last new state, for a
+/// picture of where a search got stuck.
+pub(crate) fn search(power_on: &Console, button: Option<Buttons>, budget: u64, seed: u64) -> (Finding, Console) {
+    let root = Node { console: power_on.clone(), moves: Vec::new() };
+    let mut search = Search {
+        button,
+        archive: Archive::new(root.clone()),
+        best: (Miss::NoReaction.into(), root.clone()),
+        last: power_on.clone(),
+        deadline: power_on.frames_run().saturating_add(budget),
+        budget,
+    };
+    let mut node = root;
+    for step in OPENING.into_iter().cycle().take(OPENING.len() * OPENING_ROUNDS) {
+        if !search.is_over() {
+            search.advance(&mut node, step, true);
+        }
+    }
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
+    while !search.is_over() {
+        let (mut node, style) = (search.archive.pick(&mut random), STYLES[random.gen_range(0..STYLES.len())]);
+        let mut left = MOVES_PER_TRY;
+        for _ in 0..MOST_MOVES_PER_TRY {
+            let step = *style.choose(&mut random).expect("a style has moves");
+            left = if search.advance(&mut node, step, left == 1) { left.max(3) } else { left - 1 };
+            if left == 0 || search.is_over() {
+                break;
+            }
+        }
+    }
+    let (finding, node) = search.best;
+    let finding = match finding {
+        Finding::Jump(_) => shorten(power_on, node.moves, &finding, button, budget / SHORTENING).unwrap_or(finding),
+        other => other,
+    };
+    (finding, search.last)
+}
+
+impl Search {
+    fn is_over(&self) -> bool {
+        matches!(&self.best.0, Finding::Jump(safe) if safe.walks) || self.last.frames_run() >= self.deadline
+    }
+
+    /// Plays a move and says whether it led somewhere new. New states are inspected, and any other if `anyway`.
+    fn advance(&mut self, node: &mut Node, step: Move, anyway: bool) -> bool {
+        step.play(&mut node.console);
+        node.moves.push(step);
+        let distinct = self.archive.offer(node);
+        if distinct {
+            self.last = node.console.clone();
+        }
+        let frame = node.console.frame();
+        if (distinct || anyway) && frame.sprites().next().is_some() {
+            // Control, once seen, need only be looked at again for a bounce.
+            let steer = self.best.0.promise() == 0 || node.moves.len().is_multiple_of(MOVES_PER_TRY);
+            let finding = inspect_stage(Stage::new(node.console.clone()), self.button, steer);
+            if finding.promise() > self.best.0.promise() && repeats(&finding) {
+                if finding.promise() > 2 {
+                    self.deadline = self.deadline.min(node.console.frames_run() + self.budget / SECOND_OPINION);
+                }
+                self.best = (finding, node.clone());
+            }
+        }
+        distinct
+    }
+}
+
+/// A character that hops when chosen in a menu does so once. One that can walk needs no such proof.
+fn repeats(finding: &Finding) -> bool {
+    let (stage, player) = match finding {
+        Finding::Jump(safe) if !safe.walks => (&safe.stage, &safe.player),
+        _ => return true,
+    };
+    let mut console = stage.console.clone();
+    let hold = player.held.plateau().0.max(TAP);
+    Move::new(player.button, hold, (player.held.landing() + 2 * TAP).saturating_sub(hold)).play(&mut console);
+    trials::find_player(&mut Stage::new(console), player.button).is_ok_and(|again| again.standing)
+}
+
+/// Drops the moves that the way into play doesn't need, halves at a time and then one by one.
+fn shorten(
+    power_on: &Console,
+    mut moves: Vec<Move>,
+    found: &Finding,
+    button: Option<Buttons>,
+    budget: u64,
+) -> Option<Finding> {
+    let Finding::Jump(safe) = found else { return None };
+    let deadline = power_on.frames_run() + budget;
+    let mut shortest = None;
+    let mut size = moves.len().div_ceil(2);
+    while size > 0 {
+        let (mut at, mut before) = (0, power_on.clone());
+        while at + size <= moves.len() && power_on.frames_run() < deadline {
+            let mut console = before.clone();
+            moves[at + size..].iter().for_each(|step| step.play(&mut console));
+            let same = |player: trials::Player| player.standing && player.held.peak() >= safe.player.held.peak();
+            if trials::find_player(&mut Stage::new(console.clone()), safe.player.button).is_ok_and(same) {
+                moves.drain(at..at + size);
+                shortest = Some(console);
+            } else {
+                moves[at..at + size].iter().for_each(|step| step.play(&mut before));
+                at += size;
+            }
+        }
+        size /= 2;
+    }
+    Some(inspect(shortest?, button)).filter(|finding| finding.promise() >= found.promise())
+}

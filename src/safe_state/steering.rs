@@ -1,0 +1,84 @@
+//! Whether the pad steers something, which tells play from a demo, a menu or a pause.
+
+use crate::arcs::Flight;
+use crate::emulator::{Buttons, Rect};
+use crate::sprites::{self, Lens};
+use crate::tracks::{Track, Watcher};
+use crate::trials::{Ruler, Stage, TAP};
+
+const WALK_FRAMES: usize = 40;
+
+/// A character passes through many positions on its way. A menu's cursor has a few, far apart.
+const FEWEST_POSITIONS: usize = 5;
+const LONGEST_STRIDE: i32 = 8;
+/// A piece that falls by itself is no cursor, even if it moves a whole tile at a time.
+const TILE: i32 = 16;
+
+/// A cursor that glides to the next choice goes as far for a tap as for a long press.
+const FURTHER_THAN_A_TAP: i32 = 4;
+
+/// Long enough for two bounces.
+const IDLE_FRAMES: usize = 160;
+
+pub(super) struct Steered {
+    /// On screen, at the stage.
+    pub rect: Rect,
+    watcher: Watcher,
+}
+
+/// The figures that Left or Right move, the largest first.
+pub(super) fn steered(stage: &mut Stage) -> Vec<Steered> {
+    let mut found = Vec::new();
+    for (direction, sign) in [(Buttons::RIGHT, 1), (Buttons::LEFT, -1)] {
+        let (mut walk, mut tap) = (stage.take(direction, WALK_FRAMES), stage.take(direction, TAP));
+        let (control, walk) = (stage.control.film(WALK_FRAMES), walk.film(WALK_FRAMES));
+        if !found.is_empty() || !sprites::differ(control, walk) {
+            continue;
+        }
+        let tap = tap.film(WALK_FRAMES);
+        let watcher = Watcher::new(Lens::learn(control, &[walk, tap]), &stage.lead_in);
+        let [idle, walk, tap] = [control, walk, tap].map(|film| watcher.watched(film).tracks);
+        for track in (0..idle.len()).filter(|&at| is_steered(&idle[at], &walk[at], &tap[at], sign)) {
+            let mut watcher = watcher.clone();
+            watcher.focus(track);
+            found.push(Steered { rect: idle[track].rest.blob.rect, watcher });
+        }
+    }
+    found.sort_by_key(|figure| std::cmp::Reverse(figure.watcher.tracks[0].rest.blob.sprites.len()));
+    found
+}
+
+fn is_steered(idle: &Track, walk: &Track, tap: &Track, sign: i32) -> bool {
+    let gains = |track: &Track| -> Vec<i32> {
+        let pairs = track.sightings.iter().zip(&idle.sightings);
+        pairs.filter_map(|(moved, idle)| Some(sign * (moved.as_ref()?.x() - idle.as_ref()?.x()))).collect()
+    };
+    let (mut reached, mut positions, mut longest_stride) = (0, 0, 0);
+    for gain in gains(walk).into_iter().filter(|&gain| gain > 0) {
+        if gain > reached {
+            (longest_stride, positions, reached) = (longest_stride.max(gain - reached), positions + 1, gain);
+        }
+    }
+    let falls = idle.rest.base() - idle.last_seen().base() >= TILE / 2;
+    let walks = positions >= FEWEST_POSITIONS && longest_stride < LONGEST_STRIDE;
+    let shifts = falls && positions >= 2 && longest_stride <= TILE;
+    (walks || shifts) && reached >= gains(tap).into_iter().max().unwrap_or(0) + FURTHER_THAN_A_TAP
+}
+
+impl Steered {
+    /// Whether it leaves the ground again and again with no button down.
+    pub(super) fn bounces(&self, stage: &mut Stage) -> bool {
+        const LOWEST_BOUNCE: i32 = 12;
+        let idle = self.watcher.watched(stage.control.film(IDLE_FRAMES)).tracks.remove(0);
+        let mut heights: Vec<i32> = Ruler::new(&idle).measure(&idle).into_iter().flatten().collect();
+        let floor = heights.iter().copied().min().unwrap_or(0);
+        let mut bounces = 0;
+        while let Some(low) = heights.iter().position(|&height| height - floor < LOWEST_BOUNCE / 2) {
+            let from_low: Vec<Option<i32>> = heights[low..].iter().map(|height| Some(height - heights[low])).collect();
+            let Flight::Landed(arc) = Flight::read(&from_low, 0) else { break };
+            bounces += usize::from(arc.peak() - arc.level() >= LOWEST_BOUNCE);
+            heights.drain(..low + arc.landing().max(1));
+        }
+        bounces >= 2 || bounces == 1 && heights.iter().any(|&height| height - floor >= LOWEST_BOUNCE)
+    }
+}
