@@ -76,7 +76,7 @@ fn obtain(origin: &Origin, target: &Path, checkouts: &mut Checkouts) -> Result<O
     }
     let key = (origin.repository.clone(), origin.commit.clone());
     let checkout = checkouts.entry(key).or_insert_with(|| Checkout::new(&origin.repository, &origin.commit));
-    let bytes = checkout.as_ref()?.read(&origin.path, MAX_BYTES)?;
+    let bytes = checkout.as_mut().map_err(|cause| cause.clone())?.read(&origin.path, MAX_BYTES)?;
     let found = encode::sha256(&bytes);
     if found != origin.sha256 {
         return Err(format!("its SHA-256 is {found}, and the list says {}; it was not saved", origin.sha256));

@@ -11,34 +11,47 @@ const INHERITED: [&str; 5] = ["GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT
 /// A download that stalls for this many seconds is given up.
 const STALL_SECONDS: &str = "60";
 
+/// Fetches commits and folders only. Git then downloads each file when it is read.
+const WITHOUT_FILES: &str = "--filter=blob:none";
+const WITH_FILES: &str = "--no-filter";
+
 /// A temporary repository that has the commit.
 pub(super) struct Checkout {
     folder: TempDir,
+    repository: String,
     commit: String,
 }
 
 impl Checkout {
     pub(super) fn new(repository: &str, commit: &str) -> Result<Self, String> {
+        Self::fetch(repository, commit, WITHOUT_FILES)
+    }
+
+    fn fetch(repository: &str, commit: &str, filter: &str) -> Result<Self, String> {
         let folder = TempDir::new().map_err(|error| format!("cannot make a temporary folder: {error}"))?;
-        let checkout = Self { folder, commit: commit.into() };
+        let checkout = Self { folder, repository: repository.into(), commit: commit.into() };
         checkout.git(&["init", "--quiet", "--bare", "--template="])?;
         checkout.git(&["remote", "add", "--", "origin", repository])?;
-        // The commit alone is cheapest, and its files then come one by one. Some servers only hand out branches.
-        let fetch = ["fetch", "--quiet", "--filter=blob:none", "origin"];
-        if checkout.git(&[&fetch[..], &["--depth=1", commit]].concat()).is_err() {
-            let everything = [&fetch[..], &["+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*"]].concat();
+        // The commit alone is cheapest, but old servers hand out only branches and tags.
+        if checkout.git(&["fetch", "--quiet", filter, "--depth=1", "origin", commit]).is_err() {
+            let everything =
+                ["fetch", "--quiet", filter, "origin", "+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*"];
             checkout.git(&everything).map_err(|cause| format!("cannot fetch {repository}: {cause}"))?;
         }
         checkout.git(&["cat-file", "commit", commit]).map_err(|_| format!("{repository} has no commit {commit}"))?;
         Ok(checkout)
     }
 
-    pub(super) fn read(&self, path: &str, limit: u64) -> Result<Vec<u8>, String> {
+    pub(super) fn read(&mut self, path: &str, limit: u64) -> Result<Vec<u8>, String> {
         let object = format!("{}:{path}", self.commit);
         self.git(&["rev-parse", "--verify", &object])
             .map_err(|_| format!("commit {} has no file {path}", self.commit))?;
         let cannot_read = |cause| format!("cannot read {path}: {cause}");
-        let size = self.git(&["cat-file", "-s", &object]).map_err(cannot_read)?;
+        let size = self.git(&["cat-file", "-s", &object]).or_else(|_| {
+            // Those servers don't hand out single files either.
+            *self = Self::fetch(&self.repository, &self.commit, WITH_FILES)?;
+            self.git(&["cat-file", "-s", &object]).map_err(cannot_read)
+        })?;
         if !String::from_utf8_lossy(&size).trim().parse().is_ok_and(|size: u64| size <= limit) {
             return Err(format!("{path} is larger than the limit of {} MiB", limit >> 20));
         }
