@@ -133,13 +133,7 @@ pub(crate) fn measure(game: &Game, options: &Options, earlier: impl FnOnce(&str)
             // The user has no file of it, and needs one to play the movies.
             measurement.attach("cartridge.nes", cartridge.to_vec());
         }
-        let t = std::time::Instant::now();
-        let r = run_stages(&inputs, options, &mut measurement);
-        if std::env::var("TIME").is_ok() {
-            measurement.row().series = None;
-            eprintln!("T {} {:.2}", game.name, t.elapsed().as_secs_f64());
-        }
-        r // DEBUG
+        run_stages(&inputs, options, &mut measurement)
     });
     let mut measurement = measurement.finish(outcome.unwrap_or_else(|message| Err(Failure::Bug(message))));
     let row = measurement.row();

@@ -34,7 +34,7 @@ pub(crate) fn after_start(end: &Console, button: Option<Buttons>) -> Finding {
     let mut best = inspect(end.clone(), button);
     let mut console = end.clone();
     for wait in WAITS {
-        if !matches!(best, Finding::Jump(_)) {
+        if !best.is_on_the_ground() {
             console.hold(Buttons::NONE, wait);
             // A miss is reported as it was at the start's end, which is the state that the user can see.
             best =

@@ -1,6 +1,8 @@
 //! Known constants in, measured constants out: our own cartridges through the whole pipeline.
 
+mod cores;
 mod standing;
+mod unattended;
 
 use crate::demo::cartridge::Spec;
 use crate::library::Game;

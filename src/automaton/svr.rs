@@ -84,7 +84,8 @@ mod tests {
             Sample { features: [t, -t * t / 2.0, 2.0 * t], target: (5.0 * t - 0.125 * t * t).round() + stray }
         };
         let [speed, gravity, repeated] = fit((0..40).map(f64::from).map(sample).collect());
-        assert!((speed - 5.0).abs() < 0.05 && (gravity - 0.25).abs() < 0.005, "{speed} {gravity}");
+        // What a tube of half a pixel allows over 40 frames: 4/n and 8/n².
+        assert!((speed - 5.0).abs() < 0.1 && (gravity - 0.25).abs() < 0.005, "{speed} {gravity}");
         assert_eq!(repeated, 0.0);
     }
 }

@@ -12,7 +12,7 @@ use crate::emulator::{Console, RAM_SIZE};
 const CAPACITY: usize = 400;
 
 /// About what a new value at an address with eight others is worth.
-const LEAST_NOVELTY: f64 = 0.015;
+const NOTABLE: f64 = 0.015;
 
 #[derive(Clone)]
 pub(super) struct Node {
@@ -30,7 +30,7 @@ struct Entry {
 impl Entry {
     /// A whole new scene is worth little more than a cursor's move, since either may be the way on.
     fn weight(&self) -> f64 {
-        self.novelty.min(1.0) / f64::from(1 + self.picks).powi(2)
+        self.novelty.min(1.0).sqrt() / f64::from(1 + self.picks).powi(2)
     }
 }
 
@@ -45,7 +45,8 @@ impl Archive {
         Archive { seen: vec![[0; 4]; RAM_SIZE], entries: vec![Entry { node: root, novelty: 1.0, picks: 0 }] }
     }
 
-    /// Keeps the state if it is distinct, and says whether it was.
+    /// Keeps the state if it is distinct, and says whether it is notably so. A small difference may be
+    /// only a timer, but also the fortieth page of a dialogue.
     pub(super) fn offer(&mut self, node: &Node) -> bool {
         let mut novelty = 0.0;
         for (values, &value) in self.seen.iter_mut().zip(node.console.ram()) {
@@ -55,7 +56,7 @@ impl Archive {
                 values[word] |= bit;
             }
         }
-        if novelty < LEAST_NOVELTY {
+        if novelty == 0.0 {
             return false;
         }
         if self.entries.len() == CAPACITY {
@@ -63,7 +64,7 @@ impl Archive {
             self.entries.remove(weakest.unwrap_or(0));
         }
         self.entries.push(Entry { node: node.clone(), novelty, picks: 0 });
-        true
+        novelty >= NOTABLE
     }
 
     pub(super) fn pick(&mut self, random: &mut impl Rng) -> Node {

@@ -38,14 +38,24 @@ pub(crate) enum Finding {
 }
 
 impl Finding {
-    /// A search keeps the finding for which this is highest.
+    /// The press was tried from the ground, so waiting would show nothing more.
+    pub(super) fn is_on_the_ground(&self) -> bool {
+        match self {
+            Finding::Unusual(unusual) => {
+                unusual.motion != Motion::Other && unusual.player.as_ref().is_some_and(|player| player.standing)
+            }
+            other => matches!(other, Finding::Jump(_)),
+        }
+    }
+
+    /// Of two findings, the one for which this is higher says more.
     pub(super) fn promise(&self) -> u8 {
         match self {
             Finding::Nothing(_) => 0,
             Finding::Control(_) => 1,
             Finding::Unusual(unusual) if unusual.motion == Motion::Other => 2,
             Finding::Unusual(_) => 3,
-            Finding::Jump(safe) => 4 + u8::from(safe.walks),
+            Finding::Jump(_) => 4,
         }
     }
 }
@@ -58,9 +68,19 @@ pub(super) fn inspect(console: Console, button: Option<Buttons>) -> Finding {
 pub(super) fn inspect_stage(mut stage: Stage, button: Option<Buttons>, steer: bool) -> Finding {
     let (mut players, miss) = lifted_by_a_press(&mut stage, button);
     let figures = if steer || !players.is_empty() { steered(&mut stage) } else { Vec::new() };
-    // Where the pad steers one thing and the press lifts another, that is a ball or a missile.
+    // Where the pad steers one thing and the press lifts another, even one that rides on it, that
+    // is a ball or a missile.
     let is_steered = |player: &Player| figures.iter().any(|figure| overlap(figure.rect, player.rect()));
     players.retain(|player| figures.is_empty() || is_steered(player));
+    let lifted: Vec<Rect> = players.iter().map(Player::rect).collect();
+    let carries = |figure: &Steered, rect: Rect| {
+        let reach = Rect { top: figure.rect.top - 1, ..figure.rect };
+        !lifted.contains(&figure.rect)
+            && overlap(reach, rect)
+            && area(figure.rect) >= 2 * area(rect)
+            && figure.rect.bottom > rect.bottom
+    };
+    players.retain(|player| !figures.iter().any(|figure| carries(figure, player.rect())));
     let walks = !figures.is_empty();
     if let Some(figure) =
         figures.first().filter(|figure| !players.iter().any(|player| player.standing) && figure.bounces(&mut stage))
@@ -115,19 +135,29 @@ fn lifted_by_a_press(stage: &mut Stage, button: Option<Buttons>) -> (Vec<Player>
         }
         None => Vec::new(),
     };
-    let (mut players, mut miss) = (Vec::new(), Miss::NoReaction);
+    let (mut players, mut miss, mut up_climbs) = (Vec::new(), Miss::NoReaction, false);
     for round in rounds {
         for button in if players.is_empty() { round } else { Vec::new() } {
+            // Where Up alone walks or climbs, so does any combination with it.
+            if up_climbs && button.and(Buttons::UP) == button {
+                continue;
+            }
             match trials::find_player(stage, button) {
                 Ok(player) => {
                     miss = miss.max(if player.standing { Miss::NothingRises } else { Miss::NotStill });
                     players.push(player);
                 }
-                Err(why) => miss = miss.max(why),
+                Err(why) => {
+                    (miss, up_climbs) = (miss.max(why), up_climbs || button == Buttons::UP && why > Miss::NothingRises)
+                }
             }
         }
     }
     (players, miss)
+}
+
+fn area(rect: Rect) -> i32 {
+    (rect.right - rect.left) * (rect.bottom - rect.top)
 }
 
 fn overlap(a: Rect, b: Rect) -> bool {

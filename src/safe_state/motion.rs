@@ -1,5 +1,6 @@
 //! Telling a jump from the other things that rise on a press and come down.
 
+use super::survey::stops_abruptly;
 use crate::arcs::MIN_RISE;
 use crate::emulator::Buttons;
 use crate::table::Motion;
@@ -9,7 +10,7 @@ use crate::trials::{LONGEST_HOLD, Player, Run, Stage, TAP};
 const ENDLESS_LIFTS: usize = 5;
 
 /// A standing jump goes straight up. Its poses can shift its middle by this much.
-const WIDEST_DRIFT: i32 = 12;
+pub(super) const WIDEST_DRIFT: i32 = 8;
 /// A swap of places or a teleport moves further in a frame than any jump: this is a screen in a quarter of a second.
 const LONGEST_STEP: i32 = 16;
 /// Less is a recoil or a nod.
@@ -29,7 +30,7 @@ pub(super) fn classify(stage: &Stage, player: &Player, walks: bool) -> Option<(M
     if teleports || held.peak() < LOWEST_JUMP || held.air_frames() < SHORTEST_JUMP {
         return None;
     }
-    if held.takeoff >= LONGEST_HOLD {
+    if player.tapped.takeoff().is_some_and(|tapped| tapped >= TAP && held.takeoff >= tapped + 2 * TAP) {
         return player.standing.then_some((Motion::Other, "charges while held, and jumps when let go"));
     }
     let stays_up = held.airborne().any(|(frame, height)| frame >= LONGEST_HOLD - 1 && held.peak() - height <= SAG);
@@ -37,14 +38,18 @@ pub(super) fn classify(stage: &Stage, player: &Player, walks: bool) -> Option<(M
     let grounded = player.standing && !falls_through(stage, player);
     // Thrust gathers speed for as long as it lasts, while a flap is at its fastest at once.
     let thrusts = stays_up || airborne.get(TAP).is_some_and(|early| early * 12 < held.peak());
+    // Where the screen scrolls by itself, something may end the flight before the count is full.
+    let flaps = if walks { lifts >= ENDLESS_LIFTS && !grounded } else { lifts >= 2 };
     match () {
         () if thrusts && lifts >= ENDLESS_LIFTS || stays_up && lifts > 0 => {
             Some((Motion::Jetpack, "lifts the character for as long as it is held, in the air too"))
         }
-        () if lifts >= ENDLESS_LIFTS && !(grounded && walks) => {
+        () if flaps && player.drift <= WIDEST_DRIFT => {
             Some((Motion::Flap, "flaps, and every press in the air flaps again"))
         }
         () if !grounded => None,
+        // Up also walks and climbs, and what ends a walk, such as a wall or a knock, stops it dead.
+        () if player.button.and(Buttons::UP) == player.button && stops_abruptly(held) => None,
         () if stays_up => Some((Motion::Other, "lifts the character and keeps it up while held")),
         () if player.drift > WIDEST_DRIFT => Some((Motion::Other, "sends the character sideways as well as up")),
         () => Some((Motion::Jump, "")),
@@ -72,25 +77,27 @@ fn lifts_in_the_air(stage: &Stage, player: &Player) -> usize {
     // Up, but not so far that a jetpack leaves the screen.
     let high_enough = player.held.airborne().find(|&(_, height)| height >= player.held.peak().min(48));
     (0..high_enough.map_or(TAP, |(frame, _)| frame + 1)).for_each(|_| run.step(player.button));
-    let mut top = run.height();
+    let (mut top, mut level) = (run.height(), None);
     for lifts in 0..ENDLESS_LIFTS {
+        // Every press comes at the same level, so that the flight neither climbs nor sinks.
         let sagged = (0..PATIENCE).any(|frame| {
+            let before = run.height();
             run.step(Buttons::NONE);
-            top = if lifts == 0 { top.max(run.height()) } else { top };
-            frame >= TAP && run.height() <= top - SAG.min(top / 3)
+            top = top.max(run.height());
+            frame >= 2 && run.height() < before && run.height() <= level.unwrap_or(top - SAG.min(top / 3))
         });
+        let level = *level.get_or_insert(run.height());
         let mut lowest = run.height();
         let lifted = sagged
-            && (0..PATIENCE / 2).any(|_| {
+            && (0..PATIENCE).any(|_| {
                 run.step(player.button);
                 lowest = lowest.min(run.height());
-                lowest < MIN_RISE || run.height() - lowest >= MIN_RISE
+                lowest < MIN_RISE || run.height() >= level.max(lowest) + MIN_RISE
             });
         // A press that waited for the ground, or for a platform, is a buffered jump.
         if !lifted || lowest < MIN_RISE || lowest == player.held.level() {
             return lifts;
         }
-        top = top.min(run.height() + SAG);
     }
     ENDLESS_LIFTS
 }

@@ -6,11 +6,14 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::archive::{Archive, Node};
 use super::inspect::{inspect, inspect_stage};
-use super::{Finding, Move};
+use super::{Finding, Move, Verdict, survey};
 use crate::emulator::{Buttons, Console};
-use crate::trials::{self, Miss, Stage, TAP};
+use crate::table::Motion;
+use crate::trials::{self, LONGEST_HOLD, Miss, Player, Stage, TAP};
 
 const WAIT: Move = Move::new(Buttons::NONE, 0, 40);
+/// A game with no title screen may be over within two seconds.
+const FIRST_LOOK: Move = Move::new(Buttons::NONE, 0, 16);
 const LONG_WAIT: Move = Move::new(Buttons::NONE, 0, 150);
 
 const fn tap(buttons: Buttons) -> Move {
@@ -63,9 +66,12 @@ const STYLES: [&[Move]; 5] = [
         WAIT,
     ],
 ];
-const MOVES_PER_TRY: usize = 8;
+/// Most tries are short, and a few are long enough for a screen that shows no progress in RAM.
+const TRY_LENGTHS: [usize; 6] = [6, 6, 6, 12, 24, 60];
+/// A state that isn't notably new is still inspected once in this many moves.
+const INSPECT_EVERY: usize = 6;
 /// A try goes on past its length while it keeps finding distinct states, as in a long intro.
-const MOST_MOVES_PER_TRY: usize = 60;
+const MOST_MOVES_PER_TRY: usize = 80;
 
 /// Once something other than a plain jump is found, this share of the budget goes on looking for better.
 const SECOND_OPINION: u64 = 8;
@@ -73,10 +79,24 @@ const SECOND_OPINION: u64 = 8;
 /// Shortening the way may cost this share of the budget.
 const SHORTENING: u64 = 16;
 
+/// What a finding is worth, from least to most.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Worth {
+    Nothing,
+    /// A jump that can't be done twice: a game that ends at once, or a hop in a menu.
+    OneOff,
+    Control,
+    OtherMotion,
+    NamedMotion,
+    UnconfirmedJump,
+    ConfirmedJump,
+}
+
 struct Search {
     button: Option<Buttons>,
     archive: Archive,
     best: (Finding, Node),
+    worth: Worth,
     last: Console,
     /// On the consoles' shared count of frames.
     deadline: u64,
@@ -91,12 +111,13 @@ pub(crate) fn search(power_on: &Console, button: Option<Buttons>, budget: u64, s
         button,
         archive: Archive::new(root.clone()),
         best: (Miss::NoReaction.into(), root.clone()),
+        worth: Worth::Nothing,
         last: power_on.clone(),
         deadline: power_on.frames_run().saturating_add(budget),
         budget,
     };
     let mut node = root;
-    for step in OPENING.into_iter().cycle().take(OPENING.len() * OPENING_ROUNDS) {
+    for step in [FIRST_LOOK].into_iter().chain(OPENING.into_iter().cycle().take(OPENING.len() * OPENING_ROUNDS)) {
         if !search.is_over() {
             search.advance(&mut node, step, true);
         }
@@ -104,10 +125,10 @@ pub(crate) fn search(power_on: &Console, button: Option<Buttons>, budget: u64, s
     let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
     while !search.is_over() {
         let (mut node, style) = (search.archive.pick(&mut random), STYLES[random.gen_range(0..STYLES.len())]);
-        let mut left = MOVES_PER_TRY;
+        let mut left = TRY_LENGTHS[random.gen_range(0..TRY_LENGTHS.len())];
         for _ in 0..MOST_MOVES_PER_TRY {
             let step = *style.choose(&mut random).expect("a style has moves");
-            left = if search.advance(&mut node, step, left == 1) { left.max(3) } else { left - 1 };
+            left = if search.advance(&mut node, step, left % INSPECT_EVERY == 1) { left.max(3) } else { left - 1 };
             if left == 0 || search.is_over() {
                 break;
             }
@@ -115,7 +136,9 @@ pub(crate) fn search(power_on: &Console, button: Option<Buttons>, budget: u64, s
     }
     let (finding, node) = search.best;
     let finding = match finding {
-        Finding::Jump(_) => shorten(power_on, node.moves, &finding, button, budget / SHORTENING).unwrap_or(finding),
+        Finding::Jump(_) => {
+            shorten(power_on, node.moves, (&finding, search.worth), button, budget / SHORTENING).unwrap_or(finding)
+        }
         other => other,
     };
     (finding, search.last)
@@ -123,7 +146,7 @@ pub(crate) fn search(power_on: &Console, button: Option<Buttons>, budget: u64, s
 
 impl Search {
     fn is_over(&self) -> bool {
-        matches!(&self.best.0, Finding::Jump(safe) if safe.walks) || self.last.frames_run() >= self.deadline
+        self.worth == Worth::ConfirmedJump || self.last.frames_run() >= self.deadline
     }
 
     /// Plays a move and says whether it led somewhere new. New states are inspected, and any other if `anyway`.
@@ -137,36 +160,63 @@ impl Search {
         let frame = node.console.frame();
         if (distinct || anyway) && frame.sprites().next().is_some() {
             // Control, once seen, need only be looked at again for a bounce.
-            let steer = self.best.0.promise() == 0 || node.moves.len().is_multiple_of(MOVES_PER_TRY);
+            let steer = self.worth < Worth::Control || node.moves.len().is_multiple_of(INSPECT_EVERY);
             let finding = inspect_stage(Stage::new(node.console.clone()), self.button, steer);
-            if finding.promise() > self.best.0.promise() && repeats(&finding) {
-                if finding.promise() > 2 {
+            let worth = worth(&finding);
+            if worth > self.worth {
+                if worth > Worth::Control {
                     self.deadline = self.deadline.min(node.console.frames_run() + self.budget / SECOND_OPINION);
                 }
-                self.best = (finding, node.clone());
+                (self.best, self.worth) = ((finding, node.clone()), worth);
             }
         }
         distinct
     }
 }
 
-/// A character that hops when chosen in a menu does so once. One that can walk needs no such proof.
-fn repeats(finding: &Finding) -> bool {
-    let (stage, player) = match finding {
-        Finding::Jump(safe) if !safe.walks => (&safe.stage, &safe.player),
-        _ => return true,
-    };
+/// Among thousands of states, some press will coincide with a knock or a respawn that looks like a
+/// jump. A real one can be done again, and in another place.
+fn worth(finding: &Finding) -> Worth {
+    match finding {
+        Finding::Nothing(_) => Worth::Nothing,
+        Finding::Control(_) => Worth::Control,
+        Finding::Unusual(unusual) if unusual.motion != Motion::Other => Worth::NamedMotion,
+        Finding::Unusual(unusual) if unusual.player.as_ref().is_some_and(|player| repeats(&unusual.stage, player)) => {
+            Worth::OtherMotion
+        }
+        Finding::Unusual(_) => Worth::Nothing,
+        Finding::Jump(safe) => {
+            let smooth = !survey::stops_abruptly(&safe.player.held);
+            if !repeats(&safe.stage, &safe.player) {
+                return if smooth && !safe.walks { Worth::OneOff } else { Worth::Nothing };
+            }
+            match survey::survey(safe, false) {
+                (_, Verdict::Agreed) => Worth::ConfirmedJump,
+                (None, Verdict::Alone | Verdict::Disputed) if !smooth => Worth::Nothing,
+                _ => Worth::UnconfirmedJump,
+            }
+        }
+    }
+}
+
+/// Whether the press does the same again after the landing, or after a tap's if the held jump lands elsewhere.
+fn repeats(stage: &Stage, player: &Player) -> bool {
+    const SAME_AGAIN: i32 = 3;
     let mut console = stage.console.clone();
-    let hold = player.held.plateau().0.max(TAP);
-    Move::new(player.button, hold, (player.held.landing() + 2 * TAP).saturating_sub(hold)).play(&mut console);
-    trials::find_player(&mut Stage::new(console), player.button).is_ok_and(|again| again.standing)
+    let (hold, arc) = match player.tapped.arc() {
+        Some(tapped) if player.held.level() != 0 || player.held.takeoff >= LONGEST_HOLD => (TAP, tapped),
+        _ => (player.held.plateau().0.max(TAP), &player.held),
+    };
+    Move::new(player.button, hold, (arc.landing() + 3 * TAP).saturating_sub(hold)).play(&mut console);
+    let same = |again: Player| again.standing && (again.held.peak() - player.held.peak()).abs() <= SAME_AGAIN;
+    trials::find_player(&mut Stage::new(console), player.button).is_ok_and(same)
 }
 
 /// Drops the moves that the way into play doesn't need, halves at a time and then one by one.
 fn shorten(
     power_on: &Console,
     mut moves: Vec<Move>,
-    found: &Finding,
+    (found, worth): (&Finding, Worth),
     button: Option<Buttons>,
     budget: u64,
 ) -> Option<Finding> {
@@ -179,7 +229,7 @@ fn shorten(
         while at + size <= moves.len() && power_on.frames_run() < deadline {
             let mut console = before.clone();
             moves[at + size..].iter().for_each(|step| step.play(&mut console));
-            let same = |player: trials::Player| player.standing && player.held.peak() >= safe.player.held.peak();
+            let same = |player: Player| player.standing && player.held == safe.player.held;
             if trials::find_player(&mut Stage::new(console.clone()), safe.player.button).is_ok_and(same) {
                 moves.drain(at..at + size);
                 shortest = Some(console);
@@ -190,5 +240,5 @@ fn shorten(
         }
         size /= 2;
     }
-    Some(inspect(shortest?, button)).filter(|finding| finding.promise() >= found.promise())
+    Some(inspect(shortest?, button)).filter(|finding| self::worth(finding) >= worth)
 }

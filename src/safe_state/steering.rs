@@ -1,5 +1,6 @@
 //! Whether the pad steers something, which tells play from a demo, a menu or a pause.
 
+use super::survey::stops_abruptly;
 use crate::arcs::Flight;
 use crate::emulator::{Buttons, Rect};
 use crate::sprites::{self, Lens};
@@ -18,7 +19,7 @@ const TILE: i32 = 16;
 const FURTHER_THAN_A_TAP: i32 = 4;
 
 /// Long enough for two bounces.
-const IDLE_FRAMES: usize = 160;
+const IDLE_FRAMES: usize = 220;
 
 pub(super) struct Steered {
     /// On screen, at the stage.
@@ -76,9 +77,9 @@ impl Steered {
         while let Some(low) = heights.iter().position(|&height| height - floor < LOWEST_BOUNCE / 2) {
             let from_low: Vec<Option<i32>> = heights[low..].iter().map(|height| Some(height - heights[low])).collect();
             let Flight::Landed(arc) = Flight::read(&from_low, 0) else { break };
-            bounces += usize::from(arc.peak() - arc.level() >= LOWEST_BOUNCE);
+            bounces += usize::from(arc.peak() - arc.level() >= LOWEST_BOUNCE && !stops_abruptly(&arc));
             heights.drain(..low + arc.landing().max(1));
         }
-        bounces >= 2 || bounces == 1 && heights.iter().any(|&height| height - floor >= LOWEST_BOUNCE)
+        bounces >= 2
     }
 }

@@ -2,8 +2,9 @@
 
 use std::cmp::Reverse;
 
+use super::motion::WIDEST_DRIFT;
 use super::{Move, SafeState};
-use crate::arcs::JumpArc;
+use crate::arcs::{JumpArc, MIN_RISE};
 use crate::emulator::{Buttons, Console, Frame};
 use crate::trials::{self, Player, Stage};
 
@@ -19,6 +20,8 @@ const SETTLE_TRIES: usize = 3;
 /// Walks tried: at least the first number, and up to the second while there is doubt.
 const BRIEF: (usize, usize) = (2, 28);
 const THOROUGH: (usize, usize) = (12, 40);
+/// Walks tried where the player doesn't seem to walk at all.
+const HEMMED_IN: usize = 6;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Verdict {
@@ -39,7 +42,14 @@ struct Place {
     peak: i32,
     air_frames: usize,
     level: i32,
+    takeoff: usize,
+    /// The heights of the first few frames in the air, which no ceiling has touched yet.
+    onset: Vec<i32>,
     abrupt: bool,
+    /// Something other than the jump lifted the player.
+    helped: bool,
+    /// The player flickers, as while invulnerable.
+    flickers: bool,
     walks_tried: usize,
 }
 
@@ -54,7 +64,11 @@ impl Place {
             peak: arc.peak(),
             air_frames: arc.air_frames(),
             level: arc.level(),
+            takeoff: arc.takeoff,
+            onset: arc.airborne().map(|(_, height)| height).take(trials::TAP).collect(),
             abrupt: stops_abruptly(arc),
+            helped: is_kicked(arc) || arc.peak() - arc.level() < MIN_RISE,
+            flickers: arc.heights.contains(&None),
             walks_tried: 0,
         }
     }
@@ -69,14 +83,35 @@ impl Place {
     }
 }
 
+/// The upward steps to the peak, leaving out frames with none, which may be skipped ones.
+fn rising_steps(arc: &JumpArc) -> Vec<i32> {
+    let rise = arc.heights[..=arc.plateau().0].windows(2);
+    rise.filter_map(|pair| Some(pair[1]? - pair[0]?)).filter(|&step| step > 0).collect()
+}
+
+/// An enemy or a spring speeds up a rise that had already slowed, or restarts one that had ended.
+fn is_kicked(arc: &JumpArc) -> bool {
+    let steps = rising_steps(arc);
+    let (mut fastest, mut slowest_since) = (0, 0);
+    let speeds_up = steps.iter().any(|&step| {
+        let kicked = fastest - slowest_since >= 2 && step - slowest_since >= MIN_RISE;
+        (fastest, slowest_since) = if step > fastest { (step, step) } else { (fastest, slowest_since.min(step)) };
+        kicked
+    });
+    let mut highest = 0;
+    speeds_up
+        || arc.airborne().take_while(|&(frame, _)| frame < arc.plateau().0).any(|(_, height)| {
+            highest = highest.max(height);
+            highest - height >= MIN_RISE
+        })
+}
+
 /// A free rise slows to a stop, so its last full steps are short beside its longest.
-fn stops_abruptly(arc: &JumpArc) -> bool {
-    let rise: Vec<i32> =
-        arc.airborne().take_while(|&(frame, _)| frame <= arc.plateau().0).map(|(_, height)| height).collect();
-    let steps: Vec<i32> = rise.windows(2).map(|pair| pair[1] - pair[0]).filter(|&step| step > 0).collect();
+pub(super) fn stops_abruptly(arc: &JumpArc) -> bool {
+    let steps = rising_steps(arc);
     let longest = steps.iter().copied().max().unwrap_or(0);
     match steps.as_slice() {
-        [.., a, b, _] => a + b >= 4 && (a + b) * 5 >= longest * 4,
+        [.., a, b, _] => a + b >= 4 && a + b > longest,
         _ => true,
     }
 }
@@ -90,6 +125,7 @@ fn walk(number: usize, jump: Buttons) -> Option<Vec<Move>> {
         vec![step(24)],
         vec![step(64)],
         vec![leap(36), step(16)],
+        vec![leap(14), step(8)],
         vec![step(12)],
         vec![step(130)],
         vec![step(40), leap(40), step(30)],
@@ -106,8 +142,7 @@ fn visit(mut console: Console, moves: &[Move], like: &Player) -> Option<Place> {
         match trials::find_player(&mut stage, like.button) {
             // A player who is still sliding might get a running jump.
             Ok(player) if player.standing && (like.sliding || !player.sliding) => {
-                let straight =
-                    player.drift <= like.drift + APART / 2 && player.held.takeoff <= like.held.takeoff + trials::TAP;
+                let straight = player.drift <= WIDEST_DRIFT && player.held.takeoff <= like.held.takeoff + trials::TAP;
                 return straight.then(|| Place::new(&stage, &player));
             }
             _ => {}
@@ -120,7 +155,11 @@ fn visit(mut console: Console, moves: &[Move], like: &Player) -> Option<Place> {
 pub(super) fn survey(safe: &SafeState, thorough: bool) -> (Option<Console>, Verdict) {
     let (fewest, most) = if thorough { THOROUGH } else { BRIEF };
     let mut places = vec![Place::new(&safe.stage, &safe.player)];
-    for tried in 0..if safe.walks || safe.player.sliding { most } else { 0 } {
+    for tried in 0..most {
+        // A player who is hemmed in may still get out by a jump.
+        if !safe.walks && places.len() == 1 && tried == HEMMED_IN {
+            break;
+        }
         let (best, verdict) = judge(&places);
         if tried >= fewest && verdict == Verdict::Agreed && places[best].level == 0 {
             break;
@@ -133,6 +172,7 @@ pub(super) fn survey(safe: &SafeState, thorough: bool) -> (Option<Console>, Verd
         let moves = walk(from.walks_tried, safe.player.button).unwrap_or_default();
         from.walks_tried += 1;
         if let Some(place) = visit(from.console.clone(), &moves, &safe.player)
+            && !place.helped
             && !places.iter().any(|known| known.distance(&place) < APART / 4 && known.agrees(&place))
         {
             places.push(place);
@@ -145,21 +185,27 @@ pub(super) fn survey(safe: &SafeState, thorough: bool) -> (Option<Console>, Verd
 /// The best place so far, by its index, and how sure that is.
 fn judge(places: &[Place]) -> (usize, Verdict) {
     let confirmed = |place: &&Place| places.iter().any(|other| other.agrees(place) && other.distance(place) >= APART);
-    let highest = places.iter().max_by_key(|place| place.peak).unwrap_or(&places[0]);
-    let (standard, verdict) = match places.iter().filter(confirmed).max_by_key(|place| place.peak) {
+    let fair = || places.iter().filter(|place| !place.helped);
+    let highest = fair().max_by_key(|place| place.peak).unwrap_or(&places[0]);
+    let (standard, verdict) = match fair().filter(confirmed).max_by_key(|place| place.peak) {
         None if places.iter().all(|place| place.distance(&places[0]) < APART) => (highest, Verdict::Alone),
         None => (highest, Verdict::Disputed),
         Some(agreed) if highest.peak - agreed.peak <= 2 * SAME_PEAK => {
-            (agreed, if agreed.abrupt { Verdict::Abrupt } else { Verdict::Agreed })
+            let free = fair().any(|place| place.agrees(agreed) && !place.abrupt);
+            (agreed, if free { Verdict::Agreed } else { Verdict::Abrupt })
         }
-        // One higher jump is the only clear air if the others hit something, and otherwise a spring or an enemy.
-        Some(agreed) => (if agreed.abrupt { highest } else { agreed }, Verdict::Disputed),
+        // One higher jump is the only clear air if it begins as the others do, and otherwise a spring.
+        Some(agreed) => {
+            let same_onset = highest.onset.iter().zip(&agreed.onset).all(|(a, b)| (a - b).abs() < MIN_RISE);
+            (if same_onset { highest } else { agreed }, Verdict::Disputed)
+        }
     };
     // An enemy can disturb a fall, so the best arc is the one that most others repeat.
     let same = |a: &Place, b: &Place| a.agrees(b) && a.level == b.level && a.air_frames.abs_diff(b.air_frames) <= 2;
     let merit = |&(at, place): &(usize, &Place)| {
         let repeated = places.iter().filter(|other| same(place, other)).count();
-        (place.level == 0, repeated.min(2), at == 0, repeated, Reverse(place.console.age()))
+        let plain = (!place.helped, !place.abrupt, place.level == 0, Reverse(place.takeoff / trials::TAP));
+        (plain, repeated.min(2), at == 0, !place.flickers, repeated, Reverse(place.console.age()))
     };
     let best = places.iter().enumerate().filter(|(_, place)| place.agrees(standard)).max_by_key(merit);
     (best.map_or(0, |(at, _)| at), verdict)

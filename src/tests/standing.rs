@@ -1,7 +1,7 @@
 //! The standing jump, from a given start.
 
 use super::*;
-use crate::demo::cartridge::{AirPose, Camera, Jump, Look, Release, Room, Slab, Walk, button};
+use crate::demo::cartridge::{AirPose, Camera, Jump, Look, Release, Room, Slab, button};
 use crate::table::Status;
 
 fn variable() -> Spec {
@@ -60,10 +60,9 @@ fn an_enemy_that_kills_an_idle_player_later_is_no_reason_to_refuse() {
 }
 
 #[test]
-fn a_jump_onto_a_platform_keeps_its_height_and_has_no_air_time() {
+fn a_jump_onto_a_platform_gives_way_to_one_that_lands_where_it_began() {
     let room = Room { platform: Some(Slab::over_spawn(32)), ..Room::default() };
-    let row = measure(&Spec { room, walk: Walk::steady(0), ..variable() }).record.row;
-    assert_eq!((row.max_height, row.air_frames), (Some(53), None));
+    assert_true_arcs(&Spec { room, ..variable() });
 }
 
 #[test]

@@ -7,7 +7,7 @@ use super::{LONGEST_HOLD, Stage};
 use crate::arcs::{Flight, JumpArc, MIN_RISE};
 use crate::emulator::{Buttons, Rect};
 use crate::sprites::{self, Lens};
-use crate::tracks::{Track, Watcher};
+use crate::tracks::{Sighting, Track, Watcher};
 
 /// A short press that even a game with wind-up or skipped frames notices.
 pub(crate) const TAP: usize = 4;
@@ -42,7 +42,7 @@ pub(crate) struct Player {
     /// The jump with the button held throughout.
     pub held: JumpArc,
     pub tapped: Flight,
-    /// How far sideways of the control the held jump strays.
+    /// How far sideways of the control the held jump strays, for a third of its time or more.
     pub drift: i32,
     /// Without the press it keeps its height. If not, heights are from where the press found it.
     pub standing: bool,
@@ -98,7 +98,7 @@ impl Candidate {
     }
 
     fn jumped(&self) -> bool {
-        self.held.arc().is_some() && (falls(&self.held) == Some(true) || falls(&self.tapped) == Some(true))
+        self.held.arc().is_some() && falls(&self.tapped).or(falls(&self.held)) == Some(true)
     }
 
     /// A ladder or a walk up the screen also rises and comes to rest, but a tap of it never falls.
@@ -140,7 +140,12 @@ pub(crate) fn find(stage: &mut Stage, button: Buttons) -> Result<Player, Miss> {
             && let Flight::Landed(arc) = found.held
         {
             let pairs = held[found.track].sightings.iter().zip(&idle[found.track].sightings).take(arc.landing());
-            let drift = pairs.filter_map(|(a, b)| Some((a.as_ref()?.x() - b.as_ref()?.x()).abs())).max().unwrap_or(0);
+            // The control may itself be carried along, or knocked aside.
+            let stray =
+                |a: &Sighting, b: &Sighting| (a.x() - b.x()).abs().min((a.x() - idle[found.track].rest.x()).abs());
+            let mut strays: Vec<i32> = pairs.filter_map(|(a, b)| Some(stray(a.as_ref()?, b.as_ref()?))).collect();
+            strays.sort_unstable();
+            let drift = strays.get(strays.len() * 2 / 3).copied().unwrap_or(0);
             watcher.focus(found.track);
             let idle = &idle[found.track];
             let mut at_first = idle.sightings.iter().take(STILL_FRAMES).flatten();

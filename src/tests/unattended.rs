@@ -1,0 +1,120 @@
+//! From a bare ROM.
+
+use super::*;
+use crate::demo::cartridge::{Jump, Look, Motion as Kind, Room, Screen, Slab, Walk, button};
+use crate::table::{Motion, Row, Status};
+
+fn search(spec: &Spec, budget: u64) -> Measurement {
+    pipeline::measure(&game(spec, None), &Options { budget, ..options() }, |_| None)
+}
+
+/// Far less than the default budget, which a game with no jump spends in full.
+fn brief(spec: &Spec) -> Row {
+    search(spec, 40_000).record.row
+}
+
+#[track_caller]
+fn assert_found(spec: &Spec) -> Measurement {
+    let measurement = search(spec, options().budget);
+    let row = &measurement.record.row;
+    let expected = (Some(Status::Ok), spec.jump.heights(120).into_iter().max(), None);
+    assert_eq!((row.status, row.max_height, row.warnings.as_deref()), expected, "{:?}: {row:?}", spec.screens);
+    measurement
+}
+
+#[test]
+fn each_front_end_is_passed() {
+    use Screen::*;
+    let front_ends = [
+        vec![],
+        vec![Intro { frames: 3000 }, Title],
+        vec![AttractTitle],
+        vec![Title, PasswordMenu],
+        vec![Title, CharacterSelect, StageSelect],
+        vec![Title, WorldMap],
+        vec![Title, Dialogue { presses: 40 }],
+        vec![Intro { frames: 600 }, AttractTitle, PasswordMenu, CharacterSelect, WorldMap, Dialogue { presses: 8 }],
+    ];
+    for screens in front_ends {
+        assert_found(&Spec {
+            screens,
+            pauses: true,
+            room: Room { drop_in: 100, ..Room::default() },
+            ..Spec::default()
+        });
+    }
+}
+
+#[test]
+fn the_saved_start_is_short_and_gives_the_same_row() {
+    let room = Room { ceiling: Some(Slab::over_spawn(40)), ..Room::default() };
+    let spec = Spec { screens: vec![Screen::Title, Screen::PasswordMenu], room, ..Spec::default() };
+    let found = assert_found(&spec);
+    let movie = std::str::from_utf8(file(&found, "start.fm2")).unwrap();
+    assert!(movie.lines().count() < 600);
+    assert_eq!(pipeline::measure(&game(&spec, Some(movie)), &options(), |_| None).record.row, found.record.row);
+}
+
+#[test]
+fn a_start_under_a_ceiling_is_left_with_a_warning() {
+    // The second takes only five pixels off the jump.
+    for height in [40, 72] {
+        let room = Room { ceiling: Some(Slab::over_spawn(height)), ..Room::default() };
+        let row = measure(&Spec { room, ..Spec::default() }).record.row;
+        assert_eq!((row.max_height, row.warnings.as_deref()), (Some(53), Some("start_under_ceiling")));
+    }
+}
+
+#[test]
+fn a_ceiling_that_cannot_be_left_gets_a_warning() {
+    let everywhere = Room { ceiling: Some(Slab { left: -104, right: 152, height: 48 }), ..Room::default() };
+    assert_eq!(brief(&Spec { room: everywhere, ..Spec::default() }).warnings.as_deref(), Some("abrupt_apex"));
+    assert_eq!(brief(&Spec { walk: Walk::steady(0), ..Spec::default() }).warnings.as_deref(), Some("cannot_walk"));
+}
+
+#[test]
+fn the_usual_button_is_told_from_the_others() {
+    let cases = [
+        (vec![button::B], "B", None),
+        (vec![button::UP, button::A], "A", Some("Up")),
+        (vec![button::A | button::B], "A+B", None),
+    ];
+    for (buttons, usual, others) in cases {
+        let row = assert_found(&Spec { jump: Jump { buttons, ..Jump::default() }, ..Spec::default() }).record.row;
+        assert_eq!((row.jump_button.as_deref(), row.other_jump_buttons.as_deref()), (Some(usual), others));
+    }
+}
+
+#[test]
+fn a_shot_a_ladder_and_a_walk_up_the_screen_are_no_jump() {
+    let grounded = Spec { jump: Jump { buttons: vec![], ..Jump::default() }, ..Spec::default() };
+    let specs = [
+        Spec { look: Look { shoots: true, ..Look::default() }, ..grounded.clone() },
+        Spec { room: Room { ladder: true, ..Room::default() }, ..grounded.clone() },
+        Spec { motion: Kind::TopDown, ..grounded },
+    ];
+    for spec in specs {
+        let row = brief(&spec);
+        assert_eq!((row.status, row.motion, row.max_height), (Some(Status::NoJump), None, None), "{row:?}");
+    }
+}
+
+#[test]
+fn other_ways_off_the_ground_are_named() {
+    let kinds =
+        [(Kind::Jetpack { thrust: 0x60 }, Motion::Jetpack), (Kind::Flap, Motion::Flap), (Kind::Bounce, Motion::Bounce)];
+    for (motion, name) in kinds {
+        let row = brief(&Spec { motion, ..Spec::default() });
+        assert_eq!((row.status, row.motion), (Some(Status::NoJump), Some(name)), "{row:?}");
+    }
+}
+
+#[test]
+fn never_reaching_play_fails_with_a_picture_and_advice() {
+    let screens = vec![Screen::Title, Screen::CharacterSelect, Screen::Intro { frames: 60_000 }];
+    let measurement = search(&Spec { screens, ..Spec::default() }, 20_000);
+    let row = &measurement.record.row;
+    assert_eq!(row.status, Some(Status::Failed));
+    assert!(row.detail.as_ref().unwrap().contains("--start"), "{row:?}");
+    assert!(file(&measurement, "safe-state.png").starts_with(b"\x89PNG"));
+}
