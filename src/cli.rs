@@ -6,6 +6,7 @@ mod flags;
 mod measure;
 mod preview;
 mod run;
+mod simulate;
 mod terminal;
 
 use std::process::ExitCode;
@@ -30,6 +31,7 @@ enum Command {
     Preview(preview::Args),
     Analyze(analyze::Args),
     Fetch(fetch::Args),
+    Simulate(simulate::Args),
 }
 
 /// Runs the `hangtime` program on the process's arguments.
@@ -40,6 +42,7 @@ pub fn main() -> ExitCode {
         Command::Preview(args) => preview::run(args),
         Command::Analyze(args) => analyze::run(args),
         Command::Fetch(args) => fetch::run(args),
+        Command::Simulate(args) => simulate::run(args),
     };
     outcome.unwrap_or_else(|failure| {
         eprintln!("error: {failure}");

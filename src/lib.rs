@@ -15,6 +15,7 @@ mod figures;
 mod files;
 mod library;
 mod markup;
+mod model;
 mod names;
 mod output;
 mod panics;

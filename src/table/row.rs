@@ -65,6 +65,16 @@ pub(crate) struct Row {
     pub down_multiplier: Option<f64>,
     pub down_gravity: Option<f64>,
     pub fit_rmse: Option<f64>,
+
+    pub model_kind: Option<String>,
+    pub constants_from: Option<String>,
+    pub takeoff_speed: Option<f64>,
+    pub rise_gravity: Option<f64>,
+    pub fall_gravity: Option<f64>,
+    pub terminal_velocity: Option<f64>,
+    pub release_rule: Option<String>,
+    pub ticks_per_frame: Option<f64>,
+    pub model_match: Option<f64>,
 }
 
 impl Row {

@@ -1,0 +1,32 @@
+//! `hangtime simulate`
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use super::Failure;
+use super::terminal::{print, remark};
+use crate::model::Model;
+
+/// Replay a standing jump from a model, with no ROM, as CSV
+#[derive(clap::Args)]
+#[command(after_help = "Example:
+  hangtime simulate hangtime-out/games/NAME/model.json --hold 12
+
+Frame 0 is the first with the button down. Heights are whole pixels.")]
+pub(super) struct Args {
+    /// A model.json from run, measure or fit
+    model: PathBuf,
+    /// Frames with the button down
+    #[arg(long, value_name = "FRAMES", value_parser = clap::value_parser!(u32).range(1..))]
+    hold: u32,
+}
+
+pub(super) fn run(args: Args) -> Result<ExitCode, Failure> {
+    let heights = Model::read(&args.model)?.simulate(args.hold as usize);
+    let lines: String = heights.iter().enumerate().map(|(frame, height)| format!("{frame},{height}\n")).collect();
+    print(&format!("frame,height\n{lines}"))?;
+    if heights.last() != Some(&0) {
+        remark("warning", &format!("the jump hasn't landed after {} frames", heights.len()));
+    }
+    Ok(ExitCode::SUCCESS)
+}

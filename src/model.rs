@@ -1,0 +1,161 @@
+//! The exact model: the game's own rule, tick by tick. `docs/model.md` describes its file.
+//!
+//! A *tick* is one run of the game's logic. Speeds are pixels a tick, positive upward. Nothing here
+//! needs an NES.
+
+mod body;
+mod constants;
+mod file;
+mod mechanics;
+mod rule;
+#[cfg(test)]
+pub(crate) mod samples;
+
+use serde::{Deserialize, Serialize};
+
+pub(crate) use body::{Body, Controls};
+pub(crate) use file::FORMAT;
+pub(crate) use mechanics::{AirControl, CeilingRule, Gait, Mechanics, Tier, When};
+pub(crate) use rule::{Button, Change, Flight, Moment, Phase, Rounding, Rule, Step, Update};
+
+use crate::words::words;
+
+words! {
+    pub(crate) enum Kind {
+        Physics = "physics",
+        Table = "table",
+        None = "none",
+    }
+}
+
+words! {
+    pub(crate) enum Source {
+        Ram = "ram",
+        Pixels = "pixels",
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Model {
+    pub format: u32,
+    pub name: String,
+    pub frames_per_second: f64,
+    pub constants_from: Source,
+    #[serde(default)]
+    pub clock: Clock,
+    /// Ticks between a change of the button and the game's seeing it.
+    #[serde(default)]
+    pub input_lag: u32,
+    /// The height is `floor(y + start_fraction)`, where `y` is 0 on the ground.
+    pub start_fraction: f64,
+    /// A fall ends once the height is this near the floor.
+    #[serde(default)]
+    pub landing_height: i32,
+    /// The standing jump.
+    pub jump: Rule,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub air_jumps: Option<AirJumps>,
+    #[serde(default)]
+    pub mechanics: Mechanics,
+    /// The constants that the evidence doesn't pin to one value.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub intervals: Vec<Interval>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub variables: Vec<Variable>,
+    /// The share of airborne frames predicted to the pixel, on input that the fit never saw.
+    #[serde(default)]
+    pub model_match: Option<f64>,
+}
+
+/// Which frames run a tick. Frame 0 is that of the measured press.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Clock {
+    /// One frame in this many runs none; 0 if every frame runs one.
+    pub skip_every: u32,
+    pub first_skip: u32,
+}
+
+impl Clock {
+    pub(crate) fn ticks_on(self, frame: usize) -> bool {
+        frame.checked_rem(self.skip_every as usize) != Some(self.first_skip as usize)
+    }
+
+    pub(crate) fn ticks_per_frame(self) -> f64 {
+        if self.skip_every == 0 { 1.0 } else { f64::from(self.skip_every - 1) / f64::from(self.skip_every) }
+    }
+}
+
+/// A new press in the air begins the standing jump's rule afresh, at its own speed.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(crate) struct AirJumps {
+    /// `None` for no limit.
+    pub count: Option<u32>,
+    pub takeoff_speed: f64,
+    pub starts_at: Step,
+    /// Not before this tick of the jump under way.
+    #[serde(default)]
+    pub from_tick: u32,
+    /// Only at this speed or less.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub speed_at_most: Option<f64>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Interval {
+    /// Its path in the file, such as `jump.after_move.phases.0.gravity`.
+    pub constant: String,
+    pub low: f64,
+    pub high: f64,
+}
+
+/// Where and how the game stores a quantity.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Variable {
+    /// `y` or `y_speed`.
+    pub name: String,
+    /// In hex, the most significant byte first.
+    pub addresses: Vec<String>,
+    /// The stored number counts this many to a pixel.
+    pub units_per_pixel: u32,
+    /// `up` or `down`, or `magnitude` for a speed whose direction is stored elsewhere.
+    pub positive: String,
+}
+
+impl Model {
+    /// A model of `jump` alone, at one tick a frame.
+    pub(crate) fn new(name: &str, frames_per_second: f64, constants_from: Source, jump: Rule) -> Model {
+        Model {
+            format: FORMAT,
+            name: name.into(),
+            frames_per_second,
+            constants_from,
+            clock: Clock::default(),
+            input_lag: 0,
+            start_fraction: 0.0,
+            landing_height: 0,
+            jump,
+            air_jumps: None,
+            mechanics: Mechanics::default(),
+            intervals: Vec::new(),
+            variables: Vec::new(),
+            model_match: None,
+        }
+    }
+
+    /// Heights by frame for a standing jump with the button down for `hold` frames, to the landing.
+    /// A press that the game misses gives one 0, and a jump that never lands is cut off.
+    pub(crate) fn simulate(&self, hold: usize) -> Vec<i32> {
+        const LONGEST: usize = 3600;
+        let mut body = Body::new(self);
+        let (mut heights, mut flew) = (Vec::new(), false);
+        while heights.len() < LONGEST {
+            body.step(Controls { jump: heights.len() < hold, ..Controls::default() });
+            heights.push(body.height());
+            if !body.is_airborne() && (flew || heights.len() >= hold && body.is_at_rest()) {
+                break;
+            }
+            flew |= body.is_airborne();
+        }
+        heights
+    }
+}

@@ -1,0 +1,178 @@
+//! A character that moves by a model, one frame at a time.
+
+use std::collections::VecDeque;
+
+use super::rule::STEPS;
+use super::{AirControl, CeilingRule, Flight, Model, Rule, Step, When};
+
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub(crate) struct Controls {
+    pub jump: bool,
+    /// -1 for left, 1 for right.
+    pub direction: i8,
+    pub run: bool,
+    pub crouch: bool,
+}
+
+/// A take-off that this tick will make.
+#[derive(Clone, Copy)]
+struct Launch<'a> {
+    rule: &'a Rule,
+    speed: f64,
+    at: Step,
+}
+
+#[derive(Clone)]
+pub(crate) struct Body<'a> {
+    model: &'a Model,
+    /// The height of what is underfoot. Lower it, and the body falls.
+    pub floor: f64,
+    /// The highest that the feet can rise.
+    pub ceiling: f64,
+    pub x: f64,
+    x_speed: f64,
+    y: f64,
+    flight: Option<Flight<'a>>,
+    /// A ground jump that has been asked for, and the ticks of wind-up left.
+    winding: Option<(&'a Rule, u32)>,
+    frame: usize,
+    lagging: VecDeque<Controls>,
+    was_held: bool,
+    air_jumps: u32,
+    coyote: u32,
+    buffer: u32,
+    crouched: u32,
+}
+
+impl<'a> Body<'a> {
+    pub(crate) fn new(model: &'a Model) -> Body<'a> {
+        Body {
+            model,
+            floor: 0.0,
+            ceiling: f64::INFINITY,
+            x: 0.0,
+            x_speed: 0.0,
+            y: 0.0,
+            flight: None,
+            winding: None,
+            frame: 0,
+            lagging: vec![Controls::default(); model.input_lag as usize].into(),
+            was_held: false,
+            air_jumps: 0,
+            coyote: 0,
+            buffer: 0,
+            crouched: 0,
+        }
+    }
+
+    /// In whole pixels.
+    pub(crate) fn height(&self) -> i32 {
+        (self.y + self.model.start_fraction).floor() as i32
+    }
+
+    pub(crate) fn is_airborne(&self) -> bool {
+        self.flight.is_some()
+    }
+
+    /// On the ground, with no press still to act on.
+    pub(crate) fn is_at_rest(&self) -> bool {
+        self.flight.is_none() && self.winding.is_none() && self.lagging.iter().all(|controls| !controls.jump)
+    }
+
+    /// Advances one video frame.
+    pub(crate) fn step(&mut self, controls: Controls) {
+        if self.model.clock.ticks_on(self.frame) {
+            self.tick(controls);
+        }
+        self.frame += 1;
+    }
+
+    pub(crate) fn tick(&mut self, controls: Controls) {
+        self.lagging.push_back(controls);
+        let controls = self.lagging.pop_front().unwrap_or(controls);
+        if self.flight.is_none() && self.winding.is_none() && self.y > self.floor {
+            self.flight = Some(Flight::fall(&self.model.jump));
+            self.coyote = self.model.mechanics.coyote_ticks.unwrap_or(0);
+        }
+        self.flight = self.flight.take().map(|flight| flight.next(controls.jump));
+        let launch = self.launch(controls);
+        self.steer(controls);
+
+        let mut moved = 0.0;
+        for step in STEPS.into_iter().chain([Step::NextTick]) {
+            if let Some(launch) = launch.filter(|launch| launch.at == step) {
+                self.flight = Some(Flight::new(launch.rule, launch.speed, controls.jump));
+            }
+            moved += self.flight.as_mut().map_or(0.0, |flight| flight.run(step));
+        }
+        self.y += moved;
+        self.collide(moved);
+        self.was_held = controls.jump;
+        self.crouched = if controls.crouch && self.flight.is_none() { self.crouched.saturating_add(1) } else { 0 };
+    }
+
+    fn launch(&mut self, controls: Controls) -> Option<Launch<'a>> {
+        let (model, mechanics) = (self.model, &self.model.mechanics);
+        let pressed = controls.jump && !self.was_held;
+        let (forgiven, buffered) = (self.coyote > 0, self.buffer > 0);
+        (self.coyote, self.buffer) = (self.coyote.saturating_sub(1), self.buffer.saturating_sub(1));
+        let wanted = match &self.flight {
+            None => pressed || buffered || controls.jump && mechanics.repeats == Some(true),
+            Some(_) => pressed && forgiven,
+        };
+        if wanted && self.winding.is_none() {
+            let applies = |when: When| match when {
+                When::Moving(speed) => self.x_speed.abs() >= speed,
+                When::Running => controls.run,
+                When::Charged(ticks) => self.crouched >= ticks,
+            };
+            let rule = mechanics.tiers.iter().rfind(|tier| applies(tier.when)).map_or(&model.jump, |tier| &tier.jump);
+            (self.winding, self.coyote, self.buffer) = (Some((rule, rule.wind_up)), 0, 0);
+        }
+        if let Some((rule, left)) = self.winding {
+            self.winding = left.checked_sub(1).map(|left| (rule, left));
+            return (left == 0).then_some(Launch { rule, speed: rule.takeoff_speed, at: rule.starts_at });
+        }
+        let moment = self.flight.as_ref().filter(|_| pressed)?.moment;
+        let allowed = model.air_jumps.filter(|air| {
+            air.count.is_none_or(|count| self.air_jumps < count)
+                && moment.tick >= air.from_tick
+                && air.speed_at_most.is_none_or(|speed| moment.speed <= speed)
+        });
+        match allowed {
+            Some(_) => self.air_jumps = self.air_jumps.saturating_add(1),
+            None => self.buffer = mechanics.buffer_ticks.unwrap_or(0),
+        }
+        allowed.map(|air| Launch { rule: &model.jump, speed: air.takeoff_speed, at: air.starts_at })
+    }
+
+    fn steer(&mut self, controls: Controls) {
+        let mechanics = &self.model.mechanics;
+        let ground = mechanics.run.filter(|_| controls.run).or(mechanics.walk);
+        let gait = match mechanics.air_control.filter(|_| self.flight.is_some()) {
+            Some(AirControl::None) => None,
+            Some(AirControl::Partial) => mechanics.air,
+            Some(AirControl::Full) | None => ground,
+        };
+        self.x_speed = gait.map_or(self.x_speed, |gait| gait.steer(self.x_speed, controls.direction.into()));
+        self.x += self.x_speed;
+    }
+
+    fn collide(&mut self, moved: f64) {
+        let rule = self.model.mechanics.ceiling.unwrap_or(CeilingRule::Zero);
+        let landed = moved < 0.0 && f64::from(self.height()) <= self.floor + f64::from(self.model.landing_height);
+        match &mut self.flight {
+            Some(_) if landed => (self.flight, self.y, self.air_jumps, self.coyote) = (None, self.floor, 0, 0),
+            Some(flight) if moved > 0.0 && self.y > self.ceiling && rule != CeilingRule::Ignore => {
+                self.y = self.ceiling;
+                flight.moment.speed *= match rule {
+                    CeilingRule::Zero => 0.0,
+                    CeilingRule::Halve => 0.5,
+                    CeilingRule::Keep | CeilingRule::Ignore => 1.0,
+                };
+            }
+            Some(_) => {}
+            None => self.y = self.y.max(self.floor),
+        }
+    }
+}

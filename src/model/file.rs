@@ -1,0 +1,96 @@
+//! Reading and writing `model.json`.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+
+use super::{Change, Model, Rule};
+use crate::files::{self, FileError};
+
+pub(crate) const FORMAT: u32 = 1;
+
+const SIZE_LIMIT: u64 = 1 << 20;
+/// No constant of a jump comes near this, in any unit, and sums of such numbers stay finite.
+const LARGEST: f64 = 1e6;
+const LONGEST_LAG: u32 = 600;
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum ModelError {
+    #[error(transparent)]
+    File(#[from] FileError),
+    #[error("{} is in format {found}, and this hangtime reads up to {FORMAT}; install a newer hangtime", path.display())]
+    Newer { path: PathBuf, found: u64 },
+    #[error("{} is damaged or isn't a model.json: {cause}; `hangtime measure --out` writes one", path.display())]
+    Damaged { path: PathBuf, cause: String },
+}
+
+impl Model {
+    pub(crate) fn read(path: &Path) -> Result<Model, ModelError> {
+        let damaged = |cause: String| ModelError::Damaged { path: path.into(), cause };
+        let bytes = files::read(path, SIZE_LIMIT)?;
+        let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
+        let value: Value = serde_json::from_str(&text).map_err(|error| damaged(error.to_string()))?;
+        match value.get("format").and_then(Value::as_u64) {
+            Some(found) if found > FORMAT.into() => return Err(ModelError::Newer { path: path.into(), found }),
+            Some(1..) => {}
+            _ => return Err(damaged("it has no `format` number".into())),
+        }
+        // From the text again, so that an error has a line and a column.
+        let model: Model = serde_json::from_str(&text).map_err(|error| damaged(error.to_string()))?;
+        match model.fault().or(has_huge_number(&value).then_some("a number is out of range")) {
+            Some(fault) => Err(damaged(fault.into())),
+            None => Ok(model),
+        }
+    }
+
+    pub(crate) fn to_json(&self) -> String {
+        serde_json::to_string_pretty(self).expect("a model is plain data") + "\n"
+    }
+
+    fn fault(&self) -> Option<&'static str> {
+        let mechanics = &self.mechanics;
+        let gaits = [mechanics.walk, mechanics.run, mechanics.air].into_iter().flatten();
+        let clock = self.clock;
+        let faults = [
+            (self.frames_per_second < 1.0, "`frames_per_second` must be 1 or more"),
+            (!(0.0..1.0).contains(&self.start_fraction), "`start_fraction` must be at least 0 and less than 1"),
+            (self.input_lag > LONGEST_LAG, "`input_lag` is too long"),
+            (
+                clock.skip_every == 1 || clock.first_skip >= clock.skip_every.max(1),
+                "the clock's numbers don't fit together",
+            ),
+            (
+                gaits.flat_map(|gait| [gait.top_speed, gait.acceleration, gait.braking]).any(|value| value < 0.0),
+                "a gait has a negative number",
+            ),
+        ];
+        let mut rules = std::iter::once(&self.jump).chain(mechanics.tiers.iter().map(|tier| &tier.jump));
+        faults.into_iter().find(|fault| fault.0).map(|fault| fault.1).or_else(|| rules.find_map(Rule::fault))
+    }
+}
+
+impl Rule {
+    fn fault(&self) -> Option<&'static str> {
+        let scales = self.phases().filter_map(|phase| match phase.change {
+            Some(Change::Scale { factor, grain, .. }) => Some((factor, grain)),
+            _ => None,
+        });
+        let mut scales = scales.chain(self.rounding.map(|rounding| (1.0, rounding.grain)));
+        if self.phases().next().is_none() {
+            Some("a jump has no phases")
+        } else if scales.any(|(factor, grain)| factor.abs() > 1.0 || grain < 1.0 / LARGEST) {
+            Some("a `grain` must be positive, and a `factor` at most 1")
+        } else {
+            None
+        }
+    }
+}
+
+fn has_huge_number(value: &Value) -> bool {
+    match value {
+        Value::Number(number) => number.as_f64().is_none_or(|number| number.abs() > LARGEST),
+        Value::Array(items) => items.iter().any(has_huge_number),
+        Value::Object(fields) => fields.values().any(has_huge_number),
+        _ => false,
+    }
+}

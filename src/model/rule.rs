@@ -1,0 +1,264 @@
+//! The rule of one jump.
+//!
+//! Each tick in the air updates the speed, moves by it, and updates it again. An update is a list of
+//! *phases*, of which the first whose conditions hold applies. Games differ in what they put on each
+//! side of the move, which is why there are two lists.
+
+use serde::{Deserialize, Serialize};
+
+use super::Kind;
+use crate::words::words;
+
+words! {
+    /// The parts of a tick, in order.
+    pub(crate) enum Step {
+        BeforeMove = "before_move",
+        Move = "move",
+        AfterMove = "after_move",
+        NextTick = "next_tick",
+    }
+}
+
+words! {
+    /// A condition on the jump button.
+    pub(crate) enum Button {
+        Held = "held",
+        Released = "released",
+        /// Down on every tick since the take-off.
+        Unbroken = "unbroken",
+        /// Up on some tick since the take-off.
+        Broken = "broken",
+        /// Up, and down on the tick before.
+        JustReleased = "just_released",
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Rule {
+    /// Ticks between the press and the take-off.
+    #[serde(default)]
+    pub wind_up: u32,
+    pub takeoff_speed: f64,
+    /// The first part of the take-off's tick that acts on the new speed.
+    pub starts_at: Step,
+    #[serde(default)]
+    pub before_move: Update,
+    #[serde(default)]
+    pub after_move: Update,
+    /// Absent where the whole speed is moved.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rounding: Option<Rounding>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Update {
+    pub phases: Vec<Phase>,
+    /// The fall is then capped at this speed, a magnitude.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub terminal_velocity: Option<f64>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Phase {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub button: Option<Button>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub speed_above: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub speed_at_most: Option<f64>,
+    /// The take-off's tick is 0.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub from_tick: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub before_tick: Option<u32>,
+    /// It applies on at most this many ticks of a jump.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub limit: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub change: Option<Change>,
+    /// Taken from the speed after the change.
+    pub gravity: f64,
+}
+
+/// Lists and fades count ticks from the phase's `from_tick`. Past a list's end the phase doesn't apply.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+pub(crate) enum Change {
+    Set(f64),
+    /// Multiplies, and rounds to a multiple of `grain`: down, or else up.
+    Scale {
+        factor: f64,
+        grain: f64,
+        rounds_up: bool,
+    },
+    /// Adds `first`, and `fade` less on each later tick.
+    Thrust {
+        first: f64,
+        fade: f64,
+    },
+    /// Adds one entry a tick.
+    Thrusts(Vec<f64>),
+    /// Sets one entry a tick and then, if `mirrored`, their negatives in reverse.
+    Steps {
+        steps: Vec<f64>,
+        mirrored: bool,
+    },
+}
+
+/// The move is `floor((speed + bias) / grain) * grain`, with one bias for a positive speed and one for the rest.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Rounding {
+    pub grain: f64,
+    pub rising_bias: f64,
+    pub falling_bias: f64,
+}
+
+/// All that a phase's conditions look at, on one tick of a jump.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) struct Moment {
+    pub speed: f64,
+    pub tick: u32,
+    pub held: bool,
+    pub was_held: bool,
+    pub unbroken: bool,
+}
+
+impl Moment {
+    pub(crate) fn takeoff(speed: f64, held: bool) -> Moment {
+        Moment { speed, tick: 0, held, was_held: true, unbroken: held }
+    }
+
+    pub(crate) fn next(self, held: bool) -> Moment {
+        Moment { tick: self.tick.saturating_add(1), held, was_held: self.held, unbroken: self.unbroken && held, ..self }
+    }
+
+    pub(crate) fn has(self, button: Button) -> bool {
+        match button {
+            Button::Held => self.held,
+            Button::Released => !self.held,
+            Button::Unbroken => self.unbroken,
+            Button::Broken => !self.unbroken,
+            Button::JustReleased => self.was_held && !self.held,
+        }
+    }
+}
+
+impl Phase {
+    /// Whether every condition but the limit holds.
+    pub(crate) fn admits(&self, moment: Moment) -> bool {
+        self.button.is_none_or(|button| moment.has(button))
+            && self.speed_above.is_none_or(|speed| moment.speed > speed)
+            && self.speed_at_most.is_none_or(|speed| moment.speed <= speed)
+            && self.from_tick.is_none_or(|tick| moment.tick >= tick)
+            && self.before_tick.is_none_or(|tick| moment.tick < tick)
+    }
+
+    /// The speed that it leaves, whatever its conditions. `None` outside its list.
+    pub(crate) fn result(&self, moment: Moment) -> Option<f64> {
+        let (speed, age) = (moment.speed, moment.tick.checked_sub(self.from_tick.unwrap_or(0)));
+        let changed = match &self.change {
+            None => speed,
+            Some(Change::Set(speed)) => *speed,
+            Some(Change::Scale { factor, grain, rounds_up: true }) => (speed * factor / grain).ceil() * grain,
+            Some(Change::Scale { factor, grain, .. }) => (speed * factor / grain).floor() * grain,
+            Some(Change::Thrust { first, fade }) => speed + (first - fade * f64::from(age?)),
+            Some(Change::Thrusts(thrusts)) => speed + thrusts.get(age? as usize)?,
+            Some(Change::Steps { steps, mirrored }) => match steps.get(age? as usize) {
+                Some(step) => *step,
+                None => -steps[(2 * steps.len()).checked_sub(age? as usize + 1).filter(|_| *mirrored)?],
+            },
+        };
+        Some(changed - self.gravity)
+    }
+}
+
+impl Update {
+    /// The new speed, and the phase that gave it. `uses` counts each phase's ticks in this jump.
+    pub(crate) fn apply(&self, moment: Moment, uses: &mut Vec<u32>) -> (f64, Option<usize>) {
+        uses.resize(self.phases.len(), 0);
+        let open =
+            |(at, phase): &(usize, &Phase)| phase.admits(moment) && phase.limit.is_none_or(|limit| uses[*at] < limit);
+        let applied =
+            self.phases.iter().enumerate().filter(open).find_map(|(at, phase)| Some((phase.result(moment)?, at)));
+        if let Some((_, at)) = applied {
+            uses[at] = uses[at].saturating_add(1);
+        }
+        (self.capped(applied.map_or(moment.speed, |(speed, _)| speed)), applied.map(|(_, at)| at))
+    }
+
+    pub(crate) fn capped(&self, speed: f64) -> f64 {
+        self.terminal_velocity.map_or(speed, |terminal| speed.max(-terminal))
+    }
+}
+
+impl Rounding {
+    pub(crate) fn apply(self, speed: f64) -> f64 {
+        ((speed + if speed > 0.0 { self.rising_bias } else { self.falling_bias }) / self.grain).floor() * self.grain
+    }
+}
+
+impl Rule {
+    pub(crate) fn phases(&self) -> impl Iterator<Item = &Phase> {
+        self.before_move.phases.iter().chain(&self.after_move.phases)
+    }
+
+    pub(crate) fn kind(&self) -> Kind {
+        let stepped = self.phases().any(|phase| matches!(phase.change, Some(Change::Steps { .. })));
+        if stepped { Kind::Table } else { Kind::Physics }
+    }
+
+    /// The move of each tick of a jump in open air, from the take-off's on, given the button on each.
+    pub(crate) fn moves(&self, mut held: impl Iterator<Item = bool>) -> impl Iterator<Item = f64> {
+        let mut flight: Option<Flight> = None;
+        std::iter::from_fn(move || {
+            let held = held.next()?;
+            let from = if flight.is_some() { Step::BeforeMove } else { self.starts_at };
+            let next = flight.take().map_or(Flight::new(self, self.takeoff_speed, held), |flight| flight.next(held));
+            let flight = flight.insert(next);
+            Some(STEPS.into_iter().filter(|&step| step >= from).map(|step| flight.run(step)).sum())
+        })
+    }
+}
+
+pub(crate) const STEPS: [Step; 3] = [Step::BeforeMove, Step::Move, Step::AfterMove];
+
+/// A jump or a fall under way.
+#[derive(Debug, Clone)]
+pub(crate) struct Flight<'a> {
+    rule: &'a Rule,
+    pub moment: Moment,
+    uses: [Vec<u32>; 2],
+}
+
+impl<'a> Flight<'a> {
+    pub(crate) fn new(rule: &'a Rule, speed: f64, held: bool) -> Flight<'a> {
+        Flight { rule, moment: Moment::takeoff(speed, held), uses: Default::default() }
+    }
+
+    /// A walk off a ledge: a jump from rest whose timers have all run out.
+    pub(crate) fn fall(rule: &'a Rule) -> Flight<'a> {
+        const LONG_AGO: u32 = 10_000;
+        let moment = Moment { speed: 0.0, tick: LONG_AGO, held: false, was_held: false, unbroken: false };
+        Flight { rule, moment, uses: Default::default() }
+    }
+
+    pub(crate) fn next(self, held: bool) -> Flight<'a> {
+        Flight { moment: self.moment.next(held), ..self }
+    }
+
+    /// Runs one part of the tick, and returns how far it moves.
+    pub(crate) fn run(&mut self, step: Step) -> f64 {
+        let (update, uses) = match step {
+            Step::BeforeMove => (&self.rule.before_move, &mut self.uses[0]),
+            Step::AfterMove => (&self.rule.after_move, &mut self.uses[1]),
+            Step::Move => {
+                return self.rule.rounding.map_or(self.moment.speed, |rounding| rounding.apply(self.moment.speed));
+            }
+            Step::NextTick => return 0.0,
+        };
+        self.moment.speed = update.apply(self.moment, uses).0;
+        0.0
+    }
+}
