@@ -7,6 +7,7 @@ mod body;
 mod constants;
 mod file;
 mod mechanics;
+mod recording;
 mod rule;
 #[cfg(test)]
 pub(crate) mod samples;
@@ -16,6 +17,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use body::{Body, Controls};
 pub(crate) use file::FORMAT;
 pub(crate) use mechanics::{AirControl, CeilingRule, Gait, Mechanics, Tier, When};
+pub(crate) use recording::Recording;
 pub(crate) use rule::{Button, Change, Flight, Moment, Phase, Rounding, Rule, Step, Update};
 
 use crate::words::words;

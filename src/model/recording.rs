@@ -1,0 +1,71 @@
+//! A jump as it was played, which models are fitted to and scored on.
+
+use super::{Body, Clock, Controls, Model};
+
+/// Frame 0 is the first with the button down.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Recording {
+    /// The jump button on each frame, for at least as many as `heights`.
+    pub buttons: Vec<bool>,
+    /// Whole pixels above the ground, through the last frame in the air. `None` is unseen.
+    pub heights: Vec<Option<i32>>,
+    /// The frame after the last is a landing on the ground that the jump left.
+    pub lands: bool,
+}
+
+impl Model {
+    /// The height on each frame, for these buttons. It stays 0 after the first landing.
+    pub(crate) fn predict(&self, buttons: &[bool]) -> Vec<i32> {
+        let (mut body, mut flew) = (Body::new(self), false);
+        let height = |&jump: &bool| {
+            if !flew || body.is_airborne() {
+                body.step(Controls { jump, ..Controls::default() });
+            }
+            flew |= body.is_airborne();
+            body.height()
+        };
+        buttons.iter().map(height).collect()
+    }
+
+    /// The share of frames predicted to the pixel, among those that the game or the model has in the air.
+    pub(crate) fn score(&self, recordings: &[Recording]) -> Option<f64> {
+        let (mut right, mut airborne) = (0u32, 0u32);
+        for recording in recordings {
+            let heights = recording.heights.iter().copied().chain(recording.lands.then_some(Some(0)));
+            let buttons: Vec<bool> = recording.buttons.iter().copied().chain([false]).collect();
+            for (seen, predicted) in
+                heights.zip(self.predict(&buttons)).filter_map(|(seen, predicted)| Some((seen?, predicted)))
+            {
+                airborne += u32::from(seen != 0 || predicted != 0);
+                right += u32::from(seen != 0 && seen == predicted);
+            }
+        }
+        // Rounded down, so that only a perfect score reads 1.
+        (airborne > 0).then(|| (f64::from(right) / f64::from(airborne) * 1e4).floor() / 1e4)
+    }
+}
+
+impl Clock {
+    /// Finds frames that a game skips, as some do to run at PAL speed or at half rate. Each series says,
+    /// frame by frame from one press, whether anything about the jump changed.
+    pub(crate) fn find(series: &[Vec<bool>]) -> Clock {
+        const LONGEST_PERIOD: u32 = 12;
+        // A slow stretch of an arc stalls too, so a skip shows only as a stall between two changes.
+        const FEWEST_STALLS: usize = 4;
+        let clocks = (2..=LONGEST_PERIOD)
+            .flat_map(|skip_every| (0..skip_every).map(move |first_skip| Clock { skip_every, first_skip }));
+        let fits = |clock: &Clock| {
+            let skipped = || {
+                series.iter().flat_map(|changed| {
+                    (0..changed.len()).filter(|&frame| !clock.ticks_on(frame)).map(move |frame| (changed, frame))
+                })
+            };
+            let clear = |&(changed, frame): &(&Vec<bool>, usize)| {
+                frame > 0 && changed[frame - 1] && changed.get(frame + 1) == Some(&true)
+            };
+            skipped().all(|(changed, frame)| !changed[frame])
+                && skipped().filter(clear).count() >= FEWEST_STALLS.max(skipped().count() / 3)
+        };
+        clocks.into_iter().find(fits).unwrap_or_default()
+    }
+}
