@@ -37,7 +37,7 @@ impl Fast {
         let (board, map) = boards::for_rom(rom)?;
         let program = Rc::new(Program::decode(&rom.prg));
         let mut fast = Fast { cpu: Cpu::default(), bus: Bus::new(rom, setup, board, map), program };
-        fast.cpu.reset(&mut fast.bus, &fast.program);
+        fast.cpu.reset(&fast.bus, &fast.program);
         Ok(fast)
     }
 
@@ -56,7 +56,7 @@ impl Fast {
     fn frame_by(&mut self, input: Input, frame: &mut Frame, mut advance: impl FnMut(&mut Fast)) {
         if input.reset {
             self.bus.reset(self.cpu.cycle);
-            self.cpu.reset(&mut self.bus, &self.program);
+            self.cpu.reset(&self.bus, &self.program);
         }
         self.bus.pads.hold(input.pads);
         let number = self.bus.ppu.frames();
@@ -75,27 +75,37 @@ impl Fast {
         if self.cpu.cycle >= self.bus.deadline {
             return self.step();
         }
-        loop {
-            let pages = self.program.pages(self.bus.prg_banks());
+        // A bank switch clears the deadline, so these pages hold until then.
+        let pages = self.program.pages(self.bus.prg_banks());
+        while self.cpu.cycle < self.bus.deadline {
             self.cpu.run(&mut self.bus, &pages);
-            if self.cpu.cycle >= self.bus.deadline {
-                return self.serve_events(self.cpu.masks_irq(), 0);
-            } else if !idle::run_loop(&mut self.cpu, &mut self.bus, &pages) {
-                return self.step();
+            if self.cpu.cycle >= self.bus.deadline || idle::run_loop(&mut self.cpu, &mut self.bus, &pages) {
+                continue;
+            }
+            let was_masked = self.cpu.masks_irq();
+            let (start, code) = (self.cpu.cycle, self.cpu.step(&mut self.bus, &pages));
+            if self.bus.deadline == 0 || opcode::affects_interrupts(code) || self.cpu.jammed {
+                return self.finish_step(code, start, was_masked);
             }
         }
+        self.serve_events(self.cpu.masks_irq(), 0);
     }
 
-    /// Runs one instruction, with the fine points of <https://www.nesdev.org/wiki/CPU_interrupts>.
     fn step(&mut self) {
         let pages = self.program.pages(self.bus.prg_banks());
         self.cpu.cycle = self.bus.copy_sprites(&pages, self.cpu.cycle);
         let (start, was_masked) = (self.cpu.cycle, self.cpu.masks_irq());
         let code = self.cpu.step(&mut self.bus, &pages);
+        self.finish_step(code, start, was_masked);
+    }
+
+    /// Looks for interrupts after an instruction: <https://www.nesdev.org/wiki/CPU_interrupts>.
+    fn finish_step(&mut self, code: u8, start: u64, was_masked: bool) {
         // These change the flag after the CPU has looked for an interrupt.
         let late_flag = matches!(code, opcode::CLI | opcode::SEI | opcode::PLP);
         // A taken branch within a page doesn't look again in its extra cycle.
         let early_look = opcode::is_branch(code) && self.cpu.cycle - start == 3;
+        self.cpu.cycle = self.bus.fetch_sample(self.cpu.cycle, opcode::write_cycles(code));
         if code != opcode::BRK {
             self.serve_events(if late_flag { was_masked } else { self.cpu.masks_irq() }, early_look.into());
         } else {
@@ -104,13 +114,13 @@ impl Fast {
     }
 
     fn serve_events(&mut self, irq_masked: bool, irq_delay: u64) {
-        self.cpu.cycle = self.bus.fetch_samples(self.cpu.cycle);
         self.bus.catch_up(self.cpu.cycle);
         let irq = !irq_masked && self.bus.irq_at() + irq_delay < self.cpu.cycle;
         if (irq || self.bus.ppu.nmi_at < self.cpu.cycle) && !self.cpu.jammed {
             let pages = self.program.pages(self.bus.prg_banks());
             self.cpu.cycle = self.bus.copy_sprites(&pages, self.cpu.cycle);
             self.cpu.interrupt(&mut self.bus, &pages);
+            self.cpu.cycle = self.bus.fetch_sample(self.cpu.cycle, opcode::write_cycles(opcode::BRK));
             self.bus.catch_up(self.cpu.cycle);
         }
     }

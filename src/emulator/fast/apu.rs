@@ -113,6 +113,8 @@ impl Apu {
         if matches!(address & 3, 1 | 2) {
             return;
         }
+        // A write takes effect at the end of its cycle, after a clock that a read would see only in the next.
+        let cycle = cycle + 1;
         self.run_to(cycle);
         let channel = usize::from(address >> 2 & 3);
         let length = &mut self.lengths[channel];
@@ -151,12 +153,17 @@ impl Apu {
         self.frame_irq_at.min(self.dmc.irq_at)
     }
 
-    /// When the sample channel next takes the bus.
+    /// The first cycle in which the sample channel may halt the CPU for its next byte.
     pub(super) fn fetch_at(&self) -> u64 {
         self.dmc.fetch_at
     }
 
-    pub(super) fn fetch(&mut self) {
-        self.dmc.fetch();
+    pub(super) fn put_off_fetch(&mut self, soonest: u64) {
+        self.dmc.fetch_at = self.dmc.fetch_at.max(soonest);
+    }
+
+    /// The sample's byte is read in `cycle`.
+    pub(super) fn fetch(&mut self, cycle: u64) {
+        self.dmc.fetch(cycle);
     }
 }

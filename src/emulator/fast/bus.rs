@@ -79,44 +79,54 @@ impl Bus {
         if self.map.ram_banks > 0 { &mut self.cart_ram } else { &mut [] }
     }
 
-    /// Reads memory, but no register. Where nothing answers, the bus still holds the address's high byte.
+    /// A byte of RAM or ROM.
     #[inline(always)]
-    pub(super) fn peek(&self, pages: &Pages, address: u16) -> u8 {
+    pub(super) fn memory(&self, pages: &Pages, address: u16) -> Option<u8> {
         match address {
-            ..0x2000 => self.ram[usize::from(address) % RAM_SIZE],
-            0x8000.. => pages.at(address).byte,
-            0x6000.. if self.map.prg[0].is_some() => pages.at(address).byte,
-            0x6000.. if self.map.ram_readable => self.cart_ram[usize::from(address) % PAGE],
-            _ => (address >> 8) as u8,
+            ..0x2000 => Some(self.ram[usize::from(address) % RAM_SIZE]),
+            0x8000.. => Some(pages.at(address).byte),
+            0x6000.. if self.map.ram_enabled => Some(self.cart_ram[usize::from(address) % PAGE]),
+            0x6000.. if self.map.prg[0].is_some() => Some(pages.at(address).byte),
+            _ => None,
         }
+    }
+
+    /// A byte of RAM that no board watches. NINA-001 has its registers in the last three.
+    #[inline(always)]
+    pub(super) fn memory_mut(&mut self, address: u16) -> Option<&mut u8> {
+        match address {
+            ..0x2000 => Some(&mut self.ram[usize::from(address) % RAM_SIZE]),
+            0x6000..0x7FFD if self.map.ram_enabled => Some(&mut self.cart_ram[usize::from(address) % PAGE]),
+            _ => None,
+        }
+    }
+
+    /// Reads without side effects. Where no memory answers, the bus still holds the address's high byte.
+    #[inline]
+    pub(super) fn peek(&self, pages: &Pages, address: u16) -> u8 {
+        self.memory(pages, address).unwrap_or((address >> 8) as u8)
     }
 
     #[inline(always)]
     pub(super) fn read(&mut self, pages: &Pages, address: u16, cycle: u64) -> u8 {
-        match address {
-            ..0x2000 => self.ram[usize::from(address) % RAM_SIZE],
-            0x6000.. => self.peek(pages, address),
-            _ => self.read_device(address, cycle),
-        }
+        self.memory(pages, address).unwrap_or_else(|| self.read_device(address, cycle))
     }
 
     #[inline(always)]
     pub(super) fn write(&mut self, pages: &Pages, address: u16, value: u8, cycle: u64) {
-        match address {
-            ..0x2000 => self.ram[usize::from(address) % RAM_SIZE] = value,
-            0x6000..0x7FFD if self.map.ram_writable => self.cart_ram[usize::from(address) % PAGE] = value,
-            _ => self.write_device(pages, address, value, cycle),
+        match self.memory_mut(address) {
+            Some(byte) => *byte = value,
+            None => self.write_device(pages, address, value, cycle),
         }
     }
 
-    #[cold]
     #[inline(never)]
     pub(super) fn read_device(&mut self, address: u16, cycle: u64) -> u8 {
         let earlier = std::mem::replace(&mut self.reads, Reads::Other);
         let open = (address >> 8) as u8;
         match address {
             ..0x4000 => {
-                self.run_ppu(self.clock.dot_at_access(cycle));
+                let cycle = self.meet_ppu(cycle, true);
                 let value = self.ppu.read(address, cycle);
                 match address & 7 {
                     2 if earlier == Reads::Memory || earlier == Reads::Status(value) => {
@@ -136,12 +146,11 @@ impl Bus {
         }
     }
 
-    #[cold]
     #[inline(never)]
     fn write_device(&mut self, pages: &Pages, address: u16, value: u8, cycle: u64) {
         match address {
             ..0x4000 => {
-                self.run_ppu(self.clock.dot_at_access(cycle));
+                let cycle = self.meet_ppu(cycle, false);
                 self.ppu.write(address, value, cycle);
                 match address & 7 {
                     0 | 1 => {
@@ -160,7 +169,7 @@ impl Bus {
                 self.deadline = 0;
             }
             _ => {
-                if (0x6000..0x8000).contains(&address) && self.map.ram_writable {
+                if (0x6000..0x8000).contains(&address) && self.map.ram_enabled {
                     self.cart_ram[usize::from(address) % PAGE] = value;
                 }
                 // On a board with bus conflicts, the ROM drives the data lines too.
@@ -192,6 +201,15 @@ impl Bus {
             self.predict_board_irq(cycle);
             self.deadline = 0;
         }
+    }
+
+    /// Brings the PPU up to an access, and returns its cycle: later, if a sample fetch stalls this instruction first.
+    #[inline]
+    fn meet_ppu(&mut self, cycle: u64, reading: bool) -> u64 {
+        let halt = self.apu.fetch_at();
+        let cycle = if halt < cycle + u64::from(reading) { cycle + 4 - halt % 2 } else { cycle };
+        self.run_ppu(self.clock.dot_at_access(cycle));
+        cycle
     }
 
     #[inline]
@@ -226,13 +244,15 @@ impl Bus {
         self.apu.irq_at().min(self.board_irq_at)
     }
 
-    /// How far the CPU can run unwatched. Whether it takes an IRQ depends on the last instruction, so it stops short.
+    /// How far the CPU can run unwatched. It stops short of an IRQ or a sample fetch, whose timing depends on the
+    /// instruction that they meet.
     pub(super) fn next_event(&self, irq_masked: bool) -> u64 {
         if self.sprite_page.is_some() {
             return 0;
         }
-        let irq = if irq_masked { NEVER } else { self.irq_at().saturating_sub(LONGEST_INSTRUCTION) };
-        self.clock.cycle_of(self.ppu.next_event()).min(self.ppu.nmi_at + 1).min(self.apu.fetch_at()).min(irq)
+        let delicate = self.apu.fetch_at().min(if irq_masked { NEVER } else { self.irq_at() });
+        let plain = self.clock.cycle_of(self.ppu.next_event()).min(self.ppu.nmi_at + 1);
+        plain.min(delicate.saturating_sub(LONGEST_INSTRUCTION))
     }
 
     /// The cycle up to which the reads noted in `reads` would give the same again.
@@ -260,22 +280,27 @@ impl Bus {
             _ => std::array::from_fn(|at| self.peek(pages, start | at as u16)),
         };
         self.run_ppu(self.clock.dot_after(cycle));
-        self.ppu.fill_oam(&bytes);
-        let mut end = cycle + 513 + cycle % 2;
+        let mut end = cycle + 514 - cycle % 2;
+        self.ppu.fill_oam(&bytes, end - 510);
         // A sample fetch costs less here, because the CPU is already halted.
         while self.apu.fetch_at() < end {
-            self.apu.fetch();
+            self.apu.fetch(self.apu.fetch_at() + 2);
             end += 2;
         }
         end
     }
 
-    /// Halts the CPU for each sample fetch that is due, and returns the cycle in which it is free again.
-    pub(super) fn fetch_samples(&mut self, mut cycle: u64) -> u64 {
-        while self.apu.fetch_at() <= cycle {
-            self.apu.fetch();
-            cycle += 4;
+    /// Adds the stall of a sample fetch that fell due by `cycle`, the end of an instruction. Bit `n` of `writes` says
+    /// that the CPU wrote `n` cycles before that, and so couldn't be halted.
+    pub(super) fn fetch_sample(&mut self, mut cycle: u64, mut writes: u8) -> u64 {
+        let free = |at: u64, end: u64, writes: u8| writes >> (end - at).min(7) & 1 == 0;
+        while let Some(halt) = (self.apu.fetch_at()..=cycle).find(|&at| free(at, cycle, writes)) {
+            // The fetch itself is in an odd cycle.
+            let stall = 4 - halt % 2;
+            self.apu.fetch(halt + stall - 1);
+            (cycle, writes) = (cycle + stall, 0);
         }
+        self.apu.put_off_fetch(cycle + 1);
         cycle
     }
 }

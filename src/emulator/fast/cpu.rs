@@ -4,7 +4,7 @@ mod execute;
 mod operations;
 
 use super::bus::Bus;
-use super::program::{Pages, Program};
+use super::program::{PAGE, Pages, Program, Slot};
 use operations::Running;
 
 pub(super) mod opcode {
@@ -19,6 +19,23 @@ pub(super) mod opcode {
 
     pub(crate) fn is_branch(code: u8) -> bool {
         code & 0x1F == 0x10
+    }
+
+    /// Bit `n` is set if the instruction writes `n` cycles before its last.
+    pub(crate) fn write_cycles(code: u8) -> u8 {
+        const JSR: u8 = 0x20;
+        const PHP: u8 = 0x08;
+        const PHA: u8 = 0x48;
+        // The opcode table's rows are operations and its columns addressing modes.
+        let has_address = code & 4 != 0 || code & 1 != 0 && code & 0x1D != 0x09;
+        match code {
+            BRK => 0b11100,
+            JSR => 0b110,
+            PHP | PHA => 1,
+            0x80..0xA0 => has_address.into(),
+            ..0x80 | 0xC0.. if has_address && code & 2 != 0 => 0b11,
+            _ => 0,
+        }
     }
 
     pub(crate) fn affects_interrupts(code: u8) -> bool {
@@ -55,9 +72,8 @@ impl Default for Cpu {
 }
 
 impl Cpu {
-    pub(super) fn reset(&mut self, bus: &mut Bus, program: &Program) {
-        let pages = program.pages(bus.prg_banks());
-        self.pc = u16::from_le_bytes([pages.at(0xFFFC).byte, pages.at(0xFFFD).byte]);
+    pub(super) fn reset(&mut self, bus: &Bus, program: &Program) {
+        self.pc = program.pages(bus.prg_banks()).vector(0xFFFC);
         (self.s, self.jammed) = (self.s.wrapping_sub(3), false);
         self.modes |= IRQ_MASK;
         self.cycle += 7;
@@ -76,28 +92,35 @@ impl Cpu {
     #[inline(never)]
     pub(super) fn run(&mut self, bus: &mut Bus, pages: &Pages) {
         // A copy, so that the compiler keeps it in registers.
-        let mut running = Running { cpu: *self, bus, pages };
-        while running.cpu.cycle < running.bus.deadline {
-            let slot = pages.at(running.cpu.pc);
-            if !running.execute(slot.action, slot.operand) {
+        let deadline = bus.deadline;
+        let mut running = Running::<true>::new(Cpu { cycle: self.cycle.wrapping_sub(deadline), ..*self }, bus, pages);
+        while running.cpu.cycle.cast_signed() < 0 {
+            let slot = &running.page[usize::from(running.cpu.pc) % PAGE];
+            if running.execute(slot.action, slot.operand).is_none() {
                 break;
             }
         }
-        *self = running.cpu;
+        *self = Cpu { cycle: running.cpu.cycle.wrapping_add(deadline), ..running.cpu };
     }
 
     /// Runs any one instruction, from ROM or RAM, and returns its opcode.
     #[inline(never)]
     pub(super) fn step(&mut self, bus: &mut Bus, pages: &Pages) -> u8 {
-        let [code, low, high] = [0, 1, 2].map(|ahead| bus.peek(pages, self.pc.wrapping_add(ahead)));
-        let mut running = Running { cpu: *self, bus, pages };
-        running.cpu.jammed = !running.execute(code, u16::from_le_bytes([low, high]));
+        let (code, operand) = match *pages.at(self.pc) {
+            Slot { action: opcode::LEAVE, .. } => {
+                let [code, low, high] = [0, 1, 2].map(|ahead| bus.peek(pages, self.pc.wrapping_add(ahead)));
+                (code, u16::from_le_bytes([low, high]))
+            }
+            Slot { byte, operand, .. } => (byte, operand),
+        };
+        let mut running = Running::<false>::new(*self, bus, pages);
+        running.cpu.jammed = running.execute(code, operand).is_none();
         *self = running.cpu;
         code
     }
 
     pub(super) fn interrupt(&mut self, bus: &mut Bus, pages: &Pages) {
-        let mut running = Running { cpu: *self, bus, pages };
+        let mut running = Running::<false>::new(*self, bus, pages);
         running.enter_handler(0);
         *self = running.cpu;
     }

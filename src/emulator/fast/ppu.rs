@@ -215,14 +215,18 @@ impl Ppu {
         self.a12 && !was_high && !self.fetching()
     }
 
-    /// Sprite DMA, all at once.
-    pub(super) fn fill_oam(&mut self, bytes: &[u8; 256]) {
+    /// Sprite DMA, all at once. It writes in `first_cycle` and every second cycle after, until rendering starts.
+    pub(super) fn fill_oam(&mut self, bytes: &[u8; 256], first_cycle: u64) {
         self.latch = bytes[255];
         if self.fetching() {
             return;
         }
-        self.oam = *bytes;
+        let closes = self.rendering().then(|| self.clock.cycle_of(self.dot_at(timeline::PRE_RENDER)));
+        let count = closes.map_or(256, |closes| closes.saturating_sub(first_cycle).div_ceil(2).min(256) as usize);
+        self.oam.rotate_left(self.oam_address.into());
+        self.oam[..count].copy_from_slice(&bytes[..count]);
         self.oam.rotate_right(self.oam_address.into());
+        self.oam_address = self.oam_address.wrapping_add(count as u8);
         for entry in self.oam.as_chunks_mut().0 {
             *entry = (u32::from_ne_bytes(*entry) & u32::from_ne_bytes(OAM_BITS)).to_ne_bytes();
         }

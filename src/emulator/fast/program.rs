@@ -23,10 +23,19 @@ pub(super) struct Pages<'a>([&'a Page; 8]);
 
 static NOT_ROM: Page = [Slot { action: opcode::LEAVE, byte: 0, operand: 0 }; PAGE];
 
-impl Pages<'_> {
+impl<'a> Pages<'a> {
     #[inline(always)]
-    pub(super) fn at(&self, address: u16) -> &Slot {
-        &self.0[usize::from(address) / PAGE][usize::from(address) % PAGE]
+    pub(super) fn page(&self, address: u16) -> &'a Page {
+        self.0[usize::from(address) / PAGE]
+    }
+
+    #[inline(always)]
+    pub(super) fn at(&self, address: u16) -> &'a Slot {
+        &self.page(address)[usize::from(address) % PAGE]
+    }
+
+    pub(super) fn vector(&self, address: u16) -> u16 {
+        u16::from_le_bytes([self.at(address).byte, self.at(address + 1).byte])
     }
 }
 
@@ -45,8 +54,8 @@ impl Program {
             let bytes: Vec<u8> = source.by_ref().take(PAGE).collect();
             for (at, (slot, &byte)) in page.iter_mut().zip(&bytes).enumerate() {
                 slot.byte = byte;
-                // An operand past the page's end depends on the banks.
-                if let Some(&[low, high]) = bytes.get(at + 1..at + 3) {
+                // What follows the page's end depends on the banks.
+                if let Some(&[low, high, _]) = bytes.get(at + 1..at + 4) {
                     slot.operand = u16::from_le_bytes([low, high]);
                     if !opcode::affects_interrupts(byte) && !idle::may_close_loop(&bytes, at) {
                         slot.action = byte;

@@ -25,7 +25,7 @@ pub(super) struct Dmc {
 impl Dmc {
     pub(super) fn new(region: Region) -> Dmc {
         let rates = if region == Region::Pal { &PAL_RATES } else { &NTSC_RATES };
-        let reload_at = u64::from(rates[0]) * 8;
+        let reload_at = u64::from(rates[0]) * 8 + 2;
         Dmc {
             rates,
             control: 0,
@@ -81,18 +81,17 @@ impl Dmc {
             }
             _ => {}
         }
-        self.plan_fetch(cycle);
+        // A sample's first fetch comes in the second APU cycle after the write.
+        self.plan_fetch(cycle + 3 + cycle % 2);
     }
 
-    /// Only at `fetch_at`.
-    pub(super) fn fetch(&mut self) {
-        let cycle = self.fetch_at;
+    pub(super) fn fetch(&mut self, cycle: u64) {
         self.run_to(cycle);
         (self.bytes_left, self.buffer_full) = (self.bytes_left - 1, true);
         if self.bytes_left == 0 && self.control & LOOP != 0 {
             self.bytes_left = self.length;
         } else if self.bytes_left == 0 && self.control & IRQ != 0 {
-            self.irq_at = cycle + 4;
+            self.irq_at = cycle;
         }
         self.plan_fetch(cycle);
     }

@@ -18,7 +18,7 @@ pub(super) struct Fme7 {
 impl Fme7 {
     pub(super) fn new(map: &mut Map) -> Fme7 {
         map.set_prg(0x6000, 8, 0);
-        map.set_ram(0, false, false);
+        map.set_ram(0, false);
         Fme7::default()
     }
 
@@ -43,7 +43,7 @@ impl Fme7 {
                 let ram_enabled = value & 0xC0 == 0xC0;
                 map.set_prg(0x6000, 8, bank);
                 map.prg[0].take_if(|_| value & 0x40 != 0);
-                map.set_ram(if ram_enabled { bank } else { map.ram_bank }, ram_enabled, ram_enabled);
+                map.set_ram(if ram_enabled { bank } else { map.ram_bank }, ram_enabled);
             }
             9..12 => map.set_prg(0x8000 + (command - 9) * 0x2000, 8, bank),
             12 if value & 2 == 0 => map.set_mirroring(value & 1 != 0),

@@ -36,8 +36,7 @@ pub(crate) struct Map {
     pub prg: [Option<usize>; 5],
     pub video: Wiring,
     pub ram_bank: usize,
-    pub ram_readable: bool,
-    pub ram_writable: bool,
+    pub ram_enabled: bool,
     pub bus_conflicts: bool,
     pub counts_lines: bool,
     pub prg_pages: usize,
@@ -73,8 +72,7 @@ impl Map {
             prg: [None; 5],
             video: Wiring { chr: [0; 8], screens, latched: None },
             ram_bank: 0,
-            ram_readable: ram_banks > 0,
-            ram_writable: ram_banks > 0,
+            ram_enabled: ram_banks > 0,
             bus_conflicts: matches!(header.mapper, 2 | 3 | 7) && header.submapper == 2,
             counts_lines: false,
             prg_pages: program::page_count(&rom.prg),
@@ -108,10 +106,9 @@ impl Map {
         }
     }
 
-    pub(super) fn set_ram(&mut self, bank: usize, readable: bool, writable: bool) {
-        let present = self.ram_banks > 0;
+    pub(super) fn set_ram(&mut self, bank: usize, enabled: bool) {
         self.ram_bank = wrap(bank, self.ram_banks.max(1));
-        (self.ram_readable, self.ram_writable) = (present && readable, present && writable);
+        self.ram_enabled = enabled && self.ram_banks > 0;
     }
 
     pub(super) fn set_one_screen(&mut self, screen: u8) {

@@ -46,7 +46,7 @@ impl Mmc1 {
         map.set_prg(0x8000, 16, outer | low);
         map.set_prg(0xC000, 16, if high == 15 { (outer | high).min(map.last_prg(16)) } else { outer | high });
         let enabled = prg & 0x10 == 0;
-        map.set_ram(if map.ram_banks == 2 { chr_low >> 3 & 1 } else { chr_low >> 2 & 3 }, enabled, enabled);
+        map.set_ram(if map.ram_banks == 2 { chr_low >> 3 & 1 } else { chr_low >> 2 & 3 }, enabled);
     }
 }
 

@@ -1,27 +1,26 @@
 //! All 256 opcodes: <https://www.nesdev.org/wiki/CPU_unofficial_opcodes>.
 
-use super::operations::{Mode, Running};
+use super::operations::{Done, Mode, Running};
 use super::{BREAK, Cpu, DECIMAL, IRQ_MASK};
 
-impl Running<'_> {
-    /// Runs an instruction. False, with nothing changed, for an opcode that halts the CPU.
+impl<const QUICK: bool> Running<'_, QUICK> {
+    /// Runs an instruction. Even the CPU that isn't quick declines an opcode that halts it.
     #[inline(always)]
-    pub(super) fn execute(&mut self, code: u8, operand: u16) -> bool {
+    pub(super) fn execute(&mut self, code: u8, operand: u16) -> Done {
         let Cpu { a, x, y, s, carry, overflow, .. } = self.cpu;
-        let a_and_x = a & x;
         // Makes one `match`, so that the compiler checks that no opcode is missing or repeated.
         macro_rules! opcodes {
             (
                 load { $($load:ident: $($load_code:literal $load_mode:ident),+;)+ }
                 modify { $($modify:ident: $($modify_code:literal $modify_mode:ident),+;)+ }
                 store { $($value:ident: $($store_code:literal $store_mode:ident),+;)+ }
-                $($other:pat => $action:expr,)+
+                $($other:pat $(if $guard:expr)? => $action:expr,)+
             ) => {
                 match code {
-                    $($($load_code => self.load(Mode::$load_mode, operand, Cpu::$load),)+)+
-                    $($($modify_code => self.modify(Mode::$modify_mode, operand, Cpu::$modify),)+)+
-                    $($($store_code => self.store(Mode::$store_mode, operand, $value),)+)+
-                    $($other => $action,)+
+                    $($($load_code => self.load(Mode::$load_mode, operand, Cpu::$load)?,)+)+
+                    $($($modify_code => self.modify(Mode::$modify_mode, operand, Cpu::$modify)?,)+)+
+                    $($($store_code => self.store(Mode::$store_mode, operand, $value)?,)+)+
+                    $($other $(if $guard)? => $action,)+
                 }
             };
         }
@@ -68,13 +67,17 @@ impl Running<'_> {
                 a: 0x81 IndX, 0x85 Zp, 0x8D Abs, 0x91 IndY, 0x95 ZpX, 0x99 AbsY, 0x9D AbsX;
                 x: 0x86 Zp, 0x8E Abs, 0x96 ZpY;
                 y: 0x84 Zp, 0x8C Abs, 0x94 ZpX;
-                a_and_x: 0x83 IndX, 0x87 Zp, 0x8F Abs, 0x97 ZpY;
             }
-            0x93 => self.store_masked(Mode::IndY, operand, a_and_x),
-            0x9F => self.store_masked(Mode::AbsY, operand, a_and_x),
+            0x83 => self.store(Mode::IndX, operand, a & x)?,
+            0x87 => self.store(Mode::Zp, operand, a & x)?,
+            0x8F => self.store(Mode::Abs, operand, a & x)?,
+            0x97 => self.store(Mode::ZpY, operand, a & x)?,
+            0x00 | 0x93 | 0x9B | 0x9C | 0x9E | 0x9F if QUICK => return None,
+            0x93 => self.store_masked(Mode::IndY, operand, a & x),
+            0x9F => self.store_masked(Mode::AbsY, operand, a & x),
             0x9E => self.store_masked(Mode::AbsY, operand, x),
             0x9C => self.store_masked(Mode::AbsX, operand, y),
-            0x9B => { self.cpu.s = a_and_x; self.store_masked(Mode::AbsY, operand, a_and_x) },
+            0x9B => { self.cpu.s = a & x; self.store_masked(Mode::AbsY, operand, a & x) },
 
             0x10 => self.branch(operand, !self.cpu.negative()),
             0x30 => self.branch(operand, self.cpu.negative()),
@@ -112,19 +115,25 @@ impl Running<'_> {
             0x08 => { self.advance(1, 3); self.push(self.cpu.flags() | BREAK) },
             0x68 => { self.advance(1, 4); let value = self.pull(); self.cpu.lda(value) },
             0x28 => { self.advance(1, 4); let flags = self.pull(); self.cpu.set_flags(flags) },
-            0x4C => { self.advance(0, 3); self.cpu.pc = operand },
-            0x20 => { self.advance(2, 6); self.push_pc(); self.cpu.pc = operand },
-            0x60 => { self.pull_pc(); self.advance(1, 6) },
-            0x40 => { self.advance(0, 6); let flags = self.pull(); self.cpu.set_flags(flags); self.pull_pc() },
+            0x4C => { self.advance(0, 3); self.jump(operand) },
+            0x20 => { self.advance(2, 6); self.push_pc(); self.jump(operand) },
+            0x60 => { self.advance(0, 6); let last = self.pull_address(); self.jump(last.wrapping_add(1)) },
+            0x40 => {
+                self.advance(0, 6);
+                let (flags, address) = (self.pull(), self.pull_address());
+                self.cpu.set_flags(flags);
+                self.jump(address);
+            },
             0x00 => { self.advance(2, 0); self.enter_handler(BREAK) },
             0x6C => {
-                self.advance(0, 5);
                 // The pointer's second byte comes from the same page.
                 let second = operand & 0xFF00 | operand.wrapping_add(1) & 0xFF;
-                self.cpu.pc = u16::from_le_bytes([self.read(operand), self.read(second)]);
+                let address = u16::from_le_bytes([self.read(operand)?, self.read(second)?]);
+                self.advance(0, 5);
+                self.jump(address);
             },
-            0x02 | 0x12 | 0x22 | 0x32 | 0x42 | 0x52 | 0x62 | 0x72 | 0x92 | 0xB2 | 0xD2 | 0xF2 => return false,
+            0x02 | 0x12 | 0x22 | 0x32 | 0x42 | 0x52 | 0x62 | 0x72 | 0x92 | 0xB2 | 0xD2 | 0xF2 => return None,
         }
-        true
+        Some(())
     }
 }

@@ -1,16 +1,23 @@
 //! Addressing modes and the operations that instructions share.
 //!
-//! A mode counts all of an instruction's cycles first, because the access that matters is in the last one.
+//! The access that matters is in an instruction's last cycle, so the cycles are counted all at once.
 //! Everything is inlined: one call would push the registers out to memory.
 
 use super::{Bus, Cpu, IRQ_MASK, Pages};
 use crate::emulator::fast::NEVER;
+use crate::emulator::fast::program::Page;
 
-pub(super) struct Running<'a> {
+/// The CPU at work. If `QUICK`, it declines whatever would need a call, and its clock counts up to 0.
+pub(super) struct Running<'a, const QUICK: bool> {
     pub cpu: Cpu,
     pub bus: &'a mut Bus,
     pub pages: &'a Pages<'a>,
+    /// The page that the program counter is in.
+    pub page: &'a Page,
 }
+
+/// `None` if an instruction was declined, which changes nothing.
+pub(super) type Done = Option<()>;
 
 /// <https://www.nesdev.org/wiki/CPU_addressing_modes>
 #[derive(Clone, Copy)]
@@ -28,7 +35,24 @@ pub(super) enum Mode {
 
 const STACK: usize = 0x100;
 
-impl Running<'_> {
+/// Where an instruction's operand is, and what it takes to get there.
+struct Access {
+    address: u16,
+    bytes: u16,
+    cycles: u64,
+}
+
+impl<'a, const QUICK: bool> Running<'a, QUICK> {
+    #[inline(always)]
+    pub(super) fn new(cpu: Cpu, bus: &'a mut Bus, pages: &'a Pages) -> Self {
+        Running { cpu, bus, pages, page: pages.page(cpu.pc) }
+    }
+
+    #[inline(always)]
+    pub(super) fn jump(&mut self, address: u16) {
+        (self.cpu.pc, self.page) = (address, self.pages.page(address));
+    }
+
     #[inline(always)]
     pub(super) fn advance(&mut self, bytes: u16, cycles: u64) {
         self.cpu.pc = self.cpu.pc.wrapping_add(bytes);
@@ -36,8 +60,12 @@ impl Running<'_> {
     }
 
     #[inline(always)]
-    pub(super) fn read(&mut self, address: u16) -> u8 {
-        self.bus.read(self.pages, address, self.cpu.cycle)
+    pub(super) fn read(&mut self, address: u16) -> Option<u8> {
+        if QUICK {
+            self.bus.memory(self.pages, address)
+        } else {
+            Some(self.bus.read(self.pages, address, self.cpu.cycle))
+        }
     }
 
     #[inline(always)]
@@ -45,74 +73,80 @@ impl Running<'_> {
         u16::from_le_bytes([self.bus.ram[usize::from(at)], self.bus.ram[usize::from(at.wrapping_add(1))]])
     }
 
-    /// The CPU first reads with the carry not yet added, which a register can notice.
     #[inline(always)]
-    fn indexed(&mut self, base: u16, index: u8, writes: bool) -> u16 {
+    fn locate(&mut self, mode: Mode, operand: u16, writes: bool) -> Access {
+        let (byte, Cpu { x, y, .. }) = (operand as u8, self.cpu);
+        let plain = |address, bytes, cycles| Access { address, bytes, cycles };
+        let (base, index, bytes, cycles) = match mode {
+            Mode::Imm => return plain(byte.into(), 2, 2),
+            Mode::Zp => return plain(byte.into(), 2, 3),
+            Mode::ZpX => return plain(byte.wrapping_add(x).into(), 2, 4),
+            Mode::ZpY => return plain(byte.wrapping_add(y).into(), 2, 4),
+            Mode::Abs => return plain(operand, 3, 4),
+            Mode::IndX => return plain(self.pointer(byte.wrapping_add(x)), 2, 6),
+            Mode::AbsX => (operand, x, 3, 4),
+            Mode::AbsY => (operand, y, 3, 4),
+            Mode::IndY => (self.pointer(byte), y, 2, 5),
+        };
         let address = base.wrapping_add(index.into());
-        if writes || (address ^ base) > 0xFF {
-            if (0x2000..0x4100).contains(&base) {
-                self.bus.read_device(base & 0xFF00 | address & 0xFF, self.cpu.cycle);
-            }
-            self.advance(0, 1);
+        let extra = writes || (address ^ base) > 0xFF;
+        // In the extra cycle the CPU reads with the carry not yet added, which a register can notice.
+        // The quick CPU needn't check: from such a base, the full address isn't memory either.
+        if !QUICK && extra && (0x2000..0x4100).contains(&base) {
+            self.bus.read_device(base & 0xFF00 | address & 0xFF, self.cpu.cycle + cycles);
         }
-        address
+        plain(address, bytes, cycles + u64::from(extra))
     }
 
     #[inline(always)]
-    fn address(&mut self, mode: Mode, operand: u16, writes: bool) -> u16 {
-        let (bytes, cycles) = match mode {
-            Mode::Imm => (2, 2),
-            Mode::Zp => (2, 3),
-            Mode::ZpX | Mode::ZpY => (2, 4),
-            Mode::Abs | Mode::AbsX | Mode::AbsY => (3, 4),
-            Mode::IndX => (2, 6),
-            Mode::IndY => (2, 5),
+    pub(super) fn load(&mut self, mode: Mode, operand: u16, operation: impl FnOnce(&mut Cpu, u8)) -> Done {
+        let Access { address, bytes, cycles } = self.locate(mode, operand, false);
+        let value = match mode {
+            Mode::Imm => address as u8,
+            _ if QUICK => self.bus.memory(self.pages, address)?,
+            _ => self.bus.read(self.pages, address, self.cpu.cycle + cycles),
         };
         self.advance(bytes, cycles);
-        let (byte, Cpu { x, y, .. }) = (operand as u8, self.cpu);
-        match mode {
-            Mode::Imm | Mode::Zp => byte.into(),
-            Mode::ZpX => byte.wrapping_add(x).into(),
-            Mode::ZpY => byte.wrapping_add(y).into(),
-            Mode::Abs => operand,
-            Mode::AbsX => self.indexed(operand, x, writes),
-            Mode::AbsY => self.indexed(operand, y, writes),
-            Mode::IndX => self.pointer(byte.wrapping_add(x)),
-            Mode::IndY => self.indexed(self.pointer(byte), y, writes),
-        }
-    }
-
-    #[inline(always)]
-    pub(super) fn load(&mut self, mode: Mode, operand: u16, operation: impl FnOnce(&mut Cpu, u8)) {
-        let address = self.address(mode, operand, false);
-        let value = if matches!(mode, Mode::Imm) { address as u8 } else { self.read(address) };
         operation(&mut self.cpu, value);
+        Some(())
     }
 
     #[inline(always)]
-    pub(super) fn store(&mut self, mode: Mode, operand: u16, value: u8) {
-        let address = self.address(mode, operand, true);
-        self.bus.write(self.pages, address, value, self.cpu.cycle);
-    }
-
-    #[inline(always)]
-    pub(super) fn modify(&mut self, mode: Mode, operand: u16, operation: impl FnOnce(&mut Cpu, u8) -> u8) {
-        let address = self.address(mode, operand, true);
-        let old = self.read(address);
-        // The CPU writes the old value back while it computes the new one.
-        if address >= 0x2000 {
-            self.bus.write(self.pages, address, old, self.cpu.cycle + 1);
+    pub(super) fn store(&mut self, mode: Mode, operand: u16, value: u8) -> Done {
+        let Access { address, bytes, cycles } = self.locate(mode, operand, true);
+        if QUICK {
+            *self.bus.memory_mut(address)? = value;
+        } else {
+            self.bus.write(self.pages, address, value, self.cpu.cycle + cycles);
         }
-        self.advance(0, 2);
-        let new = operation(&mut self.cpu, old);
-        self.bus.write(self.pages, address, new, self.cpu.cycle);
+        self.advance(bytes, cycles);
+        Some(())
+    }
+
+    #[inline(always)]
+    pub(super) fn modify(&mut self, mode: Mode, operand: u16, operation: impl FnOnce(&mut Cpu, u8) -> u8) -> Done {
+        let Access { address, bytes, cycles } = self.locate(mode, operand, true);
+        if QUICK {
+            let byte = self.bus.memory_mut(address)?;
+            *byte = operation(&mut self.cpu, *byte);
+        } else {
+            let cycle = self.cpu.cycle + cycles;
+            let old = self.bus.read(self.pages, address, cycle);
+            // The CPU writes the old value back while it computes the new one.
+            self.bus.write(self.pages, address, old, cycle + 1);
+            self.bus.write(self.pages, address, operation(&mut self.cpu, old), cycle + 2);
+        }
+        self.advance(bytes, cycles + 2);
+        Some(())
     }
 
     /// SHA, SHX, SHY and TAS, whose value and address get mixed.
     #[inline(always)]
     pub(super) fn store_masked(&mut self, mode: Mode, operand: u16, value: u8) {
         let index = if matches!(mode, Mode::AbsX) { self.cpu.x } else { self.cpu.y };
-        let [low, high] = self.address(mode, operand, true).to_le_bytes();
+        let Access { address, bytes, cycles } = self.locate(mode, operand, true);
+        self.advance(bytes, cycles);
+        let [low, high] = address.to_le_bytes();
         let crossed = low < index;
         let value = value & high.wrapping_add(u8::from(!crossed));
         let address = u16::from_le_bytes([low, if crossed { value } else { high }]);
@@ -131,7 +165,11 @@ impl Running<'_> {
         if taken {
             let from = self.cpu.pc;
             self.cpu.pc = from.wrapping_add_signed((operand as i8).into());
-            self.advance(0, 1 + u64::from((from ^ self.cpu.pc) > 0xFF));
+            self.advance(0, 1);
+            if (from ^ self.cpu.pc) > 0xFF {
+                self.advance(0, 1);
+                self.jump(self.cpu.pc);
+            }
         }
     }
 
@@ -154,8 +192,8 @@ impl Running<'_> {
     }
 
     #[inline(always)]
-    pub(super) fn pull_pc(&mut self) {
-        self.cpu.pc = u16::from_le_bytes([self.pull(), self.pull()]);
+    pub(super) fn pull_address(&mut self) -> u16 {
+        u16::from_le_bytes([self.pull(), self.pull()])
     }
 
     /// An NMI that comes in the first four cycles takes over a BRK or an IRQ.
@@ -170,7 +208,7 @@ impl Running<'_> {
             self.bus.ppu.nmi_at = NEVER;
         }
         let vector = if nmi { 0xFFFA } else { 0xFFFE };
-        self.cpu.pc = u16::from_le_bytes([self.read(vector), self.read(vector + 1)]);
+        self.cpu.pc = self.pages.vector(vector);
         self.advance(0, 7);
     }
 }

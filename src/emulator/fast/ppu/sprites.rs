@@ -79,15 +79,22 @@ impl Ppu {
 
     fn overflow_after(&self, position: i32) -> i32 {
         // Counts the sprites in each strip of 8 lines, to find the few strips worth a close look.
+        let tops: [u8; 64] = std::array::from_fn(|sprite| self.oam[sprite * 4]);
         let mut strips = [0u8; 34];
-        for &[y, ..] in self.oam.as_chunks::<4>().0.iter().filter(|sprite| sprite[0] < 240) {
+        for y in tops.into_iter().filter(|&y| y < 240) {
             strips[usize::from(y / 8) + 2] += 1;
         }
         let tall = u8::from(self.control & TALL_SPRITES != 0);
         let crowded =
             |&strip: &usize| usize::from(strips[strip] * tall + strips[strip + 1] + strips[strip + 2]) >= PER_LINE;
-        let mut lines = (0..30).filter(crowded).flat_map(|strip| (0..8).map(move |row| strip as i32 * 8 + row));
-        lines.find_map(|line| self.overflow_on(line).filter(|&at| at > position)).unwrap_or(END)
+        let lines = (0..30).filter(crowded).flat_map(|strip| (0..8).map(move |row| strip as i32 * 8 + row));
+        let height = self.sprite_height() as u8;
+        let full = |&line: &i32| {
+            let line = line as u8;
+            tops.iter().map(|&y| u8::from((y <= line) & (line.wrapping_sub(y) < height))).fold(0, u8::wrapping_add)
+                >= PER_LINE as u8
+        };
+        lines.filter(full).find_map(|line| self.overflow_on(line).filter(|&at| at > position)).unwrap_or(END)
     }
 
     /// After eight sprites the hardware compares the wrong bytes: <https://www.nesdev.org/wiki/PPU_sprite_evaluation>.

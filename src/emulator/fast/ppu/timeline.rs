@@ -34,7 +34,7 @@ impl Ppu {
         self.frame_start() + LINE + 1
     }
 
-    fn dot_at(&self, position: i32) -> u64 {
+    pub(super) fn dot_at(&self, position: i32) -> u64 {
         self.dot.wrapping_add_signed((position - self.position).into())
     }
 
@@ -102,7 +102,15 @@ impl Ppu {
 
     fn arrive(&mut self) {
         match self.position {
-            FLAGS_CLEARED => (self.flags, self.seen.shows_sprites) = (0, false),
+            FLAGS_CLEARED => {
+                (self.flags, self.seen.shows_sprites) = (0, false);
+                // A hardware fault: <https://www.nesdev.org/wiki/PPU_registers#OAMADDR>.
+                let row = usize::from(self.oam_address & 0xF8);
+                if row != 0 && self.rendering() {
+                    self.oam.copy_within(row..row + 8, 0);
+                    self.overflow_at = None;
+                }
+            }
             SCROLL_RELOADED if self.rendering() => (self.v, self.oam_address) = (self.t, 0),
             DOT_SKIPPED => {
                 self.position += i32::from(self.clock.0 == Region::Ntsc && self.frames % 2 == 1 && self.rendering());
