@@ -55,6 +55,8 @@ impl Fast {
 
     fn frame_by(&mut self, input: Input, frame: &mut Frame, mut advance: impl FnMut(&mut Fast)) {
         if input.reset {
+            // The clocks restart in their power-on phase, which recurs every ten cycles in both regions.
+            self.cpu.cycle = self.cpu.cycle.next_multiple_of(10);
             self.bus.reset(self.cpu.cycle);
             self.cpu.reset(&self.bus, &self.program);
         }
@@ -145,6 +147,12 @@ impl Fast {
         if let Some(byte) = byte {
             *byte = value;
         }
+    }
+
+    /// The tiles of the first nametable, where test ROMs print their results.
+    #[cfg(test)]
+    pub(super) fn first_screen(&self) -> Vec<u8> {
+        (0x2000..0x23C0).map(|address| self.bus.ppu.memory.name(address)).collect()
     }
 
     pub(super) fn picture(&self) -> Picture {

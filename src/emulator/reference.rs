@@ -19,6 +19,8 @@ const CART_RAM_SIZE: usize = 0x2000;
 pub(super) struct Reference {
     deck: Box<ControlDeck>,
     pads: [Pad; 2],
+    /// `tetanes-core` reports no halt: it runs the halting opcode over and over.
+    halted: bool,
 }
 
 #[derive(Clone, Default)]
@@ -64,6 +66,11 @@ pub(crate) fn correct_header(rom: &mut Rom) {
     }
 }
 
+/// <https://www.nesdev.org/wiki/CPU_unofficial_opcodes>
+fn halts(opcode: u8) -> bool {
+    opcode & 0x1F == 0x12 || opcode & 0x9F == 0x02
+}
+
 impl Reference {
     pub(super) fn new(rom: &Rom, setup: Setup) -> Result<Reference, EmulatorError> {
         let config = Config::default()
@@ -79,7 +86,7 @@ impl Reference {
             other => EmulatorError::Refused(other.to_string()),
         })?;
         *deck.wram_mut() = setup.ram.bytes();
-        Ok(Reference { deck, pads: Default::default() })
+        Ok(Reference { deck, pads: Default::default(), halted: false })
     }
 
     pub(super) fn run_frame(&mut self, input: Input, frame: &mut Frame) {
@@ -90,6 +97,7 @@ impl Reference {
     pub(super) fn trace_frame(&mut self, input: Input, frame: &mut Frame, mut see: impl FnMut(&Reference)) {
         if input.reset {
             self.deck.reset(ResetKind::Soft);
+            self.halted = false;
         }
         self.pads[0].buttons = input.pads[0];
         self.pads[1].buttons = input.pads[1];
@@ -112,12 +120,17 @@ impl Reference {
         }
         self.run_while(&mut see, |line| line < POST_RENDER_LINE);
         frame.polled = self.pads[0].polled;
+        if self.halted {
+            (frame.shows_sprites, frame.scroll) = (false, [None; BANDS]);
+        }
         self.deck.clear_audio_samples();
     }
 
     fn run_while(&mut self, see: &mut impl FnMut(&Reference), wanted: impl Fn(u16) -> bool) {
         while wanted(self.deck.bus().ppu.scanline) && !self.crashed() {
+            let pc = self.deck.bus().cpu.pc;
             self.deck.clock();
+            self.halted = self.deck.bus().cpu.pc == pc && halts(self.deck.bus().peek(pc));
             self.serve_pads(false);
             see(self);
         }
@@ -129,22 +142,26 @@ impl Reference {
     fn serve_pads(&mut self, new_input: bool) {
         // The core's own register is parked here with all bits alike: a strobe lowers it, a read raises it.
         const PARKED: u8 = 1;
+        // One wire strobes both ports. The second remembers it, so that the first still shows a read meanwhile.
+        let strobe = self.deck.joypad_mut(Player::Two).strobe;
         for (pad, player) in self.pads.iter_mut().zip([Player::One, Player::Two]) {
             let port = self.deck.joypad_mut(player);
-            if port.index == PARKED && !port.strobe && !new_input {
+            if port.index == PARKED && !strobe && !new_input {
                 continue;
-            } else if port.index < PARKED || port.strobe {
+            } else if port.index < PARKED || strobe {
                 pad.shifted = 0;
             } else if port.index > PARKED {
-                (pad.shifted, pad.polled) = ((pad.shifted + 1).min(8), true);
+                pad.shifted = (pad.shifted + 1).min(8);
             }
+            pad.polled |= port.index > PARKED;
+            port.strobe &= player == Player::Two;
             let down = pad.shifted == 8 || pad.buttons.0 >> pad.shifted & 1 != 0;
             (port.index, port.buttons) = (PARKED, JoypadBtnState::from_bits_truncate(if down { 0xFF } else { 0 }));
         }
     }
 
     pub(super) fn crashed(&self) -> bool {
-        self.deck.cpu_corrupted()
+        self.halted
     }
 
     pub(super) fn ram(&self) -> &[u8; RAM_SIZE] {
@@ -166,7 +183,7 @@ impl Reference {
         let mut copy = self.clone();
         copy.deck.set_headless_mode(HeadlessMode::NO_AUDIO);
         copy.run_frame(Input::default(), &mut Frame::default());
-        // Marks the picture as new. It fails only on a crashed CPU, which leaves the last picture.
+        // Marks the picture as new. It has no cause to fail.
         let _ = copy.deck.clock_instr();
         Picture { pixels: copy.deck.frame_buffer().chunks_exact(4).map(|rgba| [rgba[0], rgba[1], rgba[2]]).collect() }
     }

@@ -1,1 +1,69 @@
-//! Checks the fast core.
+//! Checks the cores against the hardware's documentation, public test ROMs and each other.
+
+mod boards;
+mod cartridge;
+mod console;
+mod differential;
+mod fuzz;
+mod public_roms;
+mod speed;
+
+use std::path::{Path, PathBuf};
+
+use rand::SeedableRng;
+use rand_xoshiro::Xoshiro256PlusPlus as Random;
+
+use super::{Console, Core, Input, Setup, correct_header};
+use crate::library::{Game, Library};
+use crate::rom::{Region, Rom};
+use crate::start::Start;
+
+const CORES: [Core; 2] = [Core::Fast, Core::Reference];
+const MAPPERS: [u8; 15] = [0, 1, 2, 3, 4, 7, 9, 10, 11, 28, 30, 34, 66, 69, 71];
+
+fn random(seed: u64) -> Random {
+    Random::seed_from_u64(seed)
+}
+
+fn setup_for(rom: &Rom) -> Setup {
+    Setup { region: rom.header.region.unwrap_or(Region::Ntsc), ..Setup::default() }
+}
+
+/// A path that an opt-in test can't do without.
+fn required_path(variable: &str) -> PathBuf {
+    std::env::var_os(variable).unwrap_or_else(|| panic!("set {variable}; see docs/emulator.md")).into()
+}
+
+fn number_or(default: u64, variable: &str) -> u64 {
+    std::env::var(variable).map_or(default, |text| text.parse().unwrap_or_else(|_| panic!("{variable} isn't a number")))
+}
+
+/// The games in the folder or library CSV that `HANGTIME_ROMS` names.
+fn users_games() -> Vec<Game> {
+    let library = Library::gather(&[required_path("HANGTIME_ROMS")], Path::new("hangtime-out"));
+    assert_eq!(library.failures, [""; 0]);
+    library.games
+}
+
+/// A game's ROM, its setup, and its start if it has one.
+fn load(game: &Game) -> Result<(Rom, Setup, Vec<Input>), Box<dyn std::error::Error>> {
+    let mut rom = Rom::parse(&game.rom.read()?)?;
+    correct_header(&mut rom);
+    let start = game.start.as_ref().map(|source| Start::parse(&source.read()?)).transpose()?.unwrap_or_default();
+    let setup = Setup { region: game.region.or(start.region).unwrap_or(setup_for(&rom).region), ram: start.ram };
+    Ok((rom, setup, start.inputs))
+}
+
+/// The first way in which two consoles' memories or input reads differ.
+fn difference(one: &Console, other: &Console) -> Option<String> {
+    let memories: [(&str, &[u8], &[u8]); 3] = [
+        ("RAM", one.ram(), other.ram()),
+        ("cartridge RAM", one.cart_ram(), other.cart_ram()),
+        ("OAM", &one.frame().oam, &other.frame().oam),
+    ];
+    let in_memory = memories.into_iter().filter(|(_, ours, theirs)| ours != theirs).find_map(|(name, ours, theirs)| {
+        let at = ours.iter().zip(theirs).position(|(ours, theirs)| ours != theirs)?;
+        Some(format!("{name} ${at:04X} is ${:02X} against ${:02X}", ours[at], theirs[at]))
+    });
+    in_memory.or_else(|| (one.frame().polled != other.frame().polled).then(|| "only one read the controller".into()))
+}

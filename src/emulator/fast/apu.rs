@@ -39,7 +39,7 @@ pub(super) struct Apu {
 
 impl Apu {
     pub(super) fn new(region: Region) -> Apu {
-        let (lengths, dmc) = (Default::default(), Dmc::new(region));
+        let (lengths, dmc) = (Default::default(), Dmc::new(region, 0));
         let mut apu = Apu { region, lengths, mode: 0, began: 0, past_half: false, frame_irq_at: NEVER, dmc };
         apu.restart(2);
         apu
@@ -49,6 +49,7 @@ impl Apu {
         self.write_control(0x4015, 0, cycle);
         (self.frame_irq_at, self.mode) = (NEVER, self.mode & FIVE_STEPS);
         self.restart(cycle + 2);
+        self.dmc = Dmc::new(self.region, cycle);
     }
 
     /// The cycle of the first length clock, and the sequence's period. The second clock is in its last cycle but one.

@@ -40,6 +40,8 @@ pub(super) struct Bus {
     sprite_page: Option<u8>,
     /// When the board's interrupt line went low, or will if nothing is written.
     board_irq_at: u64,
+    /// Cycles that a sample fetch took from this instruction, and that the CPU hasn't counted yet.
+    stalled: u64,
 }
 
 impl Bus {
@@ -56,6 +58,7 @@ impl Bus {
             stored_ram: (0..map.ram_banks).map(|_| Rc::new([0; PAGE])).filter(|_| map.ram_banks > 1).collect(),
             sprite_page: None,
             board_irq_at: NEVER,
+            stalled: 0,
             board,
             map,
         }
@@ -122,11 +125,12 @@ impl Bus {
 
     #[inline(never)]
     pub(super) fn read_device(&mut self, address: u16, cycle: u64) -> u8 {
+        let cycle = self.after_stalls(cycle, true);
         let earlier = std::mem::replace(&mut self.reads, Reads::Other);
         let open = (address >> 8) as u8;
         match address {
             ..0x4000 => {
-                let cycle = self.meet_ppu(cycle, true);
+                self.run_ppu(self.clock.dot_at_access(cycle));
                 let value = self.ppu.read(address, cycle);
                 match address & 7 {
                     2 if earlier == Reads::Memory || earlier == Reads::Status(value) => {
@@ -148,9 +152,10 @@ impl Bus {
 
     #[inline(never)]
     fn write_device(&mut self, pages: &Pages, address: u16, value: u8, cycle: u64) {
+        let cycle = self.after_stalls(cycle, false);
         match address {
             ..0x4000 => {
-                let cycle = self.meet_ppu(cycle, false);
+                self.run_ppu(self.clock.dot_at_access(cycle));
                 self.ppu.write(address, value, cycle);
                 match address & 7 {
                     0 | 1 => {
@@ -203,13 +208,21 @@ impl Bus {
         }
     }
 
-    /// Brings the PPU up to an access, and returns its cycle: later, if a sample fetch stalls this instruction first.
+    /// The true cycle of an access to a device, which is later if a sample fetch halts this instruction first.
     #[inline]
-    fn meet_ppu(&mut self, cycle: u64, reading: bool) -> u64 {
+    fn after_stalls(&mut self, cycle: u64, reading: bool) -> u64 {
         let halt = self.apu.fetch_at();
-        let cycle = if halt < cycle + u64::from(reading) { cycle + 4 - halt % 2 } else { cycle };
-        self.run_ppu(self.clock.dot_at_access(cycle));
-        cycle
+        if halt < cycle + u64::from(reading) {
+            self.stalled += self.halt_for_sample(halt);
+        }
+        cycle + self.stalled
+    }
+
+    /// Returns the length of the stall, which ends with the fetch, in an odd cycle.
+    fn halt_for_sample(&mut self, halt: u64) -> u64 {
+        let stall = 4 - halt % 2;
+        self.apu.fetch(halt + stall - 1);
+        stall
     }
 
     #[inline]
@@ -277,7 +290,7 @@ impl Bus {
         let start = u16::from(page) << 8;
         let bytes = match self.ram[usize::from(start) % RAM_SIZE..].first_chunk() {
             Some(&bytes) if start < 0x2000 => bytes,
-            _ => std::array::from_fn(|at| self.peek(pages, start | at as u16)),
+            _ => std::array::from_fn(|at| self.read(pages, start | at as u16, cycle + 2 + 2 * at as u64)),
         };
         self.run_ppu(self.clock.dot_after(cycle));
         let mut end = cycle + 514 - cycle % 2;
@@ -293,12 +306,10 @@ impl Bus {
     /// Adds the stall of a sample fetch that fell due by `cycle`, the end of an instruction. Bit `n` of `writes` says
     /// that the CPU wrote `n` cycles before that, and so couldn't be halted.
     pub(super) fn fetch_sample(&mut self, mut cycle: u64, mut writes: u8) -> u64 {
+        cycle += std::mem::take(&mut self.stalled);
         let free = |at: u64, end: u64, writes: u8| writes >> (end - at).min(7) & 1 == 0;
         while let Some(halt) = (self.apu.fetch_at()..=cycle).find(|&at| free(at, cycle, writes)) {
-            // The fetch itself is in an odd cycle.
-            let stall = 4 - halt % 2;
-            self.apu.fetch(halt + stall - 1);
-            (cycle, writes) = (cycle + stall, 0);
+            (cycle, writes) = (cycle + self.halt_for_sample(halt), 0);
         }
         self.apu.put_off_fetch(cycle + 1);
         cycle

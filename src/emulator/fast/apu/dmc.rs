@@ -23,9 +23,9 @@ pub(super) struct Dmc {
 }
 
 impl Dmc {
-    pub(super) fn new(region: Region) -> Dmc {
+    pub(super) fn new(region: Region, cycle: u64) -> Dmc {
         let rates = if region == Region::Pal { &PAL_RATES } else { &NTSC_RATES };
-        let reload_at = u64::from(rates[0]) * 8 + 2;
+        let reload_at = cycle + u64::from(rates[0]) * 8 + 2;
         Dmc {
             rates,
             control: 0,

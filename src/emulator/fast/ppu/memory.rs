@@ -53,7 +53,7 @@ impl Memory {
         self.chr[self.chr_index(address)]
     }
 
-    pub(super) fn name(&self, address: u16) -> u8 {
+    pub(crate) fn name(&self, address: u16) -> u8 {
         self.nametables[self.nametable_index(address)]
     }
 

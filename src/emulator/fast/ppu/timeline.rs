@@ -184,8 +184,8 @@ impl Ppu {
         match (self.control & BACKGROUND_HIGH != 0, self.control & (SPRITES_HIGH | TALL_SPRITES)) {
             _ if !self.rendering() => None,
             (false, 0) | (true, SPRITES_HIGH) => None,
-            (false, _) => Some(261),
-            (true, _) => Some(325),
+            (false, _) => Some(260),
+            (true, _) => Some(324),
         }
     }
 

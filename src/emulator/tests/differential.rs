@@ -1,0 +1,101 @@
+//! Drives both cores with the same random input, and compares their memories after every frame.
+
+use rand::Rng;
+
+use super::cartridge::Cartridge;
+use super::{CORES, Console, Input, Setup, difference, load, number_or, random, setup_for, users_games};
+use crate::demo::cartridge::{Board, Camera, Look, Room, Spec};
+use crate::emulator::{Buttons, EmulatorError};
+use crate::rom::{Region, Rom};
+
+/// Buttons held for up to a third of a second each.
+fn random_input(seed: u64) -> impl Iterator<Item = Input> {
+    let mut random = random(seed);
+    let hold = move || {
+        let pads = [(); 2].map(|()| Buttons(random.r#gen::<u8>() & random.r#gen::<u8>()));
+        std::iter::repeat_n(Input { pads, reset: false }, random.gen_range(1..20))
+    };
+    std::iter::repeat_with(hold).flatten()
+}
+
+fn first_difference(
+    rom: &Rom,
+    setup: Setup,
+    inputs: impl Iterator<Item = Input>,
+    compare: fn(&Console, &Console) -> Option<String>,
+) -> Result<Option<String>, EmulatorError> {
+    let [fast, reference] = CORES.map(|core| Console::power_on(rom, setup, core));
+    let (mut fast, mut reference) = (fast?, reference?);
+    Ok(inputs.enumerate().find_map(|(frame, input)| {
+        fast.play(input);
+        reference.play(input);
+        compare(&fast, &reference).map(|what| format!("in frame {frame}, {what}"))
+    }))
+}
+
+/// Also the scroll, which in other games may differ in a frame where rendering starts or stops on a sampled line.
+fn any_difference(fast: &Console, reference: &Console) -> Option<String> {
+    let frames = (fast.frame(), reference.frame());
+    difference(fast, reference).or_else(|| (frames.0 != frames.1).then(|| format!("{frames:?}")))
+}
+
+#[test]
+fn the_cores_agree_on_our_own_cartridges() {
+    for (seed, board) in (0..).zip([Board::Nrom, Board::Mmc1, Board::Uxrom, Board::Cnrom, Board::Mmc3, Board::Mmc3]) {
+        let mut spec = Spec { board, pal: seed % 3 == 2, screens: Vec::new(), ..Spec::random_mechanics(seed) };
+        if board == Board::Cnrom {
+            spec.room = Room::furnished(Camera::Upward { slack: 16 });
+        }
+        spec.look = Look { status_bar: board != Board::Cnrom, ..spec.look };
+        let rom = Rom::parse(&spec.assemble()).unwrap();
+        let reset = Input { reset: true, ..Input::default() };
+        let inputs = random_input(seed).take(150).chain([reset]).chain(random_input(seed).take(20));
+        assert_eq!(first_difference(&rom, setup_for(&rom), inputs, any_difference).unwrap(), None, "seed {seed}");
+    }
+}
+
+#[test]
+fn the_cores_count_the_same_cycles_through_interrupts_and_dma() {
+    // The loop counts its own turns, so a single cycle's difference soon shows.
+    let main = "set 0x4010, 0x4e | set 0x4013, 9 | set 0x4015, 0x10 | set 0x4017, 0 | set 0x2000, 0x80 | cli
+        spin: inc 0x10 | bne spin | jsr more | jmp spin
+        more: inc 0x11 | rts";
+    let rom = Cartridge::NROM.assemble(main, "pha | bit 0x4015 | lda 0x10 | log | pla");
+    for region in [Region::Ntsc, Region::Pal] {
+        let setup = Setup { region, ..Setup::default() };
+        assert_eq!(first_difference(&rom, setup, random_input(0).take(60), difference).unwrap(), None, "{region:?}");
+    }
+}
+
+#[test]
+fn a_difference_is_reported_with_its_address() {
+    let mut consoles = Cartridge::NROM.run("", "");
+    consoles[1].poke(0x123, 7);
+    assert_eq!(difference(&consoles[0], &consoles[1]).unwrap(), "RAM $0123 is $00 against $07");
+}
+
+#[test]
+#[ignore = "needs a folder or library of ROMs in HANGTIME_ROMS"]
+fn the_cores_agree_on_a_folder_of_roms() {
+    let (frames, seed) = (number_or(600, "HANGTIME_FRAMES") as usize, number_or(0, "HANGTIME_SEED"));
+    let (mut same, mut differing) = (0, 0);
+    for game in users_games() {
+        let outcome = load(&game).and_then(|(rom, setup, start)| {
+            let inputs = start.into_iter().chain(random_input(seed).take(frames));
+            Ok(first_difference(&rom, setup, inputs, difference)?)
+        });
+        let verdict = match outcome {
+            Ok(None) => {
+                same += 1;
+                "same".into()
+            }
+            Ok(Some(difference)) => {
+                differing += 1;
+                difference
+            }
+            Err(error) => format!("not compared: {error}"),
+        };
+        println!("{}: {verdict}", game.name);
+    }
+    assert!(same > 0 && differing == 0, "{same} games agree and {differing} differ");
+}

@@ -1,0 +1,184 @@
+//! Seeded fuzzing: no ROM or start may cause a panic or a hang. `HANGTIME_FUZZ` multiplies the number of cases.
+
+use std::io::Write;
+
+use rand::Rng;
+use rand::seq::SliceRandom;
+
+use super::cartridge::Cartridge;
+use super::{Console, Core, Input, MAPPERS, Random, Setup, correct_header, difference, number_or, random, setup_for};
+use crate::demo::cartridge::{Board, Spec};
+use crate::emulator::Buttons;
+use crate::panics;
+use crate::rom::{Region, Rom};
+use crate::start::{FRAME_LIMIT, Start, to_fm2};
+
+/// Runs seeded cases, each of which says whether its input was accepted. A tenth must be, or little was tested.
+fn fuzz(cases: u64, case: impl Fn(&mut Random) -> bool) {
+    let cases = cases * number_or(1, "HANGTIME_FUZZ");
+    let accepted = (0..cases).filter(|&seed| {
+        panics::catch(|| case(&mut random(seed))).unwrap_or_else(|message| panic!("seed {seed}: {message}"))
+    });
+    assert!(accepted.count() as u64 * 10 >= cases);
+}
+
+fn mutated(original: &[u8], random: &mut Random) -> Vec<u8> {
+    const TOKENS: [&str; 9] = ["|", "\n", "#", ",", " ", "é", "0x", "-1", "99999999999999999999"];
+    let mut bytes = original.to_vec();
+    for _ in 0..random.gen_range(1..4) {
+        let at = random.gen_range(0..=bytes.len());
+        let end = (at + random.gen_range(1..12)).min(bytes.len());
+        let replacement = match random.gen_range(0..5) {
+            0 => Vec::new(),
+            1 => bytes[at..end].repeat(2),
+            2 => [TOKENS.choose(random).unwrap().as_bytes(), &bytes[at..end]].concat(),
+            3 => bytes[at..end].iter().map(|_| random.r#gen()).collect(),
+            _ => bytes[at..end].iter().zip(0..).map(|(byte, nth)| byte ^ u8::from(nth == 0)).collect(),
+        };
+        bytes.splice(at..end, replacement);
+    }
+    if random.gen_ratio(1, 10) {
+        bytes.truncate(random.gen_range(0..=bytes.len()));
+    }
+    bytes
+}
+
+/// A working game with a damaged header, damaged code, and perhaps the wrong length.
+fn damaged_image(original: &[u8], random: &mut Random) -> Vec<u8> {
+    let mut image = original.to_vec();
+    let mapper = *MAPPERS.choose(random).unwrap();
+    (image[6], image[7]) = (mapper << 4 | random.gen_range(0..16), mapper & 0xF0 | random.gen_range(0..2) << 3);
+    for _ in 0..random.gen_range(0..3) {
+        image[random.gen_range(4..16)] = random.r#gen::<u8>() >> random.gen_range(0..8);
+    }
+    if random.gen_ratio(1, 4) {
+        // NES 2.0's exponent sizes, down to one byte.
+        (image[4], image[5], image[7]) = (random.gen_range(0..56), random.gen_range(0..52), mapper & 0xF0 | 8);
+        image[9] = 0xFF;
+    }
+    for _ in 0..random.gen_range(0..200) {
+        image[random.gen_range(16..original.len())] = random.r#gen();
+    }
+    image.resize(if random.gen_ratio(1, 8) { random.gen_range(0..image.len()) } else { image.len() + 512 }, 0);
+    image
+}
+
+/// A program that works every register at random, with waiting loops and random opcodes between.
+fn restless_image(random: &mut Random) -> Vec<u8> {
+    let mut page = Vec::new();
+    while page.len() < 0x1F00 {
+        let register: u16 = match random.gen_range(0..6) {
+            0..3 => random.gen_range(0x2000..0x2008),
+            3 => random.gen_range(0x4000..0x4018),
+            4 => random.gen_range(0x4010..0x4018),
+            _ => random.gen_range(0x5000..=0xFFFF),
+        };
+        let ([low, high], byte) = (register.to_le_bytes(), random.r#gen::<u8>());
+        match random.gen_range(0..200) {
+            0 => page.extend([0x2C, 0x02, 0x20, *[0x10, 0x50, 0x70].choose(random).unwrap(), 0xFB]),
+            1 => page.extend([0xA5, 0x00, 0xC5, 0x00, 0xF0, 0xFC]),
+            2 => page.extend([0xAD, low, high, 0x29, 1 << (byte % 8), 0xF0, 0xF9]),
+            3..8 => page.extend([0xA2, byte, 0xCA, 0xD0, 0xFD]),
+            8..20 => page.extend([byte | 1, 0xEA, 0xEA]),
+            20..24 => page.push(*[0x58, 0x78].choose(random).unwrap()),
+            24..70 => page.extend([*[0xAD, 0xBD, 0xEE].choose(random).unwrap(), low, high, 0x85, byte]),
+            _ => page.extend([0xA9, byte, 0x8D, low, high]),
+        }
+    }
+    page.extend([0x4C, 0x00, 0xE0]);
+    page.resize(0x1FF0, 0xEA);
+    // Both interrupts count at $00 and then start over, or return.
+    page.extend([0xE6, 0x00, *[0x40, 0x4C].choose(random).unwrap(), 0x00, 0xE0, 0, 0, 0, 0, 0]);
+    page.extend([0xF0, 0xFF, 0x00, 0xE0, 0xF0, 0xFF]);
+    let cartridge = Cartridge {
+        flags: random.gen_range(0..16) & !4,
+        nes_2: random.gen_ratio(1, 2).then(|| [random.gen_range(0..5), random.gen_range(0..10)]),
+        ..Cartridge::new(*MAPPERS.choose(random).unwrap(), random.gen_range(1..5) * 16, random.gen_range(0..4) * 8)
+    };
+    let patterns = (0..cartridge.chr_kib * 0x400).map(|_| random.r#gen()).collect();
+    [cartridge.header(), page.repeat(cartridge.prg_kib / 8), patterns].concat()
+}
+
+/// Uses all that a console offers, and says whether the ROM loaded.
+fn exercise(image: &[u8], core: Core, frames: usize, random: &mut Random) -> bool {
+    let Ok(mut rom) = Rom::parse(image) else { return false };
+    correct_header(&mut rom);
+    let Ok(mut console) = Console::power_on(&rom, setup_for(&rom), core) else { return false };
+    for _ in 0..frames {
+        console.play(Input { pads: [Buttons(random.r#gen()); 2], reset: random.gen_ratio(1, 8) });
+        console.poke(random.r#gen(), random.r#gen());
+        console.peek(random.r#gen());
+    }
+    assert_eq!(console.picture().pixels.len(), 256 * 240);
+    true
+}
+
+#[test]
+fn no_damaged_rom_breaks_the_loader_or_the_fast_core() {
+    let games = [Board::Nrom, Board::Mmc3].map(|board| Spec { board, ..Spec::default() }.assemble());
+    fuzz(300, |random| exercise(&damaged_image(games.choose(random).unwrap(), random), Core::Fast, 8, random));
+}
+
+#[test]
+fn no_damaged_rom_hangs_the_reference_core() {
+    let game = Spec::default().assemble();
+    fuzz(40, |random| {
+        let image = if random.r#gen() { damaged_image(&game, random) } else { restless_image(random) };
+        // The pipeline contains a panic of `tetanes-core` in the same way.
+        panics::catch(|| exercise(&image, Core::Reference, 3, random)).unwrap_or(false)
+    });
+}
+
+#[test]
+fn no_program_breaks_the_fast_core() {
+    fuzz(200, |random| exercise(&restless_image(random), Core::Fast, 12, random));
+}
+
+#[test]
+fn running_ahead_and_skipping_loops_gives_what_single_steps_give() {
+    fuzz(200, |random| {
+        let rom = Rom::parse(&restless_image(random)).unwrap();
+        let setup = Setup { region: *[Region::Ntsc, Region::Pal].choose(random).unwrap(), ..Setup::default() };
+        let mut quick = Console::power_on(&rom, setup, Core::Fast).unwrap();
+        let mut stepped = quick.clone();
+        for frame in 0..12 {
+            quick.step(Buttons::A);
+            stepped.step_watching(Buttons::A, &[]);
+            assert_eq!(difference(&quick, &stepped), None, "frame {frame}");
+            assert_eq!(quick.frame(), stepped.frame(), "frame {frame}");
+        }
+        !quick.crashed()
+    });
+}
+
+fn bk2(header: &[u8], log: &[u8]) -> Vec<u8> {
+    let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    for (name, bytes) in [("Header.txt", header), ("Input Log.txt", log)] {
+        archive.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+        archive.write_all(bytes).unwrap();
+    }
+    archive.finish().unwrap().into_inner()
+}
+
+#[test]
+fn no_damaged_start_breaks_its_parser() {
+    let script = b"wait 20, start # menu\nright+a 30; wait 9";
+    let fm2 = to_fm2(
+        &Start::parse(b"wait 2, start, up 3").unwrap().inputs,
+        Setup::default(),
+        &Cartridge::NROM.assemble("", ""),
+    );
+    let header = b"Platform NES\nPAL True\nSHA1 0A0B\nStartsFromSavestate False";
+    let log = b"[Input]\nLogKey:#Power|Reset|#P1 A|P1 Right|#P2 B|\n|..|A.|B|\n|.r|.R|.|\n|P.|..|.|\n[/Input]";
+    let archive = bk2(header, log);
+    fuzz(3000, |random| {
+        let bytes = match random.gen_range(0..5) {
+            0 => mutated(script, random),
+            1 => mutated(fm2.as_bytes(), random),
+            2 => mutated(&archive, random),
+            3 => bk2(&mutated(header, random), log),
+            _ => bk2(header, &mutated(log, random)),
+        };
+        Start::parse(&bytes).inspect(|start| assert!((1..=FRAME_LIMIT).contains(&start.inputs.len()))).is_ok()
+    });
+}
