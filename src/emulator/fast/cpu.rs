@@ -2,9 +2,12 @@
 
 mod execute;
 mod operations;
+mod pairs;
+
+pub(super) use pairs::join_pairs;
 
 use super::bus::Bus;
-use super::program::{PAGE, Pages, Program, Slot};
+use super::program::{Pages, Program, Slot};
 use operations::Running;
 
 pub(super) mod opcode {
@@ -94,12 +97,7 @@ impl Cpu {
         // A copy, so that the compiler keeps it in registers.
         let deadline = bus.deadline;
         let mut running = Running::<true>::new(Cpu { cycle: self.cycle.wrapping_sub(deadline), ..*self }, bus, pages);
-        while running.cpu.cycle.cast_signed() < 0 {
-            let slot = &running.page[usize::from(running.cpu.pc) % PAGE];
-            if running.execute(slot.action, slot.operand).is_none() {
-                break;
-            }
-        }
+        while running.has_time() && running.act().is_some() {}
         *self = Cpu { cycle: running.cpu.cycle.wrapping_add(deadline), ..running.cpu };
     }
 

@@ -1,6 +1,6 @@
 //! Program ROM, decoded once so that one load fetches a whole instruction.
 
-use super::cpu::opcode;
+use super::cpu::{join_pairs, opcode};
 use super::idle;
 
 pub(super) const PAGE: usize = 0x2000;
@@ -10,8 +10,8 @@ const MOST_PAGES: usize = 1024;
 /// A byte of ROM, and the instruction that would start there.
 #[derive(Clone, Copy)]
 #[repr(C, align(4))]
-pub(super) struct Slot {
-    /// The byte, or [`opcode::LEAVE`] where the CPU's inner loop must hand over.
+pub(crate) struct Slot {
+    /// The byte, the number of a pair of instructions, or [`opcode::LEAVE`] where the CPU's inner loop must hand over.
     pub action: u8,
     pub byte: u8,
     pub operand: u16,
@@ -62,6 +62,7 @@ impl Program {
                     }
                 }
             }
+            join_pairs(page);
         }
         Program(pages)
     }

@@ -5,7 +5,7 @@
 
 use super::{Bus, Cpu, IRQ_MASK, Pages};
 use crate::emulator::fast::NEVER;
-use crate::emulator::fast::program::Page;
+use crate::emulator::fast::program::{PAGE, Page, Slot};
 
 /// The CPU at work. If `QUICK`, it declines whatever would need a call, and its clock counts up to 0.
 pub(super) struct Running<'a, const QUICK: bool> {
@@ -46,6 +46,16 @@ impl<'a, const QUICK: bool> Running<'a, QUICK> {
     #[inline(always)]
     pub(super) fn new(cpu: Cpu, bus: &'a mut Bus, pages: &'a Pages) -> Self {
         Running { cpu, bus, pages, page: pages.page(cpu.pc) }
+    }
+
+    #[inline(always)]
+    pub(super) fn has_time(&self) -> bool {
+        self.cpu.cycle.cast_signed() < 0
+    }
+
+    #[inline(always)]
+    pub(super) fn slot(&self) -> &'a Slot {
+        &self.page[usize::from(self.cpu.pc) % PAGE]
     }
 
     #[inline(always)]
