@@ -103,7 +103,8 @@ impl Ppu {
     fn arrive(&mut self) {
         match self.position {
             FLAGS_CLEARED => {
-                (self.flags, self.seen.shows_sprites) = (0, false);
+                // The latch fades at no fixed time on hardware. This is when it does on the reference core.
+                (self.flags, self.latch, self.seen.shows_sprites) = (0, 0, false);
                 // A hardware fault: <https://www.nesdev.org/wiki/PPU_registers#OAMADDR>.
                 let row = usize::from(self.oam_address & 0xF8);
                 if row != 0 && self.rendering() {
