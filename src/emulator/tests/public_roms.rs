@@ -17,7 +17,7 @@ const PASSING: &str = "
     ppu vbl_nmi_basics vbl_nmi_clear_timing vbl_nmi_control vbl_nmi_disable vbl_nmi_even_odd_frames
     ppu vbl_nmi_even_odd_timing vbl_nmi_frame_basics vbl_nmi_off_timing vbl_nmi_on_timing vbl_nmi_set_time
     ppu vbl_nmi_suppression vbl_nmi_timing vbl_timing oam_read oam_stress palette_ram sprite_ram vram_access
-    ppu read_buffer spr_hit_alignment spr_hit_basics spr_hit_corners spr_hit_double_height spr_hit_edge_timing spr_hit_flip
+    ppu open_bus read_buffer spr_hit_alignment spr_hit_basics spr_hit_corners spr_hit_double_height spr_hit_edge_timing spr_hit_flip
     ppu spr_hit_left_clip spr_hit_right_edge spr_hit_screen_bottom spr_hit_timing_basics spr_hit_timing_order
     ppu spr_overflow_basics spr_overflow_details spr_overflow_emulator spr_overflow_obscure spr_overflow_timing
     apu clock_jitter irq_flag irq_flag_timing irq_timing len_ctr len_halt_timing len_reload_timing len_table
@@ -31,7 +31,6 @@ const PASSING: &str = "
 /// docs/emulator.md explains each.
 const FAILING: &str = "
     cpu exec_space_ppuio sprdma_and_dmc_dma_512
-    ppu open_bus
     apu dmc_dma_2007_read dmc_dma_4016_read dmc_dma_double_2007_read";
 
 const FRAME_LIMIT: usize = 2400;

@@ -9,10 +9,11 @@ use crate::emulator::Buttons;
 use crate::library::Game;
 use crate::{rom, start};
 
-const FRAMES: usize = 2000;
+/// Few enough that an idle player is still alive. A game-over screen takes far less work than play.
+const FRAMES: usize = 120;
 const CLONES: usize = 2000;
 /// The best round counts, since other work on the machine can only slow one down.
-const ROUNDS: usize = 7;
+const ROUNDS: usize = 15;
 
 fn per_second(count: usize, work: impl FnOnce()) -> f64 {
     let began = Instant::now();

@@ -44,7 +44,9 @@ impl Board for Mmc3 {
     fn write(&mut self, address: u16, value: u8, _: u64, map: &mut Map) {
         match address & 0xE001 {
             0x8000 => {
-                if (std::mem::replace(&mut self.select, value) ^ value) & 0xC0 != 0 {
+                let swaps_changed = (self.select ^ value) & 0xC0 != 0;
+                self.select = value;
+                if swaps_changed {
                     self.apply(map);
                 }
             }
