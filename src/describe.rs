@@ -1,5 +1,9 @@
 //! Results in plain sentences.
 
+mod rule;
+
+pub(crate) use rule::model;
+
 use crate::table::Row;
 
 fn count(number: impl Into<u64>, thing: &str) -> String {

@@ -6,6 +6,7 @@
 mod body;
 mod constants;
 mod file;
+pub(crate) mod induce;
 mod mechanics;
 mod recording;
 mod rule;
@@ -17,7 +18,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use body::{Body, Controls};
 pub(crate) use file::FORMAT;
 pub(crate) use mechanics::{AirControl, CeilingRule, Gait, Mechanics, Tier, When};
-pub(crate) use recording::Recording;
+pub(crate) use recording::{Recording, share};
 pub(crate) use rule::{Button, Change, Flight, Moment, Phase, Rounding, Rule, Step, Update};
 
 use crate::words::words;
@@ -94,6 +95,12 @@ pub(crate) struct AirJumps {
     pub count: Option<u32>,
     pub takeoff_speed: f64,
     pub starts_at: Step,
+    /// Ticks for which the character hangs still first.
+    #[serde(default)]
+    pub wind_up: u32,
+    /// The rule treats the button as held throughout.
+    #[serde(default)]
+    pub ignores_release: bool,
     /// Not before this tick of the jump under way.
     #[serde(default)]
     pub from_tick: u32,
@@ -119,8 +126,11 @@ pub(crate) struct Variable {
     pub addresses: Vec<String>,
     /// The stored number counts this many to a pixel.
     pub units_per_pixel: u32,
-    /// `up` or `down`, or `magnitude` for a speed whose direction is stored elsewhere.
+    /// `up` or `down`; `right` or `left` for x.
     pub positive: String,
+    /// The stored number that means 0.
+    #[serde(default)]
+    pub zero: i64,
 }
 
 impl Model {

@@ -1,12 +1,14 @@
 //! One game through every stage, from its files to its row. Nothing here writes to disk.
 
 mod inputs;
+mod model;
 mod results;
 mod standing;
 
 use crate::arcs::Jumps;
 use crate::automaton;
 use crate::emulator::{Buttons, Console, Core, EmulatorError, Rect};
+use crate::exact;
 use crate::library::Game;
 use crate::record::{self, Record};
 use crate::rom::{self, Region, RomError};
@@ -186,7 +188,11 @@ fn record_standing(standing: Standing, inputs: &Inputs, out: &mut Measurement) -
     let others: Vec<String> = safe.others.iter().map(Buttons::to_string).collect();
     out.row().jump_button = Some(safe.player.button.to_string());
     out.row().other_jump_buttons = (!others.is_empty()).then(|| others.join(";"));
-    record_jumps(&jumps, out)
+    let exact = exact::measure(&out.record.row.name, &safe.stage, &safe.player, &jumps);
+    out.warnings.extend(exact.disputed_peak.map(Warning::RamDisagrees));
+    record_jumps(exact.jumps.as_ref().unwrap_or(&jumps), out)?;
+    model::record_model(exact.model.as_ref(), out);
+    Ok(())
 }
 
 /// The way to the state, its picture, and which cores saw it. `witness` is the same state on the reference core.

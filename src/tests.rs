@@ -1,6 +1,7 @@
 //! Known constants in, measured constants out: our own cartridges through the whole pipeline.
 
 mod cores;
+mod exact;
 mod standing;
 mod unattended;
 

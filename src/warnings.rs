@@ -38,6 +38,12 @@ pub(crate) enum Warning {
         "the two emulators don't agree on this jump; play start.fm2 in another emulator, and compare --core fast with --core reference"
     )]
     CoresDisagree,
+    #[error(
+        "the player's position in RAM rises {0} px, far from what the sprites show; check the box in the screenshot"
+    )]
+    RamDisagrees(i32),
+    #[error("the exact model predicts only {:.0}% of frames on other input, so its constants may be wrong; try a start away from enemies", .0 * 100.0)]
+    ModelInexact(f64),
 }
 
 impl Warning {
@@ -55,6 +61,8 @@ impl Warning {
             Warning::AbruptApex => "abrupt_apex",
             Warning::PlacesDisagree => "places_disagree",
             Warning::CoresDisagree => "cores_disagree",
+            Warning::RamDisagrees(_) => "ram_disagrees",
+            Warning::ModelInexact(_) => "model_inexact",
         }
     }
 }

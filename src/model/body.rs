@@ -14,12 +14,12 @@ pub(crate) struct Controls {
     pub crouch: bool,
 }
 
-/// A take-off that this tick will make.
 #[derive(Clone, Copy)]
 struct Launch<'a> {
     rule: &'a Rule,
     speed: f64,
     at: Step,
+    forced: bool,
 }
 
 #[derive(Clone)]
@@ -33,8 +33,10 @@ pub(crate) struct Body<'a> {
     x_speed: f64,
     y: f64,
     flight: Option<Flight<'a>>,
-    /// A ground jump that has been asked for, and the ticks of wind-up left.
-    winding: Option<(&'a Rule, u32)>,
+    /// A jump that has been asked for, and the ticks of wind-up left.
+    winding: Option<(Launch<'a>, u32)>,
+    /// The jump under way takes the button for held.
+    forced: bool,
     frame: usize,
     lagging: VecDeque<Controls>,
     was_held: bool,
@@ -55,6 +57,7 @@ impl<'a> Body<'a> {
             y: 0.0,
             flight: None,
             winding: None,
+            forced: false,
             frame: 0,
             lagging: vec![Controls::default(); model.input_lag as usize].into(),
             was_held: false,
@@ -92,18 +95,21 @@ impl<'a> Body<'a> {
         let controls = self.lagging.pop_front().unwrap_or(controls);
         if self.flight.is_none() && self.winding.is_none() && self.y > self.floor {
             self.flight = Some(Flight::fall(&self.model.jump));
+            self.forced = false;
             self.coyote = self.model.mechanics.coyote_ticks.unwrap_or(0);
         }
-        self.flight = self.flight.take().map(|flight| flight.next(controls.jump));
+        self.flight = self.flight.take().map(|flight| flight.next(controls.jump || self.forced));
         let launch = self.launch(controls);
         self.steer(controls);
 
         let mut moved = 0.0;
         for step in STEPS.into_iter().chain([Step::NextTick]) {
             if let Some(launch) = launch.filter(|launch| launch.at == step) {
-                self.flight = Some(Flight::new(launch.rule, launch.speed, controls.jump));
+                self.forced = launch.forced;
+                self.flight = Some(Flight::new(launch.rule, launch.speed, controls.jump || self.forced));
             }
-            moved += self.flight.as_mut().map_or(0.0, |flight| flight.run(step));
+            // A character that winds up in the air hangs there.
+            moved += self.flight.as_mut().filter(|_| self.winding.is_none()).map_or(0.0, |flight| flight.run(step));
         }
         self.y += moved;
         self.collide(moved);
@@ -111,6 +117,7 @@ impl<'a> Body<'a> {
         self.crouched = if controls.crouch && self.flight.is_none() { self.crouched.saturating_add(1) } else { 0 };
     }
 
+    /// The take-off that this tick makes, if any.
     fn launch(&mut self, controls: Controls) -> Option<Launch<'a>> {
         let (model, mechanics) = (self.model, &self.model.mechanics);
         let pressed = controls.jump && !self.was_held;
@@ -127,23 +134,24 @@ impl<'a> Body<'a> {
                 When::Charged(ticks) => self.crouched >= ticks,
             };
             let rule = mechanics.tiers.iter().rfind(|tier| applies(tier.when)).map_or(&model.jump, |tier| &tier.jump);
-            (self.winding, self.coyote, self.buffer) = (Some((rule, rule.wind_up)), 0, 0);
+            let launch = Launch { rule, speed: rule.takeoff_speed, at: rule.starts_at, forced: false };
+            (self.winding, self.coyote, self.buffer) = (Some((launch, rule.wind_up)), 0, 0);
+        } else if let Some(flight) = self.flight.as_ref().filter(|_| pressed && self.winding.is_none()) {
+            let allowed = model.air_jumps.filter(|air| {
+                air.count.is_none_or(|count| self.air_jumps < count)
+                    && flight.moment.tick >= air.from_tick
+                    && air.speed_at_most.is_none_or(|speed| flight.moment.speed <= speed)
+            });
+            if let Some(air) = allowed {
+                let launch = Launch { rule: &model.jump, speed: air.takeoff_speed, at: air.starts_at, forced: air.ignores_release };
+                (self.winding, self.air_jumps) = (Some((launch, air.wind_up)), self.air_jumps.saturating_add(1));
+            } else {
+                self.buffer = mechanics.buffer_ticks.unwrap_or(0);
+            }
         }
-        if let Some((rule, left)) = self.winding {
-            self.winding = left.checked_sub(1).map(|left| (rule, left));
-            return (left == 0).then_some(Launch { rule, speed: rule.takeoff_speed, at: rule.starts_at });
-        }
-        let moment = self.flight.as_ref().filter(|_| pressed)?.moment;
-        let allowed = model.air_jumps.filter(|air| {
-            air.count.is_none_or(|count| self.air_jumps < count)
-                && moment.tick >= air.from_tick
-                && air.speed_at_most.is_none_or(|speed| moment.speed <= speed)
-        });
-        match allowed {
-            Some(_) => self.air_jumps = self.air_jumps.saturating_add(1),
-            None => self.buffer = mechanics.buffer_ticks.unwrap_or(0),
-        }
-        allowed.map(|air| Launch { rule: &model.jump, speed: air.takeoff_speed, at: air.starts_at })
+        let (launch, left) = self.winding?;
+        self.winding = left.checked_sub(1).map(|left| (launch, left));
+        (left == 0).then_some(launch)
     }
 
     fn steer(&mut self, controls: Controls) {

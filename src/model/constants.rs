@@ -50,7 +50,7 @@ impl Rule {
 
     /// At the start of the rise with the button held. `None` for a table or a thrust.
     pub(crate) fn rise_gravity(&self) -> Option<f64> {
-        steady_loss(&self.speeds(usize::MAX)).filter(|&loss| loss >= 0.0 && self.kind() == Kind::Physics)
+        steady_loss(&self.speeds(usize::MAX)[usize::from(!self.moves_at_once())..]).filter(|&loss| loss >= 0.0 && self.kind() == Kind::Physics)
     }
 
     /// While falling with the button up.
@@ -58,7 +58,9 @@ impl Rule {
         let speeds = self.speeds(1);
         let falling = speeds.iter().position(|&speed| speed < 0.0)?;
         let stepped = |phase: &&super::Phase| matches!(&phase.change, Some(Change::Steps { steps, mirrored }) if *mirrored || steps.iter().any(|&step| step < 0.0));
-        steady_loss(&speeds[falling..]).filter(|&loss| loss > 0.0 && self.phases().find(stepped).is_none())
+        // Some games pause for a tick at the apex.
+        let loss = (falling..falling + STEADY_TICKS).find_map(|from| steady_loss(speeds.get(from..)?));
+        loss.filter(|&loss| loss > 0.0 && self.phases().find(stepped).is_none())
     }
 
     /// The speed at which a long fall settles. Where it overshoots and is set back, the value set.

@@ -29,20 +29,22 @@ impl Model {
 
     /// The share of frames predicted to the pixel, among those that the game or the model has in the air.
     pub(crate) fn score(&self, recordings: &[Recording]) -> Option<f64> {
-        let (mut right, mut airborne) = (0u32, 0u32);
-        for recording in recordings {
-            let heights = recording.heights.iter().copied().chain(recording.lands.then_some(Some(0)));
-            let buttons: Vec<bool> = recording.buttons.iter().copied().chain([false]).collect();
-            for (seen, predicted) in
-                heights.zip(self.predict(&buttons)).filter_map(|(seen, predicted)| Some((seen?, predicted)))
-            {
-                airborne += u32::from(seen != 0 || predicted != 0);
-                right += u32::from(seen != 0 && seen == predicted);
-            }
-        }
-        // Rounded down, so that only a perfect score reads 1.
-        (airborne > 0).then(|| (f64::from(right) / f64::from(airborne) * 1e4).floor() / 1e4)
+        share(recordings.iter().map(|recording| self.tally(recording)))
     }
+
+    /// The frames predicted to the pixel, and the frames in the air.
+    pub(crate) fn tally(&self, recording: &Recording) -> (usize, usize) {
+        let heights = recording.heights.iter().copied().chain(recording.lands.then_some(Some(0)));
+        let predicted = self.predict(&[recording.buttons.as_slice(), &[false]].concat());
+        let airborne: Vec<(i32, i32)> = heights.zip(predicted).filter_map(|(seen, predicted)| Some((seen?, predicted))).filter(|&pair| pair != (0, 0)).collect();
+        (airborne.iter().filter(|(seen, predicted)| seen == predicted).count(), airborne.len())
+    }
+}
+
+/// Rounded down, so that only a perfect score reads 1.
+pub(crate) fn share(tallies: impl Iterator<Item = (usize, usize)>) -> Option<f64> {
+    let (right, airborne) = tallies.fold((0, 0), |sum, tally| (sum.0 + tally.0, sum.1 + tally.1));
+    (airborne > 0).then(|| (right as f64 / airborne as f64 * 1e4).floor() / 1e4)
 }
 
 impl Clock {

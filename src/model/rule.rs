@@ -30,6 +30,8 @@ words! {
         Broken = "broken",
         /// Up, and down on the tick before.
         JustReleased = "just_released",
+        /// Unbroken up to the tick before, for a game that reads the button after this update.
+        WasUnbroken = "was_unbroken",
     }
 }
 
@@ -123,15 +125,23 @@ pub(crate) struct Moment {
     pub held: bool,
     pub was_held: bool,
     pub unbroken: bool,
+    pub was_unbroken: bool,
 }
 
 impl Moment {
     pub(crate) fn takeoff(speed: f64, held: bool) -> Moment {
-        Moment { speed, tick: 0, held, was_held: true, unbroken: held }
+        Moment { speed, tick: 0, held, was_held: true, unbroken: held, was_unbroken: true }
     }
 
     pub(crate) fn next(self, held: bool) -> Moment {
-        Moment { tick: self.tick.saturating_add(1), held, was_held: self.held, unbroken: self.unbroken && held, ..self }
+        Moment {
+            tick: self.tick.saturating_add(1),
+            held,
+            was_held: self.held,
+            unbroken: self.unbroken && held,
+            was_unbroken: self.unbroken,
+            ..self
+        }
     }
 
     pub(crate) fn has(self, button: Button) -> bool {
@@ -141,6 +151,7 @@ impl Moment {
             Button::Unbroken => self.unbroken,
             Button::Broken => !self.unbroken,
             Button::JustReleased => self.was_held && !self.held,
+            Button::WasUnbroken => self.was_unbroken,
         }
     }
 }
@@ -209,6 +220,19 @@ impl Rule {
         if stepped { Kind::Table } else { Kind::Physics }
     }
 
+    /// The speed after the last of these ticks, if it was set to `speed` just before that one.
+    pub(crate) fn speed_after(&self, held: &[bool], speed: f64) -> f64 {
+        let mut flight = Flight::new(self, self.takeoff_speed, held.first().is_some_and(|&held| held));
+        for (tick, &down) in held.iter().enumerate() {
+            flight = if tick > 0 { flight.next(down) } else { flight };
+            flight.moment.speed = if tick + 1 == held.len() { speed } else { flight.moment.speed };
+            for step in STEPS.into_iter().filter(|&step| tick > 0 || step >= self.starts_at) {
+                flight.run(step);
+            }
+        }
+        flight.moment.speed
+    }
+
     /// The move of each tick of a jump in open air, from the take-off's on, given the button on each.
     pub(crate) fn moves(&self, mut held: impl Iterator<Item = bool>) -> impl Iterator<Item = f64> {
         let mut flight: Option<Flight> = None;
@@ -240,7 +264,8 @@ impl<'a> Flight<'a> {
     /// A walk off a ledge: a jump from rest whose timers have all run out.
     pub(crate) fn fall(rule: &'a Rule) -> Flight<'a> {
         const LONG_AGO: u32 = 10_000;
-        let moment = Moment { speed: 0.0, tick: LONG_AGO, held: false, was_held: false, unbroken: false };
+        let moment =
+            Moment { speed: 0.0, tick: LONG_AGO, held: false, was_held: false, unbroken: false, was_unbroken: false };
         Flight { rule, moment, uses: Default::default() }
     }
 

@@ -1,0 +1,215 @@
+//! An exact model in plain sentences, in decimal and in the game's hex.
+
+use super::count;
+use crate::model::{Button, Change, Model, Phase, Rule, Source, Step, Update};
+
+/// Writes numbers as the model's game would, and knows which of them are uncertain.
+struct Voice<'a> {
+    model: &'a Model,
+}
+
+/// `$04.DF`, if 256ths hold the value exactly.
+pub(crate) fn hex(value: f64) -> Option<String> {
+    let units = value.abs() * 256.0;
+    let sign = if value < 0.0 { "-" } else { "" };
+    (units.fract() == 0.0 && units < 65536.0)
+        .then(|| format!("{sign}${:02X}.{:02X}", units as u32 >> 8, units as u32 & 255))
+}
+
+pub(crate) fn model(model: &Model) -> Vec<String> {
+    let voice = Voice { model };
+    let mut sentences = voice.rule(&model.jump);
+    if let Some(air) = &model.air_jumps {
+        let times = air.count.map_or("any number of times".into(), |times| count(times, "time"));
+        let mut when = air
+            .speed_at_most
+            .map_or(String::new(), |speed| format!(", once the speed is {} or less", voice.number(speed, "")));
+        when += &if air.from_tick > 0 { format!(", from tick {} on", air.from_tick) } else { String::new() };
+        sentences.push(format!(
+            "A new press in the air jumps again, {times}, at {}{when}.",
+            voice.speed(air.takeoff_speed, "air_jumps.takeoff_speed")
+        ));
+    }
+    if model.clock.skip_every > 0 {
+        sentences.push(format!(
+            "The game skips one frame in {}, so a tick is a little longer than a frame.",
+            model.clock.skip_every
+        ));
+    }
+    if model.input_lag > 0 {
+        sentences.push(format!("The game sees the button {} late.", count(model.input_lag, "tick")));
+    }
+    for variable in &model.variables {
+        let name = variable.name.replace('_', " ");
+        let unit = if variable.units_per_pixel == 1 {
+            "whole pixels".into()
+        } else {
+            format!("1/{} px", variable.units_per_pixel)
+        };
+        let bias = if variable.zero == 0 { String::new() } else { format!(" and ${:X} for 0", variable.zero) };
+        let order = if variable.addresses.len() > 1 { ", high byte first" } else { "" };
+        sentences.push(format!(
+            "RAM holds {name} at {}{order}, in {unit}, with {} positive{bias}.",
+            variable.addresses.join(" "),
+            variable.positive
+        ));
+    }
+    if model.constants_from == Source::Pixels {
+        sentences.push(
+            "These constants come from pixels, not RAM: each is the simplest value in the range that the pixels allow."
+                .into(),
+        );
+    }
+    sentences.extend(model.model_match.map(|share| {
+        format!(
+            "On input that it wasn't fitted to, this rule predicts {}% of airborne frames to the pixel.",
+            (share * 1e4).round() / 100.0
+        )
+    }));
+    sentences
+}
+
+impl Voice<'_> {
+    fn ticks_per_second(&self) -> f64 {
+        self.model.frames_per_second * self.model.clock.ticks_per_frame()
+    }
+
+    /// The number, then in brackets its hex, the range that it could be in, and `more`.
+    fn annotated(&self, value: f64, unit: &str, path: &str, more: Option<String>) -> String {
+        let range = self.model.intervals.iter().find(|interval| interval.constant == path);
+        let range = range.map(|range| {
+            format!("could be {} to {}", (range.low * 1e4).floor() / 1e4, (range.high * 1e4).ceil() / 1e4)
+        });
+        let notes: Vec<String> = [hex(value).filter(|_| value != 0.0), more, range].into_iter().flatten().collect();
+        if notes.is_empty() { format!("{value}{unit}") } else { format!("{value}{unit} ({})", notes.join("; ")) }
+    }
+
+    fn number(&self, value: f64, path: &str) -> String {
+        self.annotated(value, "", path, None)
+    }
+
+    fn speed(&self, value: f64, path: &str) -> String {
+        self.annotated(value, " px a tick", path, Some(format!("{:.0} px/s", value * self.ticks_per_second())))
+    }
+
+    fn gravity(&self, value: f64, path: &str) -> String {
+        self.annotated(value, "", path, Some(format!("{:.0} px/s²", value * self.ticks_per_second().powi(2))))
+    }
+
+    fn rule(&self, rule: &Rule) -> Vec<String> {
+        let after =
+            if rule.wind_up > 0 { format!(" after {} of wind-up", count(rule.wind_up, "tick")) } else { String::new() };
+        let mut sentences = vec![match (rule.launch_speed(), rule.moves_at_once()) {
+            (None, _) => format!("It takes off{after} on a table of steps."),
+            (Some(speed), true) => {
+                format!("It takes off{after} at {}, and moves on that tick.", self.speed(speed, "jump.takeoff_speed"))
+            }
+            (Some(speed), false) => format!(
+                "It takes off{after} at {}, and first moves on the next tick.",
+                self.speed(speed, "jump.takeoff_speed")
+            ),
+        }];
+        for (update, step, side) in
+            [(&rule.before_move, Step::BeforeMove, "before"), (&rule.after_move, Step::AfterMove, "after")]
+        {
+            sentences.extend(self.update(update, &format!("jump.{step}"), side));
+        }
+        let cap = [(&rule.before_move, Step::BeforeMove), (&rule.after_move, Step::AfterMove)]
+            .into_iter()
+            .find(|(update, _)| update.terminal_velocity.is_some());
+        let path = cap.map_or(String::new(), |(_, step)| format!("jump.{step}.terminal_velocity"));
+        sentences.extend(
+            rule.terminal_velocity().map(|speed| format!("A long fall settles at {}.", self.speed(speed, &path))),
+        );
+        sentences.extend(rule.rounding.map(|rounding| match rounding.grain {
+            1.0 => "Each move is rounded to whole pixels.".to_owned(),
+            grain => format!("Each move is rounded to {grain} px."),
+        }));
+        sentences
+    }
+
+    fn update(&self, update: &Update, path: &str, side: &str) -> Option<String> {
+        let clause = |(at, phase): (usize, &Phase)| {
+            let path = format!("{path}.phases.{at}");
+            match (self.conditions(phase, &path), at) {
+                (None, 0) => self.effect(phase, &path),
+                (None, _) => format!("otherwise {}", self.effect(phase, &path)),
+                (Some(conditions), _) => format!("{conditions}, {}", self.effect(phase, &path)),
+            }
+        };
+        let clauses: Vec<String> = update.phases.iter().enumerate().map(clause).collect();
+        (!clauses.is_empty()).then(|| format!("On each tick, {side} the move: {}.", clauses.join("; ")))
+    }
+
+    fn conditions(&self, phase: &Phase, path: &str) -> Option<String> {
+        let button = phase.button.map(|button| match button {
+            Button::Held => "with the button held",
+            Button::Released => "with the button up",
+            Button::Unbroken => "until the button is first let go",
+            Button::Broken => "once the button has been let go",
+            Button::JustReleased => "as the button is let go",
+            Button::WasUnbroken => "through the tick on which the button is first let go",
+        });
+        let bound = |speed: f64, field: &str, [at_zero, strict, next]: [&str; 3]| {
+            // A game that asks "2 or more" has a threshold one step under 2.
+            let step_up = speed + 1.0 / 256.0;
+            match () {
+                () if speed == 0.0 => at_zero.to_owned(),
+                () if (step_up * 4.0).fract() == 0.0 => next.replace('#', &self.number(step_up, "")),
+                () => strict.replace('#', &self.number(speed, &format!("{path}.{field}"))),
+            }
+        };
+        let parts = [
+            button.map(str::to_owned),
+            phase.speed_above.map(|speed| {
+                bound(speed, "speed_above", ["while rising", "at a speed above #", "at a speed of # or more"])
+            }),
+            phase.speed_at_most.map(|speed| {
+                bound(
+                    speed,
+                    "speed_at_most",
+                    ["once the rise is over", "at a speed of # or less", "at a speed below #"],
+                )
+            }),
+            phase.from_tick.map(|tick| format!("from tick {tick}")),
+            phase.before_tick.map(|tick| format!("before tick {tick}")),
+            phase.limit.map(|limit| if limit == 1 { "once a jump".into() } else { format!("for up to {limit} ticks") }),
+        ];
+        parts.into_iter().flatten().reduce(|a, b| format!("{a} and {b}"))
+    }
+
+    fn effect(&self, phase: &Phase, path: &str) -> String {
+        let list = |values: &[f64]| values.iter().map(|value| (value + 0.0).to_string()).collect::<Vec<_>>().join(", ");
+        let change = phase.change.as_ref().map(|change| match change {
+            Change::Set(speed) => format!("the speed becomes {}", self.number(*speed, &format!("{path}.change.set"))),
+            Change::Scale { factor, .. } => format!("the speed is multiplied by {factor}"),
+            Change::Thrust { first, fade } => {
+                let (first, fade) = (
+                    self.number(*first, &format!("{path}.change.thrust.first")),
+                    self.number(*fade, &format!("{path}.change.thrust.fade")),
+                );
+                format!("the speed gains {first}, and {fade} less on each later tick")
+            }
+            Change::Thrusts(thrusts) => format!("the speed gains, in turn, {}", list(thrusts)),
+            Change::Steps { steps, mirrored } => {
+                format!(
+                    "it rises by {} in turn: {}{}",
+                    count(steps.len() as u64, "step"),
+                    list(steps),
+                    if *mirrored { ", and falls by the same in reverse" } else { "" }
+                )
+            }
+        });
+        let path = format!("{path}.gravity");
+        let gravity = match phase.gravity {
+            0.0 => None,
+            gravity if gravity > 0.0 => Some(format!("gravity takes {}", self.gravity(gravity, &path))),
+            thrust => Some(format!("the speed gains {}", self.gravity(-thrust, ""))),
+        };
+        [change, gravity]
+            .into_iter()
+            .flatten()
+            .reduce(|a, b| format!("{a} and {b}"))
+            .unwrap_or("the speed stays".into())
+    }
+}

@@ -1,0 +1,186 @@
+//! The exact model of a game's jump: find its variables, fit a rule, and test it on other input.
+
+pub(crate) mod air_jumps;
+mod learn;
+mod reading;
+mod rig;
+mod scripts;
+mod thresholds;
+
+pub(crate) use learn::{Learnt, learn};
+pub(crate) use rig::{Meddling, Rig, Script, Take};
+
+use crate::arcs::{Jumps, Trial};
+use crate::emulator::Buttons;
+use crate::memory;
+use crate::model::{self, Clock, Interval, Model, Recording, Source};
+use crate::trials::{LONGEST_HOLD, Player, Run, Stage};
+
+/// Poses explain a difference of up to this many pixels between the sprites' peak and RAM's.
+const POSE_SLACK: i32 = 8;
+
+pub(crate) struct Exact {
+    pub rig: Rig,
+    /// The arcs by the position variable, which no pose disturbs. `None` if there is none.
+    pub jumps: Option<Jumps>,
+    /// The peak by the position variable, where that is too far from the sprites' to believe either.
+    pub disputed_peak: Option<i32>,
+    pub air_jumps: Option<air_jumps::Found>,
+    pub model: Option<Model>,
+}
+
+pub(crate) fn measure(name: &str, stage: &Stage, player: &Player, jumps: &Jumps) -> Exact {
+    let variables = memory::find(stage, player, jumps);
+    let mut rig = Rig {
+        run: Run::new(stage, player),
+        button: player.button,
+        also: Buttons::NONE,
+        variables,
+        clock: Clock::default(),
+    };
+    let mut held = rig.record(Script::hold(LONGEST_HOLD));
+    let peak = held.arc.as_ref().map_or(0, |arc| arc.peak());
+    let disputed_peak = ((peak - player.held.peak()).abs() > POSE_SLACK).then_some(peak);
+    if disputed_peak.is_some() {
+        rig.variables = memory::Variables::default();
+        held = rig.record(held.script);
+    }
+    rig.clock = find_clock(&held, &rig.record(Script::hold(jumps.trials()[jumps.trials().len() / 2].hold)));
+
+    let holds = record_holds(&rig, jumps.longest().hold + 2);
+    let from_ram =
+        holds.iter().filter_map(|take| Some(Trial { hold: take.script.presses[0].end, arc: take.arc.clone()? }));
+    let from_ram = Jumps::new(from_ram.collect()).filter(|_| rig.variables.position.is_some());
+    let jumps = from_ram.as_ref().unwrap_or(jumps);
+    let air_jumps = air_jumps::find(&rig, jumps.highest().hold.max(jumps.highest().arc.plateau().0 / 2));
+    let model = fit(name, &rig, jumps, holds, air_jumps.as_ref());
+    Exact { jumps: from_ram, disputed_peak, air_jumps, model, rig }
+}
+
+fn find_clock(held: &Take, other: &Take) -> Clock {
+    let changes = |take: &Take| {
+        let mut changed = vec![false; take.ticks.last().map_or(0, |tick| tick.frame)];
+        for pair in take.ticks.windows(3) {
+            let moved = pair[1]
+                .moved
+                .map_or(pair[0].height.zip(pair[1].height).is_some_and(|(a, b)| a != b), |moved| moved != 0.0);
+            changed[pair[1].frame] = moved || pair[1].speed.is_some_and(|(before, after)| before != after);
+        }
+        changed
+    };
+    Clock::find(&[changes(held), changes(other)])
+}
+
+/// A take for each hold up to `longest`, each a fork of one that keeps the button down.
+pub(crate) fn record_holds(rig: &Rig, longest: usize) -> Vec<Take> {
+    let mut trunk = rig.begin(0);
+    let take = |hold: usize| {
+        trunk.step(true);
+        trunk.clone().finish(Script::hold(hold))
+    };
+    (1..=longest.min(LONGEST_HOLD)).map(take).collect()
+}
+
+/// Fits, and tests on input that the fit never saw. If the test shows something new, it joins the
+/// evidence for a second fit, which gets a new test.
+fn fit(name: &str, rig: &Rig, jumps: &Jumps, holds: Vec<Take>, air_jumps: Option<&air_jumps::Found>) -> Option<Model> {
+    let held = rig.record(Script::hold(LONGEST_HOLD));
+    let record = |scripts: Vec<Script>| -> Vec<Take> { scripts.into_iter().map(|script| rig.record(script)).collect() };
+    let (mut unseen, seen): (Vec<Take>, Vec<Take>) =
+        holds.into_iter().partition(|take| scripts::is_held_out(take.script.presses[0].end, jumps));
+    let mut evidence =
+        [vec![held.clone()], seen, record(scripts::second_presses(&held, 0)), record(scripts::meddlings(rig, &held))];
+    unseen.extend(record(scripts::tests(&held, 1)));
+
+    let tested = |evidence: &[Vec<Take>; 4], tests: &[Take]| {
+        let model = fit_once(name, rig, evidence, air_jumps)?;
+        // The sub-pixel that another frame starts on is the jump's initial state, not part of its rule.
+        let from_its_start = |take: &Take| {
+            let start_fraction = take.fraction.filter(|_| take.script.delay > 0).unwrap_or(model.start_fraction);
+            Model { start_fraction, ..model.clone() }.tally(&take.recording())
+        };
+        let model_match = model::share(tests.iter().filter(|take| take.arc.is_some()).map(from_its_start));
+        Some(Model { model_match, clock: rig.clock, variables: rig.variables.describe(), ..model })
+    };
+    let first = tested(&evidence, &unseen)?;
+    if first.model_match == Some(1.0) {
+        return Some(first);
+    }
+    for take in unseen.into_iter().filter(|take| take.script.delay == 0) {
+        evidence[take.script.presses.len().min(2)].push(take);
+    }
+    let second = tested(&evidence, &record(scripts::tests(&held, 2)));
+    Some(second.filter(|second| second.model_match >= first.model_match).unwrap_or(first))
+}
+
+/// `evidence` is the held jump, other holds, second presses and meddled takes.
+fn fit_once(name: &str, rig: &Rig, evidence: &[Vec<Take>; 4], air_jumps: Option<&air_jumps::Found>) -> Option<Model> {
+    let delay = reading::takeoff(evidence[0].first()?);
+    let first_jump = |take: &Take| {
+        let mut take = take.clone();
+        let jumps_again = air_jumps.is_some_and(|found| found.count != Some(0));
+        if let Some(relaunch) = take.second_presses().next().filter(|_| jumps_again) {
+            take.ticks.truncate(relaunch);
+            take.arc = None;
+        }
+        take
+    };
+    let usable = |take: &&Take| !take.ticks.is_empty() && reading::takeoff(take) == delay;
+    let takes = |groups: &[usize]| -> Vec<Take> {
+        groups.iter().flat_map(|&group| &evidence[group]).filter(usable).map(first_jump).collect()
+    };
+    let frames_per_second = rig.run.console.setup().region.frames_per_second();
+
+    // A write to RAM may upset a game, and a second press may do something outside the vocabulary.
+    let groups: [&[usize]; 4] = [&[0, 1, 2, 3], &[0, 1, 2], &[0, 1, 3], &[0, 1]];
+    let from_ram = groups.into_iter().find_map(|groups| learn(rig, &takes(groups))).map(|learnt| {
+        let Learnt { rule, input_lag, start_fraction, intervals } = learnt;
+        let intervals = intervals
+            .into_iter()
+            .map(|interval| Interval { constant: format!("jump.{}", interval.constant), ..interval })
+            .collect();
+        let mut model = Model {
+            input_lag,
+            start_fraction,
+            intervals, ..Model::new(name, frames_per_second, Source::Ram, rule)
+        };
+        model.landing_height = landing_height(&model, &takes(&[0, 1]));
+        model.air_jumps = air_jumps.and_then(|found| air_jumps::model(rig, found, &model));
+        model
+    });
+    if std::env::var("DBG").is_ok() {
+        eprintln!("{:?} {:?} readings {}", rig.variables, rig.clock, reading::readings(&takes(&[0, 1])).len());
+        for t in takes(&[0, 1, 2, 3])
+            .iter()
+            .filter(|t| t.script.presses.len() > 1 || [3, 120].contains(&t.script.presses[0].end) || t.arc.is_none())
+        {
+            eprintln!(
+                "{:?} {}",
+                t.script,
+                t.ticks
+                    .iter()
+                    .map(|t| format!(
+                        "{}{}/{}/{}",
+                        if t.held { "*" } else { "" },
+                        t.speed.map_or(0.0, |s| s.1),
+                        t.moved.unwrap_or(0.0),
+                        t.height.unwrap_or(-99)
+                    ))
+                    .collect::<Vec<_>>()
+                    .join(" ")
+            );
+        }
+    from_ram
+}
+
+/// Some games end a fall a few pixels early, by snapping to the floor.
+fn landing_height(model: &Model, takes: &[Take]) -> i32 {
+    let recordings: Vec<Recording> = takes.iter().map(Take::recording).filter(|recording| recording.lands).collect();
+    let at_landing =
+        |recording: &Recording| model.predict(&[recording.buttons.as_slice(), &[false]].concat()).last().copied();
+    let highest = recordings.iter().filter_map(at_landing).max().unwrap_or(0);
+    let score = |&landing_height: &i32| {
+        (Model { landing_height, ..model.clone() }.score(&recordings).unwrap_or(0.0) * 1e4) as i32
+    };
+    (0..=highest.clamp(0, 8)).rev().max_by_key(score).unwrap_or(0)
+}

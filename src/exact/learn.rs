@@ -1,0 +1,165 @@
+//! The rule of a jump from takes with RAM, checked against what the game writes within a tick.
+
+use super::reading::{Reading, readings};
+use super::rig::{Rig, Take};
+use super::thresholds;
+use crate::emulator::{Buttons, RAM_SIZE};
+use crate::model::induce::{Sample, induce};
+use crate::model::{Change, Interval, Moment, Rule, Step, Update};
+
+const LONGEST_LAG: usize = 2;
+/// Readings tried. The later ones differ from the first only where the takes can't tell.
+const MOST_READINGS: usize = 3;
+/// Dearer rules than this describe the takes, not the game. It leaves room for a table of 40 runs.
+const HIGHEST_COST: f64 = 60.0;
+/// Two rules of about this cost have one gravity and one rule for the button, which can't be bettered.
+const PLAIN_COST: f64 = 7.5;
+
+pub(crate) struct Learnt {
+    pub rule: Rule,
+    pub input_lag: u32,
+    pub start_fraction: f64,
+    /// Paths are within the rule.
+    pub intervals: Vec<Interval>,
+}
+
+/// The first take holds the button throughout.
+pub(crate) fn learn(rig: &Rig, takes: &[Take]) -> Option<Learnt> {
+    let variables = &rig.variables;
+    let grain = variables.speed.as_ref().or(variables.position.as_ref())?.grain();
+    let readings = readings(takes);
+    let mut best: Option<(f64, &Reading, usize, [Update; 2])> = None;
+    for reading in readings.iter().take(MOST_READINGS) {
+        for lag in 0..=reading.delay.min(LONGEST_LAG) {
+            let budget = best.as_ref().map_or(HIGHEST_COST, |best| best.0 - 0.2);
+            let [before, after] = reading.samples(takes, lag);
+            if budget > PLAIN_COST
+                && let Some((before, first_cost)) = induce(&before, grain, budget)
+                && let Some((after, cost)) = induce(&after, grain, budget - first_cost)
+            {
+                best = Some((first_cost + cost, reading, lag, [before, after]));
+            }
+        }
+    }
+    let (_, reading, lag, [before_move, after_move]) = best?;
+    let first = *reading.flights[0].first()?;
+    let (starts_at, takeoff_speed) =
+        if reading.first_tick_moves { (Step::Move, first.moving) } else { (Step::NextTick, first.after) };
+    let wind_up = (reading.delay - lag) as u32;
+    let mut rule = Rule { wind_up, takeoff_speed, starts_at, before_move, after_move, rounding: reading.rounding };
+
+    let samples = reading.samples(takes, lag);
+    let witness = Witness { rig, takes, delay: reading.delay };
+    witness.split_sets(&mut rule, &samples);
+    witness.find_start(&mut rule, reading, lag);
+    let intervals = thresholds::settle(&mut rule, &samples, rig, takes, reading.delay, lag, grain);
+
+    let (low, high) = reading.fractions;
+    let plain = [takes[0].fraction, Some(255.0 / 256.0), Some(0.0)];
+    let start_fraction = plain.into_iter().flatten().find(|fraction| (low..high).contains(fraction)).unwrap_or(low);
+    Some(Learnt { rule, input_lag: lag as u32, start_fraction, intervals })
+}
+
+/// Replays single ticks, to see the values that a speed passes through within one.
+struct Witness<'a> {
+    rig: &'a Rig,
+    takes: &'a [Take],
+    delay: usize,
+}
+
+impl Witness<'_> {
+    /// Whether the speed is `first` and later `then` within that tick of a take. The game may work on a
+    /// copy in two neighbouring bytes, with either sign, in its own unit or in 256ths.
+    fn sees(&self, trial: usize, tick: u32, first: f64, then: f64) -> bool {
+        let (take, Some(speed)) = (&self.takes[trial], &self.rig.variables.speed) else { return false };
+        let index = self.delay + tick as usize;
+        let mut session = self.rig.begin(take.script.delay);
+        session.play_until(index, &take.script);
+        let addresses: Vec<u16> = (0..RAM_SIZE as u16).chain(speed.bytes.iter().copied()).collect();
+        let buttons: Buttons = self.rig.button.when(take.ticks[index].held).and(self.rig.also);
+        let states = session.run.console.step_watching(buttons, &addresses);
+        let passes = |value: &dyn Fn(&[u8]) -> f64| {
+            let mut values = states.iter().map(|state| value(state));
+            values.any(|value| value == first) && values.any(|value| value == then)
+        };
+        let in_copy = |at: usize, swapped: bool, scale: f64| {
+            passes(&|state| f64::from(i16::from_le_bytes([state[at + usize::from(swapped)], state[at + usize::from(!swapped)]])) / scale)
+        };
+        let changes = |at: &usize| states.iter().any(|state| state[*at] != states[0][*at] || state[at + 1] != states[0][at + 1]);
+        let scales = [f64::from(speed.units), 256.0].map(|units| [units, -units]).concat();
+        passes(&|state| speed.signed_in(&state[RAM_SIZE..]))
+            || (0..RAM_SIZE - 1).filter(changes).any(|at| scales.iter().any(|&scale| in_copy(at, false, scale) || in_copy(at, true, scale)))
+    }
+
+    /// Between ticks, "set 2, then lose 0.25" looks like "set 1.75". The game's own constant is the 2.
+    fn split_sets(&self, rule: &mut Rule, samples: &[Vec<Sample>; 2]) {
+        for (update, samples) in [&mut rule.before_move, &mut rule.after_move].into_iter().zip(samples) {
+            let gravities: Vec<f64> =
+                update.phases.iter().filter(|phase| phase.change.is_none()).map(|phase| phase.gravity).collect();
+            for phase in &mut update.phases {
+                let Some(Change::Set(set)) = phase.change else { continue };
+                let unmeddled = |sample: &&Sample| self.takes[sample.trial].arc.is_some();
+                let shows = |gravity: f64| {
+                    let by_phase = |sample: &&Sample| phase.admits(sample.moment) && sample.result == set;
+                    let mut uses = samples.iter().filter(unmeddled).filter(by_phase);
+                    // Where the speed was that already, the write changes nothing and can't be seen.
+                    let sample = uses.find(|sample| sample.moment.speed != set + gravity);
+                    sample.is_some_and(|sample| self.sees(sample.trial, sample.moment.tick, set + gravity, set))
+                };
+                if let Some(gravity) = gravities.iter().copied().find(|&gravity| gravity > 0.0 && shows(gravity)) {
+                    (phase.change, phase.gravity) = (Some(Change::Set(set + gravity)), gravity);
+                }
+            }
+        }
+    }
+
+    /// The takes show the speed after the take-off's tick. If that tick has already updated it, the
+    /// jump starts one step earlier, with the speed that the game wrote.
+    fn find_start(&self, rule: &mut Rule, reading: &Reading, lag: usize) {
+        let seen = rule.takeoff_speed;
+        let mut earlier = rule.clone();
+        let (update, step) = if reading.first_tick_moves {
+            (&mut earlier.before_move, Step::BeforeMove)
+        } else {
+            (&mut earlier.after_move, Step::AfterMove)
+        };
+        for phase in update.phases.iter_mut().filter(|phase| phase.from_tick == Some(1)) {
+            if let Some(Change::Steps { steps, mirrored }) = &mut phase.change {
+                steps.insert(0, seen);
+                phase.from_tick = None;
+                let half = steps.len() / 2;
+                *mirrored = steps.len() % 2 == 0 && steps.iter().zip(steps.iter().rev()).all(|(up, down)| *up == -down);
+                steps.truncate(if *mirrored { half } else { steps.len() });
+            }
+        }
+        let (result, phase) = update.apply(Moment::takeoff(seen, true), &mut Vec::new());
+        let written = match phase.and_then(|at| update.phases[at].change.as_ref()) {
+            Some(Change::Set(speed)) => *speed,
+            _ => seen + (seen - result),
+        };
+        (earlier.starts_at, earlier.takeoff_speed) = (step, written);
+        let moves = |rule: &Rule, take: &Take| {
+            rule.moves(take.ticks[reading.delay - lag..].iter().map(|tick| tick.held)).collect::<Vec<f64>>()
+        };
+        let explains = |rule: &Rule| {
+            let natural = self.takes.iter().zip(&reading.flights).filter(|(take, _)| take.arc.is_some());
+            natural
+                .filter(|(take, flight)| {
+                    let rounded = flight
+                        .iter()
+                        .map(|speeds| rule.rounding.map_or(speeds.moving, |rounding| rounding.apply(speeds.moving)));
+                    moves(rule, take)
+                        .into_iter()
+                        .zip(rounded)
+                        .skip(usize::from(!reading.first_tick_moves))
+                        .all(|(a, b)| a == b)
+                })
+                .count()
+        };
+        let (now, then) = (explains(rule), explains(&earlier));
+        let is_same = written == seen && (step == Step::BeforeMove);
+        if then > now || then == now && (is_same || written != seen && self.sees(0, 0, written, seen)) {
+            *rule = earlier;
+        }
+    }
+}

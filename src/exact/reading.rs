@@ -1,0 +1,196 @@
+//! From takes to the speed at each point of each tick: before, at the move, and after.
+
+use super::rig::Take;
+use crate::model::induce::Sample;
+use crate::model::{Moment, Rounding};
+
+/// The speeds of one tick in the air.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Speeds {
+    pub before: f64,
+    pub moving: f64,
+    pub after: f64,
+}
+
+/// One way to explain every take's heights by its speeds.
+pub(super) struct Reading {
+    /// For each take, from its take-off's tick on.
+    pub flights: Vec<Vec<Speeds>>,
+    /// Ticks from the press to the take-off.
+    pub delay: usize,
+    pub first_tick_moves: bool,
+    pub rounding: Option<Rounding>,
+    /// The starting fractions of a pixel under which the heights come out right: at least, and less than.
+    pub fractions: (f64, f64),
+}
+
+/// Which speed a tick moves by, where RAM shows only the one that it ends with.
+#[derive(Debug, Clone, Copy)]
+enum Order {
+    /// The position's own change, with its fraction.
+    Observed,
+    MoveFirst,
+    MoveLast,
+    /// The button acts, the player moves, and gravity follows.
+    ButtonFirst,
+    /// Gravity acts, the player moves, and the button follows.
+    GravityFirst,
+}
+
+/// The tick on which the player first has an upward speed.
+pub(super) fn takeoff(take: &Take) -> Option<usize> {
+    take.ticks.iter().position(|tick| tick.speed.map(|speed| speed.1).or(tick.moved).is_some_and(|speed| speed > 0.0))
+}
+
+/// The readings that fit, the plainest first. The first take holds the button throughout.
+pub(super) fn readings(takes: &[Take]) -> Vec<Reading> {
+    let Some(delay) = takes.first().and_then(takeoff) else { return Vec::new() };
+    let has_speed = takes[0].ticks[delay].speed.is_some();
+    let orders = [Order::MoveFirst, Order::MoveLast, Order::ButtonFirst, Order::GravityFirst];
+    let mut found: Vec<Reading> = Vec::new();
+    for order in orders.into_iter().filter(|_| has_speed).chain([Order::Observed]) {
+        for first_tick_moves in [true, false] {
+            let flights = takes.iter().map(|take| speeds(take, delay, order, first_tick_moves, takes)).collect();
+            found.extend(fit_rounding(takes, flights, delay, first_tick_moves));
+        }
+    }
+    found.sort_by_key(|reading| reading.rounding.is_some());
+    found
+}
+
+/// The commonest loss of speed on a tick that begins falling with the button up, or else on any.
+fn usual_loss(takes: &[Take]) -> f64 {
+    let falling = takes.iter().flat_map(|take| &take.ticks).filter(|tick| !tick.held).filter_map(|tick| tick.speed);
+    let mut losses: Vec<f64> =
+        falling.filter(|speed| speed.0 < 0.0).map(|speed| speed.0 - speed.1).filter(|&loss| loss > 0.0).collect();
+    losses.sort_by(f64::total_cmp);
+    losses.chunk_by(|a, b| a == b).max_by_key(|same| same.len()).map_or(0.0, |same| same[0])
+}
+
+fn speeds(take: &Take, delay: usize, order: Order, first_tick_moves: bool, takes: &[Take]) -> Option<Vec<Speeds>> {
+    let gravity = if matches!(order, Order::ButtonFirst | Order::GravityFirst) { usual_loss(takes) } else { 0.0 };
+    let ticks = take.ticks.get(delay..)?;
+    let mut flight: Vec<Speeds> = Vec::new();
+    for (at, tick) in ticks.iter().enumerate() {
+        let Some((before, after)) = tick.speed else {
+            let moving = tick.moved?;
+            flight.push(Speeds { before: flight.last().map_or(moving, |last| last.after), moving, after: moving });
+            continue;
+        };
+        // The speed that the take-off gave isn't seen if the same tick goes on to change it.
+        let next_loss = takes[0].ticks.get(delay + 1).and_then(|next| next.speed).map_or(0.0, |next| next.0 - next.1);
+        let plain = at > 0 && (0.0..=gravity.max(next_loss)).contains(&(before - after));
+        let moving = match order {
+            _ if at == 0 && !first_tick_moves => after,
+            Order::Observed => tick.moved?,
+            Order::MoveLast => after,
+            Order::MoveFirst if at == 0 => after + next_loss,
+            Order::MoveFirst => before,
+            Order::ButtonFirst
+                if plain && (before - after == gravity || before - after == next_loss || before == after) =>
+            {
+                before
+            }
+            Order::ButtonFirst => after + gravity,
+            Order::GravityFirst if plain || at == 0 => after,
+            Order::GravityFirst => before - gravity,
+        };
+        flight.push(Speeds { before, moving, after });
+    }
+    Some(flight)
+}
+
+fn fit_rounding(
+    takes: &[Take],
+    flights: Option<Vec<Vec<Speeds>>>,
+    delay: usize,
+    first_tick_moves: bool,
+) -> Option<Reading> {
+    let mut reading = Reading { flights: flights?, delay, first_tick_moves, rounding: None, fractions: (0.0, 1.0) };
+    if first_tick_moves && reading.flights[0].first()?.moving <= 0.0 {
+        return None;
+    }
+    for grain in [None, Some(1.0), Some(0.5), Some(0.25), Some(0.0625)] {
+        reading.rounding = match grain.map(|grain| reading.biases(takes, grain)) {
+            Some(None) => continue,
+            rounding => rounding.flatten(),
+        };
+        if let Some(fractions) = reading.fitting_fractions(takes) {
+            return Some(Reading { fractions, ..reading });
+        }
+    }
+    None
+}
+
+impl Reading {
+    fn moving_ticks<'a>(
+        &'a self,
+        take: &'a Take,
+        flight: &'a [Speeds],
+    ) -> impl Iterator<Item = (&'a super::rig::Tick, Option<f64>)> {
+        let speeds =
+            flight.iter().enumerate().map(|(at, speeds)| (at > 0 || self.first_tick_moves).then_some(speeds.moving));
+        take.ticks[self.delay..].iter().zip(speeds)
+    }
+
+    /// The rounding to `grain` that gives every move, with the plainest biases that do.
+    fn biases(&self, takes: &[Take], grain: f64) -> Option<Rounding> {
+        const FINEST: f64 = 1.0 / 256.0;
+        let mut ranges = [(-grain, 2.0 * grain); 2];
+        for (take, flight) in takes.iter().zip(&self.flights) {
+            let mut last = Some(0);
+            for (tick, speed) in self.moving_ticks(take, flight) {
+                let rose =
+                    tick.height.zip(std::mem::replace(&mut last, tick.height)).map(|(now, last)| f64::from(now - last));
+                if let Some((speed, moved)) = speed.zip(tick.moved.or(rose)) {
+                    let range = &mut ranges[usize::from(speed <= 0.0)];
+                    *range = (range.0.max(moved - speed), range.1.min(moved + grain - speed));
+                }
+            }
+        }
+        let plain = [0.0, grain - FINEST, grain / 2.0, grain / 2.0 - FINEST];
+        let within = |(low, high): (f64, f64)| move |bias: &f64| (low..high).contains(bias);
+        let shared = plain.into_iter().find(|bias| ranges.iter().all(|&range| within(range)(bias)));
+        let [rising, falling] =
+            ranges.map(|range| shared.into_iter().chain(plain).chain([range.0]).find(within(range)));
+        Some(Rounding { grain, rising_bias: rising?, falling_bias: falling? })
+    }
+
+    fn fitting_fractions(&self, takes: &[Take]) -> Option<(f64, f64)> {
+        let (mut low, mut high) = (0.0_f64, 1.0_f64);
+        let is_fine =
+            takes.iter().flat_map(|take| &take.ticks).any(|tick| tick.moved.is_some_and(|moved| moved.fract() != 0.0));
+        for (take, flight) in takes.iter().zip(&self.flights) {
+            let mut risen = 0.0;
+            for (tick, speed) in self.moving_ticks(take, flight) {
+                let moved = speed.map_or(0.0, |speed| self.rounding.map_or(speed, |rounding| rounding.apply(speed)));
+                risen += moved;
+                // The floor may nudge the fraction on a tick that doesn't move yet.
+                if is_fine && speed.is_some() && tick.moved != Some(moved) {
+                    return None;
+                }
+                // A take from another frame may start on another fraction.
+                if let Some(height) = tick.height.map(f64::from).filter(|_| take.script.delay == 0) {
+                    (low, high) = (low.max(height - risen), high.min(height + 1.0 - risen));
+                }
+            }
+        }
+        (low < high).then_some((low, high))
+    }
+
+    /// The samples of the updates before and after the move, for a game that sees the button `lag` ticks late.
+    pub(super) fn samples(&self, takes: &[Take], lag: usize) -> [Vec<Sample>; 2] {
+        let (mut before, mut after) = (Vec::new(), Vec::new());
+        for (trial, (take, flight)) in takes.iter().zip(&self.flights).enumerate() {
+            let mut moment: Option<Moment> = None;
+            for (at, speeds) in flight.iter().enumerate() {
+                let held = take.ticks[self.delay + at - lag].held;
+                let now = *moment.insert(moment.map_or(Moment::takeoff(0.0, held), |moment| moment.next(held)));
+                let sample = |speed: f64, result: f64| Sample { trial, moment: Moment { speed, ..now }, result };
+                before.extend((at > 0).then(|| sample(speeds.before, speeds.moving)));
+                after.extend((at > 0 || self.first_tick_moves).then(|| sample(speeds.moving, speeds.after)));
+            }
+        }
+        [before, after]
+    }
+}
