@@ -139,37 +139,12 @@ fn fit_once(name: &str, rig: &Rig, evidence: &[Vec<Take>; 4], air_jumps: Option<
             .into_iter()
             .map(|interval| Interval { constant: format!("jump.{}", interval.constant), ..interval })
             .collect();
-        let mut model = Model {
-            input_lag,
-            start_fraction,
-            intervals, ..Model::new(name, frames_per_second, Source::Ram, rule)
-        };
+        let mut model =
+            Model { input_lag, start_fraction, intervals, ..Model::new(name, frames_per_second, Source::Ram, rule) };
         model.landing_height = landing_height(&model, &takes(&[0, 1]));
         model.air_jumps = air_jumps.and_then(|found| air_jumps::model(rig, found, &model));
         model
     });
-    if std::env::var("DBG").is_ok() {
-        eprintln!("{:?} {:?} readings {}", rig.variables, rig.clock, reading::readings(&takes(&[0, 1])).len());
-        for t in takes(&[0, 1, 2, 3])
-            .iter()
-            .filter(|t| t.script.presses.len() > 1 || [3, 120].contains(&t.script.presses[0].end) || t.arc.is_none())
-        {
-            eprintln!(
-                "{:?} {}",
-                t.script,
-                t.ticks
-                    .iter()
-                    .map(|t| format!(
-                        "{}{}/{}/{}",
-                        if t.held { "*" } else { "" },
-                        t.speed.map_or(0.0, |s| s.1),
-                        t.moved.unwrap_or(0.0),
-                        t.height.unwrap_or(-99)
-                    ))
-                    .collect::<Vec<_>>()
-                    .join(" ")
-            );
-        }
     from_ram
 }
 

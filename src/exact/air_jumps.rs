@@ -32,7 +32,10 @@ pub(super) fn relaunches(take: &Take) -> Vec<usize> {
     };
     // A player who had stopped falling before the press was on a platform.
     let aloft = |&press: &usize| {
-        let rested = press >= 3 && ticks[press - 3..press].iter().all(|tick| tick.height == ticks[press - 1].height && tick.speed.is_none_or(|speed| speed.0 == speed.1));
+        let rested = press >= 3
+            && ticks[press - 3..press].iter().all(|tick| {
+                tick.height == ticks[press - 1].height && tick.speed.is_none_or(|speed| speed.0 == speed.1)
+            });
         let fell = ticks[..press].iter().any(|tick| tick.height > ticks[press - 1].height);
         !(rested && fell)
     };
@@ -100,7 +103,15 @@ pub(super) fn model(rig: &Rig, found: &Found, model: &Model) -> Option<AirJumps>
         }
     }
     let wind_up = air.saturating_sub(take.second_presses().next()? + lag) as u32;
-    let mut air = AirJumps { count: found.count, takeoff_speed, starts_at: rule.starts_at, wind_up, ignores_release: false, from_tick, speed_at_most };
+    let mut air = AirJumps {
+        count: found.count,
+        takeoff_speed,
+        starts_at: rule.starts_at,
+        wind_up,
+        ignores_release: false,
+        from_tick,
+        speed_at_most,
+    };
     // A tap shows whether a release cuts the air jump as it does the first.
     let press = take.script.presses[1].start;
     let tapped = rig.record(Script::presses([take.script.presses[0].clone(), press..press + PRESS])).recording();

@@ -83,12 +83,18 @@ impl Witness<'_> {
             values.any(|value| value == first) && values.any(|value| value == then)
         };
         let in_copy = |at: usize, swapped: bool, scale: f64| {
-            passes(&|state| f64::from(i16::from_le_bytes([state[at + usize::from(swapped)], state[at + usize::from(!swapped)]])) / scale)
+            passes(&|state| {
+                f64::from(i16::from_le_bytes([state[at + usize::from(swapped)], state[at + usize::from(!swapped)]]))
+                    / scale
+            })
         };
-        let changes = |at: &usize| states.iter().any(|state| state[*at] != states[0][*at] || state[at + 1] != states[0][at + 1]);
+        let changes =
+            |at: &usize| states.iter().any(|state| state[*at] != states[0][*at] || state[at + 1] != states[0][at + 1]);
         let scales = [f64::from(speed.units), 256.0].map(|units| [units, -units]).concat();
         passes(&|state| speed.signed_in(&state[RAM_SIZE..]))
-            || (0..RAM_SIZE - 1).filter(changes).any(|at| scales.iter().any(|&scale| in_copy(at, false, scale) || in_copy(at, true, scale)))
+            || (0..RAM_SIZE - 1)
+                .filter(changes)
+                .any(|at| scales.iter().any(|&scale| in_copy(at, false, scale) || in_copy(at, true, scale)))
     }
 
     /// Between ticks, "set 2, then lose 0.25" looks like "set 1.75". The game's own constant is the 2.

@@ -119,7 +119,17 @@ impl Rig {
         let mut run = self.run.clone();
         (0..delay).for_each(|_| self.advance(&mut run, self.also));
         let fraction = self.fraction(&run.console).unwrap_or(0.0);
-        Session { rig: self, run, delay, ticks: Vec::new(), heights: Vec::new(), risen: 0.0, fraction, launched: false, curled: false }
+        Session {
+            rig: self,
+            run,
+            delay,
+            ticks: Vec::new(),
+            heights: Vec::new(),
+            risen: 0.0,
+            fraction,
+            launched: false,
+            curled: false,
+        }
     }
 
     pub(crate) fn record(&self, script: Script) -> Take {

@@ -162,7 +162,8 @@ impl Columns {
         };
         let fitted = |variable: Variable| Some((error(&self.values(&variable), 1.0, SPEED_SLACK)?, variable));
         let with_bias = |variable: Variable| [Variable { biased: true, ..variable.clone() }, variable];
-        let mut found: Vec<(f64, Variable)> = self.encodings(is_high).into_iter().flat_map(with_bias).filter_map(fitted).collect();
+        let mut found: Vec<(f64, Variable)> =
+            self.encodings(is_high).into_iter().flat_map(with_bias).filter_map(fitted).collect();
         found.sort_by(|a, b| a.0.total_cmp(&b.0).then(spread(&a.1).cmp(&spread(&b.1))));
         found.into_iter().map(|(_, variable)| variable).collect()
     }

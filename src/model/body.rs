@@ -143,7 +143,12 @@ impl<'a> Body<'a> {
                     && air.speed_at_most.is_none_or(|speed| flight.moment.speed <= speed)
             });
             if let Some(air) = allowed {
-                let launch = Launch { rule: &model.jump, speed: air.takeoff_speed, at: air.starts_at, forced: air.ignores_release };
+                let launch = Launch {
+                    rule: &model.jump,
+                    speed: air.takeoff_speed,
+                    at: air.starts_at,
+                    forced: air.ignores_release,
+                };
                 (self.winding, self.air_jumps) = (Some((launch, air.wind_up)), self.air_jumps.saturating_add(1));
             } else {
                 self.buffer = mechanics.buffer_ticks.unwrap_or(0);

@@ -50,7 +50,8 @@ impl Rule {
 
     /// At the start of the rise with the button held. `None` for a table or a thrust.
     pub(crate) fn rise_gravity(&self) -> Option<f64> {
-        steady_loss(&self.speeds(usize::MAX)[usize::from(!self.moves_at_once())..]).filter(|&loss| loss >= 0.0 && self.kind() == Kind::Physics)
+        steady_loss(&self.speeds(usize::MAX)[usize::from(!self.moves_at_once())..])
+            .filter(|&loss| loss >= 0.0 && self.kind() == Kind::Physics)
     }
 
     /// While falling with the button up.

@@ -95,10 +95,7 @@ fn search(samples: &[Sample], cap: &Update, grain: f64, mut budget: f64) -> Opti
                     continue;
                 }
                 for (phase, cost) in conditions::suggest(&left, bit, &effect.phase, grain) {
-                    let cost = partial.cost
-                        + effect.cost
-                        + cost
-                        + extra_cost(partial.phases.len());
+                    let cost = partial.cost + effect.cost + cost + extra_cost(partial.phases.len());
                     if cost < budget {
                         let left = untaken(&partial.left, &cases, &phase, bit);
                         let phases: Vec<Phase> = partial.phases.iter().cloned().chain([phase]).collect();
@@ -117,7 +114,9 @@ fn search(samples: &[Sample], cap: &Update, grain: f64, mut budget: f64) -> Opti
         }
         next.retain(|(promise, _)| *promise < budget);
         // The estimate can't see how hard the rest is to tell apart, and fewer samples left is a sign of that.
-        let rank = |(promise, partial): &(f64, Partial)| promise + PROGRESS_WEIGHT * partial.left.len() as f64 / cases.len() as f64;
+        let rank = |(promise, partial): &(f64, Partial)| {
+            promise + PROGRESS_WEIGHT * partial.left.len() as f64 / cases.len() as f64
+        };
         next.sort_by(|a, b| rank(a).total_cmp(&rank(b)));
         beam = Vec::new();
         for (_, partial) in next {

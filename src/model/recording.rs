@@ -36,7 +36,11 @@ impl Model {
     pub(crate) fn tally(&self, recording: &Recording) -> (usize, usize) {
         let heights = recording.heights.iter().copied().chain(recording.lands.then_some(Some(0)));
         let predicted = self.predict(&[recording.buttons.as_slice(), &[false]].concat());
-        let airborne: Vec<(i32, i32)> = heights.zip(predicted).filter_map(|(seen, predicted)| Some((seen?, predicted))).filter(|&pair| pair != (0, 0)).collect();
+        let airborne: Vec<(i32, i32)> = heights
+            .zip(predicted)
+            .filter_map(|(seen, predicted)| Some((seen?, predicted)))
+            .filter(|&pair| pair != (0, 0))
+            .collect();
         (airborne.iter().filter(|(seen, predicted)| seen == predicted).count(), airborne.len())
     }
 }

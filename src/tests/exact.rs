@@ -1,7 +1,10 @@
 //! The exact model, through the emulator.
 
 use super::*;
-use crate::demo::{self, cartridge::{Boost, Jump}};
+use crate::demo::{
+    self,
+    cartridge::{Boost, Jump},
+};
 use crate::model::{Change, Model};
 use crate::table::Row;
 
@@ -24,25 +27,33 @@ fn constants(jump: &Jump) -> [Option<f64>; 3] {
 fn fault(spec: &Spec) -> Option<String> {
     let measurement = measure(spec);
     let Row { takeoff_speed, rise_gravity, fall_gravity, model_match, warnings, .. } = &measurement.record.row;
-    let (found, truth) = (([*takeoff_speed, *rise_gravity, *fall_gravity], *model_match, warnings.clone()), (constants(&spec.jump), Some(1.0), None));
+    let (found, truth) = (
+        ([*takeoff_speed, *rise_gravity, *fall_gravity], *model_match, warnings.clone()),
+        (constants(&spec.jump), Some(1.0), None),
+    );
     if found != truth {
         return Some(format!("{found:?}, not {truth:?}, for {:?}\n{:?}", spec.jump, measurement.record.description));
     }
     let in_ticks = Model { clock: Default::default(), ..model(&measurement) };
     let differs = |&hold: &usize| in_ticks.simulate(hold) != spec.jump.heights(hold);
     // A game that keeps its sub-pixel starts each jump on another one than the rule's first.
-    (1..=100).find(differs).filter(|_| !spec.jump.keeps_subpixel).map(|hold| format!("hold {hold} of {:?}\n{:?}", spec.jump, measurement.record.description))
+    (1..=100)
+        .find(differs)
+        .filter(|_| !spec.jump.keeps_subpixel)
+        .map(|hold| format!("hold {hold} of {:?}\n{:?}", spec.jump, measurement.record.description))
 }
 
 #[test]
 fn every_demo_gives_back_its_constants_and_replays_to_the_pixel() {
-    let faults: Vec<String> = demo::games().iter().filter_map(|demo| Some(format!("{}: {}", demo.name, fault(&demo.spec)?))).collect();
+    let faults: Vec<String> =
+        demo::games().iter().filter_map(|demo| Some(format!("{}: {}", demo.name, fault(&demo.spec)?))).collect();
     assert!(faults.is_empty(), "{}", faults.join("\n\n"));
 }
 
 #[test]
 fn random_rules_come_back_exactly() {
-    let faults: Vec<String> = (0..60).filter_map(|seed| Some(format!("seed {seed}: {}", fault(&Spec::random_rule(seed))?))).collect();
+    let faults: Vec<String> =
+        (0..60).filter_map(|seed| Some(format!("seed {seed}: {}", fault(&Spec::random_rule(seed))?))).collect();
     assert!(faults.is_empty(), "{}", faults.join("\n\n"));
 }
 
@@ -58,14 +69,24 @@ fn a_table_comes_back_as_its_twenty_steps() {
     let steps: Vec<f64> = spec.jump.steps.iter().map(|&step| step.into()).collect();
     assert_eq!(steps.len(), 20);
     assert_eq!(model(&measurement).jump.phases().next().unwrap().change, Some(Change::Steps { steps, mirrored: true }));
-    assert_eq!((measurement.record.row.model_kind.as_deref(), measurement.record.row.terminal_velocity), (Some("table"), Some(8.0)));
+    assert_eq!(
+        (measurement.record.row.model_kind.as_deref(), measurement.record.row.terminal_velocity),
+        (Some("table"), Some(8.0))
+    );
 }
 
 #[test]
 fn the_description_has_the_threshold_the_cap_and_the_addresses_as_the_game_has_them() {
     let (_, measurement) = demo("Mega Man 2");
     let text = measurement.record.description.join("\n");
-    for part in ["$04.DF", "$00.40", "above 2.12109375 ($02.1F), the speed becomes 1 ($01.00)", "settles at 12", "$04B8 $04D8", "$0658 $0678"] {
+    for part in [
+        "$04.DF",
+        "$00.40",
+        "above 2.12109375 ($02.1F), the speed becomes 1 ($01.00)",
+        "settles at 12",
+        "$04B8 $04D8",
+        "$0658 $0678",
+    ] {
         assert!(text.contains(part), "no {part} in {text}");
     }
     let watch = std::str::from_utf8(file(&measurement, "ram.wch")).unwrap();
