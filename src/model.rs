@@ -8,6 +8,7 @@ mod constants;
 mod file;
 pub(crate) mod induce;
 mod mechanics;
+pub(crate) mod pixels;
 mod recording;
 mod rule;
 #[cfg(test)]

@@ -1,0 +1,83 @@
+//! The smallest rule that explains recorded heights, with no help from RAM.
+//!
+//! A *shape* says which features a rule has, and its *template* is that rule with a *slot* for each
+//! constant. The search grows shapes by least squares. Once it is fixed which phase applies on which
+//! tick, every height is linear in the constants, so linear programs say whether a shape explains every
+//! pixel and how far each constant can move.
+
+mod descent;
+mod evidence;
+mod region;
+mod replay;
+mod search;
+mod shape;
+mod simplex;
+mod slot;
+mod snap;
+mod table;
+mod template;
+#[cfg(test)]
+mod tests;
+
+use super::{Clock, Model, Recording};
+use evidence::Evidence;
+use shape::{Boost, CONSTANT, Moves, Shape};
+
+/// No jump needs more constants than this, and with more a rule could be bent to fit anything.
+const MOST_CONSTANTS: u32 = 10;
+/// A constant can say about as much as this many steps of a table.
+const STEPS_PER_CONSTANT: u32 = 3;
+/// The shapes that a search may try, which bounds its time.
+const SHAPES: usize = 900;
+/// The same, where there already is an answer and only a smaller one would do.
+const SHAPES_TO_IMPROVE: usize = 120;
+
+/// The smallest rule that gives every height of every recording, with the range that they allow each constant.
+pub(crate) fn fit(name: &str, frames_per_second: f64, recordings: &[Recording]) -> Option<Model> {
+    fit_on_any_clock(name, frames_per_second, recordings, None)
+}
+
+/// Heights with their fractions, such as an engine logs.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Fractions<'a> {
+    /// For each recording, frame by frame.
+    pub heights: &'a [Vec<Option<f64>>],
+    /// How far one may be from the truth.
+    pub tolerance: f64,
+}
+
+/// As [`fit`], where the recordings' heights are these `fractions` rounded down.
+pub(crate) fn fit_fractions(
+    name: &str,
+    frames_per_second: f64,
+    recordings: &[Recording],
+    fractions: Fractions,
+) -> Option<Model> {
+    fit_on_any_clock(name, frames_per_second, recordings, Some(fractions))
+}
+
+fn fit_on_any_clock(name: &str, fps: f64, recordings: &[Recording], fractions: Option<Fractions>) -> Option<Model> {
+    let mut clocks = vec![evidence::clock(recordings, fractions), Clock::default()];
+    clocks.dedup();
+    let model = clocks.into_iter().find_map(|clock| smallest(&Evidence::new(recordings, fractions, clock)?))?;
+    Some(Model { name: name.into(), frames_per_second: fps, ..model })
+}
+
+fn smallest(evidence: &Evidence) -> Option<Model> {
+    let mut best = table::whole(evidence).map(|(model, steps)| {
+        let constants = (steps as u32 / STEPS_PER_CONSTANT).max(3);
+        (model, constants * CONSTANT + CONSTANT / 2)
+    });
+    let plain = Shape::plain(evidence.first_rise);
+    let rounded = evidence.may_be_rounded().then_some(Shape { moves: Moves::Down, ..plain });
+    for root in rounded.into_iter().chain([plain]) {
+        let limit = best.as_ref().map_or(u32::MAX, |best| best.1).min(MOST_CONSTANTS * CONSTANT);
+        let shapes = if best.is_some() && limit < 6 * CONSTANT { SHAPES_TO_IMPROVE } else { SHAPES };
+        best = search::smallest(evidence, root, limit, shapes).or(best);
+    }
+    let left_on_release = |steps: usize| {
+        let root = Shape { boost: Boost::Steps(steps), ..plain };
+        search::smallest(evidence, root, root.cost() + 4 * CONSTANT, SHAPES_TO_IMPROVE)
+    };
+    best.or_else(|| table::held_lengths(evidence).into_iter().find_map(left_on_release)).map(|best| best.0)
+}

@@ -1,0 +1,180 @@
+//! Least squares for a template's constants: Gauss-Newton steps for speeds, and trial for thresholds and timers.
+
+use super::evidence::{Evidence, Series};
+use super::replay::{Linear, Replay, Witness};
+use super::shape::Moves;
+use super::simplex::{UNKNOWNS, Vector, dot};
+use super::slot::{Slot, Values};
+use super::template::Template;
+
+/// Heights are linear in the constants but for the switches, so steps settle in a few rounds or never.
+const MOST_STEPS: usize = 6;
+/// Rounds of nudging thresholds and timers.
+const MOST_ROUNDS: usize = 12;
+/// A smaller share of the error is no progress.
+const PROGRESS: f64 = 1e-3;
+/// Keeps a constant that no height depends on where it is.
+const DAMPING: f64 = 1e-6;
+/// The speeds at which a new threshold is tried, over its range.
+const TRIAL_SPEEDS: u32 = 10;
+/// Nudges for a threshold: about the gravities that games have, since one tick's change of speed is what counts.
+const NUDGES: [f64; 3] = [0.3, 0.1, 0.03];
+/// Where the apex is tried. Least squares misses a speed of exactly 0 by less than the least of these.
+const APEXES: [f64; 4] = [1.0 / 128.0, -1.0 / 128.0, 1.0 / 24.0, -1.0 / 24.0];
+
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Estimate {
+    pub values: Values,
+    /// The mean square, in widths of a height's band. Rounding alone leaves 1/12.
+    pub error: f64,
+}
+
+#[derive(Default)]
+struct NormalEquations {
+    unknowns: usize,
+    matrix: [Vector; UNKNOWNS],
+    right: Vector,
+    squares: f64,
+    count: f64,
+}
+
+impl Witness for NormalEquations {
+    fn seen(&mut self, quantity: &Linear, low: f64, high: f64, _slack: f64) {
+        let residual = (low + high) / 2.0 - quantity.value;
+        for (at, &slope) in quantity.slopes[..self.unknowns].iter().enumerate().filter(|(_, slope)| **slope != 0.0) {
+            self.matrix[at].iter_mut().zip(&quantity.slopes).for_each(|(sum, other)| *sum += slope * other);
+            self.right[at] += slope * residual;
+        }
+        self.squares += residual * residual;
+        self.count += 1.0;
+    }
+}
+
+impl NormalEquations {
+    /// By Gauss-Jordan elimination, which needs no pivoting on a positive definite matrix.
+    fn solve(&self) -> Vector {
+        let (mut matrix, mut right) = (self.matrix, self.right);
+        (0..self.unknowns).for_each(|at| matrix[at][at] += DAMPING + matrix[at][at] * 1e-12);
+        for pivot in 0..self.unknowns {
+            let (row, value) = (matrix[pivot], right[pivot]);
+            for at in (0..self.unknowns).filter(|&at| at != pivot) {
+                let times = matrix[at][pivot] / row[pivot];
+                matrix[at].iter_mut().zip(row).for_each(|(cell, above)| *cell -= times * above);
+                right[at] -= times * value;
+            }
+        }
+        std::array::from_fn(|at| if at < self.unknowns { right[at] / matrix[at][at] } else { 0.0 })
+    }
+}
+
+pub(super) struct Descent<'a> {
+    pub template: &'a Template,
+    pub evidence: &'a Evidence<'a>,
+    pub series: &'a [Series],
+}
+
+impl Descent<'_> {
+    /// The error at `values`, and where one step leads if no switch changes on the way.
+    fn step(&self, values: Values) -> (f64, Estimate) {
+        let unknowns = &self.template.unknowns;
+        let mut equations = NormalEquations { unknowns: unknowns.len(), ..NormalEquations::default() };
+        let replay = Replay::new(self.template, &values, self.evidence);
+        self.series.iter().for_each(|series| replay.run(series, &mut equations));
+        if let Some(at) = unknowns.iter().position(|&slot| slot == Slot::Fraction) {
+            // The ground is a height too. A bias can't be told from a speed, so it stays where its shape put it.
+            if self.template.shape.moves == Moves::SubPixel {
+                let slopes = std::array::from_fn(|other| f64::from(u8::from(other == at)));
+                let ground = Linear { value: values[Slot::Fraction], slopes };
+                self.series.iter().for_each(|_| equations.seen(&ground, 0.0, 1.0, 0.0));
+            } else {
+                equations.matrix[at][at] += 1e12;
+            }
+        }
+        let (change, mut next) = (equations.solve(), values);
+        let limit = self.evidence.speed_limit();
+        unknowns.iter().zip(change).for_each(|(&slot, change)| next[slot] = (next[slot] + change).clamp(-limit, limit));
+        let (low, high) = self.evidence.band(0.0);
+        let mean = |squares: f64| match squares / equations.count / (high - low).powi(2) {
+            mean if mean.is_nan() => f64::INFINITY,
+            mean => mean.max(0.0),
+        };
+        (
+            mean(equations.squares),
+            Estimate { values: next, error: mean(equations.squares - dot(&change, &equations.right)) },
+        )
+    }
+
+    /// The best that Gauss-Newton steps reach from `values`.
+    pub(super) fn polish(&self, mut values: Values) -> Estimate {
+        let mut best = Estimate { values, error: f64::INFINITY };
+        for _ in 0..MOST_STEPS {
+            let (error, next) = self.step(values);
+            if error < best.error {
+                best = Estimate { values, error };
+            }
+            if next.error >= error * (1.0 - PROGRESS) {
+                break;
+            }
+            values = next.values;
+        }
+        best
+    }
+
+    /// Tries a slot at each of these values, and follows the most promising `keep` of them.
+    fn try_values(&self, best: Estimate, slot: Slot, trials: impl Iterator<Item = f64>, keep: usize) -> Estimate {
+        let mut steps: Vec<Estimate> = trials.map(|value| self.step(best.values.with(slot, value)).1).collect();
+        steps.retain(|step| step.error < best.error * (1.0 - PROGRESS));
+        steps.sort_by(|a, b| a.error.total_cmp(&b.error));
+        let polished = steps.iter().take(keep).map(|step| self.polish(step.values));
+        polished.fold(best, |best, other| if other.error < best.error { other } else { best })
+    }
+
+    /// Tries a slot over its whole range.
+    pub(super) fn scan(&self, best: Estimate, slot: Slot) -> Estimate {
+        let (rise, fall) = (self.evidence.fastest_rise, self.evidence.fastest_fall);
+        let between = |low: f64, high: f64, count: u32| -> Vec<f64> {
+            (0..count).map(|at| low + (high - low) * f64::from(at) / f64::from(count)).collect()
+        };
+        let trials = match slot {
+            Slot::CutAbove => between(0.0, rise, TRIAL_SPEEDS),
+            Slot::Switch => between(-fall / 2.0, rise, TRIAL_SPEEDS * 3 / 2),
+            Slot::Cut => between(0.0, rise, 4),
+            Slot::Terminal => between(fall - 0.2, (fall - 2.2).max(fall / 2.0), 4),
+            Slot::Glide => between(0.0, -fall, 4),
+            Slot::Top => between(rise, rise / 2.0, 4),
+            _ if slot.counts_ticks() => std::iter::successors(Some(1.0), |ticks: &f64| Some((ticks * 1.3).ceil()))
+                .take_while(|&ticks| ticks < 1.3 * self.evidence.ticks as f64)
+                .collect(),
+            _ => return best,
+        };
+        self.try_values(best, slot, trials.into_iter(), 2)
+    }
+
+    /// Nudges thresholds and timers for as long as that helps.
+    pub(super) fn climb(&self, mut best: Estimate) -> Estimate {
+        for _ in 0..MOST_ROUNDS {
+            let before = best.error;
+            for slot in self.template.slots() {
+                let now = best.values[slot];
+                let trials = match slot {
+                    Slot::Apex => APEXES.to_vec(),
+                    _ if slot.is_threshold() => NUDGES.iter().flat_map(|nudge| [now - nudge, now + nudge]).collect(),
+                    _ if slot.counts_ticks() => vec![(now - 1.0).max(1.0), now + 1.0],
+                    _ => continue,
+                };
+                best = self.try_values(best, slot, trials.into_iter().filter(|&value| value != now), 1);
+            }
+            if best.error >= before * (1.0 - PROGRESS) {
+                break;
+            }
+        }
+        best
+    }
+}
+
+/// A parabola about as fast and as long as the evidence, to start from.
+pub(super) fn first_guess(evidence: &Evidence) -> Values {
+    let gravity = 2.0 * evidence.fastest_rise / evidence.ticks as f64;
+    let values = Values::default().with(Slot::Takeoff, evidence.fastest_rise).with(Slot::Gravity, gravity);
+    values.with(Slot::Apex, APEXES[0])
+}

@@ -1,0 +1,209 @@
+//! Which features a rule has, what they cost, and which shapes are one change away.
+
+use super::evidence::Evidence;
+
+/// The cost of one constant. A choice that needs no number costs less.
+pub(super) const CONSTANT: u32 = 4;
+/// No game is slower than this to see its pad.
+const LONGEST_LAG: usize = 3;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Order {
+    /// The button acts before the move, and gravity after it.
+    Split,
+    AllBefore,
+    AllAfter,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Gravity {
+    Constant,
+    ByDirection,
+    ByButton,
+    /// Its own while rising with the button held.
+    WeakRise,
+    /// Two for the rise and one for the fall.
+    RiseByButton,
+    FallByButton,
+    ByBoth,
+}
+
+/// What a release does to the speed.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Cut {
+    Nothing,
+    Clamp,
+    /// Sets any rising speed, once.
+    Set,
+    SetAbove,
+    Halve,
+    HalveAbove,
+    HalveEveryTick,
+}
+
+/// What holding does to the speed.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Boost {
+    Nothing,
+    Sustain,
+    /// `at_once` if the first move already has it.
+    Thrust {
+        fades: bool,
+        at_once: bool,
+    },
+    /// This many of the longest hold's moves.
+    Steps(usize),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Moves {
+    SubPixel,
+    Down,
+    Up,
+    TowardZero,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Shape {
+    /// Ticks from the press to the first move.
+    pub delay: usize,
+    /// How many of them the game takes to see the button.
+    pub lag: usize,
+    pub order: Order,
+    pub gravity: Gravity,
+    pub switch_speed: bool,
+    pub switch_tick: bool,
+    pub cut: Cut,
+    pub boost: Boost,
+    pub top_speed: bool,
+    pub min_hold: bool,
+    pub hover: bool,
+    pub glide: bool,
+    pub terminal: bool,
+    /// A second press doesn't count as holding.
+    pub release_is_final: bool,
+    pub moves: Moves,
+}
+
+impl Shape {
+    /// A parabola.
+    pub(super) fn plain(delay: usize) -> Shape {
+        Shape {
+            delay,
+            lag: 0,
+            order: Order::Split,
+            gravity: Gravity::Constant,
+            switch_speed: false,
+            switch_tick: false,
+            cut: Cut::Nothing,
+            boost: Boost::Nothing,
+            top_speed: false,
+            min_hold: false,
+            hover: false,
+            glide: false,
+            terminal: false,
+            release_is_final: false,
+            moves: Moves::SubPixel,
+        }
+    }
+
+    /// Its length as a description. Of two shapes that fit, the cheaper is the answer.
+    pub(super) fn cost(&self) -> u32 {
+        let gravity = match self.gravity {
+            Gravity::Constant => CONSTANT,
+            Gravity::ByDirection | Gravity::ByButton | Gravity::WeakRise => 2 * CONSTANT,
+            Gravity::RiseByButton | Gravity::FallByButton => 3 * CONSTANT,
+            Gravity::ByBoth => 4 * CONSTANT,
+        };
+        let cut = match self.cut {
+            Cut::Nothing => 0,
+            Cut::Halve | Cut::HalveEveryTick => CONSTANT - 1,
+            Cut::Clamp => CONSTANT,
+            Cut::Set => CONSTANT + 1,
+            Cut::HalveAbove => 2 * CONSTANT - 1,
+            Cut::SetAbove => 2 * CONSTANT,
+        };
+        let boost = match self.boost {
+            Boost::Nothing | Boost::Steps(_) => 0,
+            Boost::Sustain => CONSTANT,
+            Boost::Thrust { fades, at_once } => (2 + u32::from(fades)) * CONSTANT + u32::from(at_once),
+        };
+        let moves = match self.moves {
+            Moves::SubPixel => 0,
+            Moves::Down | Moves::Up => 2,
+            Moves::TowardZero => 3,
+        };
+        let count = |flags: &[bool]| flags.iter().filter(|&&flag| flag).count() as u32;
+        let constants = count(&[true, self.switch_speed, self.switch_tick, self.top_speed, self.min_hold])
+            + count(&[self.hover, self.glide, self.terminal]);
+        // An order and a lag can stand in for each other, and then the usual order is the one to keep.
+        let choices = 2 * count(&[self.order != Order::Split]) + count(&[self.lag > 0, self.release_is_final]);
+        constants * CONSTANT + gravity + cut + boost + moves + choices
+    }
+
+    fn reads_button(&self) -> bool {
+        !matches!(self.gravity, Gravity::Constant | Gravity::ByDirection)
+            || self.cut != Cut::Nothing
+            || self.boost != Boost::Nothing
+            || self.hover
+            || self.glide
+    }
+
+    /// Without the options that have nothing to act on.
+    fn tidied(mut self) -> Shape {
+        if self.gravity == Gravity::Constant {
+            (self.switch_speed, self.switch_tick) = (false, false);
+        }
+        if !self.reads_button() {
+            (self.lag, self.order, self.min_hold, self.release_is_final) = (0, Order::Split, false, false);
+        }
+        self.top_speed &= matches!(self.boost, Boost::Thrust { .. });
+        self.lag = self.lag.min(self.delay);
+        self
+    }
+
+    /// The shapes one change away that the evidence could call for, the cheapest first.
+    pub(super) fn neighbours(self, evidence: &Evidence) -> Vec<Shape> {
+        use Gravity::*;
+        let mut shapes = vec![
+            Shape { terminal: !self.terminal, ..self },
+            Shape { switch_speed: !self.switch_speed, ..self },
+            Shape { switch_tick: !self.switch_tick, ..self },
+            Shape { switch_speed: self.switch_tick, switch_tick: self.switch_speed, ..self },
+            Shape { top_speed: !self.top_speed, ..self },
+            Shape { min_hold: !self.min_hold, ..self },
+            Shape { hover: !self.hover, ..self },
+            Shape { glide: !self.glide, ..self },
+            Shape { release_is_final: !self.release_is_final && evidence.has_second_press, ..self },
+            Shape { delay: self.delay.saturating_sub(1), ..self },
+            Shape { delay: evidence.first_rise, ..self },
+        ];
+        shapes.extend((0..=LONGEST_LAG).map(|lag| Shape { lag, ..self }));
+        for order in [Order::Split, Order::AllBefore, Order::AllAfter] {
+            shapes.push(Shape { order, ..self });
+            if order != self.order {
+                shapes.extend([self.lag.saturating_sub(1), self.lag + 1].map(|lag| Shape { order, lag, ..self }));
+            }
+        }
+        let gravities = [Constant, ByDirection, ByButton, WeakRise, RiseByButton, FallByButton, ByBoth];
+        shapes.extend(gravities.map(|gravity| Shape { gravity, ..self }));
+        let cuts =
+            [Cut::Nothing, Cut::Clamp, Cut::Set, Cut::SetAbove, Cut::Halve, Cut::HalveAbove, Cut::HalveEveryTick];
+        shapes.extend(cuts.map(|cut| Shape { cut, ..self }));
+        if !matches!(self.boost, Boost::Steps(_)) {
+            let thrust = |fades, at_once| Boost::Thrust { fades, at_once };
+            let mut boosts = vec![Boost::Nothing, Boost::Sustain, thrust(false, false), thrust(true, false)];
+            if let Boost::Thrust { fades, at_once } = self.boost {
+                boosts.extend([thrust(fades, !at_once), thrust(!fades, at_once)]);
+            }
+            shapes.extend(boosts.into_iter().map(|boost| Shape { boost, ..self }));
+        }
+        if self.moves != Moves::SubPixel {
+            shapes.extend([Moves::Down, Moves::Up, Moves::TowardZero].map(|moves| Shape { moves, ..self }));
+        }
+        let mut shapes: Vec<Shape> = shapes.into_iter().map(Shape::tidied).collect();
+        shapes.retain(|shape| *shape != self && (evidence.has_control || !shape.reads_button()));
+        shapes.sort_by_key(Shape::cost);
+        shapes
+    }
+}

@@ -1,0 +1,73 @@
+//! The constants that a rule can have.
+
+use std::ops::{Index, IndexMut};
+
+/// In the order in which they are given their final values: what the heights pin best comes first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Slot {
+    /// Where no other applies.
+    Gravity,
+    FirstGravity,
+    SecondGravity,
+    ThirdGravity,
+    Takeoff,
+    /// The speed that a release leaves.
+    Cut,
+    Terminal,
+    /// The fastest fall with the button held.
+    Glide,
+    /// The fastest rise.
+    Top,
+    Fade,
+    Thrust,
+    /// A release acts only above this speed.
+    CutAbove,
+    /// The first gravity applies only above this speed.
+    Switch,
+    /// The speed that parts rising from falling. It is 0, but least squares may move it a little to settle a tie.
+    Apex,
+    /// What is added before rounding down: the starting sub-pixel, or a rounded speed's bias.
+    Fraction,
+    MinHold,
+    SwitchTick,
+    BoostTicks,
+    HoverTicks,
+}
+
+/// Just under a pixel: the fraction of a game whose positions grow downward.
+pub(super) const ALMOST_ONE: f64 = 255.0 / 256.0;
+
+impl Slot {
+    pub(super) fn counts_ticks(self) -> bool {
+        self >= Slot::MinHold
+    }
+
+    /// It moves heights only by changing which phase applies.
+    pub(super) fn is_threshold(self) -> bool {
+        matches!(self, Slot::CutAbove | Slot::Switch | Slot::Apex)
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub(super) struct Values([f64; Slot::HoverTicks as usize + 1]);
+
+impl Values {
+    pub(super) fn with(mut self, slot: Slot, value: f64) -> Values {
+        self[slot] = value;
+        self
+    }
+}
+
+impl Index<Slot> for Values {
+    type Output = f64;
+
+    fn index(&self, slot: Slot) -> &f64 {
+        &self.0[slot as usize]
+    }
+}
+
+impl IndexMut<Slot> for Values {
+    fn index_mut(&mut self, slot: Slot) -> &mut f64 {
+        &mut self.0[slot as usize]
+    }
+}
