@@ -4,6 +4,7 @@ mod inputs;
 mod model;
 mod results;
 mod standing;
+mod unusual;
 
 use crate::arcs::Jumps;
 use crate::automaton;
@@ -20,8 +21,9 @@ use crate::words::words;
 pub(crate) use inputs::Inputs;
 use standing::{Answer, Standing};
 
-/// The frames that a search may emulate, unless the user says otherwise.
-pub(crate) const DEFAULT_BUDGET: u64 = 400_000;
+/// The frames that a search may emulate, unless the user says otherwise. Spending them all takes the
+/// fast core less time than the paper's experiment takes FCEUX.
+pub(crate) const DEFAULT_BUDGET: u64 = 300_000;
 
 words! {
     /// Which emulator measures.
@@ -170,7 +172,7 @@ fn run_stages(inputs: &Inputs, options: &Options, out: &mut Measurement) -> Resu
             (*stage, None, detail, None)
         }
         Answer::Unusual(unusual) => {
-            out.row().jump_button = unusual.player.as_ref().map(|player| player.button.to_string());
+            unusual::fill(out.row(), &unusual);
             (unusual.stage, Some(unusual.motion), unusual.detail, Some(unusual.rect))
         }
     };

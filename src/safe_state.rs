@@ -13,7 +13,7 @@ mod survey;
 pub(crate) use inspect::{Finding, SafeState, Unusual};
 pub(crate) use moves::Move;
 pub(crate) use search::search;
-pub(crate) use survey::Verdict;
+pub(crate) use survey::{Verdict, stops_abruptly};
 
 use crate::emulator::{Buttons, Console};
 use crate::trials::Miss;
@@ -22,8 +22,9 @@ use inspect::inspect;
 /// The buttons that a jump is usually on, the likeliest first.
 pub(crate) const JUMP_BUTTONS: [Buttons; 3] = [Buttons::A, Buttons::B, Buttons::UP];
 
-/// A start that ends a little early, in mid-air or during a fade, gets these further waits.
-const WAITS: [usize; 3] = [30, 60, 120];
+/// A start that ends a little early, in mid-air, during a fade or while the player makes an entrance,
+/// gets these further waits.
+const WAITS: [usize; 4] = [30, 60, 120, 240];
 
 /// A character wedged under a ceiling can't jump until it has walked this long.
 const STEPS_ASIDE: [(Buttons, usize); 4] =

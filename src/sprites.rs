@@ -54,8 +54,8 @@ impl Blob {
         Blob { rect, pose: pose.finish(), palettes, sprites }
     }
 
-    /// Takes out the sprites of `part`, if this blob holds them, moved by at most `reach`, and more besides.
-    pub(crate) fn split_off(&mut self, part: &Blob, reach: i32) -> Option<Blob> {
+    /// Where `part` is now, if this blob holds its sprites, moved by at most `reach`, and more besides.
+    pub(crate) fn find(&self, part: &Blob, reach: i32) -> Option<Blob> {
         let first = part.sprites.first().filter(|_| self.sprites.len() > part.sprites.len())?;
         let twins = self.sprites.iter().filter(|twin| kind(twin) == kind(first));
         let moves =
@@ -64,9 +64,19 @@ impl Blob {
             |(x, y)| part.sprites.iter().map(|sprite| Sprite { x: sprite.x + x, y: sprite.y + y, ..*sprite }).collect();
         let found =
             moves.map(moved).find(|moved: &Rc<[Sprite]>| moved.iter().all(|sprite| self.sprites.contains(sprite)))?;
-        let height = self.rect.bottom - self.sprites.iter().map(|sprite| sprite.y).max()?;
-        *self = Blob::new(self.sprites.iter().filter(|sprite| !found.contains(sprite)).copied().collect(), height);
-        Some(Blob::new(found, height))
+        Some(Blob::new(found, self.sprite_height()))
+    }
+
+    /// Like [`Blob::find`], and takes those sprites out.
+    pub(crate) fn split_off(&mut self, part: &Blob, reach: i32) -> Option<Blob> {
+        let found = self.find(part, reach)?;
+        let rest = self.sprites.iter().filter(|sprite| !found.sprites.contains(sprite));
+        *self = Blob::new(rest.copied().collect(), self.sprite_height());
+        Some(found)
+    }
+
+    fn sprite_height(&self) -> i32 {
+        self.sprites.iter().map(|sprite| self.rect.bottom - sprite.y).min().unwrap_or(0)
     }
 }
 

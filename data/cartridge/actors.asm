@@ -59,7 +59,7 @@ update_enemy:
     wsub scratch, p_floor_y, shown_y
     bne .missed
     lda scratch
-    cmp #ENEMY_REACH
+    cmp p_enemy_height
     bcs .missed
     jmp die
 .missed:

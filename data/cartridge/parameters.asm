@@ -45,6 +45,7 @@ p_status_bar:    #res 1
 p_decoy:         #res 1
 p_shoots:        #res 1
 p_enemy:         #res 1
+p_enemy_height:  #res 1   ; how high its touch reaches
 p_pauses:        #res 1
 p_skip:          #res 1
 
@@ -62,6 +63,8 @@ p_bottom:        #res 2
 p_right_edge:    #res 2
 p_decoy_x:       #res 2
 p_enemy_x:       #res 2
+p_entrance:      #res 2   ; ticks before the player gets control
+p_entrance_pad:  #res 1
 p_camera_max_x:  #res 2
 p_camera_max_y:  #res 2
 p_camera_line:   #res 2        ; the camera keeps the feet on this scanline where it can
@@ -77,6 +80,7 @@ MOTION_TOP_DOWN = 4
 CHORDS = 3
 p_buttons:       #res CHORDS
 p_repeats:       #res 1
+p_at_wall:       #res 1   ; the buttons work only against the right wall
 p_windup:        #res 1
 p_press_rests:   #res 1
 p_gravity_first: #res 1

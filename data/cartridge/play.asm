@@ -14,6 +14,9 @@ play:
     jsr load_nametable
     jsr spawn
     wset timer, ATTRACT_FRAMES
+    lda attract
+    bne .draw
+    wcopy timer, p_entrance
 .draw:
     jsr follow_player
     jsr begin_scene
@@ -33,6 +36,7 @@ play:
 .no_start:
     lda paused
     bne .frame
+    jsr run_entrance
     jsr update_player
     jsr update_actors
     wless shown_y, p_bottom
@@ -111,6 +115,18 @@ run_attract_mode:
 .leave:
     lda screen
     jmp go_to
+
+; Replaces the pad with p_entrance_pad until the entrance is over.
+run_entrance:
+    lda attract
+    bne .done
+    lda timer
+    ora timer + 1
+    beq .done
+    woffset timer, timer, -1
+    copy pad, p_entrance_pad
+.done:
+    rts
 
 ; Everything but the player.
 begin_scene:

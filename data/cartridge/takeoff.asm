@@ -15,6 +15,11 @@ consider_jump:
 
 read_jump_button:
     ldy #0
+    lda p_at_wall
+    beq .anywhere
+    wless shown_x, p_right_edge
+    bmi .read
+.anywhere:
     ldx #CHORDS - 1
 .chord:
     lda p_buttons, x
@@ -26,6 +31,7 @@ read_jump_button:
 .next:
     dex
     bpl .chord
+.read:
     tya
     eor jump_down
     sty jump_down

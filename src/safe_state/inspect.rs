@@ -1,6 +1,7 @@
 //! What one state offers, found by forking it and pressing things.
 
 use super::steering::{Steered, steered};
+use super::survey::SAME_PEAK;
 use super::{JUMP_BUTTONS, motion};
 use crate::emulator::{Buttons, Console, Rect};
 use crate::table::Motion;
@@ -25,8 +26,26 @@ pub(crate) struct Unusual {
     pub motion: Motion,
     pub detail: String,
     pub rect: Rect,
+    /// Left or Right moves it.
+    pub walks: bool,
     /// Where a press is what lifts it.
+    pub button: Option<Buttons>,
+    /// Where it also comes down after the press.
     pub player: Option<Player>,
+    /// Where it bounces to the same height each time.
+    pub bounce_height: Option<i32>,
+}
+
+impl Unusual {
+    fn new(stage: Stage, motion: Motion, detail: String, rect: Rect) -> Unusual {
+        Unusual { stage, motion, detail, rect, walks: true, button: None, player: None, bounce_height: None }
+    }
+}
+
+impl From<Unusual> for Finding {
+    fn from(unusual: Unusual) -> Finding {
+        Finding::Unusual(Box::new(unusual))
+    }
 }
 
 pub(crate) enum Finding {
@@ -45,6 +64,14 @@ impl Finding {
                 unusual.motion != Motion::Other && unusual.player.as_ref().is_some_and(|player| player.standing)
             }
             other => matches!(other, Finding::Jump(_)),
+        }
+    }
+
+    pub(super) fn motion(&self) -> Option<Motion> {
+        match self {
+            Finding::Nothing(_) | Finding::Control(_) => None,
+            Finding::Unusual(unusual) => Some(unusual.motion),
+            Finding::Jump(_) => Some(Motion::Jump),
         }
     }
 
@@ -82,10 +109,12 @@ pub(super) fn inspect_stage(mut stage: Stage, button: Option<Buttons>, steer: bo
     };
     players.retain(|player| !figures.iter().any(|figure| carries(figure, player.rect())));
     let walks = !figures.is_empty();
-    if let Some(figure) =
-        figures.first().filter(|figure| !players.iter().any(|player| player.standing) && figure.bounces(&mut stage))
+    if let Some(figure) = figures.first().filter(|_| !players.iter().any(|player| player.standing))
+        && let [.., first, second] = figure.bounces(&mut stage).as_slice()
     {
-        return bouncing(stage, figure);
+        let steady = first.level() == 0 && second.level() == 0 && (first.peak() - second.peak()).abs() <= SAME_PEAK;
+        let unusual = Unusual::new(stage, Motion::Bounce, "the character bounces by itself".into(), figure.rect);
+        return Unusual { bounce_height: steady.then(|| second.peak()), ..unusual }.into();
     }
 
     let mut kinds: Vec<(Player, Motion, &str)> = Vec::new();
@@ -105,24 +134,32 @@ pub(super) fn inspect_stage(mut stage: Stage, button: Option<Buttons>, steer: bo
             let player = kinds.remove(at).0;
             let mut rest: Vec<Player> = kinds.into_iter().map(|kind| kind.0).collect();
             rest.extend(button.is_none().then(|| trials::find_player(&mut stage, Buttons::DOWN).ok()).flatten());
-            let same = |other: &&Player| (other.held.peak() - player.held.peak()).abs() <= super::survey::SAME_PEAK;
+            let same = |other: &&Player| (other.held.peak() - player.held.peak()).abs() <= SAME_PEAK;
             let others = rest.iter().filter(same).map(|other| other.button).collect();
             Finding::Jump(Box::new(SafeState { stage, player, others, walks }))
         }
         None => match kinds.into_iter().min_by_key(|kind| kind.1) {
             Some((player, motion, how)) => {
-                let (detail, rect) = (format!("{} {how}", player.button), player.rect());
-                Finding::Unusual(Box::new(Unusual { stage, motion, detail, rect, player: Some(player) }))
+                let unusual = Unusual::new(stage, motion, format!("{} {how}", player.button), player.rect());
+                Unusual { walks, button: Some(player.button), player: Some(player), ..unusual }.into()
             }
-            None if walks => Finding::Control(Box::new(stage)),
-            None => miss.into(),
+            None => match figures.first() {
+                Some(figure) if miss == Miss::NeverLands => levitating(stage, figure, button),
+                Some(_) => Finding::Control(Box::new(stage)),
+                None => miss.into(),
+            },
         },
     }
 }
 
-fn bouncing(stage: Stage, figure: &Steered) -> Finding {
-    let detail = "the character bounces by itself".into();
-    Finding::Unusual(Box::new(Unusual { stage, motion: Motion::Bounce, detail, rect: figure.rect, player: None }))
+/// Up is left out: what it lifts for good is climbing or walking.
+fn levitating(mut stage: Stage, figure: &Steered, given: Option<Buttons>) -> Finding {
+    let mut buttons = [Buttons::A, Buttons::B].into_iter().filter(|&button| given.is_none_or(|given| given == button));
+    let Some(button) = buttons.find(|&button| figure.levitates(&mut stage, button)) else {
+        return Finding::Control(Box::new(stage));
+    };
+    let detail = format!("{button} lifts the character, and it stays in the air");
+    Unusual { button: Some(button), ..Unusual::new(stage, Motion::Other, detail, figure.rect) }.into()
 }
 
 /// Each button's player, and the most promising miss.

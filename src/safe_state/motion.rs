@@ -14,7 +14,7 @@ pub(super) const WIDEST_DRIFT: i32 = 8;
 /// A swap of places or a teleport moves further in a frame than any jump: this is a screen in a quarter of a second.
 const LONGEST_STEP: i32 = 16;
 /// Less is a recoil or a nod.
-const LOWEST_JUMP: i32 = 8;
+pub(super) const LOWEST_JUMP: i32 = 8;
 const SHORTEST_JUMP: usize = 8;
 
 /// How far a flight has to sink before it counts as falling.
@@ -39,7 +39,8 @@ pub(super) fn classify(stage: &Stage, player: &Player, walks: bool) -> Option<(M
     // Thrust gathers speed for as long as it lasts, while a flap is at its fastest at once.
     let thrusts = stays_up || airborne.get(TAP).is_some_and(|early| early * 12 < held.peak());
     // Where the screen scrolls by itself, something may end the flight before the count is full.
-    let flaps = if walks { lifts >= ENDLESS_LIFTS && !grounded } else { lifts >= 2 };
+    let flaps =
+        if walks { lifts >= ENDLESS_LIFTS && !grounded } else { lifts >= 2 || climbs_by_tapping(stage, player) };
     match () {
         () if thrusts && lifts >= ENDLESS_LIFTS || stays_up && lifts > 0 => {
             Some((Motion::Jetpack, "lifts the character for as long as it is held, in the air too"))
@@ -54,6 +55,16 @@ pub(super) fn classify(stage: &Stage, player: &Player, walks: bool) -> Option<(M
         () if player.drift > WIDEST_DRIFT => Some((Motion::Other, "sends the character sideways as well as up")),
         () => Some((Motion::Jump, "")),
     }
+}
+
+/// Whether quick taps go higher than a double jump could. This takes a fraction of the time that
+/// counting lifts does, so it can finish before an obstacle arrives.
+fn climbs_by_tapping(stage: &Stage, player: &Player) -> bool {
+    let (mut run, beyond) = (Run::new(stage, player), 2 * player.held.peak() + LOWEST_JUMP);
+    (0..2 * player.held.air_frames()).any(|frame| {
+        run.step(player.button.when(frame % (2 * TAP) < TAP));
+        run.height() > beyond
+    })
 }
 
 /// There was no floor under where the player hung.

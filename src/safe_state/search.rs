@@ -6,7 +6,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::archive::{Archive, Node};
 use super::inspect::{inspect, inspect_stage};
-use super::{Finding, Move, Verdict, survey};
+use super::{Finding, Move, STEPS_ASIDE, Verdict, survey};
 use crate::emulator::{Buttons, Console};
 use crate::table::Motion;
 use crate::trials::{self, LONGEST_HOLD, Miss, Player, Stage, TAP};
@@ -76,6 +76,9 @@ const MOST_MOVES_PER_TRY: usize = 80;
 /// Once something other than a plain jump is found, this share of the budget goes on looking for better.
 const SECOND_OPINION: u64 = 8;
 
+/// The share after a jump that couldn't be done twice, which may be a menu's and so gets more.
+const AFTER_A_ONE_OFF: u64 = 3;
+
 /// Shortening the way may cost this share of the budget.
 const SHORTENING: u64 = 16;
 
@@ -83,11 +86,15 @@ const SHORTENING: u64 = 16;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Worth {
     Nothing,
-    /// A jump that can't be done twice: a game that ends at once, or a hop in a menu.
+    /// A jump that can't be done twice, as in a game that ends at once, or a lift that only one spot gives.
     OneOff,
     Control,
     OtherMotion,
     NamedMotion,
+    /// From the ground, where there is more to measure.
+    NamedMotionFromRest,
+    /// It ends on something, so its fall is unknown.
+    CutShortJump,
     UnconfirmedJump,
     ConfirmedJump,
 }
@@ -98,6 +105,8 @@ struct Search {
     best: (Finding, Node),
     worth: Worth,
     last: Console,
+    /// Some state had a picture.
+    lit: bool,
     /// On the consoles' shared count of frames.
     deadline: u64,
     budget: u64,
@@ -113,6 +122,7 @@ pub(crate) fn search(power_on: &Console, button: Option<Buttons>, budget: u64, s
         best: (Miss::NoReaction.into(), root.clone()),
         worth: Worth::Nothing,
         last: power_on.clone(),
+        lit: false,
         deadline: power_on.frames_run().saturating_add(budget),
         budget,
     };
@@ -123,7 +133,8 @@ pub(crate) fn search(power_on: &Console, button: Option<Buttons>, budget: u64, s
         }
     }
     let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
-    while !search.is_over() {
+    // A game that has shown nothing by now, half a minute in, has hung.
+    while search.lit && !search.is_over() {
         let (mut node, style) = (search.archive.pick(&mut random), STYLES[random.gen_range(0..STYLES.len())]);
         let mut left = TRY_LENGTHS[random.gen_range(0..TRY_LENGTHS.len())];
         for _ in 0..MOST_MOVES_PER_TRY {
@@ -149,6 +160,10 @@ impl Search {
         self.worth == Worth::ConfirmedJump || self.last.frames_run() >= self.deadline
     }
 
+    fn end_within(&mut self, frames: u64) {
+        self.deadline = self.deadline.min(self.last.frames_run().saturating_add(frames));
+    }
+
     /// Plays a move and says whether it led somewhere new. New states are inspected, and any other if `anyway`.
     fn advance(&mut self, node: &mut Node, step: Move, anyway: bool) -> bool {
         step.play(&mut node.console);
@@ -158,14 +173,23 @@ impl Search {
             self.last = node.console.clone();
         }
         let frame = node.console.frame();
+        self.lit |= frame.shows_sprites || frame.scroll.iter().any(Option::is_some);
         if (distinct || anyway) && frame.sprites().next().is_some() {
             // Control, once seen, need only be looked at again for a bounce.
             let steer = self.worth < Worth::Control || node.moves.len().is_multiple_of(INSPECT_EVERY);
             let finding = inspect_stage(Stage::new(node.console.clone()), self.button, steer);
-            let worth = worth(&finding);
+            let mut worth = worth(&finding);
+            if worth > self.worth.max(Worth::Control)
+                && worth != Worth::ConfirmedJump
+                && is_local(&finding, self.button)
+            {
+                worth = Worth::OneOff;
+            }
             if worth > self.worth {
                 if worth > Worth::Control {
-                    self.deadline = self.deadline.min(node.console.frames_run() + self.budget / SECOND_OPINION);
+                    self.end_within(self.budget / SECOND_OPINION);
+                } else if matches!(&finding, Finding::Jump(safe) if !safe.walks) {
+                    self.end_within(self.budget / AFTER_A_ONE_OFF);
                 }
                 (self.best, self.worth) = ((finding, node.clone()), worth);
             }
@@ -180,23 +204,61 @@ fn worth(finding: &Finding) -> Worth {
     match finding {
         Finding::Nothing(_) => Worth::Nothing,
         Finding::Control(_) => Worth::Control,
+        Finding::Unusual(_) if finding.is_on_the_ground() => Worth::NamedMotionFromRest,
         Finding::Unusual(unusual) if unusual.motion != Motion::Other => Worth::NamedMotion,
-        Finding::Unusual(unusual) if unusual.player.as_ref().is_some_and(|player| repeats(&unusual.stage, player)) => {
+        Finding::Unusual(unusual)
+            if unusual
+                .player
+                .as_ref()
+                .is_none_or(|player| waits_for_release(&unusual.stage, player) || repeats(&unusual.stage, player)) =>
+        {
             Worth::OtherMotion
         }
         Finding::Unusual(_) => Worth::Nothing,
         Finding::Jump(safe) => {
             let smooth = !survey::stops_abruptly(&safe.player.held);
             if !repeats(&safe.stage, &safe.player) {
-                return if smooth && !safe.walks { Worth::OneOff } else { Worth::Nothing };
+                let undisputed = || survey::survey(safe, false).1 != Verdict::Disputed;
+                return if smooth && !safe.walks && undisputed() { Worth::OneOff } else { Worth::Nothing };
             }
             match survey::survey(safe, false) {
                 (_, Verdict::Agreed) => Worth::ConfirmedJump,
                 (None, Verdict::Alone | Verdict::Disputed) if !smooth => Worth::Nothing,
+                (None, _) if safe.player.held.level() != 0 => Worth::CutShortJump,
                 _ => Worth::UnconfirmedJump,
             }
         }
     }
+}
+
+/// Whether a character that walks loses the motion a few steps away. Against a wall, a grapple
+/// passes for a jump or a jetpack, while a game's own way off the ground works nearly everywhere.
+fn is_local(finding: &Finding, button: Option<Buttons>) -> bool {
+    let stage = match finding {
+        Finding::Jump(safe) if safe.walks && survey::survey(safe, false).1 == Verdict::Alone => &safe.stage,
+        Finding::Unusual(unusual) if unusual.walks => &unusual.stage,
+        _ => return false,
+    };
+    let (mut same, mut different) = (0, 0);
+    for (direction, frames) in STEPS_ASIDE {
+        let mut console = stage.origin.clone();
+        Move::new(direction, frames, survey::SETTLE_FRAMES).play(&mut console);
+        match inspect(console, button) {
+            Finding::Nothing(_) => {}
+            there if there.motion() == finding.motion() => same += 1,
+            _ => different += 1,
+        }
+    }
+    // A walk into the wall ends where it began, so half the walks may agree. A jump has already been
+    // done twice, and so stands where every walk is fatal.
+    different >= same && (different > 0 || finding.motion() != Some(Motion::Jump))
+}
+
+/// Whether the take-off follows the release, for a hold between a tap and the longest. No accident does.
+fn waits_for_release(stage: &Stage, player: &Player) -> bool {
+    const HOLD: usize = LONGEST_HOLD / 4;
+    player.held.takeoff >= LONGEST_HOLD
+        && trials::trial(stage, player, HOLD).takeoff().is_some_and(|frame| (HOLD..HOLD + 2 * TAP).contains(&frame))
 }
 
 /// Whether the press does the same again after the landing, or after a tap's if the held jump lands elsewhere.

@@ -1,11 +1,12 @@
 //! Whether the pad steers something, which tells play from a demo, a menu or a pause.
 
+use super::motion::{LOWEST_JUMP, WIDEST_DRIFT};
 use super::survey::stops_abruptly;
-use crate::arcs::Flight;
+use crate::arcs::{Flight, JumpArc, MIN_RISE};
 use crate::emulator::{Buttons, Rect};
 use crate::sprites::{self, Lens};
 use crate::tracks::{Track, Watcher};
-use crate::trials::{Ruler, Stage, TAP};
+use crate::trials::{LONGEST_HOLD, Ruler, Stage, TAP};
 
 const WALK_FRAMES: usize = 40;
 
@@ -67,19 +68,33 @@ fn is_steered(idle: &Track, walk: &Track, tap: &Track, sign: i32) -> bool {
 }
 
 impl Steered {
-    /// Whether it leaves the ground again and again with no button down.
-    pub(super) fn bounces(&self, stage: &mut Stage) -> bool {
+    /// Whether the button takes it straight up to a height where it stays, even after the release.
+    pub(super) fn levitates(&self, stage: &mut Stage, button: Buttons) -> bool {
+        let idle = self.watcher.watched(stage.control.film(IDLE_FRAMES)).tracks.remove(0);
+        let held = self.watcher.watched(stage.take(button, LONGEST_HOLD).film(IDLE_FRAMES)).tracks.remove(0);
+        let rise = |track: &Track| track.last_seen().base() - track.rest.base();
+        let mut released = held.sightings[LONGEST_HOLD..].iter().flatten().peekable();
+        rise(&idle).abs() < MIN_RISE
+            && rise(&held) >= LOWEST_JUMP
+            && (held.last_seen().x() - held.rest.x()).abs() <= WIDEST_DRIFT
+            && released.peek().is_some()
+            && released.all(|now| (now.base() - held.last_seen().base()).abs() < MIN_RISE)
+    }
+
+    /// The times that it leaves the ground with no button down.
+    pub(super) fn bounces(&self, stage: &mut Stage) -> Vec<JumpArc> {
         const LOWEST_BOUNCE: i32 = 12;
         let idle = self.watcher.watched(stage.control.film(IDLE_FRAMES)).tracks.remove(0);
         let mut heights: Vec<i32> = Ruler::new(&idle).measure(&idle).into_iter().flatten().collect();
         let floor = heights.iter().copied().min().unwrap_or(0);
-        let mut bounces = 0;
-        while let Some(low) = heights.iter().position(|&height| height - floor < LOWEST_BOUNCE / 2) {
+        let mut bounces = Vec::new();
+        while let Some(near) = heights.iter().position(|&height| height - floor < LOWEST_BOUNCE / 2) {
+            let low = near + heights[near..].windows(2).take_while(|pair| pair[1] < pair[0]).count();
             let from_low: Vec<Option<i32>> = heights[low..].iter().map(|height| Some(height - heights[low])).collect();
             let Flight::Landed(arc) = Flight::read(&from_low, 0) else { break };
-            bounces += usize::from(arc.peak() - arc.level() >= LOWEST_BOUNCE && !stops_abruptly(&arc));
             heights.drain(..low + arc.landing().max(1));
+            bounces.extend(Some(arc).filter(|arc| arc.peak() - arc.level() >= LOWEST_BOUNCE && !stops_abruptly(arc)));
         }
-        bounces >= 2
+        bounces
     }
 }

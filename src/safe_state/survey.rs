@@ -81,6 +81,11 @@ impl Place {
     fn agrees(&self, other: &Place) -> bool {
         (self.peak - other.peak).abs() <= SAME_PEAK
     }
+
+    /// Where obstacles come to the player, one spot can give a jump that lands on one and a jump that doesn't.
+    fn is_same_as(&self, other: &Place) -> bool {
+        self.distance(other) < APART / 4 && self.agrees(other) && self.level == other.level
+    }
 }
 
 /// The upward steps to the peak, leaving out frames with none, which may be skipped ones.
@@ -107,7 +112,7 @@ fn is_kicked(arc: &JumpArc) -> bool {
 }
 
 /// A free rise slows to a stop, so its last full steps are short beside its longest.
-pub(super) fn stops_abruptly(arc: &JumpArc) -> bool {
+pub(crate) fn stops_abruptly(arc: &JumpArc) -> bool {
     let steps = rising_steps(arc);
     let longest = steps.iter().copied().max().unwrap_or(0);
     match steps.as_slice() {
@@ -173,7 +178,7 @@ pub(super) fn survey(safe: &SafeState, thorough: bool) -> (Option<Console>, Verd
         from.walks_tried += 1;
         if let Some(place) = visit(from.console.clone(), &moves, &safe.player)
             && !place.helped
-            && !places.iter().any(|known| known.distance(&place) < APART / 4 && known.agrees(&place))
+            && !places.iter().any(|known| known.is_same_as(&place))
         {
             places.push(place);
         }

@@ -1,7 +1,7 @@
 //! From a bare ROM.
 
 use super::*;
-use crate::demo::cartridge::{Jump, Look, Motion as Kind, Room, Screen, Slab, Walk, button};
+use crate::demo::cartridge::{AirJumps, Camera, Jump, Look, Motion as Kind, Room, Screen, Slab, Walk, button};
 use crate::table::{Motion, Row, Status};
 
 fn search(spec: &Spec, budget: u64) -> Measurement {
@@ -42,6 +42,19 @@ fn each_front_end_is_passed() {
             room: Room { drop_in: 100, ..Room::default() },
             ..Spec::default()
         });
+    }
+}
+
+#[test]
+fn an_entrance_that_ignores_the_pad_is_sat_out() {
+    use Screen::*;
+    // Start pauses the entrance too, so a search that only presses on never sees its end.
+    for entrance in [(420, 0), (200, button::RIGHT)] {
+        let room = Room { entrance, camera: Camera::Sideways, ..Room::default() };
+        let spec = Spec { screens: vec![AttractTitle, StageSelect], pauses: true, room, ..Spec::default() };
+        assert_found(&spec);
+        let early = measure(&spec).record.row;
+        assert_eq!((early.max_height, early.warnings.as_deref()), (Some(53), Some("start_not_safe")));
     }
 }
 
@@ -106,6 +119,45 @@ fn other_ways_off_the_ground_are_named() {
     for (motion, name) in kinds {
         let row = brief(&Spec { motion, ..Spec::default() });
         assert_eq!((row.status, row.motion), (Some(Status::NoJump), Some(name)), "{row:?}");
+    }
+}
+
+#[test]
+fn a_row_with_no_jump_keeps_what_could_be_measured() {
+    let bounce = brief(&Spec { motion: Kind::Bounce, ..Spec::default() });
+    assert_eq!((bounce.max_height, bounce.jump_button), (Some(53), None));
+    let jetpack = brief(&Spec { motion: Kind::Jetpack { thrust: 0x60 }, ..Spec::default() });
+    assert_eq!((jetpack.max_height, jetpack.jump_button.as_deref()), (None, Some("A")));
+}
+
+#[test]
+fn a_bird_on_the_ground_flaps_even_if_a_pipe_is_about_to_hit_it() {
+    let jump = Jump { air_jumps: AirJumps::Unlimited { speed: 0x500 }, ..Jump::default() };
+    // Time for one flap to land, and not for two more in the air.
+    let room = Room { enemy_after: Some(88), enemy_height: 255, ..Room::default() };
+    let row = measure(&Spec { jump, room, walk: Walk::steady(0), ..Spec::default() }).record.row;
+    assert_eq!((row.status, row.motion, row.max_height), (Some(Status::NoJump), Some(Motion::Flap), Some(53)));
+    assert_eq!(row.automaton(), None);
+}
+
+#[test]
+fn a_lift_that_never_comes_down_is_named_and_is_no_jump() {
+    let row = brief(&Spec { jump: Jump { terminal: 0, ..Jump::default() }, ..Spec::default() });
+    assert_eq!((row.status, row.motion), (Some(Status::NoJump), Some(Motion::Other)));
+    assert!(row.detail.unwrap().contains("A lifts the character, and it stays in the air"));
+}
+
+#[test]
+fn a_lift_that_works_only_against_a_wall_is_neither_a_jump_nor_a_jetpack() {
+    for (motion, there) in [(Kind::Jump, Motion::Jump), (Kind::Jetpack { thrust: 0x60 }, Motion::Jetpack)] {
+        let spec = Spec { motion, jump: Jump { at_wall: true, ..Jump::default() }, ..Spec::default() };
+        let to_wall = format!("{}, right 200, wait 30", spec.start_script());
+        assert_eq!(
+            pipeline::measure(&game(&spec, Some(&to_wall)), &options(), |_| None).record.row.motion,
+            Some(there)
+        );
+        let row = search(&spec, 100_000).record.row;
+        assert_eq!((row.status, row.motion), (Some(Status::NoJump), None), "{row:?}");
     }
 }
 

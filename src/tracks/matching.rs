@@ -70,6 +70,13 @@ impl Matcher {
                 self.next_id += 1;
             }
         }
+        // Two figures that touch are one blob, which only one of them wins. The other is still in there.
+        for at in 0..known {
+            let mut drawn = self.live.iter().filter(|other| other.unseen == 0 && self.live[at].unseen > 0);
+            if let Some(blob) = drawn.find_map(|other| other.blob.find(&self.live[at].blob, SIGMA as i32)) {
+                self.live[at] = Live { id: self.live[at].id, blob, unseen: 0 };
+            }
+        }
         self.live.retain(|track| track.unseen <= COAST_FRAMES);
     }
 
@@ -119,6 +126,15 @@ mod tests {
     fn a_move_past_40_pixels_starts_a_track() {
         assert_eq!(positions(&[&[0], &[39]]), [(0, 39)]);
         assert_eq!(positions(&[&[0], &[41]]), [(0, 0), (1, 41)]);
+    }
+
+    #[test]
+    fn two_figures_that_touch_are_both_still_seen() {
+        let sprite = |tile, x| Sprite { tile, attributes: 0, x, y: 50 };
+        let mut matcher = Matcher::default();
+        matcher.update(vec![Blob::new([sprite(1, 0)].into(), 8), Blob::new([sprite(2, 12)].into(), 8)]);
+        matcher.update(vec![Blob::new([sprite(1, 1), sprite(2, 9)].into(), 8)]);
+        assert_eq!([0, 1].map(|id| matcher.seen(id).map(|blob| blob.rect.top)), [Some(50); 2]);
     }
 
     #[test]

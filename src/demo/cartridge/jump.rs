@@ -132,6 +132,8 @@ pub(crate) enum CeilingRule {
 pub(crate) struct Jump {
     /// Up to three chords, each of which jumps: `vec![A, UP]` is either, `vec![A | B]` is both at once.
     pub buttons: Vec<u8>,
+    /// The buttons work only against the right wall, as a grapple lifts straight up only there.
+    pub at_wall: bool,
     /// A button that is still down jumps again on landing.
     pub repeats: bool,
     /// Ticks of crouching between the press and the take-off.
@@ -176,6 +178,7 @@ impl Default for Jump {
     fn default() -> Jump {
         Jump {
             buttons: vec![button::A],
+            at_wall: false,
             repeats: false,
             windup: 0,
             press_moves: true,
@@ -208,6 +211,7 @@ impl Jump {
         if motion != Motion::TopDown {
             program.bytes("p_buttons", 0, &self.buttons);
         }
+        program.byte("p_at_wall", self.at_wall);
         program.byte("p_repeats", self.repeats);
         program.byte("p_windup", self.windup);
         program.byte("p_press_rests", !self.press_moves);

@@ -57,8 +57,12 @@ pub(crate) struct Room {
     pub half_width: u8,
     /// The player starts this high in the air.
     pub drop_in: u8,
+    /// For this many ticks the game holds these buttons in place of the player's: a walk in, or a wait.
+    pub entrance: (u16, u8),
     /// An enemy reaches the spawn point after this many ticks, and its touch leads back to the first screen.
     pub enemy_after: Option<u16>,
+    /// How high the enemy's touch reaches.
+    pub enemy_height: u8,
 }
 
 impl Default for Room {
@@ -71,7 +75,9 @@ impl Default for Room {
             ladder: false,
             half_width: 6,
             drop_in: 0,
+            entrance: (0, 0),
             enemy_after: None,
+            enemy_height: 12,
         }
     }
 }
@@ -143,7 +149,10 @@ pub(super) fn write(spec: &Spec, tiles: &mut Tiles, program: &mut Program) {
     program.word("p_bottom", height + i32::from(code("PLAYER_HEIGHT")));
     program.word("p_right_edge", width - MARGIN);
     program.word("p_decoy_x", x + DECOY_DISTANCE);
+    program.word("p_entrance", room.entrance.0);
+    program.byte("p_entrance_pad", room.entrance.1);
     program.byte("p_enemy", room.enemy_after.is_some());
+    program.byte("p_enemy_height", room.enemy_height);
     program.word("p_enemy_x", x + i32::from(code("ENEMY_REACH")) + i32::from(room.enemy_after.unwrap_or(0)));
     program.word("p_camera_max_x", width - SCREEN_WIDTH);
     program.word("p_camera_max_y", height - SCREEN_HEIGHT);
