@@ -3,11 +3,17 @@
 mod folder;
 mod list;
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use crate::emulator::Buttons;
 use crate::rom::{self, Region};
 use crate::{demo, files, names, start};
+
+/// Whether Windows and macOS take two file names for one.
+fn same_name(a: &OsStr, b: &OsStr) -> bool {
+    a.to_string_lossy().to_lowercase() == b.to_string_lossy().to_lowercase()
+}
 
 /// One character to measure.
 #[derive(Debug, Clone)]

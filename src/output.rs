@@ -35,7 +35,9 @@ pub(crate) fn add_game(out: &Path, measurement: &Measurement) -> Result<PathBuf,
     let (row, path) = (&measurement.record.row, table_path(out));
     let mut rows = if path.exists() { table::read(&path)?.rows } else { Vec::new() };
     let at = rows.iter().position(|other| other.name == row.name).unwrap_or(rows.len());
-    rows.splice(at..rows.len().min(at + 1), [row.clone()]);
+    // Labels come from a library, so a game measured alone keeps those that it had.
+    let Row { year, developer, publisher, series, .. } = rows.get(at).unwrap_or(row).clone();
+    rows.splice(at..rows.len().min(at + 1), [Row { year, developer, publisher, series, ..row.clone() }]);
     let folder = game_folders(out, rows.iter().map(|row| row.name.as_str())).swap_remove(at);
     write_game(&folder, measurement)?;
     write_table(out, &rows)?;

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::{Game, Library};
+use super::{Game, Library, same_name};
 use crate::files;
 use crate::rom::{self, RomError, Source};
 use crate::start::{self, Start};
@@ -56,7 +56,7 @@ pub(super) fn games_in(path: &Path) -> Vec<Game> {
 }
 
 fn start_for(stem: &str, starts: &[&PathBuf], notes: &mut Vec<String>) -> Option<start::Source> {
-    let named = |path: &&&PathBuf| path.file_stem().is_some_and(|other| other.eq_ignore_ascii_case(stem));
+    let named = |path: &&&PathBuf| path.file_stem().is_some_and(|other| same_name(other, stem.as_ref()));
     let with = |extension: &&str| starts.iter().filter(named).find(|path| files::has_extension(path, &[extension]));
     let path = start::EXTENSIONS.iter().find_map(with)?;
     let source = start::Source::File(path.into());

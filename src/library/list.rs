@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::Game;
+use super::{Game, same_name};
 use crate::sheet::{self, SheetError, SheetRow};
 use crate::{rom, start};
 
@@ -25,11 +25,20 @@ pub(super) fn read(path: &Path) -> Result<Vec<Game>, ListError> {
     Ok(sheet.rows().map(|row| game(&row, folder)).collect())
 }
 
+/// A list typed on Windows has backslashes, and any letter case. Two files that could be meant are not chosen between.
+fn resolve(folder: &Path, text: &str) -> PathBuf {
+    if folder.join(text).exists() {
+        return folder.join(text);
+    }
+    Path::new(&text.replace('\\', "/")).iter().fold(folder.to_owned(), |path, part| {
+        let entries = path.join(".").read_dir().into_iter().flatten().flatten();
+        let alike: Vec<_> = entries.map(|entry| entry.file_name()).filter(|name| same_name(name, part)).collect();
+        path.join(if let [only] = alike.as_slice() { only } else { part })
+    })
+}
+
 fn game(row: &SheetRow, folder: &Path) -> Game {
-    // A list typed on Windows has backslashes.
-    let resolve = |text: &str| {
-        Some(folder.join(text)).filter(|path| path.exists()).unwrap_or_else(|| folder.join(text.replace('\\', "/")))
-    };
+    let resolve = |text: &str| resolve(folder, text);
     let text = |column: &str| row.text(column).map(str::to_owned);
     let mut game = Game::new(rom::Source::File(resolve(row.text("rom").unwrap_or_default())));
     game.name =

@@ -1,6 +1,19 @@
 //! The program as a user runs it. One binary, with a module for each topic, keeps link time down.
 
 mod analyze;
+mod fceux;
 mod fetch;
+mod games;
+mod libraries;
+mod measure;
 mod paper;
+mod preview;
+mod reruns;
+mod roms;
+mod starts;
 mod support;
+
+#[path = "../../src/demo"]
+mod demo {
+    pub(crate) mod cartridge;
+}
