@@ -16,6 +16,7 @@ pub(crate) use search::search;
 pub(crate) use survey::{Verdict, stops_abruptly};
 
 use crate::emulator::{Buttons, Console};
+use crate::table::Motion;
 use crate::trials::Miss;
 use inspect::inspect;
 
@@ -43,7 +44,12 @@ pub(crate) fn after_start(end: &Console, button: Option<Buttons>) -> Finding {
         }
     }
     for (direction, frames) in STEPS_ASIDE {
-        if let Finding::Control(stage) = &best {
+        let stage = match &best {
+            Finding::Control(stage) => Some(&**stage),
+            Finding::Unusual(unusual) if unusual.walks && unusual.motion == Motion::Other => Some(&unusual.stage),
+            _ => None,
+        };
+        if let Some(stage) = stage {
             let mut console = stage.origin.clone();
             Move::new(direction, frames, survey::SETTLE_FRAMES).play(&mut console);
             best = Some(inspect(console, button)).filter(|next| matches!(next, Finding::Jump(_))).unwrap_or(best);

@@ -1,7 +1,7 @@
 //! Telling a jump from the other things that rise on a press and come down.
 
 use super::survey::stops_abruptly;
-use crate::arcs::MIN_RISE;
+use crate::arcs::{JumpArc, MIN_RISE};
 use crate::emulator::Buttons;
 use crate::table::Motion;
 use crate::trials::{LONGEST_HOLD, Player, Run, Stage, TAP};
@@ -16,6 +16,8 @@ const LONGEST_STEP: i32 = 16;
 /// Less is a recoil or a nod.
 pub(super) const LOWEST_JUMP: i32 = 8;
 const SHORTEST_JUMP: usize = 8;
+/// Even a jump that gathers speed has passed `LOWEST_JUMP` in half this many frames.
+const SLOWEST_START: usize = 16;
 
 /// How far a flight has to sink before it counts as falling.
 const SAG: i32 = 6;
@@ -27,7 +29,9 @@ pub(super) fn classify(stage: &Stage, player: &Player, walks: bool) -> Option<(M
     airborne.insert(0, 0);
     let teleports =
         held.heights.windows(2).any(|pair| pair[0].zip(pair[1]).is_some_and(|(a, b)| (a - b).abs() > LONGEST_STEP));
-    if teleports || held.peak() < LOWEST_JUMP || held.air_frames() < SHORTEST_JUMP {
+    // An attack's pose can put a figure most of the way up in one frame, which no take-off does.
+    let poses = airborne.get(1).is_some_and(|first| first * 4 >= held.peak() * 3);
+    if teleports || poses || held.peak() < LOWEST_JUMP || held.air_frames() < SHORTEST_JUMP {
         return None;
     }
     if player.tapped.takeoff().is_some_and(|tapped| tapped >= TAP && held.takeoff >= tapped + 2 * TAP) {
@@ -49,12 +53,22 @@ pub(super) fn classify(stage: &Stage, player: &Player, walks: bool) -> Option<(M
             Some((Motion::Flap, "flaps, and every press in the air flaps again"))
         }
         () if !grounded => None,
-        // Up also walks and climbs, and what ends a walk, such as a wall or a knock, stops it dead.
-        () if player.button.and(Buttons::UP) == player.button && stops_abruptly(held) => None,
+        () if player.button.and(Buttons::UP) == player.button && could_be_a_walk(held) => None,
         () if stays_up => Some((Motion::Other, "lifts the character and keeps it up while held")),
+        () if drifts(held) => None,
         () if player.drift > WIDEST_DRIFT => Some((Motion::Other, "sends the character sideways as well as up")),
         () => Some((Motion::Jump, "")),
     }
+}
+
+/// Up also walks, climbs and moves cursors. Those stay where they got to, or something stops them dead.
+fn could_be_a_walk(arc: &JumpArc) -> bool {
+    stops_abruptly(arc) || arc.peak() - arc.level() < MIN_RISE
+}
+
+/// Scenery that floats by can seem to stand still at first, and then to rise with the press.
+fn drifts(arc: &JumpArc) -> bool {
+    !arc.airborne().any(|(frame, height)| frame < arc.takeoff + SLOWEST_START && height >= LOWEST_JUMP)
 }
 
 /// Whether quick taps go higher than a double jump could. This takes a fraction of the time that
@@ -111,4 +125,16 @@ fn lifts_in_the_air(stage: &Stage, player: &Player) -> usize {
         }
     }
     ENDLESS_LIFTS
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_rise_that_eases_to_a_stop_is_a_walk_unless_it_comes_down() {
+        let arc = |heights: &[i32]| JumpArc { heights: heights.iter().copied().map(Some).collect(), takeoff: 0 };
+        assert!(could_be_a_walk(&arc(&[5, 9, 12, 14, 15, 16, 16])));
+        assert!(!could_be_a_walk(&arc(&[5, 9, 12, 14, 15, 16, 16, 15, 12, 7, 0])));
+    }
 }

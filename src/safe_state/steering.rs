@@ -5,7 +5,7 @@ use super::survey::stops_abruptly;
 use crate::arcs::{Flight, JumpArc, MIN_RISE};
 use crate::emulator::{Buttons, Rect};
 use crate::sprites::{self, Lens};
-use crate::tracks::{Track, Watcher};
+use crate::tracks::{Sighting, Track, Watcher};
 use crate::trials::{LONGEST_HOLD, Ruler, Stage, TAP};
 
 const WALK_FRAMES: usize = 40;
@@ -74,7 +74,13 @@ impl Steered {
         let held = self.watcher.watched(stage.take(button, LONGEST_HOLD).film(IDLE_FRAMES)).tracks.remove(0);
         let rise = |track: &Track| track.last_seen().base() - track.rest.base();
         let mut released = held.sightings[LONGEST_HOLD..].iter().flatten().peekable();
+        // A marker that the press sends elsewhere gets there at once, and a jump onto a ledge overshoots it.
+        let mut levels: Vec<i32> = held.sightings.iter().flatten().map(Sighting::base).collect();
+        levels.dedup();
         rise(&idle).abs() < MIN_RISE
+            && levels.iter().all(|level| level - held.last_seen().base() < MIN_RISE)
+            && levels.len() >= FEWEST_POSITIONS
+            && levels.windows(2).all(|pair| (pair[1] - pair[0]).abs() < LONGEST_STRIDE)
             && rise(&held) >= LOWEST_JUMP
             && (held.last_seen().x() - held.rest.x()).abs() <= WIDEST_DRIFT
             && released.peek().is_some()

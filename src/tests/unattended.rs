@@ -1,7 +1,7 @@
 //! From a bare ROM.
 
 use super::*;
-use crate::demo::cartridge::{AirJumps, Camera, Jump, Look, Motion as Kind, Room, Screen, Slab, Walk, button};
+use crate::demo::cartridge::{AirJumps, Camera, Gravity, Jump, Look, Motion as Kind, Room, Screen, Slab, Walk, button};
 use crate::table::{Motion, Row, Status};
 
 fn search(spec: &Spec, budget: u64) -> Measurement {
@@ -99,11 +99,20 @@ fn the_usual_button_is_told_from_the_others() {
 }
 
 #[test]
-fn a_shot_a_ladder_and_a_walk_up_the_screen_are_no_jump() {
+fn a_shot_a_ladder_a_drift_a_pose_a_teleport_and_a_walk_up_the_screen_are_no_jump() {
     let grounded = Spec { jump: Jump { buttons: vec![], ..Jump::default() }, ..Spec::default() };
     let specs = [
         Spec { look: Look { shoots: true, ..Look::default() }, ..grounded.clone() },
         Spec { room: Room { ladder: true, ..Room::default() }, ..grounded.clone() },
+        // A quarter of a pixel a frame, up and then down.
+        Spec { jump: Jump { steps: [1, 0, 0, 0].repeat(16), ..Jump::default() }, ..Spec::default() },
+        // Nearly all of the rise in one frame, as when an attack is drawn off the ground.
+        Spec { jump: Jump { steps: vec![12, 0, 0, 0, 0, 1, 1], ..Jump::default() }, ..Spec::default() },
+        // Two tiles up in two frames, and it stays there.
+        Spec {
+            jump: Jump { speed: 0xC00, gravity: Gravity::constant(0x600), terminal: 0, ..Jump::default() },
+            ..Spec::default()
+        },
         Spec { motion: Kind::TopDown, ..grounded },
     ];
     for spec in specs {
