@@ -1,6 +1,7 @@
 //! The command line: one file for each command.
 
 mod analyze;
+mod completions;
 mod fetch;
 mod flags;
 mod measure;
@@ -18,7 +19,16 @@ type Failure = Box<dyn std::error::Error + Send + Sync>;
 
 /// Measures how video game characters jump.
 #[derive(Parser)]
-#[command(name = "hangtime", version)]
+#[command(
+    name = "hangtime",
+    version,
+    after_help = "Examples:
+  hangtime run                  measure the built-in demo cartridges, into hangtime-out/
+  hangtime run ~/roms           measure and compare a folder of games
+  hangtime measure game.nes     one game's rule, in words
+
+Exit status: 0 if every game got an answer, 1 if a game or an input failed, 2 for a wrong call."
+)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -32,6 +42,7 @@ enum Command {
     Analyze(analyze::Args),
     Fetch(fetch::Args),
     Simulate(simulate::Args),
+    Completions(completions::Args),
 }
 
 /// Runs the `hangtime` program on the process's arguments.
@@ -43,6 +54,7 @@ pub fn main() -> ExitCode {
         Command::Analyze(args) => analyze::run(args),
         Command::Fetch(args) => fetch::run(args),
         Command::Simulate(args) => simulate::run(args),
+        Command::Completions(args) => completions::run(args),
     };
     outcome.unwrap_or_else(|failure| {
         eprintln!("error: {failure}");

@@ -13,8 +13,7 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 pub(crate) use frame::{BANDS, Frame, Scroll, Sprite};
-pub use input::Buttons;
-pub(crate) use input::Input;
+pub(crate) use input::{Buttons, Input};
 pub(crate) use picture::{Picture, Rect};
 pub(crate) use reference::correct_header;
 

@@ -13,7 +13,7 @@ pub(crate) use rig::{Meddling, Rig, Script, Take};
 use crate::arcs::{Jumps, Trial};
 use crate::emulator::Buttons;
 use crate::memory;
-use crate::model::{self, Clock, Interval, Model, Recording, Source};
+use crate::model::{self, Clock, Interval, Kind, Model, Recording, Source, pixels};
 use crate::trials::{LONGEST_HOLD, Player, Run, Stage};
 
 /// Poses explain a difference of up to this many pixels between the sprites' peak and RAM's.
@@ -30,7 +30,16 @@ pub(crate) struct Exact {
 }
 
 pub(crate) fn measure(name: &str, stage: &Stage, player: &Player, jumps: &Jumps) -> Exact {
-    let variables = memory::find(stage, player, jumps);
+    measure_with(memory::find(stage, player, jumps), name, stage, player, jumps)
+}
+
+pub(crate) fn measure_with(
+    variables: memory::Variables,
+    name: &str,
+    stage: &Stage,
+    player: &Player,
+    jumps: &Jumps,
+) -> Exact {
     let mut rig = Rig {
         run: Run::new(stage, player),
         button: player.button,
@@ -135,17 +144,26 @@ fn fit_once(name: &str, rig: &Rig, evidence: &[Vec<Take>; 4], air_jumps: Option<
     let groups: [&[usize]; 4] = [&[0, 1, 2, 3], &[0, 1, 2], &[0, 1, 3], &[0, 1]];
     let from_ram = groups.into_iter().find_map(|groups| learn(rig, &takes(groups))).map(|learnt| {
         let Learnt { rule, input_lag, start_fraction, intervals } = learnt;
-        let intervals = intervals
-            .into_iter()
-            .map(|interval| Interval { constant: format!("jump.{}", interval.constant), ..interval })
-            .collect();
-        let mut model =
+        let in_file = |interval: Interval| Interval { constant: format!("jump.{}", interval.constant), ..interval };
+        let intervals = intervals.into_iter().map(in_file).collect();
+        let model =
             Model { input_lag, start_fraction, intervals, ..Model::new(name, frames_per_second, Source::Ram, rule) };
-        model.landing_height = landing_height(&model, &takes(&[0, 1]));
-        model.air_jumps = air_jumps.and_then(|found| air_jumps::model(rig, found, &model));
-        model
+        Model { landing_height: landing_height(&model, &takes(&[0, 1])), ..model }
     });
-    from_ram
+    // With no speed in RAM, a table of moves may only be a parabola whose fractions we haven't found.
+    let is_physics = |model: &Model| model.jump.kind() == Kind::Physics;
+    let from_pixels = || {
+        let fit = |groups: &[usize]| {
+            pixels::fit(name, frames_per_second, &takes(groups).iter().map(Take::recording).collect::<Vec<_>>())
+        };
+        fit(&[0, 1, 2]).or_else(|| fit(&[0, 1]))
+    };
+    let model = match from_ram {
+        Some(model) if is_physics(&model) || rig.variables.speed.is_some() => model,
+        Some(table) => from_pixels().filter(is_physics).unwrap_or(table),
+        None => from_pixels()?,
+    };
+    Some(Model { air_jumps: air_jumps.and_then(|found| air_jumps::model(rig, found, &model)), ..model })
 }
 
 /// Some games end a fall a few pixels early, by snapping to the floor.

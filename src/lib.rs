@@ -1,6 +1,16 @@
 //! Measures how video game characters jump.
+//!
+//! ```no_run
+//! let jump = hangtime::measure("game.nes", &hangtime::Options::new())?;
+//! println!("{:?} px high", jump.number("max_height"));
+//! if let Some(model) = jump.model() {
+//!     println!("a tap: {:?}", model.simulate(3));
+//! }
+//! # Ok::<(), hangtime::Error>(())
+//! ```
 
 mod analysis;
+mod api;
 mod arcs;
 mod automaton;
 mod batch;
@@ -39,4 +49,6 @@ mod trials;
 mod warnings;
 mod words;
 
+pub use api::{Error, Measurement, Model, Options, measure};
+#[doc(hidden)]
 pub use cli::main;

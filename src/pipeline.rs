@@ -27,8 +27,7 @@ pub(crate) const DEFAULT_BUDGET: u64 = 300_000;
 
 words! {
     /// Which emulator measures.
-    #[non_exhaustive]
-    pub enum Cores {
+    pub(crate) enum Cores {
         /// The fast core, with the standing jump checked on the reference core.
         Auto = "auto",
         /// The fast core alone.
@@ -90,6 +89,7 @@ pub(crate) enum Failure {
 pub(crate) struct Measurement {
     pub record: Record,
     pub files: Vec<(String, Vec<u8>)>,
+    pub model: Option<crate::model::Model>,
     warnings: Vec<Warning>,
 }
 

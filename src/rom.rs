@@ -22,8 +22,7 @@ const EXTENSIONS: [&str; 4] = ["nes", "fds", "unf", "unif"];
 
 words! {
     /// The television standard, which sets the console's frame rate.
-    #[non_exhaustive]
-    pub enum Region {
+    pub(crate) enum Region {
         /// North America and Japan.
         Ntsc = "ntsc",
         /// Europe and Australia.

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 /// Buttons that are down together, written as `A`, `Up` or `A+B`.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Buttons(pub(crate) u8);
+pub(crate) struct Buttons(pub(crate) u8);
 
 /// In the order in which the controller reports them, which is bit order.
 const NAMES: [&str; 8] = ["A", "B", "Select", "Start", "Up", "Down", "Left", "Right"];

@@ -95,8 +95,8 @@ impl Columns {
     }
 
     /// Positions that follow the sprites' `heights`, the closest first, each with how far below it runs in the air.
-    pub(super) fn positions(&self, heights: &[Option<f64>]) -> Vec<(Variable, f64)> {
-        let fit = |values: &[f64], scale: f64, slack: f64| -> Option<(f64, f64)> {
+    pub(super) fn positions(&self, heights: &[Option<f64>], on_screen: &[Option<f64>]) -> Vec<(Variable, f64)> {
+        let fit_to = |heights: &[Option<f64>], values: &[f64], scale: f64, slack: f64| -> Option<(f64, f64)> {
             // The picture may be a frame earlier or later than usual.
             let shifted = |shift: isize| {
                 let seen =
@@ -112,6 +112,7 @@ impl Columns {
             };
             [0, -1, 1].into_iter().filter_map(shifted).min_by(|a, b| a.0.total_cmp(&b.0))
         };
+        let fit = |values: &[f64], scale: f64, slack: f64| fit_to(heights, values, scale, slack);
         let peak = heights.iter().flatten().copied().fold(0.0, f64::max);
         let plausible = |values: &[f64], scale: f64, slack: f64| {
             (values.iter().copied().fold(0.0, f64::max) * scale - peak).abs() <= 16.0 + slack
@@ -128,7 +129,10 @@ impl Columns {
             let fitted = [Some(variable), wrapped].into_iter().flatten().filter_map(|variable| {
                 let values = self.heights(&variable);
                 let (error, offset) = plausible(&values, 1.0, 0.0).then(|| fit(&values, 1.0, POSE_SLACK))??;
-                Some((error, variable, offset))
+                // A position on the screen passes for one in the world while the camera moves only a little.
+                let is_on_screen =
+                    fit_to(on_screen, &values, 1.0, POSE_SLACK).is_some_and(|(screen_error, _)| screen_error < error);
+                (!is_on_screen).then_some((error, variable, offset))
             });
             found.extend(fitted.min_by(|a, b| a.0.total_cmp(&b.0)));
         }

@@ -3,9 +3,9 @@
 use super::candidates::{Columns, snapshot};
 use super::{Variable, Variables};
 use crate::arcs::{Jumps, MIN_RISE, Trial};
-use crate::emulator::Buttons;
+use crate::emulator::{Buttons, Console, Frame};
 use crate::model::Clock;
-use crate::trials::{Player, Run, Stage};
+use crate::trials::{DISPLAY_DELAY, Player, Run, Stage};
 
 /// Copies of a position are many: one for each sprite, at least.
 const MOST_PROOFS: usize = 40;
@@ -73,7 +73,7 @@ pub(crate) fn find(stage: &Stage, player: &Player, jumps: &Jumps) -> Variables {
     let all = jumps.trials();
     let mut trials: Vec<&Trial> = vec![jumps.highest(), &all[all.len() / 3], jumps.lowest()];
     trials.dedup_by(|a, b| a.arc == b.arc);
-    let (columns, heights) = film(stage, player.button, &trials);
+    let (columns, heights, on_screen) = film(stage, player, &trials);
     let highest = &jumps.highest().arc;
 
     // Near the apex a player can be lowered without meeting anything.
@@ -83,7 +83,7 @@ pub(crate) fn find(stage: &Stage, player: &Player, jumps: &Jumps) -> Variables {
     let lowers = |(variable, _): &(Variable, f64)| {
         (bench.drop_after(variable, -f64::from(lowering)) - lowering).abs() <= lowering / 3
     };
-    let positions = columns.positions(&heights).into_iter().take(MOST_PROOFS);
+    let positions = columns.positions(&heights, &on_screen).into_iter().take(MOST_PROOFS);
     let proven = positions
         .filter_map(|(variable, offset)| Some((bench.complete(variable, &columns, false)?, offset)))
         .find(lowers);
@@ -107,8 +107,8 @@ pub(crate) fn find(stage: &Stage, player: &Player, jumps: &Jumps) -> Variables {
     Variables { position: position.filter(|_| curl == 0 || speed.is_some()), speed, curl }
 }
 
-/// Memory and the sprites' height after each tick of the trials, up to their landings.
-fn film(stage: &Stage, button: Buttons, trials: &[&Trial]) -> (Columns, Vec<Option<f64>>) {
+/// Memory, and the sprites' height in the world and on the screen, after each tick of the trials, up to their landings.
+fn film(stage: &Stage, player: &Player, trials: &[&Trial]) -> (Columns, Vec<Option<f64>>, Vec<Option<f64>>) {
     let changed = |trial: &&Trial| {
         let heights = &trial.arc.heights;
         (0..trial.arc.landing())
@@ -121,20 +121,28 @@ fn film(stage: &Stage, button: Buttons, trials: &[&Trial]) -> (Columns, Vec<Opti
             .collect()
     };
     let clock = Clock::find(&trials.iter().map(changed).collect::<Vec<_>>());
-    let (mut jumps, mut heights) = (Vec::new(), Vec::new());
+    let (mut jumps, mut heights, mut on_screen) = (Vec::new(), Vec::new(), Vec::new());
+    let scroll =
+        |console: &Console| console.frame().scroll[Frame::band_at(player.rect().bottom - 1)].unwrap_or_default();
     for trial in trials {
         let mut console = stage.console.clone();
-        let mut rows = vec![(snapshot(&console), Some(0.0))];
-        for frame in 0..trial.arc.landing() {
-            let polled = console.step(button.when(frame < trial.hold)).polled;
-            if !(polled && clock.ticks_on(frame)) && rows.len() > 1 {
-                rows.pop();
+        let (mut memory, mut frames, mut camera) = (vec![snapshot(&console)], vec![None], Vec::new());
+        for frame in 0..trial.arc.landing() + DISPLAY_DELAY {
+            let polled = console.step(player.button.when(frame < trial.hold)).polled;
+            camera.push(scroll(&console).since(scroll(&stage.console)).1);
+            if frame < trial.arc.landing() {
+                let kept = memory.len() - usize::from(!(polled && clock.ticks_on(frame)) && memory.len() > 1);
+                memory.splice(kept.., [snapshot(&console)]);
+                frames.splice(kept.., [Some(frame)]);
             }
-            rows.push((snapshot(&console), trial.arc.heights[frame].map(f64::from)));
         }
-        let (memory, seen): (Vec<_>, Vec<_>) = rows.into_iter().unzip();
         jumps.push(memory);
-        heights.extend(seen);
+        for frame in frames {
+            let height = frame.map_or(Some(0), |frame| trial.arc.heights[frame]);
+            heights.push(height.map(f64::from));
+            on_screen
+                .push(height.map(|height| f64::from(height + frame.map_or(0, |frame| camera[frame + DISPLAY_DELAY]))));
+        }
     }
-    (Columns::new(&jumps), heights)
+    (Columns::new(&jumps), heights, on_screen)
 }

@@ -26,6 +26,7 @@ pub(super) fn record_model(model: Option<&Model>, out: &mut Measurement) {
     out.warnings.extend(model.model_match.filter(|&share| share < TRUSTED_MATCH).map(Warning::ModelInexact));
     out.record.description.extend(describe::model(model));
     out.attach("model.json", model.to_json());
+    out.model = Some(model.clone());
     if !model.variables.is_empty() {
         out.attach("ram.wch", memory::watch_file(&model.variables));
     }

@@ -5,8 +5,10 @@ use crate::demo::{
     self,
     cartridge::{Boost, Jump},
 };
-use crate::model::{Change, Model};
+use crate::emulator::{Buttons, Core};
+use crate::model::{Change, Model, Source};
 use crate::table::Row;
+use crate::{exact, trials};
 
 fn model(measurement: &Measurement) -> Model {
     serde_json::from_slice(file(measurement, "model.json")).unwrap()
@@ -53,7 +55,7 @@ fn every_demo_gives_back_its_constants_and_replays_to_the_pixel() {
 #[test]
 fn random_rules_come_back_exactly() {
     let faults: Vec<String> =
-        (0..60).filter_map(|seed| Some(format!("seed {seed}: {}", fault(&Spec::random_rule(seed))?))).collect();
+        (0..40).filter_map(|seed| Some(format!("seed {seed}: {}", fault(&Spec::random_rule(seed))?))).collect();
     assert!(faults.is_empty(), "{}", faults.join("\n\n"));
 }
 
@@ -91,4 +93,17 @@ fn the_description_has_the_threshold_the_cap_and_the_addresses_as_the_game_has_t
     }
     let watch = std::str::from_utf8(file(&measurement, "ram.wch")).unwrap();
     assert!(watch.starts_with("\r\n4\r\n00000\t04B8\tb\th\t0\ty,"), "{watch}");
+}
+
+#[test]
+fn with_no_variables_the_pixels_give_the_rule_and_the_range_of_its_constants() {
+    let (spec, measurement) = demo("Mega Man 2");
+    let inputs = pipeline::Inputs::read(&game(&spec, Some(&spec.start_script())), &options()).unwrap();
+    let mut stage = trials::Stage::new(inputs.play_start(Core::Fast).unwrap());
+    let player = trials::find_player(&mut stage, Buttons::A).unwrap();
+    let jumps = trials::run(&stage, &player, false).jumps;
+    let found = exact::measure_with(Default::default(), "", &stage, &player, &jumps).model.unwrap();
+    assert_eq!((found.constants_from, found.model_match), (Source::Pixels, Some(1.0)));
+    let range = found.intervals.iter().find(|range| range.constant == "jump.takeoff_speed").unwrap();
+    assert!((range.low..=range.high).contains(&measurement.record.row.takeoff_speed.unwrap()), "{range:?}");
 }

@@ -11,7 +11,7 @@ const BUTTONS: [(Option<Button>, f64); 7] = [
     (Some(Button::Unbroken), 1.05),
     (Some(Button::Broken), 1.06),
     (Some(Button::JustReleased), 1.3),
-    (Some(Button::WasUnbroken), 1.3),
+    (Some(Button::WasUnbroken), 1.25),
 ];
 const SPEED_COST: f64 = 1.0;
 /// A bound at 0, or at the speed that the phase sets, brings no new number.
