@@ -5,17 +5,7 @@ use std::process::Command;
 use crate::demo::cartridge::{Board, Room, Screen, Slab, Spec};
 use crate::support::Sandbox;
 
-/// Writes RAM after each frame of the movie.
-const RECORDER: &str = r#"
-emu.speedmode("maximum")
-local file = assert(io.open("ram.bin", "wb"))
-while not movie.active() or emu.framecount() < movie.length() do
-  emu.frameadvance()
-  file:write(memory.readbyterange(0, 0x800))
-end
-file:close()
-os.exit(0)
-"#;
+const RECORDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cli/recorder.lua");
 
 /// The frames for which the button is held after the start.
 const HOLD: usize = 80;
@@ -24,7 +14,6 @@ const HOLD: usize = 80;
 fn jump_in_fceux(sandbox: &Sandbox, spec: &Spec) -> Vec<(i32, i32)> {
     let press = ["|0|........|........||\n".repeat(4), "|0|.......A|........||\n".repeat(HOLD)].concat();
     sandbox.write("jump.fm2", sandbox.read("out/games/game/start.fm2") + &press);
-    sandbox.write("recorder.lua", RECORDER.replace("ram.bin", sandbox.path("ram.bin").to_str().unwrap()));
     let mut command = Command::new("xvfb-run");
     command.args([
         "-a",
@@ -36,7 +25,8 @@ fn jump_in_fceux(sandbox: &Sandbox, spec: &Spec) -> Vec<(i32, i32)> {
         "--pal",
         if spec.pal { "1" } else { "0" },
     ]);
-    command.arg("--playmov").arg(sandbox.path("jump.fm2")).arg("--loadlua").arg(sandbox.path("recorder.lua"));
+    command.arg("--playmov").arg(sandbox.path("jump.fm2")).arg("--loadlua").arg(RECORDER);
+    command.env("RAM_FILE", sandbox.path("ram.bin"));
     command.arg(sandbox.path("game.nes")).env("HOME", sandbox.path(".")).env("SDL_AUDIODRIVER", "dummy");
     let output = command.output().expect("this test needs xvfb-run and fceux");
     let ram = std::fs::read(sandbox.path("ram.bin")).unwrap_or_else(|_| panic!("{output:?}"));
