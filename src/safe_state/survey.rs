@@ -13,6 +13,9 @@ pub(super) const SAME_PEAK: i32 = 1;
 /// Places nearer than a tile of scenery may be under the same block.
 const APART: i32 = 16;
 
+/// A ceiling that a rise meets as it eases to a stop takes less than this off it.
+const UNFELT_CEILING: i32 = 16;
+
 /// A player slides or falls for a while after a walk.
 pub(super) const SETTLE_FRAMES: usize = 30;
 const SETTLE_TRIES: usize = 3;
@@ -200,9 +203,12 @@ fn judge(places: &[Place]) -> (usize, Verdict) {
             (agreed, if free { Verdict::Agreed } else { Verdict::Abrupt })
         }
         // One higher jump is the only clear air if it begins as the others do, and otherwise a spring.
+        // Far above rises that ended freely, it has bounced off an enemy.
         Some(agreed) => {
             let same_onset = highest.onset.iter().zip(&agreed.onset).all(|(a, b)| (a - b).abs() < MIN_RISE);
-            (if same_onset { highest } else { agreed }, Verdict::Disputed)
+            let free = fair().all(|place| !place.agrees(agreed) || !place.abrupt || place.flickers);
+            let bounced = free && highest.peak - agreed.peak > UNFELT_CEILING;
+            (if same_onset && !bounced { highest } else { agreed }, Verdict::Disputed)
         }
     };
     // An enemy can disturb a fall, so the best arc is the one that most others repeat.
@@ -214,4 +220,32 @@ fn judge(places: &[Place]) -> (usize, Verdict) {
     };
     let best = places.iter().enumerate().filter(|(_, place)| place.agrees(standard)).max_by_key(merit);
     (best.map_or(0, |(at, _)| at), verdict)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::demo::cartridge::Spec;
+    use crate::emulator::{Core, Setup};
+    use crate::rom::Rom;
+
+    #[test]
+    fn one_much_higher_jump_is_believed_only_over_rises_that_hit_something() {
+        let rom = Rom::parse(&Spec::default().assemble()).unwrap();
+        let place = |x: u8, peak: i32, abrupt: bool| Place {
+            console: Console::power_on(&rom, Setup::default(), Core::Fast).unwrap(),
+            at: (x, 200),
+            peak,
+            air_frames: 48,
+            level: 0,
+            takeoff: 1,
+            onset: vec![2, 3, 5, 7],
+            abrupt,
+            helped: false,
+            flickers: false,
+            walks_tried: 0,
+        };
+        let with = |abrupt: bool| judge(&[place(0, 55, abrupt), place(40, 55, abrupt), place(80, 105, false)]);
+        assert_eq!((with(false), with(true)), ((0, Verdict::Disputed), (2, Verdict::Disputed)));
+    }
 }
