@@ -43,7 +43,7 @@ pub(super) fn tests(held: &Take, variant: usize) -> Vec<Script> {
     second_presses(held, variant).into_iter().chain(later).collect()
 }
 
-/// A long fall, and an early and a late tick with their speeds swapped, which tells a timer from a speed threshold.
+/// A long fall, and early and late ticks with each other's speeds, which tells a timer from a speed threshold.
 pub(super) fn meddlings(rig: &Rig, held: &Take) -> Vec<Script> {
     let (Some(takeoff), apex_frame) = (takeoff(held), landmarks(held).1) else { return Vec::new() };
     let apex = held.ticks.iter().take_while(|tick| tick.frame <= apex_frame).count();
@@ -51,10 +51,10 @@ pub(super) fn meddlings(rig: &Rig, held: &Take) -> Vec<Script> {
     if rig.variables.position.is_some() {
         scripts.push(Script { meddling: Meddling::Treadmill { tick: apex }, ..Script::hold(apex_frame) });
     }
-    let (early, late) = (takeoff + 2, takeoff + (apex - takeoff) * 2 / 3);
     let speed_at = |tick: usize| held.ticks.get(tick).and_then(|tick| Some((tick.frame, tick.speed?.0)));
-    if let Some(((early_frame, fast), (late_frame, slow))) = speed_at(early).zip(speed_at(late)) {
-        for (tick, frame, to) in [(early, early_frame, slow), (late, late_frame, fast)] {
+    let after = |quarters: usize| takeoff + 2 + apex.saturating_sub(takeoff + 4) * quarters / 4;
+    for (tick, like) in [(0, 2), (0, 3), (2, 0), (4, 0)].map(|(tick, like)| (after(tick), after(like))) {
+        if let Some(((frame, _), (_, to))) = speed_at(tick).zip(speed_at(like)) {
             let meddling = Meddling::Speed { tick, to, ticks: 1 };
             scripts.extend([frame, LONGEST_HOLD].map(|hold| Script { meddling, ..Script::hold(hold) }));
         }

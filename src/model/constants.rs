@@ -84,8 +84,12 @@ impl Rule {
         let cut = self
             .phases()
             .filter(|phase| on_release(phase.button) && phase.speed_at_most.is_none_or(|speed| speed > 0.0));
+        // A cap that comes after gravity shows as a threshold one tick of gravity higher.
+        let is_cap = |above: f64, set: f64| {
+            set > 0.0 && (above == set || self.before_move.phases.iter().any(|phase| above - phase.gravity == set))
+        };
         let cut = cut.filter_map(|phase| match phase.change.as_ref()? {
-            Change::Set(speed) if phase.speed_above == Some(*speed) && *speed > 0.0 => Some(Release::Clamp),
+            Change::Set(speed) if phase.speed_above.is_some_and(|above| is_cap(above, *speed)) => Some(Release::Clamp),
             Change::Set(_) => Some(Release::Set),
             Change::Scale { .. } => Some(Release::Scale),
             _ => None,

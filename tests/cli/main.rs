@@ -1,6 +1,7 @@
 //! The program as a user runs it. One binary, with a module for each topic, keeps link time down.
 
 mod analyze;
+mod api;
 mod fceux;
 mod fetch;
 mod games;
