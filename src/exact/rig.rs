@@ -167,10 +167,11 @@ impl Session<'_> {
         let after = read(&self.run.console);
         let mut moved =
             position.as_ref().zip(before.0.zip(after.0)).map(|(position, (from, to))| position.between(from, to));
-        let lands = before.1.is_some_and(|speed| speed < 0.0) && after.1 == Some(0.0);
-        if self.curled == lands && moved.is_some_and(|moved| moved != 0.0) {
-            moved = moved.map(|moved| moved + f64::from(if lands { -curl } else { *curl }));
-            self.curled = !lands;
+        let (was, is) = before.1.zip(after.1).unwrap_or_default();
+        let changes_shape = if self.curled { was < 0.0 && is == 0.0 } else { is > 0.0 };
+        if changes_shape {
+            moved = moved.map(|moved| moved + f64::from(if self.curled { -curl } else { *curl }));
+            self.curled = !self.curled;
         }
         // While a player stands, many games let the fraction sink and push it back. The jump counts from
         // wherever that has left it.

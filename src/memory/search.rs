@@ -94,8 +94,9 @@ pub(crate) fn find(stage: &Stage, player: &Player, jumps: &Jumps) -> Variables {
         None => (0..heights.len()).map(|row| Some(heights[row]? - heights[row.saturating_sub(1)]?)).collect(),
     };
     // A body that curls up seems to leave the ground with a step unlike its next.
-    let mut first_moves = moves.iter().flatten().filter(|&&step| step != 0.0);
-    let uneven = first_moves.next().zip(first_moves.next()).is_some_and(|(first, second)| second - first >= 2.0);
+    let lifted = heights.iter().position(|height| height.is_some_and(|height| height > 0.0)).unwrap_or(0);
+    let first_step: f64 = moves.iter().take(lifted + 1).flatten().sum();
+    let uneven = moves.get(lifted + 1).copied().flatten().is_some_and(|second| second - first_step >= 2.0);
     let offset = proven.map_or(0.0, |(_, offset)| offset).round() as i32;
     let curl = if uneven && offset >= MIN_RISE { offset } else { 0 };
 

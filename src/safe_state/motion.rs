@@ -29,13 +29,15 @@ pub(super) fn classify(stage: &Stage, player: &Player, walks: bool) -> Option<(M
     airborne.insert(0, 0);
     let teleports =
         held.heights.windows(2).any(|pair| pair[0].zip(pair[1]).is_some_and(|(a, b)| (a - b).abs() > LONGEST_STEP));
-    // An attack's pose can put a figure most of the way up in one frame, which no take-off does.
-    let poses = airborne.get(1).is_some_and(|first| first * 4 >= held.peak() * 3);
-    if teleports || poses || held.peak() < LOWEST_JUMP || held.air_frames() < SHORTEST_JUMP {
+    if teleports || held.peak() < LOWEST_JUMP || held.air_frames() < SHORTEST_JUMP {
         return None;
     }
     if player.tapped.takeoff().is_some_and(|tapped| tapped >= TAP && held.takeoff >= tapped + 2 * TAP) {
         return player.standing.then_some((Motion::Other, "charges while held, and jumps when let go"));
+    }
+    // An attack's pose can put a figure most of the way up in one frame, which no take-off does.
+    if airborne.get(1).is_some_and(|first| first * 4 >= held.peak() * 3) {
+        return None;
     }
     let stays_up = held.airborne().any(|(frame, height)| frame >= LONGEST_HOLD - 1 && held.peak() - height <= SAG);
     let lifts = lifts_in_the_air(stage, player);
