@@ -2,6 +2,7 @@
 
 mod analyze;
 mod completions;
+mod export;
 mod fetch;
 mod flags;
 mod measure;
@@ -43,6 +44,7 @@ enum Command {
     Fetch(fetch::Args),
     Simulate(simulate::Args),
     Completions(completions::Args),
+    Export(export::Args),
 }
 
 /// Runs the `hangtime` program on the process's arguments.
@@ -55,6 +57,7 @@ pub fn main() -> ExitCode {
         Command::Fetch(args) => fetch::run(args),
         Command::Simulate(args) => simulate::run(args),
         Command::Completions(args) => completions::run(args),
+        Command::Export(args) => export::run(args),
     };
     outcome.unwrap_or_else(|failure| {
         eprintln!("error: {failure}");

@@ -21,6 +21,7 @@ mod emulator;
 mod encode;
 mod evidence;
 mod exact;
+mod export;
 mod fetch;
 mod figures;
 mod files;

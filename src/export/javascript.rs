@@ -1,0 +1,50 @@
+//! An ES module.
+
+use super::printer::{Scope, Syntax, camel_case, parameters, scope_of};
+use super::program::{Member, Method, Type};
+
+pub(super) struct JavaScript;
+
+impl Syntax for JavaScript {
+    const COMMENT: &str = "//";
+    const INDENT: &str = "  ";
+    const INFINITY: &str = "Infinity";
+    const BRACKETS: [&str; 2] = ["[", "]"];
+    const BRACES: bool = true;
+    const EXAMPLE: &str = "  const jump = new Jump();
+  jump.step(buttonDown); // Once a frame.
+  sprite.y = groundY - jump.height;";
+    const OPENINGS: [&[&str]; 2] = [&[""], &["", "export class Jump {"]];
+    const DEPTHS: [usize; 2] = [0, 1];
+
+    fn name(&self, name: &str, scope: Scope) -> String {
+        match (scope, name) {
+            (Scope::Public, _) => format!("this.{}", camel_case(name)),
+            (Scope::Private | Scope::PrivateMethod, _) => format!("this.#{}", camel_case(name)),
+            (_, "whole") => "Math.floor".into(),
+            (_, "floor" | "ceil") => format!("Math.{name}"),
+            _ => camel_case(name),
+        }
+    }
+
+    fn operators(&self, code: String) -> String {
+        code.replace(" == ", " === ")
+    }
+
+    fn constant(&self, constant: &Member) -> String {
+        format!("{}const {} =", if scope_of(constant) == Scope::Public { "export " } else { "" }, constant.name)
+    }
+
+    fn field(&self, field: &Member) -> String {
+        format!("{}{} =", if scope_of(field) == Scope::Public { "" } else { "#" }, camel_case(&field.name))
+    }
+
+    fn variable(&self, name: &str, _: Type, changes: bool) -> String {
+        format!("{} {name} =", if changes { "let" } else { "const" })
+    }
+
+    fn signature(&self, method: &Method, is_public: bool) -> String {
+        let parameters = parameters::<Self>(method, |name, _| camel_case(name));
+        format!("{}{}({parameters})", if is_public { "" } else { "#" }, camel_case(&method.name))
+    }
+}

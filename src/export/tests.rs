@@ -1,0 +1,58 @@
+mod engines;
+mod models;
+
+use super::{Language, source};
+use crate::model::Model;
+use crate::model::samples::clamped;
+
+const LANGUAGES: [Language; 3] = [Language::JavaScript, Language::CSharp, Language::GdScript];
+
+#[test]
+fn constants_are_named_for_their_part_and_nothing_else_is_declared() {
+    let code = source(&clamped(), Language::GdScript);
+    let constants: Vec<&str> = code.lines().filter_map(|line| line.strip_prefix("const ")).skip(1).collect();
+    let expected = [
+        "TAKEOFF_SPEED = 6.5",
+        "RELEASE_ABOVE_SPEED = 4.0",
+        "RELEASE_SPEED = 4.0",
+        "GRAVITY = 0.21875",
+        "TERMINAL_VELOCITY = 16.0",
+    ];
+    assert_eq!(constants, expected);
+    let private: Vec<&str> = code.lines().filter(|line| line.starts_with("var _")).collect();
+    assert_eq!(private, ["var _held := false", "var _was_down := false"]);
+}
+
+#[test]
+fn a_name_changes_one_line_of_comment_only() {
+    let name = "a\nb\rc\u{85}d\u{2028}e\u{2029}f\u{202e}g\0</script>é\\".into();
+    for language in LANGUAGES {
+        let (odd, plain) =
+            (source(&Model { name: String::clone(&name), ..clamped() }, language), source(&clamped(), language));
+        assert_eq!(odd, plain.replace("\"clamped\"", "\"a b c d e f g  /script>é\\\""));
+    }
+}
+
+#[test]
+fn every_constant_that_is_declared_is_used() {
+    for model in models::seeded() {
+        let code = source(&model, Language::JavaScript);
+        for name in code.lines().filter_map(|line| line.strip_prefix("const ")?.split(' ').next()) {
+            let uses = code.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| *word == name).count();
+            assert!(uses > 1, "{name} in\n{code}");
+        }
+    }
+}
+
+#[test]
+fn the_seeded_models_have_every_kind_of_rule_and_mechanic() {
+    let json: String = models::seeded().iter().map(|model| serde_json::to_string(model).unwrap()).collect();
+    let kinds = r#":"held" :"released" :"unbroken" :"broken" :"just_released" :"was_unbroken" "speed_above" "from_tick"
+        "speed_at_most" "before_tick" "limit" "set" "rounds_up":true "rounds_up":false "thrust" "thrusts" "rounding"
+        "mirrored":true "mirrored":false :"before_move" :"move" :"after_move" :"next_tick" "count":null "count":2
+        "ignores_release":true "input_lag":1 "input_lag":3 "skip_every":6 "wind_up":2 "landing_height":4 "moving"
+        "running" "charged" "run":{ "air":{ :"none" :"partial" :"full" :"zero" :"halve" :"keep" :"ignore"
+        "coyote_ticks":5 "buffer_ticks":5 "repeats":true"#;
+    let missing: Vec<&str> = kinds.split_whitespace().filter(|kind| !json.contains(kind)).collect();
+    assert_eq!(missing, [""; 0]);
+}

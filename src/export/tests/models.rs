@@ -1,0 +1,161 @@
+//! Seeded models in which each part is present or absent by chance, and seeded play.
+
+use rand::{Rng, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
+
+use crate::model::samples::{clamped, gravity, update};
+use crate::model::*;
+
+const MODELS: u64 = 120;
+
+pub(super) struct Dice(Xoshiro256PlusPlus);
+
+/// One frame's controls and surroundings.
+#[derive(Clone, Copy)]
+pub(super) struct Frame {
+    pub controls: Controls,
+    pub floor: f64,
+    pub ceiling: f64,
+}
+
+impl Frame {
+    /// Higher than any test's jump, and a number that every driver can read.
+    const SKY: f64 = 1e9;
+
+    pub(super) fn standing(jump: bool) -> Frame {
+        Frame { controls: Controls { jump, ..Controls::default() }, floor: 0.0, ceiling: Frame::SKY }
+    }
+}
+
+pub(super) fn seeded() -> Vec<Model> {
+    (0..MODELS).map(|seed| Dice::new(seed).model(seed)).collect()
+}
+
+impl Dice {
+    pub(super) fn new(seed: u64) -> Dice {
+        Dice(Xoshiro256PlusPlus::seed_from_u64(seed))
+    }
+
+    fn pick<T: Clone>(&mut self, choices: &[T]) -> T {
+        choices[self.0.gen_range(0..choices.len())].clone()
+    }
+
+    fn maybe<T: Clone>(&mut self, chance: f64, choices: &[T]) -> Option<T> {
+        self.0.gen_bool(chance).then(|| self.pick(choices))
+    }
+
+    fn step(&mut self) -> Step {
+        self.pick(&[Step::BeforeMove, Step::Move, Step::AfterMove, Step::NextTick])
+    }
+
+    fn phase(&mut self) -> Phase {
+        use Button::*;
+        let steps = vec![4.0, 4.0, 3.0, 3.0, 3.0, 2.0, 2.0, 1.5, 1.0, 1.0, 0.0, 1.0, 0.0, -1.0];
+        let changes = [
+            Change::Set(self.pick(&[0.0, 1.0, 2.5, -0.25])),
+            Change::Scale { factor: 0.45, grain: self.pick(&[1.0 / 256.0, 0.25]), rounds_up: self.0.r#gen() },
+            Change::Thrust { first: 0.25, fade: 0.015625 },
+            Change::Thrusts(vec![0.5, 0.4375, 0.3125, 0.25]),
+            Change::Steps { steps, mirrored: self.0.r#gen() },
+        ];
+        let change = self.maybe(0.7, &changes);
+        // A thrust that fades for ever would reach speeds that no integer holds.
+        let ends = if matches!(change, Some(Change::Thrust { .. })) { 1.0 } else { 0.3 };
+        Phase {
+            button: self.maybe(0.7, &[Held, Released, Unbroken, Broken, JustReleased, WasUnbroken]),
+            speed_above: self.maybe(0.3, &[0.0, 2.0, -1.0]),
+            speed_at_most: self.maybe(0.2, &[0.0, 3.0, -2.0]),
+            from_tick: self.maybe(0.3, &[0, 1, 5]),
+            before_tick: self.maybe(ends, &[6, 16]),
+            limit: self.maybe(0.3, &[1, 7]),
+            change,
+            gravity: self.pick(&[0.0, 0.0, 0.125, 0.3, -0.0625]),
+        }
+    }
+
+    fn rule(&mut self) -> Rule {
+        let mut sides = [(); 2].map(|()| {
+            let phases: Vec<Phase> = (0..self.pick(&[0, 1, 1, 2])).map(|_| self.phase()).collect();
+            update(phases, self.maybe(0.4, &[3.0, 4.5]))
+        });
+        sides[self.pick(&[0, 1])].phases.push(gravity(self.pick(&[0.25, 0.4375, 0.37])));
+        let [before_move, after_move] = sides;
+        let rounding =
+            Rounding { grain: self.pick(&[1.0, 0.5]), rising_bias: 0.75, falling_bias: self.pick(&[0.0, 0.75]) };
+        Rule {
+            wind_up: self.pick(&[0, 0, 0, 0, 1, 2]),
+            takeoff_speed: self.pick(&[3.0, 4.0, 4.87109375, 5.1]),
+            starts_at: self.step(),
+            before_move,
+            after_move,
+            rounding: self.maybe(0.2, &[rounding]),
+        }
+    }
+
+    fn gait(&mut self, chance: f64, top_speed: f64) -> Option<Gait> {
+        let gait =
+            Gait { top_speed, acceleration: self.pick(&[0.0546875, 0.1, 9.0]), braking: self.pick(&[0.0, 0.25]) };
+        self.maybe(chance, &[gait])
+    }
+
+    fn mechanics(&mut self, standing: &Rule) -> Mechanics {
+        let tiers = (0..self.pick(&[0, 0, 1, 3])).map(|_| {
+            let jumps = [self.rule(), Rule { takeoff_speed: 5.5, ..standing.clone() }];
+            let when = self.pick(&[When::Moving(0.5), When::Moving(1.5), When::Running, When::Charged(4)]);
+            Tier { when, jump: self.pick(&jumps) }
+        });
+        Mechanics {
+            tiers: tiers.collect(),
+            walk: self.gait(0.7, 1.5),
+            run: self.gait(0.5, 2.5625),
+            air: self.gait(0.7, 1.0),
+            air_control: self.maybe(0.8, &[AirControl::None, AirControl::Partial, AirControl::Full]),
+            coyote_ticks: self.maybe(0.5, &[0, 1, 5]),
+            buffer_ticks: self.maybe(0.5, &[0, 1, 5]),
+            repeats: self.maybe(0.5, &[false, true]),
+            ceiling: self.maybe(0.8, &[CeilingRule::Zero, CeilingRule::Halve, CeilingRule::Keep, CeilingRule::Ignore]),
+        }
+    }
+
+    fn model(&mut self, seed: u64) -> Model {
+        let jump = self.rule();
+        let air = AirJumps {
+            count: self.maybe(0.8, &[1, 2]),
+            takeoff_speed: 3.5,
+            starts_at: self.step(),
+            wind_up: self.pick(&[0, 0, 3]),
+            ignores_release: self.0.r#gen(),
+            from_tick: self.pick(&[0, 8]),
+            speed_at_most: self.maybe(0.4, &[0.0, 1.5]),
+        };
+        let clock = Clock { skip_every: 6, first_skip: self.pick(&[0, 2, 5]) };
+        Model {
+            name: format!("seed {seed} */ \"\"\"\n\u{2028}</script> é \\"),
+            clock: self.maybe(0.25, &[clock]).unwrap_or_default(),
+            input_lag: self.pick(&[0, 0, 0, 1, 3]),
+            start_fraction: self.pick(&[0.0, 0.1875, 0.99609375]),
+            landing_height: self.pick(&[0, 0, 4]),
+            air_jumps: self.maybe(0.4, &[air]),
+            mechanics: if seed.is_multiple_of(4) { Mechanics::default() } else { self.mechanics(&jump) },
+            jump,
+            ..clamped()
+        }
+    }
+
+    /// Taps and long presses, while the floor and the ceiling come and go.
+    pub(super) fn play(&mut self, frames: usize) -> Vec<Frame> {
+        let (mut frame, mut restlessness) = (Frame::standing(false), 0.1);
+        let next = |_| {
+            let controls = &mut frame.controls;
+            restlessness = self.maybe(0.02, &[0.02, 0.08, 0.4]).unwrap_or(restlessness);
+            controls.jump ^= self.0.gen_bool(restlessness);
+            controls.run ^= self.0.gen_bool(0.03);
+            controls.crouch ^= self.0.gen_bool(0.05);
+            controls.direction = self.maybe(0.05, &[-1, 0, 1]).unwrap_or(controls.direction);
+            frame.floor = self.maybe(0.05, &[0.0, 16.0, 40.0, -24.0]).unwrap_or(frame.floor);
+            frame.ceiling = self.maybe(0.02, &[Frame::SKY, Frame::SKY, 30.0, 56.0]).unwrap_or(frame.ceiling);
+            frame
+        };
+        (0..frames).map(next).collect()
+    }
+}
