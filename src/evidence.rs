@@ -5,6 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::files;
+use crate::model::Model;
 use crate::record::{self, ArcPoint, Record};
 use crate::sheet::{self, SheetError, SheetRow};
 use crate::table::Row;
@@ -18,6 +19,7 @@ const PNG_SIGNATURE: &[u8] = b"\x89PNG\r\n\x1a\n";
 pub(crate) struct Evidence {
     pub record: Option<Record>,
     pub arcs: Vec<ArcPoint>,
+    pub model: Option<Model>,
     /// A PNG file.
     pub screenshot: Option<Vec<u8>>,
     /// Why a file that is there couldn't be used.
@@ -29,6 +31,7 @@ impl Evidence {
         let mut evidence = Self::default();
         evidence.record = evidence.part(folder, "result.json", record);
         evidence.arcs = evidence.part(folder, "arcs.csv", arcs).unwrap_or_default();
+        evidence.model = evidence.part(folder, "model.json", |path| Model::read(path).map_err(|e| e.to_string()));
         evidence.screenshot = evidence.part(folder, "safe-state.png", screenshot);
         evidence
     }

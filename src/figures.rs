@@ -42,6 +42,11 @@ impl Figure {
         self.scene.svg()
     }
 
+    /// In a map of games, each one's row and its place as shares of the width and the height.
+    pub(crate) fn points(&self) -> impl Iterator<Item = (usize, (f64, f64))> {
+        self.scene.points()
+    }
+
     pub(crate) fn png(&self) -> Result<Vec<u8>, DrawError> {
         self.scene.png()
     }

@@ -3,6 +3,7 @@
 mod findings;
 mod game;
 mod html;
+mod lab;
 mod overview;
 
 use std::io::{self, Write};
@@ -15,8 +16,20 @@ use crate::table::{Row, Status};
 
 /// The page, with a `{{slot}}` for each part.
 const PAGE: &str = include_str!("report/page.html");
-const STYLE: &str = include_str!("report/style.css");
-const SCRIPT: &str = include_str!("report/script.js");
+const LAB: &str = include_str!("report/lab/lab.html");
+const STYLE: &str = concat!(include_str!("report/style.css"), include_str!("report/lab/lab.css"));
+/// Modules, each after those that it imports. The page has them as one, without their `import` lines.
+const SCRIPTS: [&str; 9] = [
+    include_str!("report/dom.js"),
+    include_str!("report/script.js"),
+    include_str!("report/maps.js"),
+    include_str!("report/lab/room.js"),
+    include_str!("report/lab/player.js"),
+    include_str!("report/lab/draw.js"),
+    include_str!("report/lab/pad.js"),
+    include_str!("report/lab/lane.js"),
+    include_str!("report/lab/lab.js"),
+];
 
 pub(crate) struct Report<'a> {
     pub rows: &'a [Row],
@@ -49,7 +62,8 @@ impl Report<'_> {
             match slot {
                 "" => {}
                 "style" => write!(out, "<style>\n{STYLE}</style>")?,
-                "script" => write!(out, "<script type=\"module\">\n{SCRIPT}</script>")?,
+                "script" => write!(out, "<script type=\"module\">\n{}</script>", script())?,
+                "lab" => write!(out, "{LAB}")?,
                 "version" => write!(out, "{}", env!("CARGO_PKG_VERSION"))?,
                 "outcomes" => write!(out, "{}", self.outcomes())?,
                 "findings" => write!(out, "{}", findings::section(self.analysis))?,
@@ -98,7 +112,15 @@ impl Report<'_> {
     }
 }
 
+fn script() -> String {
+    let lines = SCRIPTS.iter().flat_map(|script| script.split_inclusive('\n'));
+    lines.filter(|line| !line.starts_with("import ")).collect()
+}
+
 fn write_figure(out: &mut dyn Write, figure: &Figure) -> io::Result<()> {
     let (name, svg) = (&figure.name, figure.svg().map_err(io::Error::other)?);
-    writeln!(out, "<figure id=\"figure-{name}\">{svg}<figcaption>figures/{name}.svg and .png</figcaption></figure>")
+    let points: Vec<String> = figure.points().map(|(row, (x, y))| format!("[{row},{x:.4},{y:.4}]")).collect();
+    let points = if points.is_empty() { String::new() } else { format!(" data-points=\"[{}]\"", points.join(",")) };
+    let caption = format!("<figcaption>figures/{name}.svg and .png</figcaption>");
+    writeln!(out, "<figure id=\"figure-{name}\"{points}>{svg}{caption}</figure>")
 }

@@ -33,13 +33,15 @@ pub(super) struct Scene {
     width: f64,
     height: f64,
     shapes: Vec<Shape>,
+    /// The row that each marker of a game stands for.
+    games: Vec<(usize, Point)>,
 }
 
 impl Scene {
     /// A page with a title, and the room below it.
     pub(super) fn new(width: f64, height: f64, title: &str) -> (Self, Rect) {
         let title = TITLE.shorten(title, width - 2.0 * MARGIN);
-        let mut scene = Self { title: title.clone(), width, height, shapes: Vec::new() };
+        let mut scene = Self { title: title.clone(), width, height, shapes: Vec::new(), games: Vec::new() };
         scene.text((MARGIN, TITLE_HEIGHT / 2.0), &title, TITLE, Anchor::Start);
         (scene, Rect { left: MARGIN, top: TITLE_HEIGHT, right: width - MARGIN, bottom: height - MARGIN })
     }
@@ -97,6 +99,15 @@ impl Scene {
                 self.polygon(corners.iter().map(|(x, y)| (centre.0 + x * radius, centre.1 + y * radius)), marker.colour)
             }
         }
+    }
+
+    /// Notes that a game is drawn here, for a page that answers the pointer.
+    pub(super) fn game(&mut self, row: usize, at: Point) {
+        self.games.push((row, at));
+    }
+
+    pub(super) fn points(&self) -> impl Iterator<Item = (usize, Point)> {
+        self.games.iter().map(|&(row, (x, y))| (row, (x / self.width, y / self.height)))
     }
 
     /// A ring that singles out a marker.

@@ -77,6 +77,7 @@ impl<'a> Scatter<'a> {
             let marker = self.groups[dot.group].0;
             scene.marker(point, radius + 0.75, Marker { colour: WHITE, ..marker });
             scene.marker(point, radius, marker);
+            scene.game(dot.game.row, point);
             if is_ringed(dot) {
                 scene.ring(point, radius + 4.0);
             }

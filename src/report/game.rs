@@ -1,6 +1,6 @@
 //! One game's section: all that a reader needs to check its row by eye.
 
-use super::{Entry, html};
+use super::{Entry, html, lab};
 use crate::analysis::Neighbour;
 use crate::encode;
 use crate::evidence::Evidence;
@@ -43,12 +43,13 @@ pub(super) fn section(entry: &Entry, evidence: &Evidence) -> Result<String, Draw
     });
     Ok(format!(
         "<details class=\"game\" id=\"game-{}\"><summary>{} {}{flags}</summary>{words}{warnings}\
-         <div class=\"pictures\">{pictures}</div>{}{}{}</details>",
+         <div class=\"pictures\">{pictures}</div>{}{}{}{}</details>",
         entry.index,
         escape(&row.name),
         html::badge(row),
         fit(row),
         facts(row),
+        evidence.model.as_ref().map(|model| lab::controller(row, model)).unwrap_or_default(),
         neighbours.unwrap_or_default(),
     ))
 }

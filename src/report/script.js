@@ -1,16 +1,6 @@
 // Sorts and filters the table, and opens the game that a link points to. The page reads well without it.
 
-/**
- * @template {HTMLElement} T
- * @param {string} id
- * @param {new () => T} type
- * @returns {T}
- */
-function element(id, type) {
-  const found = document.getElementById(id);
-  if (!(found instanceof type)) throw new Error(`the page has no ${id}`);
-  return found;
-}
+import { element } from "./dom.js";
 
 /**
  * Without case or accents, so that "epee" finds "Épée".
@@ -20,12 +10,12 @@ function fold(text) {
   return text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
 }
 
-const table = element("overview", HTMLTableElement);
-const filter = element("filter", HTMLInputElement);
+const table = element("#overview", HTMLTableElement);
+const filter = element("#filter", HTMLInputElement);
 const headings = [...table.querySelectorAll("thead th")];
 const games = [...table.tBodies[0].rows].map((row) => {
   const cells = [...row.cells].map((cell) => cell.textContent ?? "");
-  return { row, cells, text: fold(cells.join("\n")), section: element(row.dataset.game ?? "", HTMLDetailsElement) };
+  return { row, cells, text: fold(cells.join("\n")), section: element(`#${row.dataset.game}`, HTMLDetailsElement) };
 });
 
 function applyFilter() {
@@ -33,7 +23,7 @@ function applyFilter() {
   for (const game of games) {
     game.row.hidden = game.section.hidden = !words.every((word) => game.text.includes(word));
   }
-  element("shown", HTMLOutputElement).value = `${games.filter((game) => !game.row.hidden).length} of ${games.length}`;
+  element("#shown", HTMLOutputElement).value = `${games.filter((game) => !game.row.hidden).length} of ${games.length}`;
 }
 
 /**
@@ -58,7 +48,7 @@ function sortBy(column) {
 }
 
 /** @param {string} hash */
-function reveal(hash) {
+export function reveal(hash) {
   const target = document.getElementById(hash.slice(1));
   if (!(target instanceof HTMLDetailsElement)) return;
   if (target.hidden) {
@@ -77,6 +67,6 @@ document.addEventListener("click", ({ target }) => {
 });
 window.addEventListener("hashchange", () => reveal(location.hash));
 
-element("controls", HTMLElement).hidden = false;
+element("#controls", HTMLElement).hidden = false;
 applyFilter();
 reveal(location.hash);

@@ -1,66 +1,9 @@
-// report.html in real Chromium, offline.
-//
-// HANGTIME_OUT is the output of `hangtime run` on the demo cartridges. HANGTIME (the program) and CHROMIUM override
-// where those are looked for, and SCREENSHOTS names a folder in which to leave pictures.
+// The report's table, games and figures.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { existsSync, mkdtempSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { delimiter, join } from "node:path";
-import { after, test } from "node:test";
-import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
-
-const { HANGTIME = "target/debug/hangtime", HANGTIME_OUT, CHROMIUM, SCREENSHOTS, PATH = "" } = process.env;
-assert.ok(HANGTIME_OUT, "set HANGTIME_OUT to the output of `hangtime run`");
-const executablePath = CHROMIUM ?? PATH.split(delimiter).map((folder) => join(folder, "chromium")).find(existsSync);
-assert.ok(executablePath, "put chromium on PATH, or set CHROMIUM");
-
-const MARKUP = `</script><img src=x onerror=alert(1)> & {{games}}`;
-const folder = mkdtempSync(join(tmpdir(), "report-"));
-writeFileSync(
-  join(folder, "mine.csv"),
-  `name,developer,status,detail,warnings,min_hold,max_hold,max_height,up_fixed_reset,up_fixed_multiplier,\
-up_fixed_gravity,down_reset,down_multiplier,down_gravity
-${MARKUP},${MARKUP},ok,${MARKUP},${MARKUP},1,1,9,1.5,0,0.125,0,0,0.125
-Épée,${MARKUP},ok,,,1,1,200,10,0,0.25,0,0,0.25
-${"Long".repeat(60)},,failed,Mapper 99 is not supported.
-`,
-);
-execFileSync(HANGTIME, ["analyze", HANGTIME_OUT, join(folder, "mine.csv"), "--out", folder]);
-const demos = readdirSync(join(HANGTIME_OUT, "games")).length;
-
-const args = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"];
-const browser = await chromium.launch({ executablePath, args });
-after(async () => {
-  await browser.close();
-  rmSync(folder, { recursive: true });
-});
-
-/**
- * A test on a fresh page, which also fails on any error, dialog or request.
- * @param {string} name
- * @param {import("playwright-core").BrowserContextOptions} options
- * @param {(page: import("playwright-core").Page) => Promise<void>} check
- */
-function pageTest(name, options, check) {
-  test(name, async () => {
-    const page = await browser.newPage({ offline: true, viewport: { width: 1400, height: 900 }, ...options });
-    const url = pathToFileURL(join(folder, "report.html")).href;
-    /** @type {string[]} */
-    const faults = [];
-    page.on("pageerror", (error) => faults.push(error.message));
-    page.on("console", (message) => faults.push(message.text()));
-    page.on("dialog", (dialog) => faults.push(dialog.message()) && dialog.dismiss());
-    page.on("request", (request) => request.url().startsWith(url) || faults.push(request.url()));
-    await page.goto(url);
-    await check(page);
-    if (SCREENSHOTS) await page.screenshot({ path: join(SCREENSHOTS, `${name.split(/\W+/, 3).join("-")}.png`) });
-    assert.deepEqual(faults, []);
-    await page.close();
-  });
-}
+import { readFileSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { MARKUP, demoCount as demos, folder, pageTest } from "./support.js";
 
 pageTest("numbers sort as numbers, with empty cells last both ways", {}, async (page) => {
   const column = (await page.locator("#overview thead th").allTextContents()).indexOf("max height") + 1;
@@ -129,3 +72,32 @@ pageTest("a phone's page never scrolls sideways", { viewport: { width: 360, heig
   await page.locator("#overview tbody a").first().tap();
   assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
 });
+
+for (const map of ["pca", "tsne"]) {
+  pageTest(`${map} points name their game on hover and open it on a click`, {}, async (page) => {
+    /** @type {{games: ({name: string} & Record<string, number[]>)[]}} */
+    const { games } = JSON.parse(readFileSync(join(folder, "analysis.json"), "utf8"));
+    const figure = page.locator(`#figure-${map}`);
+    await figure.scrollIntoViewIfNeeded();
+    // The drawn markers, from left to right, each on its white halo. Names have wide ones.
+    const markers = await figure.locator(":is(circle, polygon)[fill='#FFFFFF']").evaluateAll((halos) =>
+      halos
+        .map((halo) => halo.getBoundingClientRect())
+        .filter(({ width, height }) => width < 1.5 * height)
+        .map(({ x, y, width, height }) => [x + width / 2, y + height / 2]),
+    );
+    markers.sort((a, b) => a[0] - b[0]);
+    games.sort((a, b) => a[map][0] - b[map][0]);
+    assert.equal(markers.length, games.length);
+    const named = [];
+    for (const [x, y] of markers) {
+      await page.mouse.move(x, y);
+      named.push((await page.getByRole("tooltip").innerText()).split("\n"));
+    }
+    assert.deepEqual(new Set(named.flat()), new Set(games.map((game) => game.name)));
+    assert.ok(named[0].includes(games[0].name));
+    await page.mouse.click(markers[0][0], markers[0][1]);
+    assert.ok((await page.locator(".game[open] > summary").innerText()).startsWith(named[0][0]));
+    assert.ok(await page.getByRole("tooltip").isHidden());
+  });
+}

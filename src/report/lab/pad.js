@@ -1,0 +1,74 @@
+// The keyboard and the buttons on the page, as one game pad.
+
+/** @type {Record<string, string>} By the key's place, whatever the layout. */
+const PAD_KEYS = {
+  Space: "jump",
+  KeyZ: "jump",
+  ArrowUp: "jump",
+  ArrowLeft: "left",
+  ArrowRight: "right",
+  ArrowDown: "crouch",
+  KeyX: "run",
+};
+
+export class Pad {
+  /** @type {Map<string | number, string>} The control that each key and pointer holds down. */
+  #down = new Map();
+  /** @type {Set<string>} Pressed since the last frame. A tap between two frames still counts. */
+  #fresh = new Set();
+
+  /**
+   * @param {HTMLElement} area It takes the keys while the focus is inside it.
+   * @param {Partial<Record<string, () => void>>} commands By key.
+   */
+  constructor(area, commands) {
+    area.addEventListener("keydown", (event) => {
+      const { code, target } = event;
+      const isShortcut = event.ctrlKey || event.metaKey || event.altKey;
+      const own = target instanceof HTMLButtonElement && code === "Space" ? target : undefined;
+      const isSliding = target instanceof HTMLInputElement && code.startsWith("Arrow");
+      if (isShortcut || isSliding || target instanceof HTMLSelectElement) return;
+      const control = own ? own.dataset.control : PAD_KEYS[code];
+      const command = commands[event.key.toLowerCase()];
+      if (control) this.#press(code, control);
+      else command?.();
+      if (control || command) event.preventDefault();
+    });
+    area.addEventListener("pointerdown", ({ target, pointerId }) => {
+      if (target instanceof HTMLElement && target.dataset.control) this.#press(pointerId, target.dataset.control);
+    });
+    area.addEventListener("contextmenu", (event) => {
+      if (event.target instanceof HTMLElement && event.target.dataset.control) event.preventDefault();
+    });
+    window.addEventListener("keyup", ({ code }) => this.#down.delete(code));
+    window.addEventListener("pointerup", ({ pointerId }) => this.#down.delete(pointerId));
+    window.addEventListener("pointercancel", ({ pointerId }) => this.#down.delete(pointerId));
+    window.addEventListener("blur", () => this.#down.clear());
+  }
+
+  /**
+   * @param {string | number} holder
+   * @param {string} control
+   */
+  #press(holder, control) {
+    if (!this.#down.has(holder)) this.#fresh.add(control);
+    this.#down.set(holder, control);
+  }
+
+  /**
+   * @param {boolean} withTaps Whether to count a control that has been let go since it was last seen.
+   * @returns {import("./player.js").Controls}
+   */
+  read(withTaps) {
+    const down = new Set([...this.#down.values(), ...(withTaps ? this.#fresh : [])]);
+    const direction = Number(down.has("right")) - Number(down.has("left"));
+    return { jump: down.has("jump"), direction, run: down.has("run"), crouch: down.has("crouch") };
+  }
+
+  /** Hands over the controls with their taps, if there were any since the last call. */
+  takeTaps() {
+    const controls = this.#fresh.size > 0 ? this.read(true) : undefined;
+    this.#fresh.clear();
+    return controls;
+  }
+}

@@ -1,0 +1,86 @@
+// Makes a report.html of the demo cartridges and some awkward rows, and opens it in real Chromium, offline.
+//
+// HANGTIME_OUT is the output of `hangtime run` on the demo cartridges. HANGTIME (the program) and CHROMIUM override
+// where those are looked for, and SCREENSHOTS names a folder in which to leave pictures.
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { mkdirSync, mkdtempSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { after, test } from "node:test";
+import { pathToFileURL } from "node:url";
+import { launch } from "./chromium.js";
+
+const { HANGTIME = "target/debug/hangtime", HANGTIME_OUT, SCREENSHOTS } = process.env;
+assert.ok(HANGTIME_OUT, "set HANGTIME_OUT to the output of `hangtime run`");
+export const demoOutput = HANGTIME_OUT;
+
+/** @param {string[]} args */
+export function hangtime(...args) {
+  return execFileSync(HANGTIME, args, { encoding: "utf8" });
+}
+
+export const MARKUP = `</script><img src=x onerror=alert(1)> & {{games}}`;
+export const folder = mkdtempSync(join(tmpdir(), "report-"));
+writeFileSync(
+  join(folder, "mine.csv"),
+  `name,developer,status,detail,warnings,min_hold,max_hold,max_height,up_fixed_reset,up_fixed_multiplier,\
+up_fixed_gravity,down_reset,down_multiplier,down_gravity
+${MARKUP},${MARKUP},ok,${MARKUP},${MARKUP},1,1,9,1.5,0,0.125,0,0,0.125
+Épée,${MARKUP},ok,,,1,1,200,10,0,0.25,0,0,0.25
+${"Long".repeat(60)},,failed,Mapper 99 is not supported.
+`,
+);
+
+/** The model of the row named `MARKUP`: a PAL game with a known walk. Épée's is the same without the walk. */
+const WALKER = {
+  format: 1,
+  name: MARKUP,
+  frames_per_second: 50,
+  constants_from: "ram",
+  start_fraction: 0,
+  jump: { takeoff_speed: 4, starts_at: "before_move", after_move: { phases: [{ gravity: 0.125 }] } },
+  mechanics: { walk: { top_speed: 2, acceleration: 2, braking: 2 }, run: { top_speed: 3, acceleration: 3, braking: 3 } },
+};
+const [demo] = readdirSync(join(HANGTIME_OUT, "games"));
+const record = JSON.parse(readFileSync(join(HANGTIME_OUT, "games", demo, "result.json"), "utf8"));
+for (const [name, model] of Object.entries({ [MARKUP]: WALKER, Épée: { ...WALKER, mechanics: {} } })) {
+  const game = join(folder, "games", String(name.length));
+  mkdirSync(game, { recursive: true });
+  writeFileSync(join(game, "result.json"), JSON.stringify({ ...record, row: { ...record.row, name } }));
+  writeFileSync(join(game, "model.json"), JSON.stringify(model));
+}
+hangtime("analyze", HANGTIME_OUT, join(folder, "mine.csv"), "--out", folder);
+export const demoCount = readdirSync(join(HANGTIME_OUT, "games")).length;
+
+const browser = await launch();
+after(async () => {
+  await browser.close();
+  rmSync(folder, { recursive: true });
+});
+
+/**
+ * A test on a fresh page, which also fails on any error, dialog or request.
+ * @param {string} name
+ * @param {import("playwright-core").BrowserContextOptions} options
+ * @param {(page: import("playwright-core").Page) => Promise<void>} check
+ */
+export function pageTest(name, options, check) {
+  test(name, async () => {
+    const page = await browser.newPage({ offline: true, viewport: { width: 1400, height: 900 }, ...options });
+    const url = pathToFileURL(join(folder, "report.html")).href;
+    /** @type {string[]} */
+    const faults = [];
+    page.on("pageerror", (error) => faults.push(error.message));
+    page.on("console", (message) => faults.push(message.text()));
+    page.on("dialog", (dialog) => faults.push(dialog.message()) && dialog.dismiss());
+    page.on("request", (request) => request.url().startsWith(url) || faults.push(request.url()));
+    await page.goto(url);
+    await check(page);
+    if (SCREENSHOTS) await page.screenshot({ path: join(SCREENSHOTS, `${name.split(/\W+/, 3).join("-")}.png`) });
+    assert.deepEqual(faults, []);
+    await page.close();
+  });
+}
+
