@@ -19,12 +19,16 @@ mod template;
 #[cfg(test)]
 mod tests;
 
-use super::{Clock, Model, Recording};
+use super::{Clock, Model, Recording, Rule};
 use evidence::Evidence;
 use shape::{Boost, CONSTANT, Moves, Shape};
 
 /// No jump needs more constants than this, and with more a rule could be bent to fit anything.
 const MOST_CONSTANTS: u32 = 10;
+/// A rule may have fewer than this many, and one more for each so many heights. With more, a few short
+/// arcs would be explained by luck.
+const FEWEST_CONSTANTS: u32 = 4;
+const HEIGHTS_PER_CONSTANT: usize = 20;
 /// A constant can say about as much as this many steps of a table.
 const STEPS_PER_CONSTANT: u32 = 3;
 /// The shapes that a search may try, which bounds its time.
@@ -70,14 +74,26 @@ fn smallest(evidence: &Evidence) -> Option<Model> {
     });
     let plain = Shape::plain(evidence.first_rise);
     let rounded = evidence.may_be_rounded().then_some(Shape { moves: Moves::Down, ..plain });
+    let affordable =
+        (FEWEST_CONSTANTS + (evidence.distinct_heights() / HEIGHTS_PER_CONSTANT) as u32).min(MOST_CONSTANTS);
     for root in rounded.into_iter().chain([plain]) {
-        let limit = best.as_ref().map_or(u32::MAX, |best| best.1).min(MOST_CONSTANTS * CONSTANT);
+        let limit = best.as_ref().map_or(u32::MAX, |best| best.1).min(affordable * CONSTANT);
         let shapes = if best.is_some() && limit < 6 * CONSTANT { SHAPES_TO_IMPROVE } else { SHAPES };
-        best = search::smallest(evidence, root, limit, shapes).or(best);
+        let found = search::smallest(evidence, root, limit, shapes);
+        // Moves that never dither are a coincidence unless they are rounded or whole. So a rounded rule
+        // yields only to a smaller one, or to its own self without the rounding.
+        let needs_rounding = |model: &Model| {
+            let jump = Rule { rounding: None, ..model.jump.clone() };
+            !evidence.is_explained_by(&Model { jump, ..model.clone() })
+        };
+        if let Some((model, cost)) = found {
+            let discount = if needs_rounding(&model) { root.cost() - plain.cost() } else { 0 };
+            best = Some((model, cost - discount));
+        }
     }
     let left_on_release = |steps: usize| {
         let root = Shape { boost: Boost::Steps(steps), ..plain };
-        search::smallest(evidence, root, root.cost() + 4 * CONSTANT, SHAPES_TO_IMPROVE)
+        search::smallest(evidence, root, root.cost() + 3 * CONSTANT, SHAPES_TO_IMPROVE)
     };
     best.or_else(|| table::held_lengths(evidence).into_iter().find_map(left_on_release)).map(|best| best.0)
 }

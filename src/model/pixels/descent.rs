@@ -16,7 +16,7 @@ const PROGRESS: f64 = 1e-3;
 /// Keeps a constant that no height depends on where it is.
 const DAMPING: f64 = 1e-6;
 /// The speeds at which a new threshold is tried, over its range.
-const TRIAL_SPEEDS: u32 = 10;
+const TRIAL_SPEEDS: u32 = 14;
 /// Nudges for a threshold: about the gravities that games have, since one tick's change of speed is what counts.
 const NUDGES: [f64; 3] = [0.3, 0.1, 0.03];
 /// Where the apex is tried. Least squares misses a speed of exactly 0 by less than the least of these.
@@ -51,6 +51,23 @@ impl Witness for NormalEquations {
 }
 
 impl NormalEquations {
+    /// How much a change takes off the sum of squares.
+    fn gain(&self, change: &Vector) -> f64 {
+        2.0 * dot(change, &self.right) - dot(change, &self.matrix.map(|row| dot(&row, change)))
+    }
+
+    /// The best change, given that of one unknown.
+    fn solve_with(&self, fixed: usize, change: f64) -> Vector {
+        let mut rest = NormalEquations { ..*self };
+        for at in 0..self.unknowns {
+            rest.right[at] -= self.matrix[at][fixed] * change;
+            (rest.matrix[at][fixed], rest.matrix[fixed][at]) = (0.0, 0.0);
+        }
+        let mut solution = rest.solve();
+        solution[fixed] = change;
+        solution
+    }
+
     /// By Gauss-Jordan elimination, which needs no pivoting on a positive definite matrix.
     fn solve(&self) -> Vector {
         let (mut matrix, mut right) = (self.matrix, self.right);
@@ -80,28 +97,27 @@ impl Descent<'_> {
         let mut equations = NormalEquations { unknowns: unknowns.len(), ..NormalEquations::default() };
         let replay = Replay::new(self.template, &values, self.evidence);
         self.series.iter().for_each(|series| replay.run(series, &mut equations));
+        let mut change = equations.solve();
         if let Some(at) = unknowns.iter().position(|&slot| slot == Slot::Fraction) {
-            // The ground is a height too. A bias can't be told from a speed, so it stays where its shape put it.
-            if self.template.shape.moves == Moves::SubPixel {
-                let slopes = std::array::from_fn(|other| f64::from(u8::from(other == at)));
-                let ground = Linear { value: values[Slot::Fraction], slopes };
-                self.series.iter().for_each(|_| equations.seen(&ground, 0.0, 1.0, 0.0));
-            } else {
-                equations.matrix[at][at] += 1e12;
+            // A fraction stays within its pixel. A bias can't be told from a speed, so it stays where it is.
+            let now = values[Slot::Fraction];
+            let is_free = self.template.shape.moves == Moves::SubPixel;
+            let allowed = if is_free { change[at].clamp(-now, 1.0 - now) } else { 0.0 };
+            if allowed != change[at] {
+                change = equations.solve_with(at, allowed);
             }
         }
-        let (change, mut next) = (equations.solve(), values);
-        let limit = self.evidence.speed_limit();
-        unknowns.iter().zip(change).for_each(|(&slot, change)| next[slot] = (next[slot] + change).clamp(-limit, limit));
+        let mut next = values;
+        for (&slot, change) in unknowns.iter().zip(change).filter(|(slot, _)| !slot.is_threshold()) {
+            let (low, high) = slot.bounds(self.evidence.speed_limit());
+            next[slot] = (next[slot] + change).clamp(low, high);
+        }
         let (low, high) = self.evidence.band(0.0);
         let mean = |squares: f64| match squares / equations.count / (high - low).powi(2) {
             mean if mean.is_nan() => f64::INFINITY,
             mean => mean.max(0.0),
         };
-        (
-            mean(equations.squares),
-            Estimate { values: next, error: mean(equations.squares - dot(&change, &equations.right)) },
-        )
+        (mean(equations.squares), Estimate { values: next, error: mean(equations.squares - equations.gain(&change)) })
     }
 
     /// The best that Gauss-Newton steps reach from `values`.
@@ -120,9 +136,9 @@ impl Descent<'_> {
         best
     }
 
-    /// Tries a slot at each of these values, and follows the most promising `keep` of them.
-    fn try_values(&self, best: Estimate, slot: Slot, trials: impl Iterator<Item = f64>, keep: usize) -> Estimate {
-        let mut steps: Vec<Estimate> = trials.map(|value| self.step(best.values.with(slot, value)).1).collect();
+    /// Takes a step from each trial, and follows the most promising `keep` of them.
+    fn best_of(&self, best: Estimate, trials: impl Iterator<Item = Values>, keep: usize) -> Estimate {
+        let mut steps: Vec<Estimate> = trials.map(|values| self.step(values).1).collect();
         steps.retain(|step| step.error < best.error * (1.0 - PROGRESS));
         steps.sort_by(|a, b| a.error.total_cmp(&b.error));
         let polished = steps.iter().take(keep).map(|step| self.polish(step.values));
@@ -147,7 +163,7 @@ impl Descent<'_> {
                 .collect(),
             _ => return best,
         };
-        self.try_values(best, slot, trials.into_iter(), 2)
+        self.best_of(best, trials.into_iter().map(|value| best.values.with(slot, value)), 2)
     }
 
     /// Nudges thresholds and timers for as long as that helps.
@@ -159,10 +175,18 @@ impl Descent<'_> {
                 let trials = match slot {
                     Slot::Apex => APEXES.to_vec(),
                     _ if slot.is_threshold() => NUDGES.iter().flat_map(|nudge| [now - nudge, now + nudge]).collect(),
-                    _ if slot.counts_ticks() => vec![(now - 1.0).max(1.0), now + 1.0],
+                    _ if slot.counts_ticks() => vec![(now - 1.0).max(0.0), now + 1.0],
                     _ => continue,
                 };
-                best = self.try_values(best, slot, trials.into_iter().filter(|&value| value != now), 1);
+                let values = best.values;
+                let trials = trials.into_iter().filter(|&value| value != now).map(|value| values.with(slot, value));
+                // A hover that starts a tick sooner must last a tick longer.
+                let hovers = slot == Slot::Apex && self.template.shape.hover;
+                let shifts = if hovers { &[0.0, -1.0, 1.0][..] } else { &[0.0] };
+                let shifted = |trial: Values| {
+                    shifts.iter().map(move |by| trial.with(Slot::HoverTicks, trial[Slot::HoverTicks] + by))
+                };
+                best = self.best_of(best, trials.flat_map(shifted), 1);
             }
             if best.error >= before * (1.0 - PROGRESS) {
                 break;

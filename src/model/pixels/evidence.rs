@@ -5,8 +5,8 @@ use crate::model::{Clock, Model, Recording};
 
 /// Ten seconds. A longer flight is no jump, and would make the search slow.
 const LONGEST: usize = 600;
-/// More different jumps than this add time and no knowledge. The rest still check the result.
-const MOST_SERIES: usize = 64;
+/// Least squares looks at no more jumps than this. The linear programs look at all.
+const MOST_SERIES: usize = 40;
 /// Enough jumps to tell a promising shape from a hopeless one.
 const SAMPLE: usize = 6;
 /// A speed, a gravity and a starting fraction can be bent through fewer heights than this.
@@ -41,9 +41,9 @@ impl Series {
 
 pub(super) struct Evidence<'a> {
     recordings: &'a [Recording],
-    /// Every jump, where the heights have fractions.
-    precise: Vec<Series>,
     /// The different jumps, by rising hold.
+    pub all: Vec<Series>,
+    /// As many of them as least squares needs.
     pub series: Vec<Series>,
     /// A few of them, from the shortest hold to the longest.
     pub sample: Vec<Series>,
@@ -121,7 +121,7 @@ impl<'a> Evidence<'a> {
                 .any(|(a, b)| a.zip(*b).is_some_and(|(a, b)| (a - b).abs() > slack))
         };
         let moves = || series.iter().flat_map(Series::moves).flatten();
-        let last_seen = series.iter().filter_map(|series| series.heights.iter().flatten().next_back());
+        let last_seen = all.iter().filter_map(|series| series.heights.iter().flatten().next_back());
         Some(Evidence {
             recordings,
             tolerance: fractions.map(|fractions| fractions.tolerance),
@@ -131,9 +131,9 @@ impl<'a> Evidence<'a> {
             fastest_rise: moves().fold(1.0, f64::max),
             fastest_fall: -moves().fold(-1.0, f64::min),
             lowest_fall: last_seen.fold(f64::MAX, |lowest, height| lowest.min(height.floor())).max(1.0),
-            has_control: series.iter().any(differs),
-            has_second_press: series.iter().any(|series| series.buttons[series.hold()..].contains(&true)),
-            precise: if fractions.is_some() { all } else { Vec::new() },
+            has_control: all.iter().any(differs),
+            has_second_press: all.iter().any(|series| series.buttons[series.hold()..].contains(&true)),
+            all,
             sample,
             series,
         })
@@ -147,6 +147,21 @@ impl<'a> Evidence<'a> {
     /// No speed or change of speed that leaves a trace can be larger.
     pub(super) fn speed_limit(&self) -> f64 {
         (4.0 * self.fastest_rise.max(self.fastest_fall)).ceil()
+    }
+
+    /// The most ticks in a row that a jump stays at one height.
+    pub(super) fn longest_stall(&self) -> usize {
+        let runs = self.sample.iter().flat_map(|series| series.heights[self.first_rise..].chunk_by(PartialEq::eq));
+        runs.map(<[_]>::len).max().unwrap_or(0)
+    }
+
+    /// The heights that say something new: jumps that begin alike share their first ones.
+    pub(super) fn distinct_heights(&self) -> usize {
+        let new = |(at, series): (usize, &Series)| {
+            let shared = |other: &Series| other.heights.iter().zip(&series.heights).take_while(|(a, b)| a == b).count();
+            series.heights[self.series[..at].iter().map(shared).max().unwrap_or(0)..].iter().flatten().count()
+        };
+        self.series.iter().enumerate().map(new).sum()
     }
 
     /// Whether every height is a whole number of 256ths, as in a game with a sub-pixel byte.
@@ -169,7 +184,7 @@ impl<'a> Evidence<'a> {
     pub(super) fn is_explained_by(&self, model: &Model) -> bool {
         let Some(tolerance) = self.tolerance else { return model.score(self.recordings) == Some(1.0) };
         let (wind_up, lag) = (model.jump.wind_up as usize, model.input_lag as usize);
-        self.precise.iter().all(|series| {
+        self.all.iter().all(|series| {
             let moves = model.jump.moves((wind_up..).map(|tick| series.held(tick)));
             let mut y = 0.0;
             series.heights.iter().zip(std::iter::repeat_n(0.0, wind_up + lag).chain(moves)).all(|(seen, moved)| {

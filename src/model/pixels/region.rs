@@ -9,19 +9,19 @@ use super::descent::Descent;
 use super::evidence::Evidence;
 use super::replay::{Linear, Replay, Witness};
 use super::simplex::{self, Constraint, ROUND_OFF, UNKNOWNS, Vector, dot};
-use super::slot::{Slot, Values};
+use super::slot::{STRICTLY, Slot, Values};
 use super::template::Template;
 
-/// Stands for "less than" in a program that knows only "at most". Finer than any game's arithmetic.
-const STRICTLY: f64 = 1.0 / (1 << 20) as f64;
 /// A pixel of room in a height is worth this much room in a speed, when looking for a cell's middle.
 const SPEED_PER_PIXEL: f64 = 1.0 / 32.0;
 /// Times that the search for a first cell may move to another.
 const MOST_MOVES: usize = 4;
 /// Cells that are looked at, empty ones included.
-const MOST_CELLS: usize = 60;
+const MOST_CELLS: usize = 100;
 /// How far past a wall to look, in pixels a tick.
 const ACROSS: f64 = 1e-4;
+/// The same, past many walls.
+const STRIDES: [f64; 3] = [0.01, 0.06, 0.25];
 /// A timer that may be this long may be any length.
 pub(super) const FOREVER: f64 = 3600.0;
 /// The last unknown of a program is the room that every constraint has to spare.
@@ -36,6 +36,10 @@ pub(super) struct Cell {
     pub middle: Values,
     /// Negative if it is empty.
     room: f64,
+}
+
+fn is_same(a: &Constraint, b: &Constraint) -> bool {
+    a.slopes == b.slopes && (a.limit - b.limit).abs() < ROUND_OFF
 }
 
 struct Collector {
@@ -103,16 +107,7 @@ impl<'a> Region<'a> {
 
     /// The range of each unknown before any height is looked at.
     pub(super) fn bounds(&self) -> Vec<(f64, f64)> {
-        let limit = self.evidence.speed_limit();
-        let bounds = |slot: &Slot| match slot {
-            Slot::Fraction => (0.0, 1.0 - STRICTLY),
-            // Games differ on whether a speed of 0 is rising.
-            Slot::Apex => (-1.0 / 256.0, 0.0),
-            Slot::Glide => (-limit, 0.0),
-            Slot::Cut | Slot::CutAbove | Slot::Switch | Slot::Fade | Slot::FirstGravity => (-limit, limit),
-            _ => (0.0, limit),
-        };
-        self.template.unknowns.iter().map(bounds).collect()
+        self.template.unknowns.iter().map(|slot| slot.bounds(self.evidence.speed_limit())).collect()
     }
 
     fn point(&self, values: &Values) -> Vector {
@@ -128,7 +123,7 @@ impl<'a> Region<'a> {
         let mut collector =
             Collector { point: self.point(&values), landing_height: self.landing_height, limits: Default::default() };
         let replay = Replay::new(self.template, &values, self.evidence);
-        self.evidence.series.iter().for_each(|series| replay.run(series, &mut collector));
+        self.evidence.all.iter().for_each(|series| replay.run(series, &mut collector));
         let constraints: Vec<Constraint> = (collector.limits.into_iter())
             .map(|(slopes, limit)| Constraint { slopes: slopes.map(f64::from_bits), limit })
             .collect();
@@ -157,32 +152,58 @@ impl<'a> Region<'a> {
         let (bounds, mut looked, mut next) = (self.bounds(), 0, 0);
         while let Some(cell) = self.cells.get(next).cloned() {
             next += 1;
-            let mut crossed: Vec<Vector> = Vec::new();
+            let mut crossed = Vec::new();
             self.template.timers.iter().for_each(|&slot| _ = self.widen(slot, cell.middle[slot]));
             for (column, sign) in (0..bounds.len()).flat_map(|column| [(column, -1.0), (column, 1.0)]) {
                 let Some(corner) = simplex::extreme(&cell.constraints, &bounds, column, sign) else { continue };
                 if !self.widen(self.template.unknowns[column], corner[column]) {
                     continue;
                 }
-                // If a wall is what stops this unknown, it may go further in the cell behind.
-                for wall in cell.walls.iter().filter(|wall| dot(&wall.slopes, &corner) > wall.limit - STRICTLY / 2.0) {
-                    if crossed.contains(&wall.slopes) || looked == MOST_CELLS {
-                        continue;
-                    }
-                    crossed.push(wall.slopes);
+                for beyond in self.ways_past(&cell, &corner, column, sign, &mut crossed) {
                     looked += 1;
-                    let step = ACROSS / dot(&wall.slopes, &wall.slopes);
-                    let inside = self.point(&cell.middle);
-                    // A little toward the middle, to be clear of the corner's other walls.
-                    let pull = ACROSS / 2.0 / (wall.limit - dot(&wall.slopes, &inside)).max(0.01);
-                    let beyond = std::array::from_fn(|at| {
-                        corner[at] + step * wall.slopes[at] + pull * (inside[at] - corner[at])
-                    });
-                    let behind = self.cell(self.values(cell.middle, &beyond));
-                    behind.into_iter().for_each(|behind| _ = self.admit(behind));
+                    if looked <= MOST_CELLS
+                        && let Some(behind) = self.cell(self.values(cell.middle, &beyond))
+                    {
+                        self.admit(behind);
+                    }
                 }
             }
         }
+    }
+
+    /// If walls are what stop an unknown at this corner, points behind them, where it may go further.
+    fn ways_past(
+        &self,
+        cell: &Cell,
+        corner: &Vector,
+        column: usize,
+        sign: f64,
+        crossed: &mut Vec<Constraint>,
+    ) -> Vec<Vector> {
+        let inside = self.point(&cell.middle);
+        let mut points = Vec::new();
+        let mut blocked = false;
+        for wall in cell.walls.iter().filter(|wall| dot(&wall.slopes, corner) > wall.limit - STRICTLY / 2.0) {
+            blocked |= wall.slopes[column] * sign > 0.0;
+            if !crossed.contains(wall) {
+                crossed.push(*wall);
+                let step = ACROSS / dot(&wall.slopes, &wall.slopes);
+                // A little toward the middle, to be clear of the corner's other walls.
+                let pull = ACROSS / 2.0 / (wall.limit - dot(&wall.slopes, &inside)).max(0.01);
+                points.push(std::array::from_fn(|at| {
+                    corner[at] + step * wall.slopes[at] + pull * (inside[at] - corner[at])
+                }));
+            }
+        }
+        // Each hold has its own wall, and one long stride passes many that lie close together.
+        if blocked && matches!(self.template.unknowns[column], Slot::Terminal | Slot::Cut | Slot::Glide | Slot::Top) {
+            for stride in STRIDES {
+                let mut point = inside;
+                point[column] = corner[column] + sign * stride;
+                points.insert(0, point);
+            }
+        }
+        points
     }
 
     /// Returns whether `value` is at the edge of the range so far.
@@ -197,7 +218,7 @@ impl<'a> Region<'a> {
         let same = |other: &Cell| {
             self.template.timers.iter().all(|&slot| other.middle[slot] == cell.middle[slot])
                 && other.walls.len() == cell.walls.len()
-                && cell.walls.iter().all(|wall| other.walls.iter().any(|other| other.slopes == wall.slopes))
+                && cell.walls.iter().all(|wall| other.walls.iter().any(|other| is_same(other, wall)))
         };
         let admitted = cell.room >= -ROUND_OFF && !self.cells.iter().any(same);
         self.cells.extend(admitted.then_some(cell));

@@ -124,7 +124,8 @@ impl<'a> Replay<'a> {
 
     pub(super) fn run(&self, series: &Series, witness: &mut impl Witness) {
         let shape = &self.template.shape;
-        let mut speed = self.plus(Linear::default(), Slot::Takeoff, 1.0);
+        let first_step = Linear { value: self.template.steps.first().copied().unwrap_or(0.0), ..Linear::default() };
+        let mut speed = self.plus(first_step, Slot::Takeoff, 1.0);
         let mut y = self.plus(Linear::default(), Slot::Fraction, 1.0);
         let mut uses = [[0; MOST_CLAUSES]; 2];
         let (mut speed_slack, mut slack) = (0.0, 0.0);

@@ -32,7 +32,10 @@ struct Node {
 
 impl Node {
     fn promise(&self) -> f64 {
-        -self.estimate.error.max(NOISE).ln() - WORTH * f64::from(self.shape.cost()) / f64::from(CONSTANT)
+        let error = self.estimate.error.max(NOISE);
+        // What the sample doesn't show is a detail, however large, beside what it does.
+        let error = if self.fits_sample { error.min(PLAUSIBLE * (error / PLAUSIBLE).powf(0.2)) } else { error };
+        -error.ln() - WORTH * f64::from(self.shape.cost()) / f64::from(CONSTANT)
     }
 }
 
@@ -67,6 +70,8 @@ pub(super) fn smallest(evidence: &Evidence, root: Shape, limit: u32, shapes: usi
             (0..search.open.len()).max_by(|&a, &b| search.open[a].promise().total_cmp(&search.open[b].promise()));
         let parent = search.open.swap_remove(best.filter(|_| search.shapes_left > 0)?);
         found = search.grow(parent, limit);
+        // Its other neighbours are still to be seen, should the simulation not confirm this one.
+        search.open.extend(found.is_some().then_some(parent));
     }
 }
 
@@ -109,7 +114,7 @@ impl<'a> Search<'a> {
         let evidence = self.evidence;
         let (visits, least) = self.visited.get(&shape).copied().unwrap_or((0, f64::INFINITY));
         let template = Template::new(shape, evidence);
-        let is_stale = visits >= MOST_VISITS || least < parent.estimate.error && shape != parent.shape;
+        let is_stale = visits >= MOST_VISITS || least < parent.estimate.error * 0.99 && shape != parent.shape;
         if is_stale || template.unknowns.len() >= UNKNOWNS {
             return None;
         }
@@ -122,7 +127,13 @@ impl<'a> Search<'a> {
         let fits_sample = parent.fits_sample || estimate.error < PLAUSIBLE;
         if fits_sample && !parent.fits_sample && evidence.series.len() > evidence.sample.len() {
             let descent = Descent { series: &evidence.series, ..descent };
-            estimate = descent.climb(descent.polish(estimate.values));
+            estimate = descent.polish(estimate.values);
+            if estimate.error >= PLAUSIBLE {
+                // The sample may have had no jump that shows where a threshold is.
+                let thresholds = template.slots().filter(|slot| slot.is_threshold());
+                estimate = thresholds.fold(estimate, |best, slot| descent.scan(best, slot));
+            }
+            estimate = descent.climb(estimate);
         }
         let node = Node { shape, estimate, fits_sample };
         self.visited.insert(shape, (visits + 1, least.min(estimate.error)));
@@ -130,7 +141,17 @@ impl<'a> Search<'a> {
             self.open.retain(|other| other.shape != shape);
             self.open.push(node);
         }
-        (estimate.error < PLAUSIBLE && Region::find(&template, evidence, estimate.values).is_some()).then_some(node)
+        if estimate.error >= PLAUSIBLE {
+            return None;
+        }
+        // Least squares can't tell a timer from the next, where only a pixel or two does.
+        let descent = Descent { series: &evidence.series, ..descent };
+        let nudged = template.timers.iter().flat_map(|&slot| [-1.0, 1.0].map(|by| (slot, estimate.values[slot] + by)));
+        let nudged = nudged.map(|(slot, ticks)| descent.polish(estimate.values.with(slot, ticks)));
+        let explains = |estimate: &Estimate| {
+            estimate.error < PLAUSIBLE && Region::find(&template, evidence, estimate.values).is_some()
+        };
+        std::iter::once(estimate).chain(nudged).find(explains).map(|estimate| Node { estimate, ..node })
     }
 }
 
@@ -146,7 +167,8 @@ fn starting_values(parent: &Node, shape: Shape, new: &[Slot], evidence: &Evidenc
             Slot::Glide => -evidence.fastest_fall,
             Slot::Top => evidence.fastest_rise,
             Slot::Apex => values[slot],
-            Slot::MinHold => 1.0,
+            Slot::MinHold => 0.0,
+            Slot::HoverTicks => evidence.longest_stall() as f64,
             _ if slot.counts_ticks() => (evidence.ticks / 5) as f64,
             _ => 0.0,
         };

@@ -126,7 +126,8 @@ impl Shape {
         let boost = match self.boost {
             Boost::Nothing | Boost::Steps(_) => 0,
             Boost::Sustain => CONSTANT,
-            Boost::Thrust { fades, at_once } => (2 + u32::from(fades)) * CONSTANT + u32::from(at_once),
+            // A steady thrust weaker than gravity is a weaker gravity, which is the plainer way to say it.
+            Boost::Thrust { fades, at_once } => (2 + u32::from(fades)) * CONSTANT + 3 + u32::from(at_once),
         };
         let moves = match self.moves {
             Moves::SubPixel => 0,
@@ -187,6 +188,26 @@ impl Shape {
         }
         let gravities = [Constant, ByDirection, ByButton, WeakRise, RiseByButton, FallByButton, ByBoth];
         shapes.extend(gravities.map(|gravity| Shape { gravity, ..self }));
+        if self.gravity == Constant {
+            // Pairs of features that help little one at a time.
+            let weak = Shape { gravity: WeakRise, ..self };
+            shapes.extend([Shape { switch_speed: true, ..weak }, Shape { switch_tick: true, ..weak }]);
+            if matches!(self.boost, Boost::Thrust { .. }) {
+                for order in [Order::Split, Order::AllBefore] {
+                    let weak = Shape { boost: Boost::Nothing, order, ..weak };
+                    shapes.extend([weak, Shape { gravity: ByButton, ..weak }]);
+                    shapes.extend([Shape { switch_speed: true, ..weak }, Shape { switch_tick: true, ..weak }]);
+                }
+            }
+            shapes.push(Shape { gravity: ByButton, hover: true, ..self });
+        }
+        if self.switch_tick && self.boost == Boost::Nothing {
+            // No gravity for a while is a sustained speed.
+            shapes.push(Shape { gravity: Constant, boost: Boost::Sustain, order: Order::Split, ..self });
+        }
+        if self.cut == Cut::Nothing {
+            shapes.push(Shape { cut: Cut::Clamp, min_hold: true, ..self });
+        }
         let cuts =
             [Cut::Nothing, Cut::Clamp, Cut::Set, Cut::SetAbove, Cut::Halve, Cut::HalveAbove, Cut::HalveEveryTick];
         shapes.extend(cuts.map(|cut| Shape { cut, ..self }));

@@ -34,12 +34,26 @@ pub(super) enum Slot {
     HoverTicks,
 }
 
+/// Stands for "less than" in a program that knows only "at most". Finer than any game's arithmetic.
+pub(super) const STRICTLY: f64 = 1.0 / (1 << 20) as f64;
 /// Just under a pixel: the fraction of a game whose positions grow downward.
 pub(super) const ALMOST_ONE: f64 = 255.0 / 256.0;
 
 impl Slot {
     pub(super) fn counts_ticks(self) -> bool {
         self >= Slot::MinHold
+    }
+
+    /// Its range before any height is looked at, given the most that a speed can be.
+    pub(super) fn bounds(self, limit: f64) -> (f64, f64) {
+        match self {
+            Slot::Fraction => (0.0, 1.0 - STRICTLY),
+            // Games differ on whether a speed of 0 is rising.
+            Slot::Apex => (-1.0 / 256.0, 0.0),
+            Slot::Glide => (-limit, 0.0),
+            Slot::Cut | Slot::CutAbove | Slot::Switch | Slot::Fade | Slot::FirstGravity => (-limit, limit),
+            _ => (0.0, limit),
+        }
     }
 
     /// It moves heights only by changing which phase applies.

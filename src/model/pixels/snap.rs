@@ -1,6 +1,7 @@
 //! Picks the simplest constants in a region, and states the range of each.
 
 use super::region::{Cell, Region};
+use super::shape::Moves;
 use super::simplex::{self, ROUND_OFF};
 use super::slot::{ALMOST_ONE, Slot, Values};
 use crate::model::{Interval, Model};
@@ -20,6 +21,8 @@ const INTERVAL_PARTS: f64 = 1e5;
 
 struct Picker<'a> {
     region: &'a Region<'a>,
+    /// The unknowns with their columns, in the order in which they are fixed.
+    order: &'a [(usize, Slot)],
     denominators: Vec<f64>,
     tries: usize,
 }
@@ -30,7 +33,13 @@ pub(super) fn simplest(region: &Region) -> Option<Model> {
     let mut any = [&SUB_PIXELS[..], &FINER, decimals].concat();
     any.sort_by(f64::total_cmp);
     let cells: Vec<&Cell> = region.cells.iter().collect();
-    let pick = |denominators| Picker { region, denominators, tries: 0 }.pick(&cells, &mut region.bounds(), 0);
+    let mut order: Vec<(usize, Slot)> = region.template.unknowns.iter().copied().enumerate().collect();
+    if region.template.shape.moves != Moves::SubPixel {
+        // Every speed can shift with the bias, and games round either down or up.
+        order.sort_by_key(|&(_, slot)| slot != Slot::Fraction);
+    }
+    let pick =
+        |denominators| Picker { region, order: &order, denominators, tries: 0 }.pick(&cells, &mut region.bounds(), 0);
     let (mut model, values) = pick(SUB_PIXELS.to_vec()).or_else(|| pick(any))?;
 
     for place in region.template.fill(&values, region.evidence).1 {
@@ -49,9 +58,9 @@ pub(super) fn simplest(region: &Region) -> Option<Model> {
 }
 
 impl Picker<'_> {
-    /// Fixes the unknowns from `column` on. Those before it have `bounds` of one value.
-    fn pick(&mut self, cells: &[&Cell], bounds: &mut [(f64, f64)], column: usize) -> Option<(Model, Values)> {
-        let Some(&slot) = self.region.template.unknowns.get(column) else {
+    /// Fixes the rest of the unknowns. The first `fixed` in the order have `bounds` of one value.
+    fn pick(&mut self, cells: &[&Cell], bounds: &mut [(f64, f64)], fixed: usize) -> Option<(Model, Values)> {
+        let Some(&(column, slot)) = self.order.get(fixed) else {
             return cells.iter().find_map(|cell| self.confirm(cell, bounds));
         };
         let end = |cell: &Cell, sign| {
@@ -68,7 +77,7 @@ impl Picker<'_> {
             bounds[column] = (value, value);
             let left: Vec<&Cell> =
                 ranges.iter().filter(|range| (range.1..=range.2).contains(&value)).map(|range| range.0).collect();
-            if let Some(found) = self.pick(&left, bounds, column + 1) {
+            if let Some(found) = self.pick(&left, bounds, fixed + 1) {
                 return Some(found);
             }
         }

@@ -143,7 +143,7 @@ fn updates(shape: &Shape) -> [Vec<Clause>; 2] {
 impl Template {
     pub(super) fn new(shape: Shape, evidence: &Evidence) -> Template {
         let updates = updates(&shape);
-        let mut slots = vec![Slot::Takeoff];
+        let mut slots = Vec::from_iter((!matches!(shape.boost, Boost::Steps(_))).then_some(Slot::Takeoff));
         for clause in updates.iter().flatten() {
             let Clause { above, at_most, from, before, limit, gravity, .. } = *clause;
             slots.extend([above, at_most, from, before, limit, gravity].into_iter().flatten());
@@ -204,7 +204,11 @@ impl Template {
         };
         let jump = Rule {
             wind_up: (shape.delay - shape.lag) as u32 - rests,
-            takeoff_speed: put(Slot::Takeoff, "jump.takeoff_speed".into(), 0),
+            takeoff_speed: self
+                .steps
+                .first()
+                .copied()
+                .unwrap_or_else(|| put(Slot::Takeoff, "jump.takeoff_speed".into(), 0)),
             starts_at: if rests == 1 { Step::NextTick } else { Step::BeforeMove },
             before_move,
             after_move,
