@@ -19,7 +19,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 pub(crate) use clustering::Clustering;
-pub(crate) use features::FEATURES;
+pub(crate) use features::FeatureSet;
 pub(crate) use neighbours::Neighbour;
 pub(crate) use trend::{Trend, YearCount};
 
@@ -31,8 +31,9 @@ const FORMAT: u32 = 1;
 /// The paper keeps four components (§5.2).
 pub(crate) const KEPT_COMPONENTS: usize = 4;
 
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Default)]
 pub(crate) struct Settings {
+    pub features: FeatureSet,
     pub seed: u64,
     /// The number of clusters, in place of the elbow.
     pub k: Option<usize>,
@@ -43,6 +44,8 @@ pub(crate) struct Settings {
 pub(crate) struct Analysis {
     pub format: u32,
     pub seed: u64,
+    /// Those that were used, in order.
+    pub features: Vec<&'static str>,
     pub explained_variance_ratio: Vec<f64>,
     /// Each feature's percentage of each component.
     pub contributions: BTreeMap<&'static str, Vec<f64>>,
@@ -60,6 +63,8 @@ pub(crate) struct Analysis {
     pub trend: Option<Trend>,
     /// Features with one value in every game, which PCA and t-SNE leave out.
     pub constant_features: Vec<&'static str>,
+    /// Features that were asked for and that too many jumps lack.
+    pub empty_features: Vec<&'static str>,
     /// From a method to why it didn't run.
     pub skipped: BTreeMap<&'static str, String>,
     /// From a name to why it isn't among `games`.
@@ -80,6 +85,8 @@ pub(crate) struct Game {
     pub developer: Option<String>,
     pub series: Option<String>,
     pub features: features::Features,
+    #[serde(skip)]
+    pub has_control: bool,
     /// Its place on the first components.
     pub pca: Vec<f64>,
     pub tsne: Option<[f64; 2]>,
@@ -91,9 +98,16 @@ pub(crate) struct Game {
 
 /// Analyses rows with distinct names. `table_of` says which table a row came from.
 pub(crate) fn analyse(rows: &[Row], table_of: impl Fn(usize) -> usize, settings: Settings) -> Analysis {
-    let mut analysis = Analysis { format: FORMAT, seed: settings.seed, ..Analysis::default() };
+    let (names, empty_features) = settings.features.usable(rows);
+    let mut analysis = Analysis {
+        format: FORMAT,
+        seed: settings.seed,
+        features: names.clone(),
+        empty_features,
+        ..Analysis::default()
+    };
     for (index, row) in rows.iter().enumerate() {
-        match features::of(row) {
+        match features::of(row, &names) {
             Ok(features) => analysis.games.push(Game {
                 name: row.name.clone(),
                 row: index,
@@ -102,6 +116,7 @@ pub(crate) fn analyse(rows: &[Row], table_of: impl Fn(usize) -> usize, settings:
                 developer: row.developer.clone(),
                 series: row.series.clone(),
                 features,
+                has_control: features::has_control(row),
                 ..Game::default()
             }),
             Err(reason) => drop(analysis.left_out.insert(row.name.clone(), reason)),
@@ -109,21 +124,22 @@ pub(crate) fn analyse(rows: &[Row], table_of: impl Fn(usize) -> usize, settings:
     }
     analysis.games.sort_by(|a, b| a.name.cmp(&b.name));
 
-    let unscaled = Points::new(FEATURES.len(), analysis.games.iter().flat_map(|game| game.features.0).collect());
+    let values = analysis.games.iter().flat_map(|game| &game.features.0).map(|&(_, value)| value);
+    let unscaled = Points::new(names.len(), values.collect());
     let (standardised, varying) = unscaled.standardised();
     if analysis.games.len() > 1 {
-        let constant = (0..FEATURES.len()).filter(|feature| !varying.contains(feature));
-        analysis.constant_features = constant.map(|feature| FEATURES[feature]).collect();
+        let constant = (0..names.len()).filter(|feature| !varying.contains(feature));
+        analysis.constant_features = constant.map(|feature| names[feature]).collect();
     }
     let (embedding, clusters) = parallel::join(
         || tsne::embed(&standardised, settings.seed),
-        || clustering::compare(&unscaled, &standardised, settings),
+        || clustering::compare(&unscaled, &standardised, &names, &settings),
     );
     analysis.record("PCA", pca::fit(&standardised), |analysis, pca| analysis.set_pca(&pca, &varying));
     analysis.record("t-SNE", embedding, Analysis::set_embedding);
     analysis.record("K-means", clusters, Analysis::set_clusters);
 
-    let dated = analysis.games.iter().filter_map(|game| Some((game.year?, game.features.has_control())));
+    let dated = analysis.games.iter().filter_map(|game| Some((game.year?, game.has_control)));
     let dated: Vec<(i32, bool)> = dated.collect();
     analysis.control_by_year = trend::by_year(&dated);
     analysis.record("Trend by year", trend::fit(&dated), |analysis, trend| analysis.trend = Some(trend));
@@ -141,7 +157,7 @@ impl Analysis {
 
     fn set_pca(&mut self, pca: &pca::Pca, varying: &[usize]) {
         self.explained_variance_ratio = pca.variance_ratio.clone();
-        for (feature, name) in FEATURES.into_iter().enumerate() {
+        for (feature, name) in self.features.iter().copied().enumerate() {
             let column = varying.iter().position(|&other| other == feature);
             let percent = |component: &Vec<f64>| column.map_or(0.0, |column| 100.0 * component[column].powi(2));
             self.contributions.insert(name, pca.components.iter().map(percent).collect());
@@ -158,8 +174,11 @@ impl Analysis {
         }
     }
 
-    fn set_clusters(&mut self, found: clustering::Comparison) {
+    fn set_clusters(&mut self, mut found: clustering::Comparison) {
         for (index, game) in self.games.iter_mut().enumerate() {
+            for clustering in [&mut found.unscaled, &mut found.standardised] {
+                clustering.clusters[clustering.labels[index]].with_control += usize::from(game.has_control);
+            }
             game.cluster = Some(found.unscaled.labels[index] + 1);
             game.standardised_cluster = Some(found.standardised.labels[index] + 1);
             self.clusters.insert(game.name.clone(), found.unscaled.labels[index] + 1);

@@ -70,7 +70,7 @@ pub(crate) fn all(material: &Material) -> Vec<Figure> {
     let analysis = material.analysis;
     let examples = material.examples();
     // A controlled jump fills in all four states.
-    let fullest = examples.iter().find(|game| !material.examples.is_empty() || game.features.has_control());
+    let fullest = examples.iter().find(|game| !material.examples.is_empty() || game.has_control);
     let singles = [
         fullest.or(examples.first()).and_then(|game| automaton::draw(&material.rows[game.row])),
         arcs::draw(material, &examples),

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::analysis::{self, Analysis, Settings};
+use crate::analysis::{self, Analysis, FeatureSet, Settings};
 use crate::evidence::Evidence;
 use crate::figures::{self, DrawError, Figure, Material, Selection};
 use crate::files::{self, FileError};
@@ -19,6 +19,7 @@ const MAX_EARLIER_ANALYSIS: u64 = 256 << 20;
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Options {
+    pub features: FeatureSet,
     pub seed: u64,
     /// The number of clusters, in place of the elbow.
     pub k: Option<usize>,
@@ -63,7 +64,11 @@ pub(crate) fn write(
     let evidence =
         |row: usize| game_folders.get(row).and_then(Option::as_deref).map(Evidence::load).unwrap_or_default();
 
-    let analysis = analysis::analyse(rows, table_of, Settings { seed: options.seed, k: options.k });
+    let analysis = analysis::analyse(
+        rows,
+        table_of,
+        Settings { features: options.features.clone(), seed: options.seed, k: options.k },
+    );
     let credit = options.credit.as_deref();
     let figures = figures::all(&Material {
         rows,

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::Settings;
-use super::features::{FEATURES, Features};
+use super::features::Features;
 use super::kmeans::{self, Partition};
 use super::points::{Points, squared_distance};
 use super::random;
@@ -32,7 +32,7 @@ pub(crate) struct Clustering {
     pub silhouette: f64,
     /// The mean of the clusters' stabilities.
     pub stability: f64,
-    /// In order of mean max hold; the first is number 1.
+    /// In order of the first feature's mean; the first is number 1.
     pub clusters: Vec<Cluster>,
     #[serde(skip)]
     pub(super) labels: Vec<usize>,
@@ -45,6 +45,9 @@ pub(crate) struct Cluster {
     pub stability: f64,
     /// Unscaled, in both clusterings.
     pub mean: Features,
+    /// How many of its jumps the hold controls.
+    #[serde(skip)]
+    pub with_control: usize,
     /// The game nearest its centre.
     #[serde(skip)]
     pub typical: usize,
@@ -65,10 +68,18 @@ pub(super) struct Comparison {
     pub dominance: Option<Dominance>,
 }
 
-pub(super) fn compare(unscaled: &Points, standardised: &Points, settings: Settings) -> Result<Comparison, String> {
+pub(super) fn compare(
+    unscaled: &Points,
+    standardised: &Points,
+    names: &[&'static str],
+    settings: &Settings,
+) -> Result<Comparison, String> {
     let distinct = standardised.require_distinct(settings.k.unwrap_or(MIN_DISTINCT).max(2))?;
-    let search =
-        Search { seed: settings.seed, restarts: (RESTART_BUDGET / unscaled.len()).clamp(RESTARTS.0, RESTARTS.1) };
+    let search = Search {
+        names,
+        seed: settings.seed,
+        restarts: (RESTART_BUDGET / unscaled.len()).clamp(RESTARTS.0, RESTARTS.1),
+    };
     let ks: Vec<usize> = (1..=distinct.min(MAX_K)).collect();
     let sums = parallel::map(&ks, |&k| search.partition(unscaled, k).map(|partition| partition.wcss(unscaled)));
     let sums: Vec<f64> = sums.into_iter().collect::<Result<_, _>>()?;
@@ -94,12 +105,13 @@ pub(super) fn elbow(sums: &[f64]) -> usize {
     (2..sums.len()).min_by(|&a, &b| height(a).total_cmp(&height(b))).unwrap_or(2)
 }
 
-struct Search {
+struct Search<'a> {
+    names: &'a [&'static str],
     seed: u64,
     restarts: usize,
 }
 
-impl Search {
+impl Search<'_> {
     fn partition(&self, points: &Points, k: usize) -> Result<Partition, String> {
         kmeans::best(points, k, self.restarts, &mut random::stream(self.seed, k))
     }
@@ -118,7 +130,8 @@ impl Search {
             Cluster {
                 size: partition.sizes[label],
                 stability: stabilities[label],
-                mean: Features(std::array::from_fn(|feature| found.centres[old][feature])),
+                mean: Features(self.names.iter().copied().zip(found.centres[old].iter().copied()).collect()),
+                with_control: 0,
                 typical: members.min_by(|a, b| off_centre(a).total_cmp(&off_centre(b))).unwrap_or_default(),
             }
         });
@@ -160,7 +173,7 @@ impl Search {
         let alone = self.partition(&points.column(feature), clustering.k)?;
         let overlaps = best_overlaps(clustering.labels.iter().copied().zip(alone.labels), clustering.k);
         Ok(Some(Dominance {
-            feature: FEATURES[feature],
+            feature: self.names[feature],
             variance_share: variances[feature] / total,
             gives_same_clusters_alone: overlaps.iter().all(|&overlap| overlap == Some(1.0)),
         }))

@@ -1,6 +1,7 @@
 //! The findings in sentences, for the terminal and the top of the report.
 
 use super::clustering::Dominance;
+use super::features::PAPER;
 use super::{Analysis, Clustering, Game, KEPT_COMPONENTS};
 
 /// More names than this would bury the findings. The report and `analysis.json` have them all.
@@ -10,6 +11,12 @@ impl Analysis {
     pub(crate) fn summary(&self) -> Vec<String> {
         let rows = self.games.len() + self.left_out.len();
         let mut lines = vec![format!("Jumps analysed: {} of {rows}.", self.games.len())];
+        if self.features != PAPER {
+            lines.push(format!("Features: {}.", self.features.join(", ")));
+        }
+        if !self.empty_features.is_empty() {
+            lines.push(format!("Empty for too many jumps, so unused: {}.", self.empty_features.join(", ")));
+        }
         if !self.left_out.is_empty() {
             lines.push(format!(
                 "Left out: {}.",

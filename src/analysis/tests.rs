@@ -50,7 +50,7 @@ fn the_order_of_rows_changes_nothing() {
 #[test]
 fn components_are_eigenvectors_at_every_shape() {
     let mut stream = random::stream(1, 0);
-    for width in 1..=FEATURES.len() {
+    for width in 1..=features::PAPER.len() {
         for count in [3, 4, width.max(3), width + 2, 200] {
             let (points, _) = Points::new(width, (0..count * width).map(|_| stream.r#gen()).collect()).standardised();
             let pca = pca::fit(&points).unwrap();
@@ -128,4 +128,53 @@ fn a_perfect_trend_has_no_doubt() {
     let games: Vec<(i32, bool)> = (0..10).map(|i| (1985 + 2 * (i % 2), i % 2 == 1)).collect();
     let trend = trend::fit(&games).unwrap();
     assert_eq!((trend.slope, trend.r, trend.p, trend.interval), (0.5, 1.0, 0.0, [0.5, 0.5]));
+}
+
+/// Alike to the paper's features but for a little, and in two families by their exact constants.
+fn with_exact_columns() -> Vec<Row> {
+    let exact = |i: u32| Row {
+        takeoff_speed: Some([3.0, 9.0][i as usize % 2] + f64::from(i) / 64.0),
+        rise_gravity: (i != 5).then_some(0.25),
+        fall_gravity: Some(0.25 + f64::from(i % 4) / 64.0),
+        terminal_velocity: (i < 6).then_some(4.0),
+        ..row(&format!("game {i:02}"), [1, 30, 70][i as usize % 3], 4.0)
+    };
+    (0..12).map(exact).collect()
+}
+
+fn analysed_by(features: &str, rows: &[Row]) -> Analysis {
+    analyse(rows, |_| 0, Settings { features: features.parse().unwrap(), k: Some(2), ..Settings::default() })
+}
+
+#[test]
+fn exact_features_decide_the_clusters_and_no_empty_cell_is_guessed() {
+    let analysis = analysed_by("exact", &with_exact_columns());
+    assert_eq!(analysis.features, ["takeoff_speed", "rise_gravity", "fall_gravity"]);
+    assert_eq!(analysis.empty_features, ["terminal_velocity"]);
+    assert_eq!(analysis.left_out, BTreeMap::from([("game 05".into(), "it has no rise_gravity".into())]));
+    assert!(analysis.games.iter().all(|game| game.cluster == Some(game.row % 2 + 1)));
+    assert_eq!(analysis.dominant_feature.unwrap().feature, "takeoff_speed");
+}
+
+#[test]
+fn rows_with_none_of_the_features_cost_the_others_none() {
+    let older = (0..40).map(|i| row(&format!("older {i}"), 1, 4.0));
+    let analysis = analysed_by("exact", &with_exact_columns().into_iter().chain(older).collect::<Vec<_>>());
+    assert_eq!((analysis.games.len(), analysis.features.len()), (11, 3));
+}
+
+#[test]
+fn exact_features_are_per_frame() {
+    let slow = Row { ticks_per_frame: Some(0.5), ..with_exact_columns().remove(0) };
+    let analysis = analysed_by("Takeoff-Speed, fall_gravity,takeoff_speed", &[slow]);
+    assert_eq!(analysis.games[0].features.0, [("takeoff_speed", 1.5), ("fall_gravity", 0.0625)]);
+}
+
+#[test]
+fn every_feature_reads_a_cell() {
+    let (count, height) = (Some(9), Some(40));
+    let full = with_exact_columns().remove(1);
+    let full = Row { frames_to_apex: count, air_frames: count, takeoff_delay: count, ..full };
+    let analysis = analysed_by("all", &[Row { min_height: height, max_height: height, ..full }]);
+    assert_eq!(analysis.games[0].features.0.len(), 20);
 }

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use super::Failure;
+use super::flags::Comparing;
 use super::terminal::{plain, print, remark};
 use crate::figures::Selection;
 use crate::table::Row;
@@ -26,6 +27,8 @@ pub(super) struct Args {
     /// Where analysis.json, figures/ and report.html go
     #[arg(long, value_name = "DIR", default_value = "hangtime-out")]
     out: PathBuf,
+    #[command(flatten)]
+    comparing: Comparing,
     /// The number of clusters [default: at the elbow]
     #[arg(long, value_parser = clap::value_parser!(u8).range(2..=35))]
     k: Option<u8>,
@@ -42,8 +45,14 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> Result<ExitCode, Failure> {
     let (seed, k) = (args.seed, args.k.map(usize::from));
-    let mut options =
-        study::Options { seed, k, examples: args.examples, selections: args.selections, ..Default::default() };
+    let mut options = study::Options {
+        features: args.comparing.features,
+        seed,
+        k,
+        examples: args.examples,
+        selections: args.selections,
+        ..Default::default()
+    };
     let (mut rows, mut folders, mut status) = (Vec::new(), Vec::new(), ExitCode::SUCCESS);
     for given in &args.tables {
         let path = if given.is_dir() { given.join("parameters.csv") } else { given.clone() };

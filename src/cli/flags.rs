@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use crate::analysis::FeatureSet;
 use crate::emulator::Buttons;
 use crate::library::Game;
 use crate::pipeline::{Cores, DEFAULT_BUDGET, Options};
@@ -62,4 +63,11 @@ impl Measuring {
         let Measuring { button, budget, seed, exhaustive, machine } = self;
         Options { button, budget, seed, exhaustive, ..machine.options() }
     }
+}
+
+#[derive(clap::Args)]
+pub(super) struct Comparing {
+    /// What to compare jumps by: paper, observed, exact, all or single features, joined by commas
+    #[arg(long, value_name = "LIST", default_value = "paper")]
+    pub features: FeatureSet,
 }

@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::Failure;
-use super::flags::Measuring;
+use super::flags::{Comparing, Measuring};
 use super::terminal::{plain, print, remark};
 use crate::batch::{self, Finished};
 use crate::library::Library;
@@ -34,6 +34,8 @@ pub(super) struct Args {
     jobs: Option<NonZeroU16>,
     #[command(flatten)]
     measuring: Measuring,
+    #[command(flatten)]
+    comparing: Comparing,
 }
 
 pub(super) fn run(args: Args) -> Result<ExitCode, Failure> {
@@ -66,8 +68,8 @@ pub(super) fn run(args: Args) -> Result<ExitCode, Failure> {
     print(&summary(&finished))?;
     let folders: Vec<Option<PathBuf>> = folders.into_iter().map(Some).collect();
     let credit = args.paths.is_empty().then(|| "Re-creations of published rules, not the original games.".to_owned());
-    let findings =
-        study::write(&rows, &folders, &args.out, &study::Options { seed: options.seed, credit, ..Default::default() })?;
+    let study = study::Options { features: args.comparing.features, seed: options.seed, credit, ..Default::default() };
+    let findings = study::write(&rows, &folders, &args.out, &study)?;
     print(&findings.iter().map(|line| plain(line)).collect::<Vec<_>>().join("\n"))?;
     let (table, report) = (output::table_path(&args.out), args.out.join("report.html"));
     print(&format!("\nTable:  {}\nReport: {}", table.display(), report.display()))?;

@@ -96,7 +96,7 @@ fn slug(text: &str) -> String {
 fn overlay(material: &Material, title: &str, games: &[&Game]) -> Scene {
     let longest = |game: &&Game| {
         let row = &material.rows[game.row];
-        let max_hold = row.max_hold.filter(|_| game.features.has_control());
+        let max_hold = row.max_hold.filter(|_| game.has_control);
         Some((&row.name, max_hold, flight::of_row(row, &(material.arcs)(game.row)).pop()?))
     };
     let mut arcs: Vec<(&String, Option<u32>, Flight)> = games.iter().filter_map(longest).collect();

@@ -1,7 +1,7 @@
 //! The findings in words, the two clusterings side by side, and the paper's Table 1.
 
 use super::html;
-use crate::analysis::{Analysis, Clustering, FEATURES, KEPT_COMPONENTS};
+use crate::analysis::{Analysis, Clustering, KEPT_COMPONENTS};
 
 pub(super) fn section(analysis: &Analysis) -> String {
     let clusterings = [("Unscaled, as in the paper", &analysis.unscaled), ("Standardised", &analysis.standardised)];
@@ -23,17 +23,18 @@ pub(super) fn section(analysis: &Analysis) -> String {
 
 fn clusters(analysis: &Analysis, clustering: &Clustering) -> String {
     let rows = (1..).zip(&clustering.clusters).map(|(number, cluster): (u32, _)| {
-        let ([max_hold, .., has_control], typical) = (cluster.mean.0, &analysis.games[cluster.typical]);
+        let typical = &analysis.games[cluster.typical];
         vec![
             number.to_string(),
             cluster.size.to_string(),
-            format!("{max_hold:.1}"),
-            format!("{:.0}%", 100.0 * has_control),
+            format!("{:.1}", cluster.mean.0[0].1),
+            format!("{:.0}%", 100.0 * cluster.with_control as f64 / cluster.size as f64),
             format!("{:.2}", cluster.stability),
             html::link(typical.row, &typical.name),
         ]
     });
-    let header = ["Cluster", "Jumps", "Mean max hold", "With control", "Stability", "Most typical"];
+    let mean = format!("Mean {}", analysis.features[0].replace('_', " "));
+    let header = ["Cluster", "Jumps", &mean, "With control", "Stability", "Most typical"];
     let (silhouette, stability) = (clustering.silhouette, clustering.stability);
     format!(
         "{}<p class=\"hint\">Silhouette {silhouette:.2}, mean stability {stability:.2}.</p>",
@@ -48,7 +49,7 @@ fn contributions(analysis: &Analysis) -> String {
     }
     let header: Vec<String> =
         ["Feature".into()].into_iter().chain((1..=kept).map(|rank| format!("Component {rank}"))).collect();
-    let rows = FEATURES.into_iter().map(|feature| {
+    let rows = analysis.features.iter().map(|&feature| {
         let shares = analysis.contributions[feature][..kept].iter().map(|percent| format!("{percent:.2}"));
         [feature.to_owned()].into_iter().chain(shares).collect()
     });

@@ -113,3 +113,18 @@ fn a_wrong_call_or_an_empty_table_writes_nothing() {
     sandbox.run(&["analyze", "table.csv"]).exits(1).remarks("no rows");
     assert_eq!(sandbox.list(""), ["table.csv"]);
 }
+
+#[test]
+fn other_features_need_no_automaton() {
+    let row = |game: usize| format!("game {game},{},{},0.25\n", [30, 90][game % 2] + game, 4 + game % 3);
+    let sandbox =
+        sandbox_with(format!("name,max_height,takeoff_speed,fall_gravity\n{}", String::from_iter((0..8).map(row))));
+    let analyze = |features| sandbox.run(&["analyze", "table.csv", "--k", "2", "--features", features]);
+    analyze("observed,exact").exits(0).prints("8 of 8").prints("clusters of 4, 4").prints("so unused: min_height");
+    let features = &sandbox.json("hangtime-out/analysis.json")["features"];
+    assert_eq!(features, &serde_json::json!(["max_height", "takeoff_speed", "fall_gravity"]));
+    assert!(sandbox.read("hangtime-out/report.html").contains("Mean max height"));
+    analyze("max_height").exits(0).prints("clusters of 4, 4");
+    analyze("air_frames").exits(0).prints("0 of 8");
+    analyze("height").exits(2).remarks("observed: max_height");
+}
