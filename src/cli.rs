@@ -4,6 +4,7 @@ mod analyze;
 mod completions;
 mod export;
 mod fetch;
+mod fit;
 mod flags;
 mod measure;
 mod preview;
@@ -42,6 +43,7 @@ enum Command {
     Preview(preview::Args),
     Analyze(analyze::Args),
     Fetch(fetch::Args),
+    Fit(fit::Args),
     Simulate(simulate::Args),
     Completions(completions::Args),
     Export(export::Args),
@@ -55,6 +57,7 @@ pub fn main() -> ExitCode {
         Command::Preview(args) => preview::run(args),
         Command::Analyze(args) => analyze::run(args),
         Command::Fetch(args) => fetch::run(args),
+        Command::Fit(args) => fit::run(args),
         Command::Simulate(args) => simulate::run(args),
         Command::Completions(args) => completions::run(args),
         Command::Export(args) => export::run(args),

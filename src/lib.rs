@@ -45,6 +45,7 @@ mod study;
 mod table;
 #[cfg(test)]
 mod tests;
+mod trace;
 mod tracks;
 mod trials;
 mod warnings;

@@ -5,6 +5,7 @@ mod model;
 mod results;
 mod standing;
 mod unusual;
+mod trace;
 
 use crate::arcs::Jumps;
 use crate::automaton;
@@ -20,6 +21,7 @@ use crate::warnings::Warning;
 use crate::words::words;
 pub(crate) use inputs::Inputs;
 use standing::{Answer, Standing};
+pub(crate) use trace::fit_trace;
 
 /// The frames that a search may emulate, unless the user says otherwise. Spending them all takes the
 /// fast core less time than the paper's experiment takes FCEUX.

@@ -39,6 +39,10 @@ pub(crate) enum Warning {
     )]
     CoresDisagree,
     #[error(
+        "the position wavers by {0:.1} px while standing, so heights and holds are only about right; record more trials, or log the game's own position"
+    )]
+    NoisyTrace(f64),
+    #[error(
         "the player's position in RAM rises {0} px, far from what the sprites show; check the box in the screenshot"
     )]
     RamDisagrees(i32),
@@ -61,6 +65,7 @@ impl Warning {
             Warning::AbruptApex => "abrupt_apex",
             Warning::PlacesDisagree => "places_disagree",
             Warning::CoresDisagree => "cores_disagree",
+            Warning::NoisyTrace(_) => "noisy_trace",
             Warning::RamDisagrees(_) => "ram_disagrees",
             Warning::ModelInexact(_) => "model_inexact",
         }

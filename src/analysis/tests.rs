@@ -74,7 +74,7 @@ fn too_few_different_jumps_skip_each_method_with_a_reason() {
         assert_eq!(analysis.skipped.len(), 4);
         assert_eq!(analysis.skipped["PCA"], format!("it needs 3 different jumps and has {}", rows.len().min(1)));
     }
-    let too_many = analyse(&three_families(), |_| 0, Settings { k: Some(19), seed: 0 });
+    let too_many = analyse(&three_families(), |_| 0, Settings { k: Some(19), ..Settings::default() });
     assert_eq!(too_many.skipped["K-means"], "it needs 19 different jumps and has 18");
 }
 

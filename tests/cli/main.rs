@@ -8,6 +8,7 @@ mod fetch;
 mod games;
 mod libraries;
 mod measure;
+mod fit;
 mod paper;
 mod preview;
 mod reruns;

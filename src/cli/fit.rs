@@ -1,0 +1,53 @@
+//! `hangtime fit`
+
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use super::Failure;
+use super::terminal::remark;
+use crate::table::Status;
+use crate::trace::Axis;
+use crate::{output, pipeline};
+
+/// Fit both models to positions recorded elsewhere: another emulator, an engine's log or a video
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  hangtime fit trace.csv
+  hangtime fit trace.csv --y-down --out results
+
+A trace has a row for each frame, with the columns trial, frame, button (1 while it is down) and y.")]
+pub(super) struct Args {
+    /// A CSV file of jumps with different holds
+    trace: PathBuf,
+    /// y grows downward, as on a screen
+    #[arg(long)]
+    y_down: bool,
+    /// Frames a second, for the speeds in px/s
+    #[arg(long, value_name = "RATE", default_value_t = 60.0, value_parser = |text: &str| within(text, 1.0..=1e4))]
+    fps: f64,
+    /// The pixels in one unit of y, such as 16 for tiles or 0.5 for a video at twice the size
+    #[arg(long, value_name = "N", default_value_t = 1.0, value_parser = |text: &str| within(text, 1e-6..=1e6))]
+    pixels_per_unit: f64,
+    /// Save the files in DIR/games, and the row in DIR/parameters.csv [default: save nothing]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Print one JSON object, with the table's columns as keys
+    #[arg(long)]
+    json: bool,
+}
+
+fn within(text: &str, range: RangeInclusive<f64>) -> Result<f64, String> {
+    let number = text.parse().ok().filter(|number| range.contains(number));
+    number.ok_or_else(|| format!("it must be a number from {} to {}", range.start(), range.end()))
+}
+
+pub(super) fn run(args: Args) -> Result<ExitCode, Failure> {
+    let axis = Axis { is_downward: args.y_down, pixels_per_unit: args.pixels_per_unit };
+    let measurement = pipeline::fit_trace(&args.trace, axis, args.fps)?;
+    super::measure::report(&measurement.record, args.json)?;
+    if let Some(out) = &args.out {
+        remark("note", &format!("wrote {}", output::add_game(out, &measurement)?.display()));
+    }
+    Ok(if measurement.record.row.status == Some(Status::Failed) { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+}

@@ -1,0 +1,26 @@
+//! A trace through the stages that need no NES.
+
+use std::path::Path;
+
+use super::{Measurement, model, record_jumps};
+use crate::trace::{Axis, Trace, TraceError};
+use crate::warnings::Warning;
+
+/// Fits both models to a trace, which is named after its file.
+pub(crate) fn fit_trace(path: &Path, axis: Axis, frames_per_second: f64) -> Result<Measurement, TraceError> {
+    let trace = Trace::read(path, axis)?;
+    let name = path.file_stem().unwrap_or_default().to_string_lossy();
+    let (exact, note) = trace.model(&name, frames_per_second).unzip();
+    let mut out = Measurement::default();
+    out.row().name = name.to_string();
+    // With another hash than an earlier result's, that one's files are removed.
+    out.record.inputs = crate::encode::sha256(format!("{trace:?} {frames_per_second}").as_bytes());
+    let notes: Vec<&str> = trace.notes.iter().map(String::as_str).chain(note.flatten()).collect();
+    out.row().detail = (!notes.is_empty()).then(|| notes.join("; "));
+    out.warnings.extend(trace.noise().filter(|_| exact.is_none()).map(Warning::NoisyTrace));
+    let outcome = record_jumps(&trace.jumps(), &mut out);
+    model::record_model(exact.as_ref(), &mut out);
+    let mut out = out.finish(outcome);
+    out.row().name = name.into();
+    Ok(out)
+}

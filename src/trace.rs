@@ -1,0 +1,112 @@
+//! A *trace* is a character's position and jump button, frame by frame, recorded anywhere.
+//! `docs/traces.md` describes the file. A *take* is one jump of it, from the press to the landing.
+
+mod exact;
+mod ground;
+mod noise;
+mod samples;
+mod takes;
+#[cfg(test)]
+mod tests;
+
+use std::path::{Path, PathBuf};
+
+use crate::arcs::{Jumps, MIN_RISE};
+use crate::sheet::SheetError;
+use samples::Sample;
+use takes::Take;
+
+/// The paper's experiment has 120.
+const MOST_JUMPS: usize = 1000;
+/// A standing character whose position wavers by more than this, in pixels, was tracked and not logged.
+const NOISY: f64 = 0.05;
+
+/// How a file's `y` becomes pixels upward.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Axis {
+    pub is_downward: bool,
+    pub pixels_per_unit: f64,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum TraceError {
+    #[error(transparent)]
+    Sheet(#[from] SheetError),
+    #[error("{}: {why}", path.display())]
+    Unusable { path: PathBuf, why: String },
+}
+
+#[derive(Debug)]
+pub(crate) struct Trace {
+    /// Those that land, by rising hold. There is at least one.
+    takes: Vec<Take>,
+    /// Every `y` is a multiple of this many pixels.
+    grain: f64,
+    /// The standard deviation of a standing character's position, in pixels.
+    jitter: f64,
+    /// What was assumed or left out, for the row's `detail`.
+    pub notes: Vec<String>,
+}
+
+impl Trace {
+    pub(crate) fn read(path: &Path, axis: Axis) -> Result<Trace, TraceError> {
+        let trials = samples::read(path)?;
+        let unusable = |why: String| TraceError::Unusable { path: path.into(), why };
+        let flipped = Axis { is_downward: !axis.is_downward, ..axis };
+        Trace::new(&trials, axis).map_err(|why| match Trace::new(&trials, flipped) {
+            Ok(_) if axis.is_downward => unusable("the jumps go down; leave out --y-down".into()),
+            Ok(_) => unusable("the jumps go down; add --y-down if y grows downward, as on a screen".into()),
+            Err(_) => unusable(why),
+        })
+    }
+
+    fn new(trials: &[Vec<Sample>], axis: Axis) -> Result<Trace, String> {
+        let grain = samples::grain(trials) * axis.pixels_per_unit;
+        let scale = if axis.is_downward { -axis.pixels_per_unit } else { axis.pixels_per_unit };
+        let upward = |sample: &Sample| Sample { y: sample.y.map(|y| y * scale), ..*sample };
+        let mut cut = takes::Cut::default();
+        for trial in trials {
+            cut.add(&trial.iter().map(upward).collect::<Vec<_>>(), grain);
+        }
+        if cut.takes.len() + cut.unfinished > MOST_JUMPS {
+            return Err(format!("it has more than {MOST_JUMPS} jumps, which is the limit"));
+        } else if cut.takes.is_empty() {
+            return Err(match cut {
+                takes::Cut { presses: 0, .. } => "the button is never down".into(),
+                takes::Cut { unfinished: 0, .. } => format!(
+                    "no press is followed by a rise of {MIN_RISE} px; if y isn't in pixels, give --pixels-per-unit"
+                ),
+                _ => "no jump comes down again; record each one until it has landed".into(),
+            });
+        }
+        let mut notes = Vec::new();
+        if cut.unfinished > 0 {
+            notes.push(format!("jumps left out because they don't land: {}", cut.unfinished));
+        }
+        if cut.takes.iter().any(|take| take.ground.is_guessed) {
+            notes.push("the ground's level is inferred, because a trial shows no standing".into());
+        }
+        cut.takes.sort_by_cached_key(Take::order);
+        let mut jitters: Vec<f64> = cut.takes.iter().filter_map(|take| take.ground.jitter).collect();
+        Ok(Trace { takes: cut.takes, grain, jitter: ground::median(&mut jitters).unwrap_or(0.0), notes })
+    }
+
+    /// The size of a tracker's errors, in pixels, if it makes any.
+    pub(crate) fn noise(&self) -> Option<f64> {
+        (self.jitter > NOISY).then_some(self.jitter)
+    }
+
+    /// One arc for each hold, from jumps with one press where there are any.
+    pub(crate) fn jumps(&self) -> Jumps {
+        let is_plain = |take: &&Take| take.second_press().is_none();
+        let mut takes: Vec<&Take> = self.takes.iter().filter(is_plain).collect();
+        if takes.is_empty() {
+            takes.extend(&self.takes);
+        }
+        let trials = match self.noise() {
+            Some(noise) => noise::averaged(&takes, noise),
+            None => takes.chunk_by(|a, b| a.hold() == b.hold()).map(|same| same[0].trial()).collect(),
+        };
+        Jumps::new(trials).expect("a trace has a take")
+    }
+}

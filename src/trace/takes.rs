@@ -1,0 +1,170 @@
+//! Cutting a trial into jumps.
+
+use super::MOST_JUMPS;
+use super::ground::{self, Ground, REST_SAMPLES, STILL_SAMPLES};
+use super::samples::Sample;
+use crate::arcs::{Flight, JumpArc, MIN_RISE, Trial};
+
+/// A jump that hasn't landed after this many frames is left out.
+const LONGEST_JUMP: usize = 1200;
+/// No game takes longer than this to leave the ground.
+const LONGEST_DELAY: usize = 60;
+/// A position within this many standard deviations of the ground is on it.
+const ON_GROUND: f64 = 2.5;
+/// What the arithmetic of a 32-bit float strays by over a jump, in pixels.
+pub(super) const FLOAT_ERROR: f64 = 1e-3;
+
+#[derive(Debug, Clone, PartialEq)]
+pub(super) struct Take {
+    /// From the press through the landing. Where the trace doesn't say, it is as on the frame before.
+    pub buttons: Vec<bool>,
+    /// The first frame on which a gap in the trace may hide a change of the button.
+    pub first_doubt: Option<usize>,
+    /// Pixels above the ground, from the press to the first frame that shows the landing, without it.
+    pub heights: Vec<Option<f64>>,
+    pub arc: JumpArc,
+    pub ground: Ground,
+}
+
+impl Take {
+    pub(super) fn hold(&self) -> usize {
+        self.buttons.iter().take_while(|&&held| held).count()
+    }
+
+    pub(super) fn second_press(&self) -> Option<usize> {
+        (self.hold()..self.heights.len()).find(|&frame| self.buttons[frame])
+    }
+
+    pub(super) fn trial(&self) -> Trial {
+        Trial { hold: self.hold(), arc: self.arc.clone() }
+    }
+
+    /// By hold, then the best recorded first, and never by its place in the file.
+    pub(super) fn order(&self) -> impl Ord + use<> {
+        let unseen = self.heights.iter().filter(|height| height.is_none()).count();
+        let bits: Vec<Option<u64>> = self.heights.iter().map(|height| height.map(f64::to_bits)).collect();
+        (self.hold(), self.first_doubt.is_some(), unseen, self.buttons.clone(), bits)
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Cut {
+    pub takes: Vec<Take>,
+    pub presses: usize,
+    /// Jumps that never come down.
+    pub unfinished: usize,
+}
+
+fn positions(samples: &[Sample]) -> Vec<f64> {
+    samples.iter().filter_map(|sample| sample.y).collect()
+}
+
+impl Cut {
+    /// Adds every jump of a trial whose positions are multiples of `grain`. It stops once there are too many.
+    pub(super) fn add(&mut self, trial: &[Sample], grain: f64) {
+        let mut held = false;
+        let mut is_press = |at: &usize| {
+            let now = trial[*at].button.unwrap_or(held);
+            !std::mem::replace(&mut held, now) && now
+        };
+        let presses: Vec<usize> = (0..trial.len()).filter(|at| is_press(at)).collect();
+        self.presses += presses.len();
+        // The first sample that is no part of an earlier jump's flight.
+        let mut free = 0;
+        for (number, &press) in presses.iter().enumerate() {
+            if press < free || self.takes.len() + self.unfinished > MOST_JUMPS {
+                continue;
+            }
+            let within = |frames: usize| {
+                press + trial[press..].partition_point(|sample| sample.frame - trial[press].frame < frames as i64)
+            };
+            let next = presses.get(number + 1).copied().unwrap_or(trial.len());
+            let before = positions(&trial[free.max(press.saturating_sub(REST_SAMPLES))..press]);
+            let after = positions(&trial[press..within(LONGEST_JUMP).min(next)]);
+            let Some(mut ground) = ground::find(&before, &after) else { continue };
+            if grain >= 1.0 {
+                ground.level = (ground.level / grain).round() * grain;
+            }
+            // A rise that starts after the next press is that one's.
+            let rises = |y: f64| y - ground.level >= f64::from(MIN_RISE) + ON_GROUND * ground.jitter.unwrap_or(0.0);
+            if !trial[press..within(LONGEST_DELAY).min(next)].iter().any(|sample| sample.y.is_some_and(rises)) {
+                continue;
+            }
+            let is_seen =
+                press == 0 || trial[press - 1].button.is_some() && trial[press - 1].frame + 1 == trial[press].frame;
+            match take(&trial[press..within(LONGEST_JUMP)], ground) {
+                Some(take) => {
+                    free = within(take.heights.len());
+                    self.takes.push(Take { first_doubt: if is_seen { take.first_doubt } else { Some(0) }, ..take });
+                }
+                None => (free, self.unfinished) = (within(LONGEST_JUMP), self.unfinished + 1),
+            }
+        }
+    }
+}
+
+/// The jump that starts with the first sample's press, if it lands.
+fn take(samples: &[Sample], ground: Ground) -> Option<Take> {
+    let frames = (samples.last()?.frame - samples[0].frame) as usize + 1;
+    let (mut known, mut heights) = (vec![None; frames], vec![None; frames]);
+    let jitter = ground.jitter.unwrap_or(0.0);
+    let level =
+        |y: f64| if (y - ground.level).abs() <= (ON_GROUND * jitter).max(FLOAT_ERROR) { 0.0 } else { y - ground.level };
+    for sample in samples {
+        let frame = (sample.frame - samples[0].frame) as usize;
+        (known[frame], heights[frame]) = (sample.button, sample.y.map(level));
+    }
+    let mut buttons: Vec<bool> = Vec::new();
+    for now in &known {
+        buttons.push(now.unwrap_or(buttons.last() != Some(&false)));
+    }
+    let hold = buttons.iter().take_while(|&&held| held).count();
+    let whole = |height: f64| if jitter > super::NOISY { height.round() } else { (height + 1e-9).floor() } as i32;
+    let mut pixels: Vec<Option<i32>> = heights.iter().map(|height| height.map(whole)).collect();
+    let mut arc = Flight::read(&pixels, hold).arc().cloned().or_else(|| {
+        // A recording stops soon after a landing on a platform, or just short of one on the ground.
+        let seen: Vec<f64> = heights.iter().flatten().copied().collect();
+        let (rest, samples) = ground::rest(&seen)?;
+        let has_fallen = seen.iter().any(|height| height - rest.level >= f64::from(MIN_RISE));
+        let end = match seen[..] {
+            [.., before, last] if 2.0 * last - before < 1.0 => 0,
+            _ if samples >= STILL_SAMPLES && has_fallen => whole(rest.level),
+            _ => return None,
+        };
+        pixels.extend([Some(end); LONGEST_DELAY]);
+        Flight::read(&pixels, hold.min(frames)).arc().cloned()
+    })?;
+    heights.resize(arc.landing(), None);
+    buttons.resize(arc.landing() + 1, false);
+    let changes =
+        |frame: &usize| buttons[*frame] != buttons[frame - 1] && known.get(frame - 1).is_none_or(Option::is_none);
+    let last_known = |frame: usize| known[..frame.min(frames)].iter().rposition(Option::is_some).unwrap_or(0);
+    let first_doubt = (1..buttons.len()).find(changes).map(|frame| last_known(frame) + 1);
+    extend_over_gaps(&mut arc, &heights);
+    Some(Take { buttons, first_doubt, heights, arc, ground })
+}
+
+/// Where the take-off or the landing fell in a gap, puts it where the nearest two heights lead.
+fn extend_over_gaps(arc: &mut JumpArc, heights: &[Option<f64>]) {
+    let at = |frame: usize| heights.get(frame).copied().flatten();
+    // The line through two heights passes above an arc, by less than this share of their difference.
+    const CURVE: f64 = 0.3;
+    let is_airborne = |near: usize, far: usize, frames: usize| {
+        let step = at(far).zip(at(near)).map(|(far, near)| (far - near, near));
+        step.is_some_and(|(step, near)| near - step * frames as f64 > CURVE * step.abs())
+    };
+    let first = arc.takeoff;
+    while arc.takeoff > 0 && at(arc.takeoff - 1).is_none() && is_airborne(first, first + 1, first + 1 - arc.takeoff) {
+        arc.takeoff -= 1;
+        arc.heights[arc.takeoff] = None;
+    }
+    let Some(last) = heights.iter().rposition(Option::is_some).filter(|&last| last > first && arc.level() == 0) else {
+        return;
+    };
+    if at(last - 1).is_some()
+        && let Some(landing) = (last + 1..arc.landing()).find(|frame| !is_airborne(last, last - 1, frame - last))
+    {
+        arc.heights.truncate(landing);
+        arc.heights.push(Some(0));
+    }
+}
