@@ -105,7 +105,7 @@ impl Trace {
         }
         let trials = match self.noise() {
             Some(noise) => noise::averaged(&takes, noise),
-            None => takes.chunk_by(|a, b| a.hold() == b.hold()).map(|same| same[0].trial()).collect(),
+            None => takes.chunk_by(|a, b| a.hold == b.hold).map(|same| same[0].trial()).collect(),
         };
         Jumps::new(trials).expect("a trace has a take")
     }

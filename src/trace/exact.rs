@@ -29,11 +29,7 @@ impl Excerpt {
     /// Without the heights that are too near a pixel's edge to say which pixel they are in.
     fn for_scoring(&self, tolerance: Option<f64>) -> Recording {
         let is_clear = |height: f64| {
-            tolerance.is_none_or(|tolerance| {
-                height == 0.0
-                    || height.fract() == 0.0 && tolerance == FLOAT_ERROR
-                    || (height - height.round()).abs() > tolerance
-            })
+            tolerance.is_none_or(|tolerance| height == 0.0 || (height - height.round()).abs() > tolerance)
         };
         let heights = self.recording.heights.iter().zip(&self.fractions);
         let heights = heights.map(|(whole, exact)| whole.filter(|_| exact.is_some_and(is_clear))).collect();

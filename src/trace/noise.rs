@@ -19,7 +19,7 @@ pub(super) fn averaged(takes: &[&Take], noise: f64) -> Vec<Trial> {
     for &take in takes {
         let belongs = |group: &&mut Vec<&Take>| {
             let differences = group.iter().map(|other| mean_square_difference(take, other));
-            group[group.len() - 1].hold() == take.hold()
+            group[group.len() - 1].hold == take.hold
                 || differences.sum::<f64>() <= SAME_ARC * noise * noise * group.len() as f64
         };
         match groups.last_mut().filter(belongs) {
@@ -41,7 +41,7 @@ pub(super) fn averaged(takes: &[&Take], noise: f64) -> Vec<Trial> {
             let mean = (!seen.is_empty()).then(|| (seen.iter().sum::<f64>() / seen.len() as f64).round() as i32);
             arc.heights[frame] = if frame < arc.takeoff { Some(0) } else { mean };
         }
-        trials.extend(group.iter().map(|take| Trial { hold: take.hold(), arc: arc.clone() }));
+        trials.extend(group.iter().map(|take| Trial { hold: take.hold, arc: arc.clone() }));
     }
     trials.dedup();
     trials

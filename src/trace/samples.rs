@@ -39,6 +39,9 @@ pub(super) fn read(path: &Path) -> Result<Vec<Vec<Sample>>, SheetError> {
     if trials.is_empty() {
         return Err(whole("it has no rows below the header".into()));
     }
+    if trials.iter().flatten().all(|sample| sample.y.is_none()) {
+        return Err(whole("its column `y` is empty".into()));
+    }
     unwrap(&mut trials);
     Ok(trials)
 }

@@ -16,6 +16,8 @@ pub(super) const FLOAT_ERROR: f64 = 1e-3;
 
 #[derive(Debug, Clone, PartialEq)]
 pub(super) struct Take {
+    /// Frames of the first press, which may outlast the jump.
+    pub hold: usize,
     /// From the press through the landing. Where the trace doesn't say, it is as on the frame before.
     pub buttons: Vec<bool>,
     /// The first frame on which a gap in the trace may hide a change of the button.
@@ -27,23 +29,19 @@ pub(super) struct Take {
 }
 
 impl Take {
-    pub(super) fn hold(&self) -> usize {
-        self.buttons.iter().take_while(|&&held| held).count()
-    }
-
     pub(super) fn second_press(&self) -> Option<usize> {
-        (self.hold()..self.heights.len()).find(|&frame| self.buttons[frame])
+        (self.hold..self.heights.len()).find(|&frame| self.buttons[frame])
     }
 
     pub(super) fn trial(&self) -> Trial {
-        Trial { hold: self.hold(), arc: self.arc.clone() }
+        Trial { hold: self.hold, arc: self.arc.clone() }
     }
 
     /// By hold, then the best recorded first, and never by its place in the file.
     pub(super) fn order(&self) -> impl Ord + use<> {
         let unseen = self.heights.iter().filter(|height| height.is_none()).count();
         let bits: Vec<Option<u64>> = self.heights.iter().map(|height| height.map(f64::to_bits)).collect();
-        (self.hold(), self.first_doubt.is_some(), unseen, self.buttons.clone(), bits)
+        (self.hold, self.first_doubt.is_some(), unseen, self.buttons.clone(), bits)
     }
 }
 
@@ -141,7 +139,7 @@ fn take(samples: &[Sample], ground: Ground) -> Option<Take> {
     let last_known = |frame: usize| known[..frame.min(frames)].iter().rposition(Option::is_some).unwrap_or(0);
     let first_doubt = (1..buttons.len()).find(changes).map(|frame| last_known(frame) + 1);
     extend_over_gaps(&mut arc, &heights);
-    Some(Take { buttons, first_doubt, heights, arc, ground })
+    Some(Take { hold, buttons, first_doubt, heights, arc, ground })
 }
 
 /// Where the take-off or the landing fell in a gap, puts it where the nearest two heights lead.

@@ -2,7 +2,7 @@
 
 use super::evidence::{Evidence, Series};
 use super::replay::{Linear, Replay, Witness};
-use super::shape::Moves;
+use super::shape::{Boost, Moves};
 use super::simplex::{UNKNOWNS, Vector, dot};
 use super::slot::{Slot, Values};
 use super::template::Template;
@@ -112,6 +112,12 @@ impl Descent<'_> {
             let (low, high) = slot.bounds(self.evidence.speed_limit());
             next[slot] = (next[slot] + change).clamp(low, high);
         }
+        // A release's threshold stays between the same two ticks of the rise.
+        let gravity = if unknowns.contains(&Slot::FirstGravity) { Slot::FirstGravity } else { Slot::Gravity };
+        if unknowns.contains(&Slot::CutAbove) && self.template.shape.boost == Boost::Nothing && values[gravity] > 0.0 {
+            let ticks = (values[Slot::Takeoff] - values[Slot::CutAbove]) / values[gravity];
+            next[Slot::CutAbove] = next[Slot::Takeoff] - ticks * next[gravity];
+        }
         let (low, high) = self.evidence.band(0.0);
         let mean = |squares: f64| match squares / equations.count / (high - low).powi(2) {
             mean if mean.is_nan() => f64::INFINITY,
@@ -152,7 +158,11 @@ impl Descent<'_> {
             (0..count).map(|at| low + (high - low) * f64::from(at) / f64::from(count)).collect()
         };
         let trials = match slot {
-            Slot::CutAbove => between(0.0, rise, TRIAL_SPEEDS),
+            // Only one hold may show it, so every gap between two ticks' speeds is tried.
+            Slot::CutAbove => {
+                let ticks = 1.3 * rise / best.values[Slot::Gravity];
+                between(0.0, rise, (ticks as u32).clamp(TRIAL_SPEEDS, 5 * TRIAL_SPEEDS))
+            }
             Slot::Switch => between(-fall / 2.0, rise, TRIAL_SPEEDS * 3 / 2),
             Slot::Cut => between(0.0, rise, 4),
             Slot::Terminal => between(fall - 0.2, (fall - 2.2).max(fall / 2.0), 4),

@@ -45,7 +45,7 @@ pub(super) struct Evidence<'a> {
     pub all: Vec<Series>,
     /// As many of them as least squares needs.
     pub series: Vec<Series>,
-    /// A few of them, from the shortest hold to the longest.
+    /// A few of them, with the shortest hold and the longest.
     pub sample: Vec<Series>,
     /// `None` for whole pixels.
     pub tolerance: Option<f64>,
@@ -114,6 +114,9 @@ impl<'a> Evidence<'a> {
         if sample[0] != series[0] {
             sample.insert(0, series[0].clone());
         }
+        // The shortest hold that gives the last arc is what shows where a release stops mattering.
+        let enough = all.iter().find(|series| series.heights == sample[sample.len() - 1].heights);
+        sample.extend(enough.filter(|enough| !sample.contains(enough)).cloned());
         let longest = series.iter().max_by_key(|series| airborne(series))?;
         let differs = |series: &Series| {
             let slack = fractions.map_or(0.0, |fractions| 2.0 * fractions.tolerance);

@@ -125,7 +125,8 @@ impl<'a> Search<'a> {
         let start = descent.polish(starting_values(parent, shape, &new, evidence));
         let mut estimate = descent.climb(new.iter().fold(start, |best, &slot| descent.scan(best, slot)));
         let fits_sample = parent.fits_sample || estimate.error < PLAUSIBLE;
-        if fits_sample && !parent.fits_sample && evidence.series.len() > evidence.sample.len() {
+        if fits_sample && !parent.fits_sample && evidence.series.iter().any(|series| !evidence.sample.contains(series))
+        {
             let descent = Descent { series: &evidence.series, ..descent };
             estimate = descent.polish(estimate.values);
             if estimate.error >= PLAUSIBLE {

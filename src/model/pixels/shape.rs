@@ -214,6 +214,8 @@ impl Shape {
         if !matches!(self.boost, Boost::Steps(_)) {
             let thrust = |fades, at_once| Boost::Thrust { fades, at_once };
             let mut boosts = vec![Boost::Nothing, Boost::Sustain, thrust(false, false), thrust(true, false)];
+            // Only a press that is over before the take-off shows whether the first move has the thrust.
+            boosts.extend((self.delay > 0).then_some(thrust(true, true)));
             if let Boost::Thrust { fades, at_once } = self.boost {
                 boosts.extend([thrust(fades, !at_once), thrust(!fades, at_once)]);
             }
