@@ -4,8 +4,8 @@ mod inputs;
 mod model;
 mod results;
 mod standing;
-mod unusual;
 mod trace;
+mod unusual;
 
 use crate::arcs::Jumps;
 use crate::automaton;

@@ -22,6 +22,7 @@ mod tests;
 use super::{Clock, Model, Recording, Rule};
 use evidence::Evidence;
 use shape::{Boost, CONSTANT, Moves, Shape};
+pub(crate) use table::ends_unseen;
 
 /// No jump needs more constants than this, and with more a rule could be bent to fit anything.
 const MOST_CONSTANTS: u32 = 10;
@@ -73,27 +74,42 @@ fn smallest(evidence: &Evidence) -> Option<Model> {
         (model, constants * CONSTANT + CONSTANT / 2)
     });
     let plain = Shape::plain(evidence.first_rise);
-    let rounded = evidence.may_be_rounded().then_some(Shape { moves: Moves::Down, ..plain });
-    let affordable =
-        (FEWEST_CONSTANTS + (evidence.distinct_heights() / HEIGHTS_PER_CONSTANT) as u32).min(MOST_CONSTANTS);
-    for root in rounded.into_iter().chain([plain]) {
-        let limit = best.as_ref().map_or(u32::MAX, |best| best.1).min(affordable * CONSTANT);
+    let affordable = FEWEST_CONSTANTS + (evidence.distinct_heights() / HEIGHTS_PER_CONSTANT) as u32;
+    let improve = |root: Shape, best: Option<&(Model, u32)>| {
+        let limit = best.map_or(u32::MAX, |best| best.1).min(affordable.min(MOST_CONSTANTS) * CONSTANT);
         let shapes = if best.is_some() && limit < 6 * CONSTANT { SHAPES_TO_IMPROVE } else { SHAPES };
-        let found = search::smallest(evidence, root, limit, shapes);
-        // Moves that never dither are a coincidence unless they are rounded or whole. So a rounded rule
-        // yields only to a smaller one, or to its own self without the rounding.
-        let needs_rounding = |model: &Model| {
-            let jump = Rule { rounding: None, ..model.jump.clone() };
-            !evidence.is_explained_by(&Model { jump, ..model.clone() })
-        };
-        if let Some((model, cost)) = found {
-            let discount = if needs_rounding(&model) { root.cost() - plain.cost() } else { 0 };
-            best = Some((model, cost - discount));
+        search::smallest(evidence, root, limit, shapes)
+    };
+    let root = Shape { moves: Moves::Down, ..plain };
+    let rounded = evidence.may_be_rounded().then(|| improve(root, best.as_ref())).flatten();
+    let unrounded = improve(plain, rounded.as_ref().or(best.as_ref()));
+    best = match (rounded, unrounded) {
+        // Moves that never dither are a coincidence unless they are rounded, so that reading wins a tie.
+        (Some((model, cost)), Some((rival, less)))
+            if cost - less <= root.cost() - plain.cost() && rounds(&model, evidence) =>
+        {
+            Some((allowing_for(model, &rival), cost))
         }
-    }
+        (rounded, unrounded) => unrounded.or(rounded).or(best),
+    };
     let left_on_release = |steps: usize| {
         let root = Shape { boost: Boost::Steps(steps), ..plain };
         search::smallest(evidence, root, root.cost() + 3 * CONSTANT, SHAPES_TO_IMPROVE)
     };
     best.or_else(|| table::held_lengths(evidence).into_iter().find_map(left_on_release)).map(|best| best.0)
+}
+
+/// Whether its rounding changes any height.
+fn rounds(model: &Model, evidence: &Evidence) -> bool {
+    !evidence.is_explained_by(&Model { jump: Rule { rounding: None, ..model.jump.clone() }, ..model.clone() })
+}
+
+/// Widens a model's intervals to take in those of a rival that explains the same heights.
+fn allowing_for(mut model: Model, rival: &Model) -> Model {
+    for range in &mut model.intervals {
+        if let Some(other) = rival.intervals.iter().find(|other| other.constant == range.constant) {
+            (range.low, range.high) = (range.low.min(other.low), range.high.max(other.high));
+        }
+    }
+    model
 }

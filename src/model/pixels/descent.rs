@@ -185,6 +185,13 @@ impl Descent<'_> {
                 let trials = match slot {
                     Slot::Apex => APEXES.to_vec(),
                     _ if slot.is_threshold() => NUDGES.iter().flat_map(|nudge| [now - nudge, now + nudge]).collect(),
+                    // A thrust that fades past 0 takes back what it gave, so a much longer one can add up the same.
+                    Slot::BoostTicks if self.template.unknowns.contains(&Slot::Fade) => {
+                        let mirrored = (2.0 * best.values[Slot::Thrust] / best.values[Slot::Fade] - now).round();
+                        let sooner =
+                            (0..4).map(|by| mirrored + f64::from(by)).filter(|ticks| (1.0..now).contains(ticks));
+                        sooner.chain([(now - 1.0).max(0.0), now + 1.0]).collect()
+                    }
                     _ if slot.counts_ticks() => vec![(now - 1.0).max(0.0), now + 1.0],
                     _ => continue,
                 };

@@ -1,11 +1,21 @@
 //! Tables of steps, for jumps that no smaller rule gives.
 
 use super::evidence::{Evidence, Series};
-use crate::model::{Change, Interval, Model, Phase, Rule, Source, Step, Update};
+use crate::model::{Change, Interval, Kind, Model, Phase, Rule, Source, Step, Update};
 
 /// Any path is a table of its own moves. A jump's moves grow for a while at most and then shrink, and
 /// rounding makes one stray from that by this much; a tracker's noise or a bump does by more.
 const ROUGHNESS: f64 = 1.0;
+
+/// Where a table's model has the speed that follows its last step.
+const AFTER_TABLE: &str = "jump.before_move.phases.1.change.set";
+
+/// Whether this is a table whose jumps all land before it ends, so that its terminal velocity is not known.
+pub(crate) fn ends_unseen(model: &Model) -> bool {
+    model.jump.after_move.phases.is_empty()
+        && model.jump.kind() == Kind::Table
+        && model.intervals.iter().any(|range| range.constant == AFTER_TABLE)
+}
 
 /// The moves from the first on, for as long as some jump shows them.
 fn known_moves<'a>(series: impl Iterator<Item = &'a Series>, evidence: &Evidence) -> Vec<f64> {
@@ -59,8 +69,7 @@ pub(super) fn whole(evidence: &Evidence) -> Option<(Model, usize)> {
         let mut model = Model { clock: evidence.clock, ..Model::new("", 0.0, Source::Pixels, jump) };
         if mirrored || count == moves.len() {
             // The jump lands before the table ends, so what follows it is unseen.
-            let constant = "jump.before_move.phases.1.change.set".into();
-            model.intervals.push(Interval { constant, low: -evidence.speed_limit(), high: 0.0 });
+            model.intervals.push(Interval { constant: AFTER_TABLE.into(), low: -evidence.speed_limit(), high: 0.0 });
         }
         (0..evidence.lowest_fall.min(evidence.speed_limit()) as i32).find(|&height| {
             model.landing_height = height;

@@ -109,6 +109,7 @@ fn every_demo_s_rule_is_found_and_only_steps_give_a_table() {
         assert_replays(jump, &model);
         assert_eq!(faults(jump, &model), [""; 0], "{}", demo.name);
         assert_eq!(model.jump.kind() == Kind::Table, !jump.steps.is_empty(), "{}", demo.name);
+        assert_eq!(ends_unseen(&model), !jump.steps.is_empty());
         if let Some(Change::Steps { steps, mirrored }) =
             &model.jump.before_move.phases.first().and_then(|phase| phase.change.clone())
         {
