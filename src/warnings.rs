@@ -46,6 +46,8 @@ pub(crate) enum Warning {
         "the player's position in RAM rises {0} px, far from what the sprites show; check the box in the screenshot"
     )]
     RamDisagrees(i32),
+    #[error("the pixels leave a constant too open for its cell; the description and model.json give its range")]
+    ConstantsVague,
     #[error("the exact model predicts only {:.0}% of frames on other input, so its constants may be wrong; try a start away from enemies", .0 * 100.0)]
     ModelInexact(f64),
 }
@@ -67,6 +69,7 @@ impl Warning {
             Warning::CoresDisagree => "cores_disagree",
             Warning::NoisyTrace(_) => "noisy_trace",
             Warning::RamDisagrees(_) => "ram_disagrees",
+            Warning::ConstantsVague => "constants_vague",
             Warning::ModelInexact(_) => "model_inexact",
         }
     }

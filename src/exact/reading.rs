@@ -136,7 +136,7 @@ impl Reading {
     /// The rounding to `grain` that gives every move, with the plainest biases that do.
     fn biases(&self, takes: &[Take], grain: f64) -> Option<Rounding> {
         const FINEST: f64 = 1.0 / 256.0;
-        let mut ranges = [(-grain, 2.0 * grain); 2];
+        let mut ranges = [(0.0_f64, grain); 2];
         for (take, flight) in takes.iter().zip(&self.flights) {
             let mut last = Some(0);
             for (tick, speed) in self.moving_ticks(take, flight) {

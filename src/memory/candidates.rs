@@ -151,7 +151,9 @@ impl Columns {
                 .map(|&(row, this, next)| (values[row] * scale - this).abs().min((values[row] * scale - next).abs()));
             let (near, sum) =
                 gaps.fold((0.0, 0.0), |(near, sum), gap| (near + f64::from(u8::from(gap <= slack)), sum + gap));
-            let turns = values.iter().any(|&value| value > 0.0) || scale > 1.0;
+            // A flag that is 1 while rising isn't a speed.
+            let turns =
+                values.iter().any(|&value| value > 0.0) && values.iter().any(|&value| value < 0.0) || scale > 1.0;
             (near >= MATCHING_SHARE * rows.len() as f64 && turns).then_some(sum)
         };
         let is_high = |byte: &Variable| {

@@ -8,6 +8,9 @@ use crate::{describe, memory};
 /// Below this share of frames predicted, a model's constants may be a coincidence.
 const TRUSTED_MATCH: f64 = 0.9;
 
+/// A constant whose range is wider than this share of it isn't known well enough for a table.
+const WIDEST_RANGE: f64 = 0.2;
+
 pub(super) fn record_model(model: Option<&Model>, out: &mut Measurement) {
     let Some(model) = model else {
         out.row().model_kind = Some(Kind::None.to_string());
@@ -25,10 +28,48 @@ pub(super) fn record_model(model: Option<&Model>, out: &mut Measurement) {
     row.ticks_per_frame = Some((model.clock.ticks_per_frame() * 1e6).round() / 1e6);
     row.model_match = model.model_match;
     out.warnings.extend(model.model_match.filter(|&share| share < TRUSTED_MATCH).map(Warning::ModelInexact));
+    drop_vague_constants(model, out);
     out.record.description.extend(describe::model(model));
     out.attach("model.json", model.to_json());
     out.model = Some(model.clone());
     if !model.variables.is_empty() {
         out.attach("ram.wch", memory::watch_file(&model.variables));
+    }
+}
+
+fn drop_vague_constants(model: &Model, out: &mut Measurement) {
+    let row = out.row();
+    let cells = [
+        (&mut row.takeoff_speed, "jump.takeoff_speed"),
+        (&mut row.rise_gravity, ".gravity"),
+        (&mut row.fall_gravity, ".gravity"),
+        (&mut row.terminal_velocity, ".terminal_velocity"),
+    ];
+    let mut dropped = false;
+    for (cell, name) in cells {
+        let ranges = || model.intervals.iter().filter(|range| range.constant.ends_with(name));
+        let is_vague = |value: &mut f64| {
+            ranges()
+                .any(|range| (range.low..=range.high).contains(value) && range.high - range.low > WIDEST_RANGE * *value)
+        };
+        dropped |= cell.take_if(is_vague).is_some();
+    }
+    out.warnings.extend(dropped.then_some(Warning::ConstantsVague));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::{Interval, samples};
+
+    #[test]
+    fn a_constant_that_could_be_far_off_is_left_out_of_the_table() {
+        let range = |constant: &str, low, high| Interval { constant: constant.into(), low, high };
+        let intervals =
+            vec![range("jump.takeoff_speed", 5.0, 7.0), range("jump.after_move.phases.0.gravity", 0.21, 0.22)];
+        let mut out = Measurement::default();
+        record_model(Some(&Model { intervals, ..samples::clamped() }), &mut out);
+        assert_eq!((out.record.row.takeoff_speed, out.record.row.fall_gravity), (None, Some(0.21875)));
+        assert_eq!(out.warnings, [Warning::ConstantsVague]);
     }
 }
