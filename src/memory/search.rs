@@ -96,9 +96,12 @@ pub(crate) fn find(stage: &Stage, player: &Player, jumps: &Jumps) -> Variables {
     // A body that curls up seems to leave the ground with a step unlike its next.
     let lifted = heights.iter().position(|height| height.is_some_and(|height| height > 0.0)).unwrap_or(0);
     let first_step: f64 = moves.iter().take(lifted + 1).flatten().sum();
-    let uneven = moves.get(lifted + 1).copied().flatten().is_some_and(|second| second - first_step >= 2.0);
-    let offset = proven.map_or(0.0, |(_, offset)| offset).round() as i32;
-    let curl = if uneven && offset >= MIN_RISE { offset } else { 0 };
+    let second_step = moves.get(lifted + 1).copied().flatten().unwrap_or(0.0);
+    let offset = proven.map_or(0.0, |(_, offset)| offset).round();
+    // No step at all is more likely a misread pose, unless the curl would cancel a step like the next.
+    let uneven =
+        second_step - first_step >= 2.0 && (first_step != 0.0 || (0.0..0.75).contains(&(offset - second_step)));
+    let curl = if uneven && offset >= MIN_RISE.into() { offset as i32 } else { 0 };
 
     // Late in the rise, since a sustained jump sets its speed afresh on every tick at first.
     let slows = |variable: &Variable| bench.drop_after(variable, -1.0) >= MIN_RISE;
