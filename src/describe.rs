@@ -1,7 +1,9 @@
 //! Results in plain sentences.
 
+mod mechanics;
 mod rule;
 
+pub(crate) use mechanics::mechanics;
 pub(crate) use rule::model;
 
 use crate::table::Row;

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use crate::files;
 use crate::model::Model;
-use crate::record::{self, ArcPoint, Record};
+use crate::record::{self, ArcPoint, PathPoint, Record};
 use crate::sheet::{self, SheetError, SheetRow};
 use crate::table::Row;
 
@@ -20,6 +20,7 @@ pub(crate) struct Evidence {
     pub record: Option<Record>,
     pub arcs: Vec<ArcPoint>,
     pub model: Option<Model>,
+    pub paths: Vec<PathPoint>,
     /// A PNG file.
     pub screenshot: Option<Vec<u8>>,
     /// Why a file that is there couldn't be used.
@@ -32,6 +33,7 @@ impl Evidence {
         evidence.record = evidence.part(folder, "result.json", record);
         evidence.arcs = evidence.part(folder, "arcs.csv", arcs).unwrap_or_default();
         evidence.model = evidence.part(folder, "model.json", |path| Model::read(path).map_err(|e| e.to_string()));
+        evidence.paths = evidence.part(folder, "xy-arcs.csv", paths).unwrap_or_default();
         evidence.screenshot = evidence.part(folder, "safe-state.png", screenshot);
         evidence
     }
@@ -87,5 +89,15 @@ fn arcs(path: &Path) -> Result<Vec<ArcPoint>, String> {
         })
     };
     let sheet = sheet::read(path, &["hold", "frame", "height", "mode", "fitted"]);
+    sheet.and_then(|sheet| sheet.rows().map(point).collect()).map_err(|error| error.to_string())
+}
+
+fn paths(path: &Path) -> Result<Vec<PathPoint>, String> {
+    let point = |row: SheetRow| -> Result<PathPoint, SheetError> {
+        let number = |column| row.number(column)?.ok_or_else(|| row.error(column, "it is empty"));
+        let jump = row.text("jump").unwrap_or_default().into();
+        Ok(PathPoint { jump, frame: number("frame")? as u32, x: number("x")?, height: number("height")? })
+    };
+    let sheet = sheet::read(path, &["jump", "frame", "x", "height"]);
     sheet.and_then(|sheet| sheet.rows().map(point).collect()).map_err(|error| error.to_string())
 }

@@ -11,6 +11,7 @@ mod elbow;
 mod embedding;
 mod flight;
 mod overlays;
+mod paths;
 mod scatter;
 mod scree;
 #[cfg(test)]
@@ -20,7 +21,7 @@ pub(crate) use canvas::DrawError;
 pub(crate) use overlays::Selection;
 
 use crate::analysis::{Analysis, Game};
-use crate::record::ArcPoint;
+use crate::record::{ArcPoint, PathPoint};
 use crate::table::Row;
 use canvas::Scene;
 
@@ -111,4 +112,9 @@ pub(crate) fn game_arcs(name: &str, points: &[ArcPoint]) -> Result<String, DrawE
 pub(crate) fn row_arcs(row: &Row, points: &[ArcPoint]) -> Result<Option<String>, DrawError> {
     let flights = flight::of_row(row, points);
     (!flights.is_empty()).then(|| arcs::of_one_game(&row.name, &flights).svg()).transpose()
+}
+
+/// One game's standing, walking and running jumps, as SVG.
+pub(crate) fn game_paths(name: &str, points: &[PathPoint]) -> Result<String, DrawError> {
+    paths::draw(name, points).svg()
 }

@@ -27,6 +27,7 @@ mod figures;
 mod files;
 mod library;
 mod markup;
+mod mechanics;
 mod memory;
 mod model;
 mod names;

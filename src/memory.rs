@@ -2,8 +2,10 @@
 
 mod candidates;
 mod search;
+mod sideways;
 
 pub(crate) use search::find;
+pub(crate) use sideways::Walks;
 
 use crate::emulator::Console;
 use crate::model;

@@ -18,7 +18,7 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use body::{Body, Controls};
 pub(crate) use file::FORMAT;
-pub(crate) use mechanics::{AirControl, CeilingRule, Gait, Mechanics, Tier, When};
+pub(crate) use mechanics::{AirControl, CeilingRule, Class, Gait, Mechanics, Tier, When};
 pub(crate) use recording::{Recording, share};
 pub(crate) use rule::{Button, Change, Flight, Moment, Phase, Rounding, Rule, Step, Update};
 

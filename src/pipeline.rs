@@ -1,6 +1,7 @@
 //! One game through every stage, from its files to its row. Nothing here writes to disk.
 
 mod inputs;
+mod mechanics;
 mod model;
 mod results;
 mod standing;
@@ -15,7 +16,7 @@ use crate::library::Game;
 use crate::record::{self, Record};
 use crate::rom::{self, Region, RomError};
 use crate::start::{self, StartError};
-use crate::table::{Row, Status};
+use crate::table::{Motion, Row, Status};
 use crate::trials::{Miss, Stage};
 use crate::warnings::Warning;
 use crate::words::words;
@@ -48,11 +49,20 @@ pub(crate) struct Options {
     pub budget: u64,
     pub seed: u64,
     pub exhaustive: bool,
+    pub standing_only: bool,
 }
 
 impl Default for Options {
     fn default() -> Options {
-        Options { button: None, region: None, cores: Cores::Auto, budget: DEFAULT_BUDGET, seed: 0, exhaustive: false }
+        Options {
+            button: None,
+            region: None,
+            cores: Cores::Auto,
+            budget: DEFAULT_BUDGET,
+            seed: 0,
+            exhaustive: false,
+            standing_only: false,
+        }
     }
 }
 
@@ -159,7 +169,7 @@ fn run_stages(inputs: &Inputs, options: &Options, out: &mut Measurement) -> Resu
     let (answer, note) = standing::answer(inputs, options);
     out.row().detail = note;
     let (stage, motion, detail, rect) = match answer {
-        Answer::Jump(standing) => return record_standing(*standing, inputs, out),
+        Answer::Jump(standing) => return record_standing(*standing, inputs, options, out),
         Answer::Failed(failure, shown) => {
             if let Some(console) = shown {
                 out.attach("safe-state.png", console.picture().to_png());
@@ -175,6 +185,9 @@ fn run_stages(inputs: &Inputs, options: &Options, out: &mut Measurement) -> Resu
         }
         Answer::Unusual(unusual) => {
             unusual::fill(out.row(), &unusual);
+            if let (Motion::Flap, Some(player), false) = (unusual.motion, &unusual.player, options.standing_only) {
+                mechanics::record_flap(&unusual.stage, player, out);
+            }
             (unusual.stage, Some(unusual.motion), unusual.detail, Some(unusual.rect))
         }
     };
@@ -185,7 +198,12 @@ fn run_stages(inputs: &Inputs, options: &Options, out: &mut Measurement) -> Resu
     Ok(())
 }
 
-fn record_standing(standing: Standing, inputs: &Inputs, out: &mut Measurement) -> Result<(), Failure> {
+fn record_standing(
+    standing: Standing,
+    inputs: &Inputs,
+    options: &Options,
+    out: &mut Measurement,
+) -> Result<(), Failure> {
     let Standing { safe, jumps, warnings, witness } = standing;
     out.warnings.extend(warnings);
     record_state(&safe.stage, witness.as_ref(), Some(safe.player.rect()), inputs, out);
@@ -194,9 +212,13 @@ fn record_standing(standing: Standing, inputs: &Inputs, out: &mut Measurement) -
     out.row().other_jump_buttons = (!others.is_empty()).then(|| others.join(";"));
     let exact = exact::measure(&out.record.row.name, &safe.stage, &safe.player, &jumps);
     out.warnings.extend(exact.disputed_peak.map(Warning::RamDisagrees));
-    record_jumps(exact.jumps.as_ref().unwrap_or(&jumps), out)?;
-    model::record_model(exact.model.as_ref(), out);
-    Ok(())
+    let jumps = exact.jumps.as_ref().unwrap_or(&jumps);
+    record_jumps(jumps, out)?;
+    if options.standing_only {
+        model::record_model(exact.model.as_ref(), out);
+        return Ok(());
+    }
+    mechanics::record(&exact, &safe.player, jumps, inputs, out)
 }
 
 /// The way to the state, its picture, and which cores saw it. `witness` is the same state on the reference core.

@@ -1,4 +1,4 @@
-//! What a game's folder holds besides its pictures: `result.json` and `arcs.csv`.
+//! What a game's folder holds besides its pictures: `result.json`, `arcs.csv` and `xy-arcs.csv`.
 
 use serde::{Deserialize, Serialize};
 
@@ -49,5 +49,23 @@ pub(crate) fn arcs_to_csv(points: &[ArcPoint]) -> Vec<u8> {
         ]
     };
     let header = ["hold", "frame", "height", "mode", "fitted"].map(String::from).to_vec();
+    crate::sheet::to_csv(std::iter::once(header).chain(points.iter().map(line)))
+}
+
+/// One line of `xy-arcs.csv`.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct PathPoint {
+    /// `standing`, `walking` or `running`.
+    pub jump: String,
+    /// Frame 0 is the first with the button down.
+    pub frame: u32,
+    /// Pixels from where the press found the player, whichever way they went.
+    pub x: f64,
+    pub height: f64,
+}
+
+pub(crate) fn paths_to_csv(points: &[PathPoint]) -> Vec<u8> {
+    let line = |at: &PathPoint| vec![at.jump.clone(), at.frame.to_string(), at.x.to_string(), at.height.to_string()];
+    let header = ["jump", "frame", "x", "height"].map(String::from).to_vec();
     crate::sheet::to_csv(std::iter::once(header).chain(points.iter().map(line)))
 }

@@ -2,6 +2,7 @@
 
 mod cores;
 mod exact;
+mod mechanics;
 mod standing;
 mod unattended;
 
@@ -17,7 +18,7 @@ fn game(spec: &Spec, script: Option<&str>) -> Game {
 }
 
 fn options() -> Options {
-    Options { cores: pipeline::Cores::Fast, ..Options::default() }
+    Options { cores: pipeline::Cores::Fast, standing_only: true, ..Options::default() }
 }
 
 fn measure_with(spec: &Spec, options: &Options) -> Measurement {

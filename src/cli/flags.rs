@@ -56,12 +56,15 @@ pub(super) struct Measuring {
     /// Run all 120 holds in full, as the paper does, instead of sharing work between them
     #[arg(long)]
     exhaustive: bool,
+    /// Measure the standing jump alone: no run-ups, air control, coyote time, buffer or ceilings
+    #[arg(long)]
+    standing_only: bool,
 }
 
 impl Measuring {
     pub(super) fn options(self) -> Options {
-        let Measuring { button, budget, seed, exhaustive, machine } = self;
-        Options { button, budget, seed, exhaustive, ..machine.options() }
+        let Measuring { button, budget, seed, exhaustive, standing_only, machine } = self;
+        Options { button, budget, seed, exhaustive, standing_only, ..machine.options() }
     }
 }
 

@@ -137,7 +137,7 @@ impl Rig {
     }
 
     /// How far the position is past the pixel that shows it, upward.
-    fn fraction(&self, console: &Console) -> Option<f64> {
+    pub(crate) fn fraction(&self, console: &Console) -> Option<f64> {
         let position = self.variables.position.as_ref()?;
         let within = position.raw(console).rem_euclid(position.units.into()) as f64 * position.grain();
         Some(if position.sign > 0 { within } else { 1.0 - position.grain() - within })

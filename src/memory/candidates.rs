@@ -21,7 +21,7 @@ pub(super) fn snapshot(console: &Console) -> Vec<u8> {
 /// Memory over some jumps, one column for each byte that changes.
 pub(super) struct Columns {
     columns: FxHashMap<u16, Vec<u8>>,
-    addresses: Vec<u16>,
+    pub addresses: Vec<u16>,
     /// The rows of each jump. Its first is the state before the press.
     pub jumps: Vec<std::ops::Range<usize>>,
 }
@@ -75,7 +75,7 @@ impl Columns {
         heights
     }
 
-    fn values(&self, variable: &Variable) -> Vec<f64> {
+    pub(super) fn values(&self, variable: &Variable) -> Vec<f64> {
         self.raws(variable).into_iter().map(|raw| variable.between(variable.zero(), raw)).collect()
     }
 
@@ -202,6 +202,6 @@ impl Columns {
 }
 
 /// Bytes of one number are usually close together.
-fn spread(variable: &Variable) -> u32 {
+pub(super) fn spread(variable: &Variable) -> u32 {
     variable.bytes.windows(2).map(|pair| u32::from(pair[0].abs_diff(pair[1]))).sum()
 }

@@ -27,6 +27,17 @@ words! {
     }
 }
 
+words! {
+    /// What picks the take-off.
+    pub(crate) enum Class {
+        Table = "table",
+        OneSpeed = "one_speed",
+        FromTheRun = "speed_from_the_run",
+        /// A run button or a charged crouch.
+        ByState = "speed_by_state",
+    }
+}
+
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Mechanics {
@@ -45,6 +56,9 @@ pub(crate) struct Mechanics {
     /// A button that is still down jumps again after the landing.
     pub repeats: Option<bool>,
     pub ceiling: Option<CeilingRule>,
+    /// For readers; a simulation needs neither.
+    pub class: Option<Class>,
+    pub run_button: Option<String>,
 }
 
 /// Each tick moves the horizontal speed toward the one that the pad asks for.

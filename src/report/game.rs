@@ -36,20 +36,23 @@ pub(super) fn section(entry: &Entry, evidence: &Evidence) -> Result<String, Draw
         )
     });
     let arcs = figures::row_arcs(row, &evidence.arcs)?.map(|svg| format!("<figure>{svg}</figure>"));
-    let pictures: String = screenshot.into_iter().chain(arcs).collect();
+    let paths = (!evidence.paths.is_empty()).then(|| figures::game_paths(&row.name, &evidence.paths)).transpose()?;
+    let paths = paths.map(|svg| format!("<figure>{svg}</figure>"));
+    let pictures: String = screenshot.into_iter().chain(arcs).chain(paths).collect();
     let neighbours = entry.game.map(|game| {
         nearest("Nearest jumps", &game.neighbours)
             + &nearest("Nearest in other tables", &game.neighbours_in_other_tables)
     });
     Ok(format!(
         "<details class=\"game\" id=\"game-{}\"><summary>{} {}{flags}</summary>{words}{warnings}\
-         <div class=\"pictures\">{pictures}</div>{}{}{}{}</details>",
+         <div class=\"pictures\">{pictures}</div>{}{}{}{}{}</details>",
         entry.index,
         escape(&row.name),
         html::badge(row),
         fit(row),
         facts(row),
         evidence.model.as_ref().map(|model| lab::controller(row, model)).unwrap_or_default(),
+        movies(evidence),
         neighbours.unwrap_or_default(),
     ))
 }
@@ -76,6 +79,14 @@ fn facts(row: &Row) -> String {
         .collect();
     let hash = row.rom_sha256.as_ref().map(|hash| format!("<p class=\"hint\">ROM's SHA-256: {}</p>", escape(hash)));
     format!("<dl>{facts}</dl>{}", hash.unwrap_or_default())
+}
+
+fn movies(evidence: &Evidence) -> String {
+    let files = evidence.record.iter().flat_map(|record| &record.files);
+    let names = files.filter(|name| name.ends_with(".fm2")).map(|name| escape(name)).reduce(|a, b| format!("{a}, {b}"));
+    names
+        .map(|names| format!("<p class=\"hint\">Movies for FCEUX, in the game's folder: {names}.</p>"))
+        .unwrap_or_default()
 }
 
 fn nearest(title: &str, neighbours: &[Neighbour]) -> String {

@@ -23,6 +23,26 @@ words! {
     }
 }
 
+words! {
+    pub(crate) enum Endless {
+        Inf = "inf",
+    }
+}
+
+/// A number, or `inf`, which JSON has only as text.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(untagged)]
+pub(crate) enum AirJumps {
+    Limited(u32),
+    Unlimited(Endless),
+}
+
+impl From<Option<u32>> for AirJumps {
+    fn from(limit: Option<u32>) -> AirJumps {
+        limit.map_or(AirJumps::Unlimited(Endless::Inf), AirJumps::Limited)
+    }
+}
+
 /// `None` is an empty cell: not measured, or not applicable.
 ///
 /// Word-valued columns other than `status` and `motion` are text here, because a later release may
@@ -75,6 +95,15 @@ pub(crate) struct Row {
     pub release_rule: Option<String>,
     pub ticks_per_frame: Option<f64>,
     pub model_match: Option<f64>,
+
+    pub run_speed: Option<f64>,
+    pub run_acceleration: Option<f64>,
+    pub running_max_height: Option<i32>,
+    pub air_control: Option<String>,
+    pub air_jumps: Option<AirJumps>,
+    pub coyote_frames: Option<u32>,
+    pub buffer_frames: Option<u32>,
+    pub ceiling_rule: Option<String>,
 }
 
 impl Row {

@@ -114,6 +114,7 @@ impl Dice {
             buffer_ticks: self.maybe(0.5, &[0, 1, 5]),
             repeats: self.maybe(0.5, &[false, true]),
             ceiling: self.maybe(0.8, &[CeilingRule::Zero, CeilingRule::Halve, CeilingRule::Keep, CeilingRule::Ignore]),
+            ..Mechanics::default()
         }
     }
 

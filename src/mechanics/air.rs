@@ -1,0 +1,150 @@
+//! Air control: the same steering in the air and on the ground, side by side.
+
+use super::ground::{Going, paces};
+use super::leap::{Leap, Until};
+use super::paces::{self, Estimate, Stride};
+use super::pawn::{Heading, Pawn};
+use super::terrain::{Terrain, Walk};
+use super::{Bench, CANNOT_WALK, Gap};
+use crate::emulator::Buttons;
+use crate::model::AirControl;
+
+/// A flight with fewer ticks to steer in shows too little.
+const FEWEST_TICKS: usize = 8;
+/// Flights over which a slow build-up of speed is followed, each starting at the pace that the last reached.
+const MOST_FLIGHTS: usize = 12;
+
+/// A jump to steer: the pawn just off the ground, and what is left of the press and of the flight.
+struct Aloft<'a> {
+    pawn: Pawn<'a>,
+    held: usize,
+    ticks: usize,
+}
+
+impl<'a> Aloft<'a> {
+    /// `also` is held until the player is off the ground.
+    fn new(from: &Pawn<'a>, also: Buttons) -> Option<Aloft<'a>> {
+        let leap = Leap::new(from, also, Until::Landing)?;
+        let end = leap.back_down().or(leap.landing)?;
+        let (mut pawn, start) = (from.clone(), leap.lift + 1);
+        pawn.hold(from.senses.button.and(also), start);
+        let ticks = end.checked_sub(start + 2).filter(|&ticks| ticks >= FEWEST_TICKS)?;
+        Some(Aloft { pawn: pawn.mark(), held: leap.released.saturating_sub(start), ticks })
+    }
+
+    /// Holds `buttons` for `steered` ticks and then lets go, for `ticks` in all.
+    fn fly(&self, buttons: Buttons, steered: usize, ticks: usize) -> Pawn<'a> {
+        let mut pawn = self.pawn.clone();
+        for tick in 0..ticks {
+            pawn.tick(buttons.when(tick < steered).and(pawn.senses.button.when(tick < self.held)));
+        }
+        pawn
+    }
+
+    /// The paces with the direction held, up to any wall or landing.
+    fn steer(&self, heading: Heading) -> Vec<f64> {
+        let pawn = self.fly(heading.button(), self.ticks, self.ticks);
+        let gain = |tick: usize| heading.sign() * pawn.log[tick].x;
+        let blocked =
+            |&tick: &usize| gain(tick) - gain(tick.saturating_sub(3)) >= 1.5 && gain(tick + 3) - gain(tick) < 1.0;
+        let fell = |tick: usize| pawn.log[tick - 1].y - pawn.log[tick].y >= 1.0;
+        let landed = |&tick: &usize| fell(tick) && (pawn.log[tick].y - pawn.log[tick + 3].y) < 1.0;
+        let end = (1..self.ticks - 2).find(|tick| blocked(tick) || landed(tick));
+        paces(&pawn.log[..=end.unwrap_or(self.ticks - 2).saturating_sub(2)], heading)
+    }
+}
+
+/// Whether two pawns moved alike since their marks.
+fn alike(a: &Pawn, b: &Pawn) -> bool {
+    let senses = a.senses;
+    // Whole pixels depend on the fraction that a move starts from, and sprites on the pose too.
+    let slack = if senses.x.is_some() { 1.0 } else { 3.0 };
+    a.log.iter().zip(&b.log).skip(1).all(|(one, other)| match senses.has_fine_pace() {
+        true => one.pace == other.pace,
+        false => ((one.x - a.log[0].x) - (other.x - b.log[0].x)).abs() <= slack,
+    })
+}
+
+/// What one runway showed.
+struct Trial<'a> {
+    aloft: Aloft<'a>,
+    heading: Heading,
+    paces: Vec<f64>,
+    as_on_the_ground: bool,
+}
+
+fn trial<'a>(walk: &Walk<'a>) -> Option<Trial<'a>> {
+    let (aloft, heading) = (Aloft::new(&walk.from, Buttons::NONE)?, walk.heading);
+    let paces = aloft.steer(heading);
+    let ticks = Some(paces.len().min(walk.free)).filter(|&ticks| ticks >= FEWEST_TICKS)?;
+    let as_on_the_ground = [ticks, ticks / 2].into_iter().all(|steered| {
+        let mut grounded = walk.after(steered);
+        grounded.hold(Buttons::NONE, ticks - steered);
+        alike(&aloft.fly(heading.button(), steered, ticks), &grounded)
+    });
+    Some(Trial { aloft, heading, paces, as_on_the_ground })
+}
+
+pub(super) fn control(
+    bench: &Bench,
+    terrain: &Terrain,
+    walk: Option<&Going>,
+) -> Result<(AirControl, Option<Stride>), Gap> {
+    bench.has_frames()?;
+    let runways = terrain.is_walkable().then(|| terrain.runways()).ok_or(CANNOT_WALK)?;
+    let tries = bench.effort.tries;
+    let trials: Vec<Trial> = runways.into_iter().take(3 * tries).filter_map(trial).take(tries).collect();
+    let reach = |trial: &Trial| trial.paces.iter().sum::<f64>();
+    let furthest = trials.iter().max_by(|a, b| reach(a).total_cmp(&reach(b)));
+    let best = furthest.ok_or("no jump had room to be steered")?;
+    let shown = trials.iter().find(|trial| trial.as_on_the_ground).unwrap_or(best);
+    bench.film("air-control", &shown.aloft.fly(shown.heading.button(), shown.aloft.ticks, shown.aloft.ticks));
+    let least = if bench.home.senses.x.is_some() { 0.5 } else { 4.0 };
+    Ok(match () {
+        () if reach(best) < least && walk.is_some_and(turns_a_running_jump) => (AirControl::Partial, None),
+        () if reach(best) < least => (AirControl::None, None),
+        () if shown.as_on_the_ground => (AirControl::Full, None),
+        () => (AirControl::Partial, stride(best, walk)),
+    })
+}
+
+/// Some games let the pad slow a running jump, though it can't move a standing one.
+fn turns_a_running_jump(going: &Going) -> bool {
+    let heading = going.walk.heading;
+    Aloft::new(&going.walk.after(going.steady), heading.button()).is_some_and(|aloft| {
+        let [on, back] = [heading, heading.reversed()].map(|way| aloft.fly(way.button(), aloft.ticks, aloft.ticks));
+        heading.sign() * (on.now().x - back.now().x) > FEWEST_TICKS as f64
+    })
+}
+
+/// `None` if nothing bounds the top speed.
+fn stride(trial: &Trial, walk: Option<&Going>) -> Option<Stride> {
+    let (fine, heading) = (trial.aloft.pawn.senses.has_fine_pace(), trial.heading);
+    let mut paces = trial.paces.clone();
+    for _ in 0..MOST_FLIGHTS {
+        let mut again = Aloft { pawn: trial.aloft.pawn.clone(), ..trial.aloft };
+        let reached = paces.last().copied().unwrap_or(0.0);
+        if paces::top_speed(&paces, fine).is_some() || again.pawn.set_pace(heading.sign() * reached).is_none() {
+            break;
+        }
+        paces.extend(again.steer(heading));
+    }
+    let top_speed = paces::top_speed(&paces, fine).map(|(top, _)| top).or_else(|| {
+        let last = &paces[paces.len().saturating_sub(FEWEST_TICKS / 2)..];
+        let reached = last.iter().sum::<f64>() / last.len() as f64;
+        let on_the_ground = walk?.stride.top_speed.value;
+        (0.0 < reached && reached < on_the_ground)
+            .then_some(Estimate { value: reached, range: Some((reached, on_the_ground)) })
+    })?;
+    let steered = trial.paces.len() / 2;
+    let coasting = super::ground::paces(&trial.aloft.fly(heading.button(), steered, trial.paces.len()).log, heading);
+    let from = if fine { coasting[steered - 1] } else { top_speed.value };
+    let losses: Vec<f64> = coasting[steered..].iter().map(|pace| from - pace.max(0.0)).collect();
+    let braking = paces::rate(&losses, from, fine);
+    // A stop within one tick from less than the top speed says only that the braking is at least that.
+    let braking = match braking.value >= from && from < top_speed.value {
+        true => Estimate { value: top_speed.value, range: Some((from, top_speed.value)) },
+        false => braking,
+    };
+    Some(Stride { top_speed, acceleration: paces::rate(&paces, top_speed.value, fine), braking })
+}

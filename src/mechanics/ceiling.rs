@@ -1,0 +1,145 @@
+//! Ceilings: a jump that is cut short, beside the one that isn't.
+
+use super::leap::{Leap, Until};
+use super::pawn::{Heading, Pawn, Sample};
+use super::terrain::{Place, Terrain, Walk};
+use super::{Bench, Gap, commonest};
+use crate::emulator::Buttons;
+use crate::model::CeilingRule;
+
+/// A ceiling is still there after this many ticks. An enemy isn't.
+const LATER: usize = 17;
+/// Ceilings whose answers are compared.
+const CEILINGS: usize = 5;
+/// A speed under this share of what it was has been zeroed, and has since had a tick of thrust at most.
+const ZEROED: f64 = 0.2;
+/// Pixels between the jumps that feel for a block overhead.
+const PROBE_SPACING: f64 = 8.0;
+/// How far under a block the player has to stand, in pixels from where its side stopped them.
+const UNDER: std::ops::RangeInclusive<f64> = 4.0..=14.0;
+
+pub(super) fn rule(bench: &Bench, terrain: &Terrain) -> Result<CeilingRule, Gap> {
+    bench.has_frames()?;
+    if !bench.home.senses.has_y() {
+        return Err("the player's height isn't in RAM, and sprites can't show what a bump does");
+    }
+    let low = terrain.places.iter().filter(|place| place.is_low).take(3 * bench.effort.tries);
+    let bumps: Vec<(Option<CeilingRule>, &Place)> =
+        low.filter(|place| is_roofed(bench, place)).map(|place| (bump(bench, &place.jump), place)).collect();
+    let read: Vec<(CeilingRule, &Place)> =
+        bumps.iter().filter_map(|&(rule, place)| Some((rule?, place))).take(CEILINGS).collect();
+    match commonest(&read, |a, b| a.0 == b.0) {
+        Some((&(rule, place), votes)) if 2 * votes > read.len() => {
+            bench.film("ceiling", &place.jump.pawn);
+            Ok(rule)
+        }
+        Some(_) => Err("ceilings gave different answers"),
+        None if !bumps.is_empty() => Err("a bump neither zeroes, halves nor keeps the speed, as far as could be seen"),
+        None => {
+            let mut walks = terrain.runways();
+            walks.sort_by_key(|walk| std::cmp::Reverse(walk.gain(walk.free) as i32));
+            // A change of pose can stall the sprites' middle as a block would.
+            let mut tried =
+                walks.into_iter().take(if bench.home.senses.x.is_some() { bench.effort.tries / 2 } else { 0 });
+            let through = tried.find_map(|walk| rises_through_a_block(bench, walk)).ok_or("no ceiling was found")?;
+            bench.film("ceiling", &through.pawn);
+            Ok(CeilingRule::Ignore)
+        }
+    }
+}
+
+/// The jump begins as the free one does, and is cut short at the same height a little later too.
+fn is_roofed(bench: &Bench, place: &Place) -> bool {
+    let mut later = place.pawn.clone();
+    later.hold(Buttons::NONE, LATER);
+    let same = |again: Leap| (again.peak() - place.jump.peak()).abs() <= 1;
+    let lift = bench.standing.lift;
+    place.jump.lift == lift && place.jump.apex > lift && Leap::new(&later, Buttons::NONE, Until::Apex).is_some_and(same)
+}
+
+fn bump(bench: &Bench, bumped: &Leap) -> Option<CeilingRule> {
+    let free = &bench.standing;
+    let climbs: Option<Vec<(f64, f64)>> = (free.log().iter().zip(bumped.log()).take(free.apex + 1).skip(free.lift))
+        .map(|(free, bumped)| free.climb.zip(bumped.climb))
+        .collect();
+    let Some(climbs) = climbs else { return by_timing(free, bumped) };
+    let Some(at) = climbs.iter().position(|(free, bumped)| free != bumped) else {
+        return (bumped.pawn.ticks() >= free.apex).then_some(CeilingRule::Keep);
+    };
+    let ((before, _), (unhindered, after)) = (climbs[at.checked_sub(1)?], climbs[at]);
+    // The tick's gravity comes before the halving or after it.
+    let (gravity, rounding) = ((before - unhindered).abs(), 1.0 / 16.0);
+    let halved = before / 2.0 - gravity - rounding..=before / 2.0 + gravity + rounding;
+    match () {
+        () if *halved.start() <= 0.0 => None,
+        () if halved.contains(&after) => Some(CeilingRule::Halve),
+        () => (after <= before * ZEROED).then_some(CeilingRule::Zero),
+    }
+}
+
+/// With no speed variable, by when the fall starts: at the bump, or when it would have anyway.
+fn by_timing(free: &Leap, bumped: &Leap) -> Option<CeilingRule> {
+    let falls = |leap: &Leap| {
+        let top = leap.log()[leap.apex].y;
+        (leap.apex..leap.log().len()).find(|&tick| top - leap.log()[tick].y > leap.pawn.senses.y_slack())
+    };
+    let (usual, now) = (falls(free)?, falls(bumped)?);
+    match () {
+        () if free.apex < bumped.apex + 5 => None,
+        () if now.abs_diff(usual) <= 1 => Some(CeilingRule::Keep),
+        () => (now - bumped.apex <= usual - free.apex + 1).then_some(CeilingRule::Zero),
+    }
+}
+
+/// A ceiling that is ignored shows only as a block whose side stops a jump, though a walk passes under it.
+/// That also tells it from a one-way platform, which has no sides.
+fn rises_through_a_block<'a>(bench: &Bench, walk: &Walk<'a>) -> Option<Leap<'a>> {
+    let (mut pawn, mut next, sign) = (walk.from.clone(), 0.0, walk.heading.sign());
+    let (start, length) = (walk.from.now(), walk.gain(walk.free));
+    for tick in 1..walk.free {
+        pawn.tick(walk.heading.button());
+        if walk.gain(tick) < next {
+            continue;
+        }
+        bench.has_frames().ok()?;
+        next = walk.gain(tick) + PROBE_SPACING;
+        let Some(side) = meets_a_side(&pawn, walk.heading) else { continue };
+        let (distance, height) = (sign * (side.x - start.x), side.y - start.y);
+        if distance + UNDER.end() < length && height >= bench.home.senses.y_slack() * 2.0 {
+            let rises = |leap: &Leap| leap.peak() >= bench.standing.peak() - 1 && f64::from(leap.peak()) >= height;
+            let mut later = walk.from.clone();
+            later.hold(Buttons::NONE, LATER);
+            later.hold(walk.heading.button(), tick);
+            let stays = meets_a_side(&later, walk.heading).is_some_and(|again| (again.x - side.x).abs() <= 1.0);
+            let through = stand_beyond(walk, distance).filter(|leap| stays && rises(leap));
+            if through.is_some() {
+                return through;
+            }
+        }
+    }
+    None
+}
+
+/// Where a jump toward `heading` is stopped in mid-air.
+fn meets_a_side(from: &Pawn, heading: Heading) -> Option<Sample> {
+    let probe = Leap::new(from, heading.button(), Until::Landing).filter(|probe| !probe.pawn.lost)?;
+    let stops =
+        |ticks: &&[Sample]| heading.sign() * (ticks[3].x - ticks[0].x) >= 1.5 && (ticks[6].x - ticks[3].x).abs() < 0.75;
+    let side = probe.log()[..=probe.landing?].windows(7).find(stops)?;
+    Some(Sample { y: side[3].y.max(side[4].y), ..side[4] })
+}
+
+/// A standing jump from a little past `distance` along the walk.
+fn stand_beyond<'a>(walk: &Walk<'a>, distance: f64) -> Option<Leap<'a>> {
+    let (mut low, mut high) = (0, walk.free);
+    while low < high {
+        let ticks = low.midpoint(high);
+        let pawn = walk.after(ticks).at_rest()?;
+        let past = walk.heading.sign() * (pawn.now().x - walk.from.now().x) - distance;
+        if UNDER.contains(&past) {
+            return Leap::new(&pawn, Buttons::NONE, Until::Apex);
+        }
+        (low, high) = if past < *UNDER.start() { (ticks + 1, high) } else { (low, ticks) };
+    }
+    None
+}

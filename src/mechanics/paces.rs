@@ -1,0 +1,177 @@
+//! Reading a top speed and a rate of change off a series of paces. Nothing here needs an NES.
+
+use super::commonest;
+use crate::model::{Gait, Interval};
+
+/// A pace that holds this many ticks is the top speed, and no step on the way to it.
+pub(super) const STEADY_TICKS: usize = 8;
+/// Uneven paces need this many ticks for their mean to be worth reporting.
+const MEAN_TICKS: usize = 24;
+/// A rate is a constant if this share of the ticks change by exactly that much.
+const CONSTANT_SHARE: f64 = 0.7;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) struct Estimate {
+    pub value: f64,
+    /// What it could be, where the evidence doesn't pin it.
+    pub range: Option<(f64, f64)>,
+}
+
+impl Estimate {
+    pub(super) fn exact(value: f64) -> Estimate {
+        Estimate { value, range: None }
+    }
+
+    pub(crate) fn pinned(self) -> Option<f64> {
+        self.range.is_none().then_some(self.value)
+    }
+}
+
+/// A [`Gait`] as measured. A rate that equals the top speed is a start or a stop within one tick.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) struct Stride {
+    pub top_speed: Estimate,
+    pub acceleration: Estimate,
+    pub braking: Estimate,
+}
+
+impl Stride {
+    pub(crate) fn is_instant(&self, rate: Estimate) -> bool {
+        rate.value >= self.top_speed.value
+    }
+
+    pub(super) fn gait(&self) -> Gait {
+        /// More than any turn needs, in pixels a tick².
+        const AT_ONCE: f64 = 32.0;
+        let rate = |rate: Estimate| if self.is_instant(rate) && rate.range.is_none() { AT_ONCE } else { rate.value };
+        Gait { top_speed: self.top_speed.value, acceleration: rate(self.acceleration), braking: rate(self.braking) }
+    }
+
+    pub(super) fn intervals(&self, path: &str) -> Vec<Interval> {
+        let named = [("top_speed", self.top_speed), ("acceleration", self.acceleration), ("braking", self.braking)];
+        let interval = |(name, estimate): (&str, Estimate)| {
+            estimate.range.map(|(low, high)| Interval { constant: format!("{path}.{name}"), low, high })
+        };
+        named.into_iter().filter_map(interval).collect()
+    }
+}
+
+/// The pace that a series ends on, and how many of its ticks pass before that is reached. `fine` paces
+/// have their fractions; the others are moves between whole pixels.
+pub(super) fn top_speed(paces: &[f64], fine: bool) -> Option<(Estimate, usize)> {
+    let last = *paces.last()?;
+    let steady = paces.iter().rev().take_while(|&&pace| pace == last).count();
+    let from = paces.len() - steady;
+    // A pace that grew on every tick and then stopped growing needs less time to prove it.
+    let levels_off = from >= STEADY_TICKS && paces[..=from].is_sorted_by(|a, b| a < b) && steady >= STEADY_TICKS / 2;
+    if last > 0.0 && if fine { steady >= STEADY_TICKS || levels_off } else { steady >= MEAN_TICKS } {
+        // Whole pixels hide a fraction for as long as it takes to add up to one.
+        if fine || !paces[from / 2..from].contains(&last) || steady >= paces.len() * 2 / 3 {
+            return Some((Estimate::exact(last), from));
+        }
+    }
+    // The longest ending that one speed explains to the pixel, less its start, where the speed may still grow.
+    let positions = running_sums(paces);
+    let longest =
+        (0..positions.len().saturating_sub(MEAN_TICKS * 3 / 2)).find(|&from| slopes(&positions[from..]).is_some())?;
+    let from = longest + (positions.len() - longest) / 3;
+    let (low, high) = slopes(&positions[from..]).filter(|&(low, _)| low > 0.0)?;
+    // Fine paces that still grow at the end have not reached the top.
+    let grows = fine && paces[from..].is_sorted() && paces[from] < last;
+    (!grows).then(|| (Estimate { value: simplest(low, high), range: Some((low, high)) }, from))
+}
+
+fn running_sums(paces: &[f64]) -> Vec<f64> {
+    let sums = paces.iter().scan(0.0, |sum, pace| {
+        *sum += pace;
+        Some(*sum)
+    });
+    std::iter::once(0.0).chain(sums).collect()
+}
+
+/// The open range of speeds that pass within a pixel of every position.
+fn slopes(positions: &[f64]) -> Option<(f64, f64)> {
+    let (mut low, mut high) = (f64::MIN, f64::MAX);
+    for (from, to) in (0..positions.len()).rev().flat_map(|to| (0..to).map(move |from| (from, to))) {
+        let (gain, ticks) = (positions[to] - positions[from], (to - from) as f64);
+        (low, high) = (low.max((gain - 1.0) / ticks), high.min((gain + 1.0) / ticks));
+        if low >= high {
+            return None;
+        }
+    }
+    Some((low, high))
+}
+
+/// The binary fraction with the fewest digits inside the range.
+fn simplest(low: f64, high: f64) -> f64 {
+    let on_grid = |digits: i32| ((low * 2f64.powi(digits)).floor() + 1.0) / 2f64.powi(digits);
+    (0..=8).map(on_grid).find(|&value| value < high).unwrap_or(low.midpoint(high))
+}
+
+/// How fast `gains` climb from 0 toward `span`, which they needn't reach. Idle ticks at first are lag.
+pub(super) fn rate(gains: &[f64], span: f64, fine: bool) -> Estimate {
+    let idle = gains.iter().take_while(|&&gain| gain == 0.0).count();
+    let gains = &gains[idle..];
+    let ramp = gains.iter().take_while(|&&gain| gain < span).count();
+    let Some(&last) = gains.last() else { return Estimate::exact(0.0) };
+    if gains.iter().all(|&gain| gain == span) {
+        return Estimate::exact(span);
+    }
+    let steps: Vec<f64> =
+        (0..ramp).map(|at| gains[at] - at.checked_sub(1).map_or(0.0, |before| gains[before])).collect();
+    if let Some((&step, ticks)) = commonest(&steps, |a, b| a == b).filter(|_| fine)
+        && step > 0.0
+        && ticks as f64 >= CONSTANT_SHARE * ramp as f64
+        // One step and then the top is a steady rate only if the second step is no larger.
+        && (ticks > 1 || 2.0 * step >= span)
+    {
+        return Estimate::exact(step);
+    }
+    // Otherwise the steady rate that would lose as much ground, give or take two pixels.
+    // Whole pixels can't tell an idle tick from a slow one.
+    let (covered, hidden) = (gains.iter().sum::<f64>(), if fine { 0 } else { idle });
+    let at = |covered: f64, earlier: usize| {
+        let ticks = (gains.len() + earlier) as f64;
+        match ramp < gains.len() {
+            true => span / (2.0 * (ticks - covered / span) + 1.0).max(1.0),
+            false => (2.0 * covered / (ticks * (ticks + 1.0))).clamp(0.0, last.max(span)),
+        }
+    };
+    let value = (at(covered, hidden.saturating_sub(1)) * 1024.0).round() / 1024.0;
+    Estimate { value, range: Some((at(covered - 2.0, hidden), at(covered + 2.0, 0))) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn ramp(rate: f64, top: f64, ticks: u32) -> Vec<f64> {
+        (1..=ticks).map(|tick| top.min(rate * f64::from(tick))).collect()
+    }
+
+    fn in_whole_pixels(paces: &[f64]) -> Vec<f64> {
+        running_sums(paces).windows(2).map(|pair| pair[1].floor() - pair[0].floor()).collect()
+    }
+
+    #[test]
+    fn a_ramp_that_is_cut_off_has_a_rate_and_no_top_speed() {
+        let paces = ramp(1.0 / 128.0, 2.0, 100);
+        assert_eq!(top_speed(&paces, true), None);
+        assert_eq!(rate(&paces, 2.0, true), Estimate::exact(1.0 / 128.0));
+    }
+
+    #[test]
+    fn whole_pixels_give_ranges_that_hold_the_truth() {
+        let paces = in_whole_pixels(&ramp(0.0625, 1.375, 120));
+        let (top, _) = top_speed(&paces, false).unwrap();
+        assert_eq!((top.value, top.pinned()), (1.375, None));
+        let (low, high) = rate(&paces, top.value, false).range.unwrap();
+        assert!(low < 0.0625 && 0.0625 < high && high < 0.15, "{low} to {high}");
+    }
+
+    #[test]
+    fn a_ramp_of_two_slopes_pins_no_rate() {
+        let paces: Vec<f64> = ramp(0.25, 1.0, 4).into_iter().chain([1.125, 1.25, 1.375, 1.5, 1.625, 1.625]).collect();
+        assert_eq!(rate(&paces, 1.625, true).pinned(), None);
+    }
+}

@@ -1,0 +1,111 @@
+//! Jumps with a run-up, from wherever there is room for one.
+
+use super::ground::Going;
+use super::leap::{Leap, Until};
+use super::pawn::{HEADINGS, Heading, Pawn};
+use super::terrain::Terrain;
+use super::{Bench, Gap};
+use crate::emulator::Buttons;
+
+/// Ticks at the top speed before the press, for a game that counts them.
+const SETTLING: usize = 2;
+/// Unhindered jumps of which the highest is taken, since a ceiling may just graze one.
+const CLEAR_JUMPS: usize = 3;
+/// Run-ups tried for each of `Effort::tries`.
+const RUN_UPS: usize = 12;
+
+/// A jump as it was flown, in pixels from the press.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Flown {
+    /// The horizontal speed at the press.
+    pub pace: f64,
+    pub height: i32,
+    /// To where it is back at its first height. `None` if something was in the way.
+    pub distance: Option<f64>,
+    /// Frame, distance and height after each tick. Frame 0 is that of the press.
+    pub path: Vec<(u32, f64, i32)>,
+}
+
+impl Flown {
+    pub(super) fn of(leap: &Leap, pace: f64) -> Flown {
+        let (log, back_down) = (leap.log(), leap.back_down());
+        let point = |tick: usize| {
+            let height = if Some(tick) == back_down { 0 } else { leap.height(tick) };
+            ((log[tick].age - log[1].age) as u32, (log[tick].x - log[0].x).abs(), height)
+        };
+        let path: Vec<(u32, f64, i32)> = (1..=back_down.or(leap.landing).unwrap_or(leap.apex)).map(point).collect();
+        let distance = path.last().filter(|_| is_clear(leap) || pace == 0.0 && back_down.is_some()).map(|end| end.1);
+        Flown { pace, height: leap.peak(), distance, path }
+    }
+}
+
+/// It comes back down, and no wall stops it or enemy turns it on the way.
+fn is_clear(leap: &Leap) -> bool {
+    let Some(end) = leap.back_down() else { return false };
+    let sign = (leap.log()[end].x - leap.log()[0].x).signum();
+    let gains: Vec<f64> = leap.log()[..=end].windows(4).map(|ticks| sign * (ticks[3].x - ticks[0].x)).collect();
+    let start = gains.iter().take_while(|&&gain| gain < 1.0).count();
+    start < gains.len() / 2 && gains[start..].iter().all(|&gain| gain >= 0.75)
+}
+
+/// A pawn about to press, what else it holds, and the jump that follows.
+pub(super) struct RunUp<'a> {
+    pub pawn: Pawn<'a>,
+    pub also: Buttons,
+    pub leap: Leap<'a>,
+}
+
+pub(super) fn at_top_speed(bench: &Bench, terrain: &Terrain, going: &Going, movie: &str) -> Result<Flown, Gap> {
+    bench.has_frames()?;
+    let best = best_after(bench, terrain, going, (going.steady + SETTLING).min(going.walk.free));
+    let leap = best.ok_or("no run-up was found with clear air at its end")?.leap;
+    bench.film(movie, &leap.pawn);
+    Ok(Flown::of(&leap, going.stride.top_speed.value))
+}
+
+/// The freest jump that follows `ticks` of that gait.
+pub(super) fn best_after<'a>(bench: &Bench, terrain: &Terrain<'a>, going: &Going, ticks: usize) -> Option<RunUp<'a>> {
+    let starts = terrain.places.iter().flat_map(|place| HEADINGS.map(|heading| (&place.pawn, heading)));
+    let standing = &bench.standing;
+    let mut found: Vec<RunUp> = Vec::new();
+    for (from, heading) in starts.take(RUN_UPS * bench.effort.tries) {
+        let unhindered = |run_up: &RunUp| standing.stops_abruptly() || !run_up.leap.stops_abruptly();
+        found.extend(run_up(from, heading, going, ticks).filter(unhindered));
+        let full = found.iter().filter(|run_up| is_clear(&run_up.leap) && run_up.leap.peak() >= standing.peak() - 1);
+        if full.count() >= CLEAR_JUMPS.min(bench.effort.tries) || bench.has_frames().is_err() {
+            break;
+        }
+    }
+    // A jump lower than the standing one, or unlike it, may have met a ceiling or a spring: it needs a witness.
+    let peaks: Vec<i32> = found.iter().map(|run_up| run_up.leap.peak()).collect();
+    let near = |a: i32, b: i32| (a - b).abs() <= 1;
+    let believed =
+        |&peak: &i32| near(peak, standing.peak()) || peaks.iter().filter(|&&other| near(peak, other)).count() > 1;
+    let highest = peaks.iter().copied().filter(believed).max()?;
+    found.retain(|run_up| near(run_up.leap.peak(), highest));
+    // Where the take-off is the standing one, a lower jump was hindered.
+    found.retain(|run_up| highest >= standing.peak() - 2 || run_up.leap.onset() != standing.onset());
+    found.into_iter().rev().max_by_key(|run_up| (is_clear(&run_up.leap), run_up.leap.peak()))
+}
+
+fn run_up<'a>(from: &Pawn<'a>, heading: Heading, going: &Going, ticks: usize) -> Option<RunUp<'a>> {
+    /// How far a run-up may stray from the measured one, as a share and in pixels: left and right often round differently.
+    const SLACK: (f64, f64) = (0.05, 2.0);
+    let (mut pawn, also) = (from.mark(), heading.button().and(going.button));
+    for tick in 1..=ticks {
+        let (now, expected) = (pawn.tick(also), going.walk.gain(tick));
+        let strays = (heading.sign() * (now.x - from.now().x) - expected).abs() > expected * SLACK.0 + SLACK.1;
+        let stopped = now.pace == 0.0
+            && going.walk.log()[tick].pace.abs() >= 1.0
+            && going.walk.log()[tick - 1].pace.abs() >= 1.0
+            && tick == ticks;
+        if pawn.lost || strays || stopped || (now.y - from.now().y).abs() > pawn.senses.y_slack() {
+            return None;
+        }
+    }
+    let leap = Leap::new(&pawn, also, Until::Landing)?;
+    // A player who was already falling made an air jump, or a buffered one.
+    let grounded = pawn.now().climb >= from.log[0].climb.map(|climb| climb.min(0.0))
+        && leap.lift <= 2 + pawn.senses.player.held.takeoff + 2;
+    (grounded && leap.apex < leap.pawn.ticks()).then_some(RunUp { pawn, also, leap })
+}

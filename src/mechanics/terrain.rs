@@ -1,0 +1,196 @@
+//! A bounded look around the level, for run-ups, ledges and ceilings.
+
+use std::collections::VecDeque;
+
+use rustc_hash::FxHashSet;
+
+use super::Bench;
+use super::leap::{Leap, Until};
+use super::pawn::{HEADINGS, Heading, Pawn, Sample};
+use crate::emulator::Buttons;
+
+/// Time for the slowest build-up of speed, and to cross more than a screen.
+pub(super) const LONGEST_WALK: usize = 360;
+/// Some characters turn round or inch forward for this many ticks before they walk.
+const SLOW_START: usize = 24;
+/// A walk that gains no pixel in this many ticks has met a wall.
+const STALL_TICKS: usize = 8;
+/// A fall takes up to this many ticks to show as a pixel.
+const SAG_TICKS: usize = 6;
+/// A standing player may sink and be pushed back over this many ticks, and jump as measured on only one.
+const SINKING_TICKS: usize = 3;
+/// Pixels between the places that a walk yields: less than a block and a body together.
+const SPACING: f64 = 20.0;
+/// Places in one square of this side are one place.
+const CELL: f64 = 16.0;
+/// The search ends early once it has this many each of long walks, ledges and ceilings.
+const PLENTY: usize = 3;
+const LONG_WALK: usize = 90;
+/// A jump this much lower than the standing jump met something.
+const CUT_SHORT: i32 = 3;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum End {
+    Wall,
+    Drop,
+    /// A slope, an enemy or another room.
+    Upset,
+    Open,
+}
+
+/// A direction held from rest, for as long as the ground is level.
+#[derive(Clone)]
+pub(super) struct Walk<'a> {
+    pub from: Pawn<'a>,
+    pub heading: Heading,
+    /// At the end. Its log is the walk's.
+    pub pawn: Pawn<'a>,
+    pub end: End,
+    /// The ticks that the end hasn't touched.
+    pub free: usize,
+}
+
+impl<'a> Walk<'a> {
+    pub(super) fn new(from: &Pawn<'a>, heading: Heading, also: Buttons, longest: usize) -> Walk<'a> {
+        let (mut pawn, start) = (from.mark(), from.now());
+        let (mut furthest, mut gained_at, mut level_at) = (0.0, 0, 0);
+        let (end, free) = loop {
+            let (now, tick) = (pawn.tick(heading.button().and(also)), pawn.ticks());
+            let (gain, rise) = (heading.sign() * (now.x - start.x), now.y - start.y);
+            if gain >= furthest + 1.0 {
+                (furthest, gained_at) = (gain, tick);
+            }
+            level_at = if rise.abs() <= 1.0 { tick } else { level_at };
+            if pawn.lost || rise > 2.0 * from.senses.y_slack() || gain < furthest - CELL / 2.0 {
+                break (End::Upset, gained_at.min(level_at).saturating_sub(2));
+            } else if rise < -2.0 * from.senses.y_slack() {
+                break (End::Drop, level_at.saturating_sub(SAG_TICKS).min(gained_at));
+            } else if tick >= (gained_at + STALL_TICKS).max(SLOW_START) {
+                break (End::Wall, gained_at.saturating_sub(1));
+            } else if tick >= longest {
+                break (End::Open, gained_at.saturating_sub(1));
+            }
+        };
+        Walk { from: from.mark(), heading, pawn, end, free }
+    }
+
+    pub(super) fn log(&self) -> &[Sample] {
+        &self.pawn.log[..=self.free]
+    }
+
+    /// Pixels gained by a tick.
+    pub(super) fn gain(&self, tick: usize) -> f64 {
+        self.heading.sign() * (self.pawn.log[tick].x - self.pawn.log[0].x)
+    }
+
+    /// The pawn after some of its ticks, for a walk with no other button.
+    pub(super) fn after(&self, ticks: usize) -> Pawn<'a> {
+        let mut pawn = self.from.clone();
+        pawn.hold(self.heading.button(), ticks);
+        pawn
+    }
+
+    /// Whether a walk from `start` would only repeat part of this one.
+    fn covers(&self, start: Sample, heading: Heading) -> bool {
+        let ahead = heading.sign() * (start.x - self.pawn.log[0].x);
+        let reach = self.gain(self.pawn.ticks()) - if self.end == End::Open { 2.0 * SPACING } else { -1.0 };
+        heading == self.heading && (start.y - self.pawn.log[0].y).abs() < 3.0 && (-2.0..=reach).contains(&ahead)
+    }
+}
+
+/// Somewhere that the player can stand and jump.
+pub(super) struct Place<'a> {
+    pub pawn: Pawn<'a>,
+    /// Up to its apex.
+    pub jump: Leap<'a>,
+    /// The jump there is lower than the standing jump.
+    pub is_low: bool,
+}
+
+/// Nearer things come first.
+#[derive(Default)]
+pub(super) struct Terrain<'a> {
+    pub places: Vec<Place<'a>>,
+    pub walks: Vec<Walk<'a>>,
+}
+
+impl<'a> Terrain<'a> {
+    /// The walks that got anywhere, those with room to spare first.
+    pub(super) fn runways(&self) -> Vec<&Walk<'a>> {
+        let mut walks: Vec<&Walk> = self.walks.iter().filter(|walk| walk.gain(walk.free) >= CELL / 2.0).collect();
+        walks.sort_by_key(|walk| std::cmp::Reverse(walk.free.min(LONG_WALK)));
+        walks
+    }
+
+    pub(super) fn is_walkable(&self) -> bool {
+        self.walks.iter().any(|walk| walk.gain(walk.pawn.ticks()) >= CELL / 2.0)
+    }
+
+    fn has_plenty(&self) -> bool {
+        let counts = [
+            self.walks.iter().filter(|walk| walk.free >= LONG_WALK).count(),
+            self.walks.iter().filter(|walk| walk.end == End::Drop).count(),
+            self.places.iter().filter(|place| place.is_low).count(),
+        ];
+        counts.iter().all(|&count| count >= PLENTY)
+    }
+}
+
+/// Walks everywhere that it can, and then jumps to what it can't walk to.
+pub(super) fn explore<'a>(bench: &Bench<'a>) -> Terrain<'a> {
+    let (mut terrain, mut visited) = (Terrain::default(), FxHashSet::default());
+    let (mut arrivals, mut hops) = (VecDeque::from([bench.home.clone()]), 0);
+    let deadline = bench.spent() + bench.effort.exploring;
+    while bench.spent() < deadline && !(arrivals.is_empty() && terrain.has_plenty()) {
+        let Some(arrival) = arrivals.pop_front() else {
+            let Some(place) = terrain.places.get(hops) else { break };
+            let hop = |heading: Heading| Some(Leap::new(&place.pawn, heading.button(), Until::Landing)?.pawn);
+            arrivals.extend(HEADINGS.into_iter().filter_map(hop));
+            // Up first and then across reaches a ledge overhead, and lands short of a long jump.
+            arrivals.extend(HEADINGS.map(|heading| {
+                let (mut pawn, jump) = (place.pawn.clone(), place.pawn.senses.button);
+                pawn.hold(jump, place.jump.apex / 2);
+                pawn.hold(jump.and(heading.button()), place.jump.apex);
+                pawn
+            }));
+            hops += 1;
+            continue;
+        };
+        let Some(mut pawn) = (if visited.is_empty() { Some(arrival) } else { arrival.at_rest() }) else { continue };
+        let here = pawn.now();
+        if !visited.insert([here.x, here.y].map(|pixels| (pixels / CELL).round() as i32)) {
+            continue;
+        }
+        // A dead, swimming or powered-up player doesn't take off as the measured one does.
+        let same = |jump: &Leap| jump.onset().is_none() || jump.onset() == bench.standing.onset();
+        let jump = (0..SINKING_TICKS).find_map(|_| {
+            let jump = Leap::new(&pawn, Buttons::NONE, Until::Apex).filter(same);
+            pawn.hold(Buttons::NONE, usize::from(jump.is_none()));
+            jump
+        });
+        let (Some(jump), pawn) = (jump, pawn.mark()) else { continue };
+        for heading in HEADINGS {
+            if !terrain.walks.iter().any(|walk| walk.covers(here, heading)) {
+                let walk = Walk::new(&pawn, heading, Buttons::NONE, LONGEST_WALK);
+                arrivals.extend(stops(&walk));
+                terrain.walks.push(walk);
+            }
+        }
+        let is_low = jump.peak() <= bench.standing.peak() - CUT_SHORT;
+        terrain.places.push(Place { pawn, jump, is_low });
+    }
+    terrain
+}
+
+/// Pawns along a walk, the furthest first, since the walk back from there is the longest.
+fn stops<'a>(walk: &Walk<'a>) -> impl Iterator<Item = Pawn<'a>> + use<'a> {
+    let (mut pawn, mut stops) = (walk.from.clone(), Vec::new());
+    for tick in 1..=walk.free {
+        pawn.tick(walk.heading.button());
+        if walk.gain(tick) >= SPACING * (stops.len() + 1) as f64 {
+            stops.push(pawn.mark());
+        }
+    }
+    stops.push(walk.pawn.mark());
+    stops.into_iter().rev()
+}

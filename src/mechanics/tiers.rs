@@ -1,0 +1,206 @@
+//! Take-offs other than the standing one: picked by the pace, by the run button, or by a crouch.
+
+use super::ground::{Going, spare_button};
+use super::leap::{Leap, Onset, Until};
+use super::pawn::Pawn;
+use super::running::{self, Flown, RunUp};
+use super::terrain::Terrain;
+use super::{Bench, Gap, tier_rule};
+use crate::emulator::Buttons;
+use crate::model::{Interval, Rule, When};
+
+/// Where the take-off changes with every pace, this many stand for the rest.
+const MOST_TIERS: usize = 7;
+/// Crouches tried, in ticks. The shorter is for a player whom an enemy soon reaches.
+const CROUCHES: [usize; 2] = [150, 70];
+/// Ticks for which the run button is down before the press.
+const RUN_BUTTON_LEAD: usize = 4;
+/// Peaks that differ by less are one jump, from different fractions of a pixel.
+const OTHER_PEAK: i32 = 3;
+
+pub(crate) struct Takeoff {
+    pub when: When,
+    /// The paces between which `When::Moving`'s threshold lies, where it isn't pinned.
+    pub threshold_range: Option<(f64, f64)>,
+    /// With the ranges of its unpinned constants. `None` if no rule explains it.
+    pub rule: Option<(Rule, Vec<Interval>)>,
+    pub flown: Option<Flown>,
+}
+
+fn flown(bench: &Bench, run_up: &RunUp, movie: &str) -> Flown {
+    bench.film(movie, &run_up.leap.pawn);
+    Flown::of(&run_up.leap, run_up.leap.log()[1].pace.abs())
+}
+
+fn takeoff(bench: &Bench, when: When, run_up: RunUp, movie: &str) -> Takeoff {
+    Takeoff {
+        when,
+        threshold_range: None,
+        rule: tier_rule::fit(bench, &run_up),
+        flown: Some(flown(bench, &run_up, movie)),
+    }
+}
+
+/// Whether a leap took off otherwise than the standing jump.
+fn differs(bench: &Bench, leap: &Leap) -> bool {
+    match leap.onset().zip(bench.standing.onset()) {
+        Some((onset, standing)) => onset != standing,
+        None => leap.peak() - bench.standing.peak() >= OTHER_PEAK,
+    }
+}
+
+pub(super) fn by_state<'a>(bench: &Bench<'a>) -> Vec<Takeoff> {
+    // A standing jump after `ticks` of `before`, if it is another jump than the one after as long a wait.
+    let after = |before: Buttons, ticks: usize, also: Buttons| {
+        let jump = |before: Buttons, also: Buttons| {
+            let mut pawn = bench.home.clone();
+            pawn.hold(before, ticks);
+            // Down may drop through a floor or climb, and the other button may be a second jump button.
+            let stayed = pawn.log.iter().all(|sample| sample.y.abs() <= 8.0) && !pawn.lost;
+            let leap = Leap::new(&pawn, also, Until::Landing).filter(|_| stayed)?;
+            Some(RunUp { pawn, also, leap })
+        };
+        let is_higher = |run_up: &RunUp| differs(bench, &run_up.leap) && run_up.leap.peak() > bench.standing.peak();
+        let other = jump(before, also).filter(is_higher)?;
+        jump(Buttons::NONE, Buttons::NONE).filter(|control| !differs(bench, &control.leap)).map(|_| other)
+    };
+    let running = spare_button(bench).and_then(|button| after(button, RUN_BUTTON_LEAD, button));
+    let mut takeoffs = Vec::from_iter(running.map(|run_up| takeoff(bench, When::Running, run_up, "run-button-jump")));
+
+    let mut crouches = [Buttons::NONE, Buttons::DOWN].into_iter().flat_map(|also| CROUCHES.map(|ticks| (ticks, also)));
+    let charged = crouches.find_map(|(ticks, also)| {
+        Some((ticks, bench.has_frames().ok().and_then(|()| after(Buttons::DOWN, ticks, also))?))
+    });
+    if let Some((mut enough, mut run_up)) = charged {
+        let mut too_few = 0;
+        while too_few + 1 < enough {
+            let ticks = too_few.midpoint(enough);
+            match after(Buttons::DOWN, ticks, run_up.also) {
+                Some(sooner) => (enough, run_up) = (ticks, sooner),
+                None => too_few = ticks,
+            }
+        }
+        takeoffs.push(takeoff(bench, When::Charged(enough as u32), run_up, "charged-jump"));
+    }
+    takeoffs
+}
+
+/// A press after some ticks of a gait.
+struct Press<'a> {
+    going: &'a Going<'a>,
+    ticks: usize,
+    /// The pace before the tick of the press, and after it.
+    paces: (f64, f64),
+    onset: Onset,
+}
+
+/// Presses on each tick of a run-up, and finds the paces at which the take-off changes.
+pub(super) fn by_pace<'a>(
+    bench: &Bench<'a>,
+    terrain: &Terrain<'a>,
+    walk: &'a Going<'a>,
+    run: Option<&'a Going<'a>>,
+) -> Result<Vec<Takeoff>, Gap> {
+    bench.has_frames()?;
+    let (Some(standing), true) = (bench.standing.onset(), bench.home.senses.has_fine_pace()) else {
+        return by_height(bench, terrain, [Some(walk), run]);
+    };
+    let mut presses = presses_along(walk);
+    let walking = walk.stride.top_speed.value;
+    presses.extend(run.into_iter().flat_map(presses_along).filter(|press| press.paces.0 >= walking));
+    let mut tiers: Vec<&[Press]> = presses.chunk_by(|a, b| a.onset == b.onset).collect();
+    let returns = |at: usize| {
+        tiers[at][0].onset == standing || tiers[..at].iter().any(|tier| tier[0].onset == tiers[at][0].onset)
+    };
+    if tiers.is_empty() || (1..tiers.len()).any(returns) {
+        return Err("take-offs along a run-up follow no order");
+    }
+    let mut slower = 0.0;
+    let (mut takeoffs, stride) = (Vec::new(), tiers.len().div_ceil(MOST_TIERS));
+    tiers = tiers.into_iter().rev().step_by(stride).rev().collect();
+    for tier in tiers {
+        let (first, last) = (&tier[0], &tier[tier.len() - 1]);
+        if first.onset != standing {
+            let range = (slower, first.paces.1.max(first.paces.0));
+            let pinned = threshold(bench, first, range.0).filter(|_| stride == 1);
+            // Another pace within the tier takes off from elsewhere, which may have more room.
+            let at = |press: &Press<'a>| {
+                let run_up = running::best_after(bench, terrain, press.going, press.ticks)?;
+                Some(run_up).filter(|run_up| run_up.leap.onset() == Some(first.onset))
+            };
+            let (mut run_up, mut rule) = (None, None);
+            for press in [&tier[tier.len() / 2], last, first] {
+                if let Some(next) = rule.is_none().then(|| at(press)).flatten() {
+                    (rule, run_up) = (tier_rule::fit(bench, &next), Some(next));
+                }
+            }
+            let (when, movie) = (When::Moving(pinned.unwrap_or(range.1)), format!("tier-{}", takeoffs.len() + 1));
+            let flown = run_up.map(|run_up| flown(bench, &run_up, &movie));
+            takeoffs.push(Takeoff { when, threshold_range: pinned.is_none().then_some(range), rule, flown });
+        }
+        slower = last.paces.0.min(last.paces.1);
+    }
+    Ok(takeoffs)
+}
+
+fn presses_along<'a>(going: &'a Going<'a>) -> Vec<Press<'a>> {
+    let (walk, mut pawn) = (&going.walk, going.walk.from.clone());
+    let buttons = walk.heading.button().and(going.button);
+    let press = |ticks: usize| {
+        let onset = Leap::new(&pawn, buttons, Until::Onset).and_then(|leap| leap.onset());
+        let before = pawn.now().pace.abs();
+        Some(Press { going, ticks, paces: (before, pawn.tick(buttons).pace.abs()), onset: onset? })
+    };
+    (0..(going.steady + 3).min(walk.free)).filter_map(press).collect()
+}
+
+/// The least pace that gives the take-off of `press`, by writing paces between `slower` and its own.
+///
+/// A game may steer before it looks at the pace, or after. With the direction held and then released,
+/// either the pace written is the same both times, or the pace that the tick makes of it.
+fn threshold(bench: &Bench, press: &Press, slower: f64) -> Option<f64> {
+    let (going, grain) = (press.going, bench.home.senses.x_speed.as_ref()?.grain());
+    let (heading, mut moving) = (going.walk.heading, going.walk.from.clone());
+    moving.hold(heading.button().and(going.button), press.ticks);
+    let least = |also: Buttons| {
+        let gives = |units: i32| {
+            let mut pawn: Pawn = moving.clone();
+            pawn.set_pace(heading.sign() * f64::from(units) * grain)?;
+            let leap = Leap::new(&pawn, also, Until::Onset)?;
+            (leap.onset() == Some(press.onset)).then(|| leap.log()[1].pace.abs())
+        };
+        let margin = going.stride.acceleration.value + going.stride.braking.value;
+        let mut low = ((slower - margin).max(0.0) / grain) as i32;
+        let highs =
+            [press.paces.1, press.paces.1 + going.stride.braking.value].map(|pace| (pace / grain).ceil() as i32);
+        let (mut high, mut after) = highs.into_iter().find_map(|high| Some((high, gives(high)?)))?;
+        gives(low).is_none().then_some(())?;
+        while low + 1 < high {
+            let units = low.midpoint(high);
+            match gives(units) {
+                Some(pace) => (high, after) = (units, pace),
+                None => low = units,
+            }
+        }
+        Some((f64::from(high) * grain, after))
+    };
+    let (held, released) = (least(heading.button().and(going.button))?, least(going.button)?);
+    [(held.0, released.0), (held.1, released.1)].into_iter().find(|(a, b)| a == b).map(|(pace, _)| pace)
+}
+
+/// Where only whole pixels show, by the jump at each top speed.
+fn by_height(bench: &Bench, terrain: &Terrain, goings: [Option<&Going>; 2]) -> Result<Vec<Takeoff>, Gap> {
+    let (mut takeoffs, mut slower, mut peak) = (Vec::new(), 0.0, bench.standing.peak());
+    for going in goings.into_iter().flatten() {
+        let run_up = running::best_after(bench, terrain, going, (going.steady + 2).min(going.walk.free));
+        let (run_up, pace) =
+            (run_up.ok_or("no run-up was found with clear air at its end")?, going.stride.top_speed.value);
+        if (run_up.leap.peak() - peak).abs() >= OTHER_PEAK {
+            peak = run_up.leap.peak();
+            let found = takeoff(bench, When::Moving(pace), run_up, &format!("tier-{}", takeoffs.len() + 1));
+            takeoffs.push(Takeoff { threshold_range: Some((slower, pace)), ..found });
+        }
+        slower = pace;
+    }
+    Ok(takeoffs)
+}
