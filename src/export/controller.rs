@@ -52,8 +52,8 @@ pub(super) fn controls_in(block: &[Statement]) -> Vec<Parameter> {
 
 fn heading(model: &Model) -> Vec<String> {
     // Nothing that could end a comment, or a page's script, or reverse the text.
-    let inert = |c: char| if c.is_alphanumeric() || c.is_ascii_graphic() && c != '<' { c } else { ' ' };
-    let name: String = model.name.chars().take(LONGEST_NAME).map(inert).collect();
+    let is_active = |c: char| c.is_control() || matches!(c, '<' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let name = model.name.chars().take(LONGEST_NAME).collect::<String>().replace(is_active, " ");
     let source = match model.constants_from {
         Source::Ram => "the game's RAM",
         Source::Pixels => "pixels",

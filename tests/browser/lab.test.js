@@ -39,14 +39,19 @@ function shown(page, field) {
 /** @type {(page: Page, ...fields: string[]) => Promise<(string | undefined)[]>} */
 const lastLane = (page, ...fields) => Promise.all(fields.map(async (field) => (await shown(page, field)).at(-1)));
 
-/** @param {Page} page */
-function allHaveLanded(page) {
-  return page.waitForFunction(() =>
-    [...document.querySelectorAll(".lane")].every((lane) => {
-      const [phase, peak] = ["phase", "peak"].map((field) => lane.querySelector(`[data-shows=${field}]`)?.textContent);
-      return phase === "ground" && peak !== "0";
-    }),
-  );
+/**
+ * Each lane's peak, read once its jump is on the way down. A held button may start another after the landing.
+ * @param {Page} page
+ */
+function peaks(page) {
+  return page.locator(".lane").evaluateAll((lanes) => {
+    const peakOf = async (/** @type {Element} */ lane) => {
+      const read = (/** @type {string} */ field) => Number(lane.querySelector(`[data-shows=${field}]`)?.textContent);
+      while (read("height") >= read("peak")) await new Promise(requestAnimationFrame);
+      return read("peak");
+    };
+    return Promise.all(lanes.map(peakOf));
+  });
 }
 
 /**
@@ -84,8 +89,7 @@ for (const [device, options, press] of PRESSES) {
       const four = demos.slice(0, first + 4).slice(-4);
       await choose(page, ...four.map((game) => game.name));
       const release = await press(page);
-      await allHaveLanded(page);
-      assert.deepEqual((await shown(page, "peak")).map(Number), four.map((game) => game.max_height));
+      assert.deepEqual(await peaks(page), four.map((game) => game.max_height));
       await release();
     }
   });
@@ -136,7 +140,7 @@ pageTest("each game keeps its console's frame rate", {}, async (page) => {
   await page.reload();
   await choose(page, "Metroid (re-creation)", MARKUP);
   await page.keyboard.press("z");
-  await allHaveLanded(page);
+  await peaks(page);
   await page.clock.pauseAt(3_600_000);
   await page.clock.runFor(32);
   await page.keyboard.press("r");

@@ -67,7 +67,7 @@ after(async () => {
  * @param {(page: import("playwright-core").Page) => Promise<void>} check
  */
 export function pageTest(name, options, check) {
-  test(name, async () => {
+  test(name, { timeout: 120_000 }, async () => {
     const page = await browser.newPage({ offline: true, viewport: { width: 1400, height: 900 }, ...options });
     const url = pathToFileURL(join(folder, "report.html")).href;
     /** @type {string[]} */

@@ -131,7 +131,7 @@ impl Dice {
         };
         let clock = Clock { skip_every: 6, first_skip: self.pick(&[0, 2, 5]) };
         Model {
-            name: format!("seed {seed} */ \"\"\"\n\u{2028}</script> é \\"),
+            name: format!("seed {seed} */ \"\"\"\n\u{2028}</script> é e\u{301} 🍄 \\"),
             clock: self.maybe(0.25, &[clock]).unwrap_or_default(),
             input_lag: self.pick(&[0, 0, 0, 1, 3]),
             start_fraction: self.pick(&[0.0, 0.1875, 0.99609375]),
