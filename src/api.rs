@@ -57,6 +57,12 @@ impl Options {
         self
     }
 
+    /// Measures the standing jump and its model, and skips the other mechanics.
+    pub fn standing_only(mut self, standing_only: bool) -> Options {
+        self.inner.standing_only = standing_only;
+        self
+    }
+
     /// Seeds the search.
     pub fn seed(mut self, seed: u64) -> Options {
         self.inner.seed = seed;

@@ -92,7 +92,9 @@ def main(hangtime: str, script: str, with_starts: Path, without: Path) -> None:
     for what, jumps in [("From a bare ROM, with every mechanic", True), ("Giving up on a bare ROM", False)]:
         line(what, [cost for cost in costs if (json.loads(cost.output)["status"] == "ok") == jumps], peer_seconds)
 
-    print("\n| Games | Threads | Measuring, s | Memory while measuring, MB | With the study, MB |\n|--:|--:|--:|--:|--:|")
+    print(
+        "\n| Games | Threads | Measuring, s | Memory while measuring, MB | With the study, MB |\n|--:|--:|--:|--:|--:|"
+    )
     for count, jobs in [(100, 1), (100, 2), (1000, 2)]:
         seconds, measuring, whole = batch(hangtime, started, count, jobs)
         print(f"| {count} | {jobs} | {seconds:.1f} | {measuring:.0f} | {whole:.0f} |", flush=True)

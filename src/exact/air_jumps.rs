@@ -59,8 +59,8 @@ pub(crate) fn find(rig: &Rig, hold: usize) -> Option<Found> {
         };
         // A little early, so that a short air jump doesn't leave each press lower than the last.
         let press = frame.saturating_sub(PRESS).max(since);
-        let next =
-            rig.record(Script::presses(take.script.presses.iter().cloned().chain([press..press + hold.max(PRESS)])));
+        let next = rig
+            .record(Script::presses(take.script.presses.iter().cloned().chain(Some(press..press + hold.max(PRESS)))));
         if relaunches(&next).len() <= count as usize {
             return Some(Found { count: Some(count), shown_by: take });
         }

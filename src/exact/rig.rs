@@ -46,7 +46,7 @@ pub(crate) enum Meddling {
 
 impl Script {
     pub(crate) fn hold(frames: usize) -> Script {
-        Script::presses([0..frames])
+        Script::presses(std::iter::once(0..frames))
     }
 
     pub(crate) fn presses(presses: impl IntoIterator<Item = std::ops::Range<usize>>) -> Script {

@@ -160,7 +160,7 @@ impl Columns {
             let values = self.values(byte);
             let follows = rows
                 .iter()
-                .filter(|&&(row, this, _)| this.abs() >= 2.0)
+                .filter(|(_, this, _)| this.abs() >= 2.0)
                 .all(|&(row, this, _)| values[row] * this >= 0.0 || (values[row] * this).abs() < 8.0);
             follows
                 && values.iter().all(|value| value.abs() <= 8.0)

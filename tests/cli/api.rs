@@ -7,7 +7,7 @@ fn a_program_measures_a_game_and_replays_its_model() {
     let sandbox = Sandbox::new();
     let spec = crate::demo::cartridge::Spec::default();
     sandbox.write("game.nes", spec.assemble());
-    let options = hangtime::Options::new().core("fast").unwrap().button("a").unwrap();
+    let options = hangtime::Options::new().core("fast").unwrap().button("a").unwrap().standing_only(true);
     let jump = hangtime::measure(sandbox.path("game.nes"), &options).unwrap();
     assert_eq!((jump.text("status").as_deref(), jump.text("has_control").as_deref()), (Some("ok"), Some("false")));
     assert_eq!((jump.number("takeoff_speed"), jump.number("year"), jump.number("no such")), (Some(5.0), None, None));
