@@ -8,7 +8,7 @@ mod scripts;
 mod thresholds;
 
 pub(crate) use learn::{Learnt, learn};
-pub(crate) use rig::{Meddling, Rig, Script, Take};
+pub(crate) use rig::{Rig, Script, Take};
 
 use crate::arcs::{Jumps, Trial};
 use crate::emulator::Buttons;

@@ -6,7 +6,7 @@ mod stage;
 
 pub(crate) use player::{Miss, Player, TAP, find as find_player};
 pub(crate) use ruler::{DISPLAY_DELAY, Ruler};
-pub(crate) use stage::{LEAD_IN, Stage};
+pub(crate) use stage::Stage;
 
 use crate::arcs::{Flight, Heights, JumpArc, Jumps, Trial};
 use crate::emulator::{Buttons, Console};

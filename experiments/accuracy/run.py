@@ -71,9 +71,7 @@ def main(hangtime: str, corpus: Path, library: str, out: Path) -> None:
     print(f"- `model_match` is 1 in {perfect} of {len(games)} games.")
     for constant, values in errors.items():
         median, worst = statistics.median(values), max(values)
-        print(
-            f"- The SVR's `{constant}` is off by a median of {median:.1%}, at worst {worst:.0%}, in {len(values)} games."
-        )
+        print(f"- The SVR's `{constant}` errs by {median:.1%} (median) and {worst:.0%} (worst) in {len(values)} games.")
 
 
 if __name__ == "__main__":
