@@ -156,7 +156,7 @@ fn fit_once(name: &str, rig: &Rig, evidence: &[Vec<Take>; 4], air_jumps: Option<
         let fit = |groups: &[usize]| {
             pixels::fit(name, frames_per_second, &takes(groups).iter().map(Take::recording).collect::<Vec<_>>())
         };
-        fit(&[0, 1, 2]).or_else(|| fit(&[0, 1]))
+        fit(&[0, 1]).map(|from_holds| fit(&[0, 1, 2]).unwrap_or(from_holds))
     };
     let model = match from_ram {
         Some(model) if is_physics(&model) || rig.variables.speed.is_some() => model,

@@ -69,6 +69,8 @@ def main(hangtime: str, corpus: Path, library: str, out: Path) -> None:
 
     print(f"\n- The exact model equals every listed constant in {exact} of {listed} games.")
     print(f"- `model_match` is 1 in {perfect} of {len(games)} games.")
+    alone = [f"{game['name']} ({rows[game['name']]['core']})" for game in games if rows[game["name"]]["core"] != "both"]
+    print(f"- Both emulators gave the same arcs in every game but {', '.join(alone) or 'none'}.")
     for constant, values in errors.items():
         median, worst = statistics.median(values), max(values)
         print(f"- The SVR's `{constant}` errs by {median:.1%} (median) and {worst:.0%} (worst) in {len(values)} games.")

@@ -38,7 +38,7 @@ def measure(hangtime: str, out: Path, roms: dict[str, Path], starts: dict[str, P
         lines = [[name, roms[name], starts[name].resolve() if starts else ""] for name in starts or roms]
         csv.writer(file).writerows([["name", "rom", "start"], *lines])
     (out / "parameters.csv").unlink(missing_ok=True)
-    command = [hangtime, "run", str(out / "library.csv"), "--out", str(out), "--core", "fast", "--jobs", "1"]
+    command = [hangtime, "run", str(out / "library.csv"), "--out", str(out), "--core", "fast", "--standing-only"]
     done = subprocess.run(command, capture_output=True, text=True)
     if not (out / "parameters.csv").exists():
         sys.exit(done.stderr)
