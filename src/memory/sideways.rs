@@ -4,8 +4,9 @@ use super::Variable;
 use super::candidates::{Columns, snapshot};
 use crate::emulator::Console;
 
-/// A fraction byte has to remove this share of the jitter in a position's moves.
-const SMOOTHER: f64 = 0.3;
+/// A fraction byte has to remove this share of the jitter in a position's moves. It is small, since a
+/// speed just under a whole number jitters only once in a walk.
+const SMOOTHER: f64 = 0.1;
 /// The mean gap between a speed and the move, where the move has its fraction and where it hasn't.
 const FINE_SLACK: f64 = 0.12;
 const COARSE_SLACK: f64 = 0.55;

@@ -1,9 +1,11 @@
 //! From the mechanics' findings to the table's cells and the game's files.
 
+use super::model::TRUSTED_MATCH;
 use super::{Failure, Inputs, Measurement};
 use crate::arcs::Jumps;
 use crate::exact::{self, Exact};
 use crate::mechanics::{self, Findings};
+use crate::model::{Kind, Model};
 use crate::record::{self, PathPoint};
 use crate::table::AirJumps;
 use crate::trials::{self, Player, Stage};
@@ -69,6 +71,9 @@ pub(super) fn record_flap(stage: &Stage, player: &Player, out: &mut Measurement)
     let fit = |stage: &Stage, player: &Player| {
         exact::measure(name, stage, player, &trials::run(stage, player, false).jumps).model
     };
+    // A table can be fitted to any one flight, so one that fails its test says nothing about the game.
+    let means_something = |model: &Model| model.jump.kind() != Kind::Table || model.model_match >= Some(TRUSTED_MATCH);
+    let fit = |stage: &Stage, player: &Player| fit(stage, player).filter(means_something);
     let from_the_top = || {
         let mut stage = at_the_top(stage, player);
         let player = trials::find_player(&mut stage, player.button).ok()?;

@@ -6,7 +6,7 @@ use crate::warnings::Warning;
 use crate::{describe, memory};
 
 /// Below this share of frames predicted, a model's constants may be a coincidence.
-const TRUSTED_MATCH: f64 = 0.9;
+pub(super) const TRUSTED_MATCH: f64 = 0.9;
 
 /// A constant whose range is wider than this share of it isn't known well enough for a table.
 const WIDEST_RANGE: f64 = 0.2;

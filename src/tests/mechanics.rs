@@ -139,7 +139,7 @@ fn random_mechanics_come_back_exactly() {
 }
 
 #[test]
-#[ignore = "takes minutes; experiments/mechanics has the result"]
+#[ignore = "takes a minute; experiments/mechanics has the result"]
 fn many_more_random_mechanics_come_back_exactly() {
     assert_exact(random(30..200));
 }
