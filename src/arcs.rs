@@ -1,5 +1,18 @@
 //! A jump as heights over time. Nothing here knows where the heights came from.
 
+use crate::words::words;
+
+words! {
+    /// How a character gets off the ground.
+    pub(crate) enum Motion {
+        Jump = "jump",
+        Flap = "flap",
+        Jetpack = "jetpack",
+        Bounce = "bounce",
+        Other = "other",
+    }
+}
+
 /// Less is a bobbing idle pose, not a jump.
 pub(crate) const MIN_RISE: i32 = 3;
 

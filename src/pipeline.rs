@@ -8,7 +8,7 @@ mod standing;
 mod trace;
 mod unusual;
 
-use crate::arcs::Jumps;
+use crate::arcs::{Jumps, Motion};
 use crate::automaton;
 use crate::emulator::{Buttons, Console, Core, EmulatorError, Rect};
 use crate::exact;
@@ -16,7 +16,7 @@ use crate::library::Game;
 use crate::record::{self, Record};
 use crate::rom::{self, Region, RomError};
 use crate::start::{self, StartError};
-use crate::table::{Motion, Row, Status};
+use crate::table::{Row, Status};
 use crate::trials::{Miss, Stage};
 use crate::warnings::Warning;
 use crate::words::words;

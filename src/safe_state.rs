@@ -15,8 +15,8 @@ pub(crate) use moves::Move;
 pub(crate) use search::search;
 pub(crate) use survey::{Verdict, stops_abruptly};
 
+use crate::arcs::Motion;
 use crate::emulator::{Buttons, Console};
-use crate::table::Motion;
 use crate::trials::Miss;
 use inspect::inspect;
 

@@ -5,5 +5,5 @@ mod row;
 mod write;
 
 pub(crate) use read::{MAX_ROWS, read};
-pub(crate) use row::{AirJumps, Motion, Row, Status};
+pub(crate) use row::{AirJumps, Row, Status};
 pub(crate) use write::to_csv;

@@ -4,7 +4,8 @@ use std::str::FromStr;
 
 use serde::{Serialize, Serializer};
 
-use crate::table::{Motion, Row, Status};
+use crate::arcs::Motion;
+use crate::table::{Row, Status};
 
 pub(super) const PAPER: [&str; 11] = [
     "max_hold",

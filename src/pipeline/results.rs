@@ -1,9 +1,9 @@
 //! From arcs to the table's cells, the lines of `arcs.csv` and doubts.
 
-use crate::arcs::{Jumps, MIN_RISE};
+use crate::arcs::{Jumps, MIN_RISE, Motion};
 use crate::automaton::{self, Automaton, MODE_NAMES};
 use crate::record::ArcPoint;
-use crate::table::{Motion, Row, Status};
+use crate::table::{Row, Status};
 use crate::warnings::Warning;
 
 /// A flickering player is never unseen for longer.

@@ -1,8 +1,9 @@
 //! What can still be measured of a character that gets off the ground without a standing jump.
 
 use super::results;
+use crate::arcs::Motion;
 use crate::safe_state::{Unusual, stops_abruptly};
-use crate::table::{Motion, Row};
+use crate::table::Row;
 use crate::trials;
 
 /// Fills the observed cells that mean the same for this motion as for a jump.

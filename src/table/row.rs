@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::arcs::Motion;
 use crate::automaton::{Automaton, Mode};
 use crate::words::words;
 
@@ -10,16 +11,6 @@ words! {
         Ok = "ok",
         NoJump = "no_jump",
         Failed = "failed",
-    }
-}
-
-words! {
-    pub(crate) enum Motion {
-        Jump = "jump",
-        Flap = "flap",
-        Jetpack = "jetpack",
-        Bounce = "bounce",
-        Other = "other",
     }
 }
 

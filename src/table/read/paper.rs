@@ -2,8 +2,9 @@
 //! and its speeds are positive downward. Its gravity is, like ours, the full change of speed per frame.
 
 use super::whole_number;
+use crate::arcs::Motion;
 use crate::sheet::{Sheet, SheetError, SheetRow};
-use crate::table::{Motion, Row, Status};
+use crate::table::{Row, Status};
 
 pub(super) const CREDIT: &str = "Summerville, Osborn, Holmgård and Zhang (2017)";
 
