@@ -33,7 +33,7 @@ impl Model {
         match value.get("format").and_then(Value::as_u64) {
             Some(found) if found > FORMAT.into() => return Err(ModelError::Newer { path: path.into(), found }),
             Some(1..) => {}
-            _ => return Err(damaged("it has no `format` number".into())),
+            _ => return Err(damaged("its `format` must be a whole number, such as 1".into())),
         }
         // From the text again, so that an error has a line and a column.
         let model: Model = serde_json::from_str(&text).map_err(|error| damaged(error.to_string()))?;

@@ -38,7 +38,7 @@ fn simulate_prints_heights_until_the_landing() {
 fn a_damaged_or_newer_model_is_refused_with_the_cause() {
     let cases = [
         (MODEL.replace("\"format\": 1", "\"format\": 2"), "install a newer hangtime"),
-        (MODEL.replace("\"format\": 1,", ""), "no `format` number"),
+        (MODEL.replace("\"format\": 1,", ""), "`format` must be a whole number"),
         (MODEL[..MODEL.len() / 2].into(), "is damaged"),
         (String::new(), "is damaged"),
         (MODEL.replace("\"takeoff_speed\": 3,", ""), "missing field `takeoff_speed`"),
