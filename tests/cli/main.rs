@@ -11,6 +11,7 @@ mod libraries;
 mod measure;
 mod paper;
 mod preview;
+mod released;
 mod reruns;
 mod roms;
 mod starts;

@@ -1,13 +1,12 @@
 //! A run is repeatable, and a second one does only what is left.
 
-use std::collections::BTreeMap;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::{Command, Stdio};
 
 use crate::demo::cartridge::{Jump, Spec};
 use crate::games::script;
-use crate::support::Sandbox;
+use crate::support::{Sandbox, contents};
 
 fn jumper(speed: i16) -> Vec<u8> {
     Spec { jump: Jump { speed, ..Jump::default() }, ..Spec::default() }.assemble()
@@ -17,17 +16,6 @@ fn library(games: i16) -> Sandbox {
     let sandbox = Sandbox::new();
     (0..games).for_each(|number| sandbox.write(&format!("roms/{number}.nes"), jumper(0x400 + 0x50 * number)));
     sandbox
-}
-
-fn contents(root: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
-    let (mut files, mut pending) = (BTreeMap::new(), vec![root.to_owned()]);
-    while let Some(path) = pending.pop() {
-        match fs::read_dir(&path) {
-            Ok(entries) => pending.extend(entries.map(|entry| entry.unwrap().path())),
-            Err(_) => drop(files.insert(path.strip_prefix(root).unwrap().into(), fs::read(&path).unwrap())),
-        }
-    }
-    files
 }
 
 #[track_caller]

@@ -1,7 +1,9 @@
 //! Running the program in a folder of its own.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use serde_json::Value;
 use tempfile::TempDir;
@@ -50,7 +52,7 @@ impl Sandbox {
     }
 
     pub fn run_with(&self, environment: &[(&str, &str)], arguments: &[&str]) -> Outcome {
-        let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_hangtime"));
+        let mut command = Command::new(env!("CARGO_BIN_EXE_hangtime"));
         let output = command.current_dir(&self.0).envs(environment.iter().copied()).args(arguments).output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
         Outcome { status: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
@@ -75,6 +77,18 @@ impl Outcome {
         assert!(self.stderr.contains(text), "no `{text}` in {self:#?}");
         self
     }
+}
+
+/// Every file under a folder, by its path from there.
+pub fn contents(root: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
+    let (mut files, mut pending) = (BTreeMap::new(), vec![root.to_owned()]);
+    while let Some(path) = pending.pop() {
+        match fs::read_dir(&path) {
+            Ok(entries) => pending.extend(entries.map(|entry| entry.unwrap().path())),
+            Err(_) => drop(files.insert(path.strip_prefix(root).unwrap().into(), fs::read(&path).unwrap())),
+        }
+    }
+    files
 }
 
 /// A file of others that can't be in this repository, from the folder `shared` beside it.
