@@ -23,7 +23,7 @@ pub(crate) use features::FeatureSet;
 pub(crate) use neighbours::Neighbour;
 pub(crate) use trend::{Trend, YearCount};
 
-use crate::parallel;
+use crate::support::parallel;
 use crate::table::Row;
 use points::Points;
 

@@ -1,6 +1,6 @@
 //! A jump as heights over time. Nothing here knows where the heights came from.
 
-use crate::words::words;
+use crate::support::words::words;
 
 words! {
     /// How a character gets off the ground.

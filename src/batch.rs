@@ -25,7 +25,7 @@ pub(crate) fn run(
     progress: impl Fn(&Finished) + Sync,
 ) -> Vec<Finished> {
     let jobs: Vec<(&Game, &PathBuf)> = games.iter().zip(folders).collect();
-    crate::parallel::map(&jobs, |&(game, folder)| {
+    crate::support::parallel::map(&jobs, |&(game, folder)| {
         let mut reused = false;
         let measurement = pipeline::measure(game, options, |fingerprint| {
             output::finished(folder, fingerprint).inspect(|_| reused = true)

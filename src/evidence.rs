@@ -4,10 +4,10 @@ use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::files;
 use crate::model::Model;
 use crate::record::{self, ArcPoint, PathPoint, Record};
-use crate::sheet::{self, SheetError, SheetRow};
+use crate::support::files;
+use crate::support::sheet::{self, SheetError, SheetRow};
 use crate::table::Row;
 
 /// Our screenshots and records are a few kilobytes.

@@ -15,7 +15,7 @@ mod takeoff;
 mod tests;
 
 use crate::model::Model;
-use crate::words::words;
+use crate::support::words::words;
 
 words! {
     pub(crate) enum Language {

@@ -6,9 +6,9 @@ mod list;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use crate::encode;
-use crate::files::{self, FileError};
-use crate::sheet::{self, SheetError};
+use crate::support::encode;
+use crate::support::files::{self, FileError};
+use crate::support::sheet::{self, SheetError};
 use git::Checkout;
 use list::{Item, LIBRARY_COLUMNS, Origin};
 

@@ -8,7 +8,9 @@ use std::path::{Path, PathBuf};
 
 use crate::emulator::Buttons;
 use crate::rom::{self, Region};
-use crate::{demo, files, names, start};
+use crate::support::files;
+use crate::support::names;
+use crate::{demo, start};
 
 /// Whether Windows and macOS take two file names for one.
 fn same_name(a: &OsStr, b: &OsStr) -> bool {

@@ -22,7 +22,7 @@ pub(crate) use mechanics::{AirControl, CeilingRule, Class, Gait, Mechanics, Tier
 pub(crate) use recording::{Recording, share};
 pub(crate) use rule::{Button, Change, Flight, Moment, Phase, Rounding, Rule, Step, Update};
 
-use crate::words::words;
+use crate::support::words::words;
 
 words! {
     pub(crate) enum Kind {

@@ -3,11 +3,11 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::files::{self, FileError};
-use crate::names;
 use crate::pipeline::Measurement;
 use crate::record::{self, Record};
-use crate::sheet::SheetError;
+use crate::support::files::{self, FileError};
+use crate::support::names;
+use crate::support::sheet::SheetError;
 use crate::table::{self, Row};
 
 const RECORD_FILE: &str = "result.json";

@@ -16,10 +16,10 @@ use crate::library::Game;
 use crate::record::{self, Record};
 use crate::rom::{self, Region, RomError};
 use crate::start::{self, StartError};
+use crate::support::words::words;
 use crate::table::{Row, Status};
 use crate::trials::{Miss, Stage};
 use crate::warnings::Warning;
-use crate::words::words;
 pub(crate) use inputs::Inputs;
 use standing::{Answer, Standing};
 pub(crate) use trace::fit_trace;
@@ -136,7 +136,7 @@ pub(crate) fn measure(game: &Game, options: &Options, earlier: impl FnOnce(&str)
     let mut measurement = Measurement::default();
     measurement.row().name = game.name.clone();
     let mut reused = None;
-    let outcome = crate::panics::catch(|| {
+    let outcome = crate::support::panics::catch(|| {
         let inputs = Inputs::read(game, options)?;
         reused = earlier(&inputs.fingerprint);
         if reused.is_some() {

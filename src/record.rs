@@ -49,7 +49,7 @@ pub(crate) fn arcs_to_csv(points: &[ArcPoint]) -> Vec<u8> {
         ]
     };
     let header = ["hold", "frame", "height", "mode", "fitted"].map(String::from).to_vec();
-    crate::sheet::to_csv(std::iter::once(header).chain(points.iter().map(line)))
+    crate::support::sheet::to_csv(std::iter::once(header).chain(points.iter().map(line)))
 }
 
 /// One line of `xy-arcs.csv`.
@@ -67,5 +67,5 @@ pub(crate) struct PathPoint {
 pub(crate) fn paths_to_csv(points: &[PathPoint]) -> Vec<u8> {
     let line = |at: &PathPoint| vec![at.jump.clone(), at.frame.to_string(), at.x.to_string(), at.height.to_string()];
     let header = ["jump", "frame", "x", "height"].map(String::from).to_vec();
-    crate::sheet::to_csv(std::iter::once(header).chain(points.iter().map(line)))
+    crate::support::sheet::to_csv(std::iter::once(header).chain(points.iter().map(line)))
 }

@@ -11,7 +11,7 @@ use std::io::{self, Write};
 use crate::analysis::{Analysis, Game};
 use crate::evidence::Evidence;
 use crate::figures::Figure;
-use crate::markup::escape;
+use crate::support::markup::escape;
 use crate::table::{Row, Status};
 
 /// The page, with a `{{slot}}` for each part.

@@ -12,8 +12,8 @@ use archive::read_member;
 pub(crate) use archive::{is_archive, members};
 pub(crate) use header::{Header, Mirroring};
 
-use crate::files::{self, FileError};
-use crate::words::words;
+use crate::support::files::{self, FileError};
+use crate::support::words::words;
 
 pub(crate) const SIZE_LIMIT: u64 = 16 << 20;
 
@@ -169,7 +169,7 @@ impl Rom {
             trainer: bytes[header::SIZE..prg_at].to_vec(),
             prg: bytes[prg_at..chr_at].to_vec(),
             chr: bytes[chr_at..needed].to_vec(),
-            sha256: crate::encode::sha256(bytes),
+            sha256: crate::support::encode::sha256(bytes),
             file_sha1: sha1::Sha1::digest(bytes).to_vec(),
         })
     }

@@ -9,8 +9,8 @@ use std::path::PathBuf;
 pub(crate) use fm2::write as to_fm2;
 
 use crate::emulator::{Input, RamFill};
-use crate::files::{self, FileError};
 use crate::rom::Region;
+use crate::support::files::{self, FileError};
 
 pub(crate) const FRAME_LIMIT: usize = 1_000_000;
 /// Room for the frame limit with four controllers a line.

@@ -8,9 +8,9 @@ use serde::{Deserialize, Serialize};
 use crate::analysis::{self, Analysis, FeatureSet, Settings};
 use crate::evidence::Evidence;
 use crate::figures::{self, DrawError, Figure, Material, Selection};
-use crate::files::{self, FileError};
-use crate::parallel;
 use crate::report::Report;
+use crate::support::files::{self, FileError};
+use crate::support::parallel;
 use crate::table::Row;
 
 /// Drawing a PNG takes about 60 MB, so only a few are drawn at once, however many threads there are.

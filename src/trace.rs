@@ -12,7 +12,7 @@ mod tests;
 use std::path::{Path, PathBuf};
 
 use crate::arcs::{Jumps, MIN_RISE};
-use crate::sheet::SheetError;
+use crate::support::sheet::SheetError;
 use samples::Sample;
 use takes::Take;
 

@@ -9,7 +9,7 @@ use super::features::Features;
 use super::kmeans::{self, Partition};
 use super::points::{Points, squared_distance};
 use super::random;
-use crate::parallel;
+use crate::support::parallel;
 
 /// The paper tries k up to here.
 const MAX_K: usize = 15;

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::Game;
 use super::points::Points;
-use crate::parallel;
+use crate::support::parallel;
 
 const NEIGHBOURS: usize = 3;
 

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::points::Points;
 use super::random;
-use crate::parallel;
+use crate::support::parallel;
 
 /// The method needs n − 1 ≥ 3 × perplexity, and a perplexity under 2 means nothing.
 const MIN_DISTINCT: usize = 7;

@@ -7,8 +7,9 @@ use super::Failure;
 use super::flags::Comparing;
 use super::terminal::{plain, print, remark};
 use crate::figures::Selection;
+use crate::support::names;
 use crate::table::Row;
-use crate::{evidence, names, study, table};
+use crate::{evidence, study, table};
 
 /// More panels than this make a figure too tall to read.
 const MAX_EXAMPLES: usize = 6;

@@ -9,8 +9,10 @@ use super::terminal::{print, remark};
 use crate::emulator::{Buttons, Core};
 use crate::pipeline::{self, Cores, Inputs};
 use crate::safe_state::JUMP_BUTTONS;
+use crate::start;
+use crate::support::files;
+use crate::support::panics;
 use crate::trials::{self, Miss, Stage};
-use crate::{files, panics, start};
 
 /// The reference core draws the truer picture, and takes about ten seconds for this many frames.
 const LONGEST_ON_REFERENCE: usize = 5000;

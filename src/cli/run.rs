@@ -11,8 +11,9 @@ use super::flags::{Comparing, Measuring};
 use super::terminal::{plain, print, remark};
 use crate::batch::{self, Finished};
 use crate::library::Library;
+use crate::support::parallel;
 use crate::table::{Row, Status};
-use crate::{output, parallel, study};
+use crate::{output, study};
 
 /// Measure a library of games, and compare them
 #[derive(clap::Args)]

@@ -35,6 +35,6 @@ impl Picture {
     }
 
     pub(crate) fn to_png(&self) -> Vec<u8> {
-        crate::encode::png(WIDTH as u32, HEIGHT as u32, self.pixels.as_flattened())
+        crate::support::encode::png(WIDTH as u32, HEIGHT as u32, self.pixels.as_flattened())
     }
 }

@@ -3,8 +3,8 @@
 use std::path::{self, Path};
 
 use super::LIBRARY_FILE;
-use crate::names;
-use crate::sheet::{self, Sheet, SheetError, SheetRow};
+use crate::support::names;
+use crate::support::sheet::{self, Sheet, SheetError, SheetRow};
 
 const BUILT_IN: [(&str, &[u8]); 2] =
     [("homebrew", include_bytes!("../../data/homebrew.csv")), ("paper", include_bytes!("../../data/paper.csv"))];

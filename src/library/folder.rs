@@ -5,9 +5,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::{Game, Library, same_name};
-use crate::files;
 use crate::rom::{self, RomError, Source};
 use crate::start::{self, Start};
+use crate::support::files;
 
 pub(super) fn search(root: &Path, output: &Path, library: &mut Library) {
     // Real paths, so that a link back to a parent is entered once.

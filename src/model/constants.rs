@@ -3,7 +3,7 @@
 
 use super::rule::STEPS;
 use super::{Button, Change, Flight, Kind, Rule, Step};
-use crate::words::words;
+use crate::support::words::words;
 
 words! {
     /// What letting go of the button does to a rising jump.

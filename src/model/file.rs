@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use super::{Change, Model, Rule};
-use crate::files::{self, FileError};
+use crate::support::files::{self, FileError};
 
 pub(crate) const FORMAT: u32 = 1;
 

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Rule;
-use crate::words::words;
+use crate::support::words::words;
 
 words! {
     pub(crate) enum AirControl {

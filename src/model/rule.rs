@@ -7,7 +7,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Kind;
-use crate::words::words;
+use crate::support::words::words;
 
 words! {
     /// The parts of a tick, in order.

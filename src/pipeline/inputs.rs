@@ -34,7 +34,8 @@ impl Inputs {
         let button = options.button.or(game.button);
         // The name is in the figures.
         let settings = format!("{:?}", (env!("CARGO_PKG_VERSION"), &game.name, &rom.sha256, setup, button, options));
-        let fingerprint = crate::encode::sha256(&[settings.into_bytes(), start_bytes.unwrap_or_default()].concat());
+        let fingerprint =
+            crate::support::encode::sha256(&[settings.into_bytes(), start_bytes.unwrap_or_default()].concat());
         Ok(Inputs { rom, start, setup, button, fingerprint })
     }
 

@@ -14,7 +14,7 @@ pub(crate) fn fit_trace(path: &Path, axis: Axis, frames_per_second: f64) -> Resu
     let mut out = Measurement::default();
     out.row().name = name.to_string();
     // With another hash than an earlier result's, that one's files are removed.
-    out.record.inputs = crate::encode::sha256(format!("{trace:?} {frames_per_second}").as_bytes());
+    out.record.inputs = crate::support::encode::sha256(format!("{trace:?} {frames_per_second}").as_bytes());
     let notes: Vec<&str> = trace.notes.iter().map(String::as_str).chain(note.flatten()).collect();
     out.row().detail = (!notes.is_empty()).then(|| notes.join("; "));
     out.warnings.extend(trace.noise().filter(|_| exact.is_none()).map(Warning::NoisyTrace));

@@ -2,10 +2,10 @@
 
 use super::{Entry, html, lab};
 use crate::analysis::Neighbour;
-use crate::encode;
 use crate::evidence::Evidence;
 use crate::figures::{self, DrawError};
-use crate::markup::escape;
+use crate::support::encode;
+use crate::support::markup::escape;
 use crate::table::Row;
 
 /// Columns that the section shows in a place of their own. A name that ends in `_` is a prefix.

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::markup::escape;
+use crate::support::markup::escape;
 use crate::table::Row;
 
 /// Enough to show a multiple of 1/256 in full, which is how most games store a constant.

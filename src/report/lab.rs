@@ -1,8 +1,8 @@
 //! What the jump lab needs of each game: the JavaScript that `export` writes, which the page shows and runs.
 
 use crate::export::{self, Language};
-use crate::markup::escape;
 use crate::model::Model;
+use crate::support::markup::escape;
 use crate::table::Row;
 
 pub(super) fn controller(row: &Row, model: &Model) -> String {

@@ -6,7 +6,7 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use super::{RomError, SIZE_LIMIT, has_rom_extension};
-use crate::files::{self, FileError};
+use crate::support::files::{self, FileError};
 
 /// A solid 7z block must be decoded from its start to reach a member. This bounds that work.
 const SKIP_LIMIT: u64 = 1 << 30;

@@ -4,8 +4,8 @@ use std::io::Cursor;
 
 use super::{SIZE_LIMIT, Start, StartError, from_hex, is_set, key_and_value, lines};
 use crate::emulator::{Buttons, Input, RamFill};
-use crate::files;
 use crate::rom::Region;
+use crate::support::files;
 
 /// The columns of a log that doesn't name its own.
 const USUAL_KEY: &str = "#Reset|Power|#P1 Up|P1 Down|P1 Left|P1 Right|P1 Start|P1 Select|P1 B|P1 A|\

@@ -9,7 +9,7 @@ use std::path::Path;
 use serde_json::{Map, Value, json};
 
 use super::Row;
-use crate::sheet::{self, Sheet, SheetError, SheetRow};
+use crate::support::sheet::{self, Sheet, SheetError, SheetRow};
 
 /// The analysis compares every game with every other, which takes seconds up to here.
 pub(crate) const MAX_ROWS: usize = 20_000;

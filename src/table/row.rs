@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::arcs::Motion;
 use crate::automaton::{Automaton, Mode};
-use crate::words::words;
+use crate::support::words::words;
 
 words! {
     pub(crate) enum Status {

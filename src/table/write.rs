@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::Row;
-use crate::sheet;
+use crate::support::sheet;
 
 pub(crate) fn to_csv(rows: &[Row]) -> Vec<u8> {
     let header = Row::default().cells().into_iter().map(|(column, _)| column).collect();

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use crate::sheet::{self, SheetError, SheetRow};
+use crate::support::sheet::{self, SheetError, SheetRow};
 
 const COLUMNS: [&str; 4] = ["trial", "frame", "button", "y"];
 /// No frame or position is larger, and a float counts exactly far beyond it.

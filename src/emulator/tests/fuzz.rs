@@ -9,9 +9,9 @@ use super::cartridge::Cartridge;
 use super::{Console, Core, Input, MAPPERS, Random, Setup, correct_header, difference, number_or, random, setup_for};
 use crate::demo::cartridge::{Board, Spec};
 use crate::emulator::Buttons;
-use crate::panics;
 use crate::rom::{Region, Rom};
 use crate::start::{FRAME_LIMIT, Start, to_fm2};
+use crate::support::panics;
 
 /// Runs seeded cases, each of which says whether its input was accepted. A tenth must be, or little was tested.
 fn fuzz(cases: u64, case: impl Fn(&mut Random) -> bool) {

@@ -8,7 +8,8 @@ use plotters::style::text_anchor::{HPos, Pos, VPos};
 use plotters::style::{FontStyle, register_font};
 
 use super::{Anchor, Colour, Point, Scene, Shape, printable};
-use crate::{encode, markup};
+use crate::support::encode;
+use crate::support::markup;
 
 /// plotters has whole coordinates and doesn't smooth edges, so it draws this much larger than the page.
 const ZOOM: f64 = 4.0;

@@ -3,7 +3,7 @@
 
 use super::whole_number;
 use crate::arcs::Motion;
-use crate::sheet::{Sheet, SheetError, SheetRow};
+use crate::support::sheet::{Sheet, SheetError, SheetRow};
 use crate::table::{Row, Status};
 
 pub(super) const CREDIT: &str = "Summerville, Osborn, Holmgård and Zhang (2017)";

@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use super::guard;
-use crate::files::{self, FileError};
+use crate::support::files::{self, FileError};
 use grid::Grid;
 use values::DecimalMarks;
 

@@ -1,5 +1,5 @@
 use super::*;
-use crate::sheet::to_csv;
+use crate::support::sheet::to_csv;
 
 const CLEAN: &str = "name,year,speed\nÉpée,1987,4.125\n\"Quest, The\",1990,-0.5\n";
 

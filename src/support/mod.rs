@@ -1,0 +1,10 @@
+//! What any folder may use: files, CSV, names and threads.
+
+pub(crate) mod encode;
+pub(crate) mod files;
+pub(crate) mod markup;
+pub(crate) mod names;
+pub(crate) mod panics;
+pub(crate) mod parallel;
+pub(crate) mod sheet;
+pub(crate) mod words;
