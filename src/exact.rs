@@ -11,7 +11,7 @@ pub(crate) use learn::{Learnt, learn};
 pub(crate) use rig::{Rig, Script, Take};
 
 use crate::arcs::{Jumps, Trial};
-use crate::emulator::Buttons;
+use crate::machine::Buttons;
 use crate::memory;
 use crate::model::{self, Clock, Interval, Kind, Model, Recording, Source, pixels};
 use crate::trials::{LONGEST_HOLD, Player, Run, Stage};

@@ -6,7 +6,7 @@ mod list;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-use crate::emulator::Buttons;
+use crate::machine::Buttons;
 use crate::rom::{self, Region};
 use crate::support::files;
 use crate::support::names;

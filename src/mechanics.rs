@@ -22,8 +22,8 @@ pub(crate) use running::Flown;
 pub(crate) use tiers::Takeoff;
 
 use crate::arcs::Jumps;
-use crate::emulator::{Buttons, Console, Core};
 use crate::exact::Exact;
+use crate::machine::{Buttons, Console, Core};
 use crate::model::{self, AirControl, CeilingRule, Class, Interval, Kind, Model, Tier, When};
 use crate::trials::Player;
 use leap::{Leap, Until};

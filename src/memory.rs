@@ -7,7 +7,7 @@ mod sideways;
 pub(crate) use search::find;
 pub(crate) use sideways::Walks;
 
-use crate::emulator::Console;
+use crate::machine::Console;
 use crate::model;
 
 /// A number in one to three bytes, which needn't be adjacent.

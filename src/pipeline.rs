@@ -10,9 +10,9 @@ mod unusual;
 
 use crate::arcs::{Jumps, Motion};
 use crate::automaton;
-use crate::emulator::{Buttons, Console, Core, EmulatorError, Rect};
 use crate::exact;
 use crate::library::Game;
+use crate::machine::{Buttons, Console, Core, EmulatorError, Rect};
 use crate::record::{self, Record};
 use crate::rom::{self, Region, RomError};
 use crate::start::{self, StartError};

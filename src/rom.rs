@@ -1,16 +1,15 @@
 //! Cartridge images, as people keep them.
 
 mod archive;
-mod header;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use sha1::Digest;
 
+pub(crate) use crate::machine::nes::header::{Header, Mirroring};
 use archive::read_member;
 pub(crate) use archive::{is_archive, members};
-pub(crate) use header::{Header, Mirroring};
 
 use crate::support::files::{self, FileError};
 use crate::support::words::words;

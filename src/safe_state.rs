@@ -16,7 +16,7 @@ pub(crate) use search::search;
 pub(crate) use survey::{Verdict, stops_abruptly};
 
 use crate::arcs::Motion;
-use crate::emulator::{Buttons, Console};
+use crate::machine::{Buttons, Console};
 use crate::trials::Miss;
 use inspect::inspect;
 

@@ -6,7 +6,7 @@ mod npmi;
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
-use crate::emulator::{Frame, Rect, Sprite};
+use crate::machine::{Frame, Rect, Sprite};
 use bystanders::Bystanders;
 use npmi::Affinity;
 

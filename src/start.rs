@@ -8,7 +8,7 @@ use std::path::PathBuf;
 
 pub(crate) use fm2::write as to_fm2;
 
-use crate::emulator::{Input, RamFill};
+use crate::machine::{Input, RamFill};
 use crate::rom::Region;
 use crate::support::files::{self, FileError};
 

@@ -4,7 +4,7 @@ mod matching;
 
 use std::rc::Rc;
 
-use crate::emulator::{BANDS, Frame, Scroll};
+use crate::machine::{BANDS, Frame, Scroll};
 use crate::sprites::{Blob, Lens};
 use matching::Matcher;
 

@@ -9,7 +9,7 @@ pub(crate) use ruler::{DISPLAY_DELAY, Ruler};
 pub(crate) use stage::Stage;
 
 use crate::arcs::{Flight, Heights, JumpArc, Jumps, Trial};
-use crate::emulator::{Buttons, Console};
+use crate::machine::{Buttons, Console};
 use crate::tracks::Watcher;
 
 /// The paper's longest hold, which is also how long it waits afterwards.

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use crate::analysis::FeatureSet;
-use crate::emulator::Buttons;
 use crate::library::Game;
+use crate::machine::Buttons;
 use crate::pipeline::{Cores, DEFAULT_BUDGET, Options};
 use crate::rom::{self, Region};
 use crate::start;

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use super::Failure;
 use super::flags::{Machine, OneGame};
 use super::terminal::{print, remark};
-use crate::emulator::{Buttons, Core};
+use crate::machine::{Buttons, Core};
 use crate::pipeline::{self, Cores, Inputs};
 use crate::safe_state::JUMP_BUTTONS;
 use crate::start;

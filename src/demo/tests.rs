@@ -7,7 +7,7 @@ mod published;
 mod rules;
 
 use super::cartridge::{Jump, Room, Spec};
-use crate::emulator::{Buttons, Console, Core, Setup};
+use crate::machine::{Buttons, Console, Core, Setup};
 use crate::rom::{Region, Rom};
 use crate::start::Start;
 

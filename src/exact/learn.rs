@@ -3,7 +3,7 @@
 use super::reading::{Reading, readings};
 use super::rig::{Rig, Take};
 use super::thresholds;
-use crate::emulator::{Buttons, RAM_SIZE};
+use crate::machine::{Buttons, RAM_SIZE};
 use crate::model::induce::{Sample, induce};
 use crate::model::{Change, Interval, Moment, Rule, Step, Update};
 

@@ -1,7 +1,7 @@
 //! Playing scripted jumps and reading the player's variables after each tick.
 
 use crate::arcs::{Flight, Heights, JumpArc, MIN_RISE};
-use crate::emulator::{Buttons, Console};
+use crate::machine::{Buttons, Console};
 use crate::memory::Variables;
 use crate::model::{Clock, Recording};
 use crate::trials::{LONGEST_HOLD, Run};

@@ -6,7 +6,7 @@ use super::paces::{self, Estimate, Stride};
 use super::pawn::{Heading, Pawn};
 use super::terrain::{Terrain, Walk};
 use super::{Bench, CANNOT_WALK, Gap};
-use crate::emulator::Buttons;
+use crate::machine::Buttons;
 use crate::model::AirControl;
 
 /// A flight with fewer ticks to steer in shows too little.

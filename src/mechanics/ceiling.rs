@@ -4,7 +4,7 @@ use super::leap::{Leap, Until};
 use super::pawn::{Heading, Pawn, Sample};
 use super::terrain::{Place, Terrain, Walk};
 use super::{Bench, Gap, commonest};
-use crate::emulator::Buttons;
+use crate::machine::Buttons;
 use crate::model::CeilingRule;
 
 /// A ceiling is still there after this many ticks. An enemy isn't.

@@ -7,7 +7,7 @@ use super::leap::{Leap, Onset, Until};
 use super::pawn::Pawn;
 use super::terrain::{End, Terrain, Walk};
 use super::{Bench, Gap, commonest};
-use crate::emulator::Buttons;
+use crate::machine::Buttons;
 
 /// Ticks before a fall shows among which the ledge is looked for, and that a stopped player gets to fall.
 const LOOK_BACK: usize = 30;

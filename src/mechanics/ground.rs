@@ -4,7 +4,7 @@ use super::paces::{self, Estimate, STEADY_TICKS, Stride};
 use super::pawn::{Heading, Sample};
 use super::terrain::{LONGEST_WALK, Terrain, Walk};
 use super::{Bench, CANNOT_WALK, Gap, commonest};
-use crate::emulator::Buttons;
+use crate::machine::Buttons;
 
 const NO_RUN_UP: Gap = "no level ground was found that is long enough to reach a steady speed";
 /// Top speeds that differ by less, in pixels a tick, are one speed seen through whole pixels.

@@ -3,7 +3,7 @@
 use super::leap::{Leap, Until};
 use super::pawn::{Pawn, Sample};
 use super::{Bench, Gap};
-use crate::emulator::Buttons;
+use crate::machine::Buttons;
 
 const NO_LANDING: Gap = "the standing jump's landing wasn't seen";
 /// Ticks after a landing within which a jump that was waiting has begun, wind-up and recovery included.

@@ -1,6 +1,6 @@
 //! Which frames a game skips, however far it has been played from the safe state.
 
-use crate::emulator::{Buttons, Console, RAM_SIZE};
+use crate::machine::{Buttons, Console, RAM_SIZE};
 use crate::model::Clock;
 
 /// Rounds of the clock that are watched for its counter.

@@ -2,8 +2,8 @@
 
 use super::metronome::Metronome;
 use crate::arcs::MIN_RISE;
-use crate::emulator::{Buttons, Console, Frame};
 use crate::exact::Rig;
+use crate::machine::{Buttons, Console, Frame};
 use crate::memory::Variable;
 use crate::tracks::Watcher;
 use crate::trials::{Player, Ruler};

@@ -5,7 +5,7 @@ use super::leap::{Leap, Until};
 use super::pawn::{HEADINGS, Heading, Pawn};
 use super::terrain::Terrain;
 use super::{Bench, Gap};
-use crate::emulator::Buttons;
+use crate::machine::Buttons;
 
 /// Ticks at the top speed before the press, for a game that counts them.
 const SETTLING: usize = 2;

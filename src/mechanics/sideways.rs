@@ -1,7 +1,7 @@
 //! The player's x and its speed in RAM, told from their copies by writing to each.
 
 use super::pawn::{HEADINGS, Pawn, Senses};
-use crate::emulator::Buttons;
+use crate::machine::Buttons;
 use crate::memory::{Variable, Walks};
 use crate::model;
 

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::Bench;
 use super::leap::{Leap, Until};
 use super::pawn::{HEADINGS, Heading, Pawn, Sample};
-use crate::emulator::Buttons;
+use crate::machine::Buttons;
 
 /// Time for the slowest build-up of speed, and to cross more than a screen.
 pub(super) const LONGEST_WALK: usize = 360;

@@ -6,7 +6,7 @@ use super::pawn::Pawn;
 use super::running::{self, Flown, RunUp};
 use super::terrain::Terrain;
 use super::{Bench, Gap, tier_rule};
-use crate::emulator::Buttons;
+use crate::machine::Buttons;
 use crate::model::{Interval, Rule, When};
 
 /// Where the take-off changes with every pace, this many stand for the rest.

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::Variable;
-use crate::emulator::{CART_RAM_START, Console, RAM_SIZE};
+use crate::machine::{CART_RAM_START, Console, RAM_SIZE};
 
 /// Poses make sprites stray this far from a position.
 const POSE_SLACK: f64 = 3.0;

@@ -3,7 +3,7 @@
 use super::candidates::{Columns, snapshot};
 use super::{Variable, Variables};
 use crate::arcs::{Jumps, MIN_RISE, Trial};
-use crate::emulator::{Buttons, Console, Frame};
+use crate::machine::{Buttons, Console, Frame};
 use crate::model::Clock;
 use crate::trials::{DISPLAY_DELAY, Player, Run, Stage};
 

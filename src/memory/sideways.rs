@@ -2,7 +2,7 @@
 
 use super::Variable;
 use super::candidates::{Columns, snapshot};
-use crate::emulator::Console;
+use crate::machine::Console;
 
 /// A fraction byte has to remove this share of the jitter in a position's moves. It is small, since a
 /// speed just under a whole number jitters only once in a walk.

@@ -1,8 +1,8 @@
 //! A game's files, read and checked, and the settings that follow from them.
 
 use super::{Failure, Options};
-use crate::emulator::{self, Buttons, Console, Core, EmulatorError, Setup};
 use crate::library::Game;
+use crate::machine::{self, Buttons, Console, Core, EmulatorError, Setup};
 use crate::rom::{Region, Rom};
 use crate::start::Start;
 use crate::warnings::Warning;

@@ -2,7 +2,7 @@
 
 use super::{Cores, Failure, Inputs, Options};
 use crate::arcs::{Flight, Jumps};
-use crate::emulator::{Buttons, Console, Core, EmulatorError};
+use crate::machine::{Buttons, Console, Core, EmulatorError};
 use crate::safe_state::{self, Finding, SafeState, Unusual, Verdict};
 use crate::trials::{self, Stage};
 use crate::warnings::Warning;

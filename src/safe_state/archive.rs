@@ -6,7 +6,7 @@
 use rand::Rng;
 
 use super::Move;
-use crate::emulator::{Console, RAM_SIZE};
+use crate::machine::{Console, RAM_SIZE};
 
 /// A state takes some tens of kilobytes. Past this many, the least promising is dropped.
 const CAPACITY: usize = 400;

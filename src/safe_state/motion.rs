@@ -2,7 +2,7 @@
 
 use super::survey::stops_abruptly;
 use crate::arcs::{JumpArc, MIN_RISE, Motion};
-use crate::emulator::Buttons;
+use crate::machine::Buttons;
 use crate::trials::{LONGEST_HOLD, Player, Run, Stage, TAP};
 
 /// This many lifts in a row, with no ground between, are taken for no limit.

@@ -1,6 +1,6 @@
 //! A *move* is a press and the wait after it.
 
-use crate::emulator::{Buttons, Console};
+use crate::machine::{Buttons, Console};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Move {

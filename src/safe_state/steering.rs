@@ -3,7 +3,7 @@
 use super::motion::{LOWEST_JUMP, WIDEST_DRIFT};
 use super::survey::stops_abruptly;
 use crate::arcs::{Flight, JumpArc, MIN_RISE};
-use crate::emulator::{Buttons, Rect};
+use crate::machine::{Buttons, Rect};
 use crate::sprites::{self, Lens};
 use crate::tracks::{Sighting, Track, Watcher};
 use crate::trials::{LONGEST_HOLD, Ruler, Stage, TAP};

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::motion::WIDEST_DRIFT;
 use super::{Move, SafeState};
 use crate::arcs::{JumpArc, MIN_RISE};
-use crate::emulator::{Buttons, Console, Frame};
+use crate::machine::{Buttons, Console, Frame};
 use crate::trials::{self, Player, Stage};
 
 /// The sub-pixel that a jump starts on can move its peak by this much.
@@ -226,7 +226,7 @@ fn judge(places: &[Place]) -> (usize, Verdict) {
 mod tests {
     use super::*;
     use crate::demo::cartridge::Spec;
-    use crate::emulator::{Core, Setup};
+    use crate::machine::{Core, Setup};
     use crate::rom::Rom;
 
     #[test]

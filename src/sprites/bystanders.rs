@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::{Kind, kind};
-use crate::emulator::{Frame, Sprite};
+use crate::machine::{Frame, Sprite};
 
 pub(super) struct Bystanders(FxHashSet<Kind>);
 

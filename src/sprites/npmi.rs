@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Kind, kind, touching};
-use crate::emulator::Sprite;
+use crate::machine::Sprite;
 
 /// The paper's.
 const THRESHOLD: f64 = 0.1;

@@ -3,7 +3,7 @@
 use std::io::Cursor;
 
 use super::{SIZE_LIMIT, Start, StartError, from_hex, is_set, key_and_value, lines};
-use crate::emulator::{Buttons, Input, RamFill};
+use crate::machine::{Buttons, Input, RamFill};
 use crate::rom::Region;
 use crate::support::files;
 

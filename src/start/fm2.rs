@@ -4,7 +4,7 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 
 use super::{Start, StartError, from_hex, is_set, key_and_value, lines};
-use crate::emulator::{Buttons, Input, RamFill, Setup};
+use crate::machine::{Buttons, Input, RamFill, Setup};
 use crate::rom::{Region, Rom};
 
 /// A controller's columns, from bit 7 down.

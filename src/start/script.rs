@@ -3,7 +3,7 @@
 use std::num::IntErrorKind;
 
 use super::{Start, StartError, lines};
-use crate::emulator::{Buttons, Input};
+use crate::machine::{Buttons, Input};
 
 /// A bare button is down for this long and then up for as long, which outlasts lag and skipped frames.
 const TAP_FRAMES: usize = 4;

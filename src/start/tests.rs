@@ -1,7 +1,7 @@
 use std::io::Write;
 
 use super::*;
-use crate::emulator::{Buttons, Setup};
+use crate::machine::{Buttons, Setup};
 use crate::rom::Rom;
 
 fn pads(start: &Start) -> Vec<u8> {

@@ -5,7 +5,7 @@ use crate::demo::{
     self,
     cartridge::{Boost, Jump},
 };
-use crate::emulator::{Buttons, Core};
+use crate::machine::{Buttons, Core};
 use crate::model::{Change, Model, Source};
 use crate::table::Row;
 use crate::{exact, trials};

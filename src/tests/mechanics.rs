@@ -3,7 +3,7 @@
 use super::*;
 use crate::demo;
 use crate::demo::cartridge::{self as truth, Camera, Jump, Layout, Ledge, Motion, Room, Slab, Walk};
-use crate::emulator::{Console, Core, Setup};
+use crate::machine::{Console, Core, Setup};
 use crate::model::{AirControl, CeilingRule, Class, Gait, Model, When};
 use crate::table::{AirJumps, Status};
 

@@ -5,7 +5,7 @@ use std::process::Command;
 
 use super::Axis;
 use crate::demo::cartridge::{Gravity, Jump, Release, Spec};
-use crate::emulator::Buttons;
+use crate::machine::Buttons;
 use crate::pipeline;
 use crate::start::Start;
 

@@ -105,7 +105,7 @@ impl Matcher {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::emulator::Sprite;
+    use crate::machine::Sprite;
 
     fn at(x: i32) -> Blob {
         Blob::new([Sprite { tile: 0, attributes: 0, x, y: 50 }].into(), 8)

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::ruler::Ruler;
 use super::{LONGEST_HOLD, Stage};
 use crate::arcs::{Flight, JumpArc, MIN_RISE};
-use crate::emulator::{Buttons, Rect};
+use crate::machine::{Buttons, Rect};
 use crate::sprites::{self, Lens};
 use crate::tracks::{Sighting, Track, Watcher};
 

@@ -1,7 +1,7 @@
 //! A *stage* is a state that experiments start from, with its control: the run with no press.
 
 use super::player::REACTION_FRAMES;
-use crate::emulator::{Buttons, Console, Frame};
+use crate::machine::{Buttons, Console, Frame};
 use crate::sprites;
 
 /// Idle frames before each experiment, in which a flickering figure is drawn at least once.

@@ -3,7 +3,7 @@
 use super::cartridge::{Cartridge, log};
 use super::{CORES, Console, Input, Setup, difference};
 use crate::demo::cartridge::{Board, Camera, Look, Room, Spec};
-use crate::emulator::Buttons;
+use crate::machine::Buttons;
 use crate::rom::Rom;
 use crate::start::Start;
 

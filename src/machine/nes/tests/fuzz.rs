@@ -8,7 +8,7 @@ use rand::seq::SliceRandom;
 use super::cartridge::Cartridge;
 use super::{Console, Core, Input, MAPPERS, Random, Setup, correct_header, difference, number_or, random, setup_for};
 use crate::demo::cartridge::{Board, Spec};
-use crate::emulator::Buttons;
+use crate::machine::Buttons;
 use crate::rom::{Region, Rom};
 use crate::start::{FRAME_LIMIT, Start, to_fm2};
 use crate::support::panics;

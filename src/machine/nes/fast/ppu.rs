@@ -9,7 +9,7 @@ mod timeline;
 use super::NEVER;
 use super::boards::Map;
 use super::clock::Clock;
-use crate::emulator::Frame;
+use crate::machine::Frame;
 use crate::rom::{Region, Rom};
 use memory::Memory;
 

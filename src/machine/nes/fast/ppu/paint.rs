@@ -4,8 +4,8 @@ use std::f32::consts::TAU;
 
 use super::sprites::{FLIP_X, PER_LINE};
 use super::{BACKGROUND_AT_LEFT, Ppu, SHOW_BACKGROUND, SHOW_SPRITES, SPRITES_AT_LEFT, scroll};
-use crate::emulator::Picture;
-use crate::emulator::picture::{HEIGHT, WIDTH};
+use crate::machine::Picture;
+use crate::machine::picture::{HEIGHT, WIDTH};
 
 const BLACK: u8 = 0x0F;
 const BEHIND: u8 = 0x20;

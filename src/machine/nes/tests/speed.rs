@@ -5,8 +5,8 @@ use std::process::Command;
 use std::time::Instant;
 
 use super::{Console, Core, load, required_path, users_games};
-use crate::emulator::Buttons;
 use crate::library::Game;
+use crate::machine::Buttons;
 use crate::{rom, start};
 
 /// Few enough that an idle player is still alive. A game-over screen takes far less work than play.

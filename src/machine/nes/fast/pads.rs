@@ -2,7 +2,7 @@
 //!
 //! A sample fetch never drops a bit, as it can on hardware: an experiment's input must be exact.
 
-use crate::emulator::Buttons;
+use crate::machine::Buttons;
 
 #[derive(Clone, Default)]
 pub(super) struct Pads {

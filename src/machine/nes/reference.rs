@@ -8,8 +8,8 @@ use tetanes_core::memory::RamState;
 use tetanes_core::ppu::mask::Bits;
 use tetanes_core::video::VideoFilter;
 
-use super::frame::{BANDS, OAM_BAND, band_line};
-use super::{Buttons, CART_RAM_START, EmulatorError, Frame, Input, Picture, RAM_SIZE, Scroll, Setup};
+use crate::machine::frame::{BANDS, OAM_BAND, band_line};
+use crate::machine::{Buttons, CART_RAM_START, EmulatorError, Frame, Input, Picture, RAM_SIZE, Scroll, Setup};
 use crate::rom::{Mirroring, Region, Rom};
 
 const POST_RENDER_LINE: u16 = 240;

@@ -1,26 +1,23 @@
 //! A headless, deterministic NES. Only this module knows which core runs.
 
-mod fast;
 mod frame;
 mod history;
 mod input;
+pub(crate) mod nes;
 mod picture;
-mod reference;
-#[cfg(test)]
-mod tests;
 
 use std::cell::Cell;
 use std::rc::Rc;
 
 pub(crate) use frame::{BANDS, Frame, Scroll, Sprite};
 pub(crate) use input::{Buttons, Input};
+pub(crate) use nes::reference::correct_header;
 pub(crate) use picture::{Picture, Rect};
-pub(crate) use reference::correct_header;
 
 use crate::rom::{Region, Rom};
-use fast::Fast;
 use history::History;
-use reference::Reference;
+use nes::fast::Fast;
+use nes::reference::Reference;
 
 pub(crate) const RAM_SIZE: usize = 0x800;
 pub(crate) const CART_RAM_START: u16 = 0x6000;

@@ -13,8 +13,8 @@ use std::path::{Path, PathBuf};
 use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus as Random;
 
-use super::{Console, Core, Input, Setup, correct_header};
 use crate::library::{Game, Library};
+use crate::machine::{Console, Core, Input, Setup, correct_header};
 use crate::rom::{Region, Rom};
 use crate::start::Start;
 

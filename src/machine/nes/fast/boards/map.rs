@@ -1,6 +1,6 @@
 //! Which part of each chip the CPU and the PPU see.
 
-use crate::emulator::fast::program::{self, PAGE};
+use crate::machine::nes::fast::program::{self, PAGE};
 use crate::rom::{Mirroring, Rom};
 
 pub(crate) const CHR_PAGE: usize = 0x400;

@@ -15,7 +15,7 @@ mod program;
 
 use std::rc::Rc;
 
-use super::{CART_RAM_START, EmulatorError, Frame, Input, Picture, RAM_SIZE, Setup};
+use crate::machine::{CART_RAM_START, EmulatorError, Frame, Input, Picture, RAM_SIZE, Setup};
 use crate::rom::Rom;
 use bus::Bus;
 use cpu::{Cpu, opcode};

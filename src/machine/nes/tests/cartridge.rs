@@ -3,7 +3,7 @@
 use customasm::{asm, diagn, util};
 
 use super::{Console, Core, setup_for};
-use crate::emulator::Buttons;
+use crate::machine::Buttons;
 use crate::rom::Rom;
 
 const PAGE: usize = 0x2000;
@@ -64,7 +64,7 @@ impl Cartridge {
     /// Statements are separated by `|` or a new line. Both interrupts run `handler`.
     pub(super) fn assemble(self, main: &str, handler: &str) -> Rom {
         let vectors = "#addr 0xfffa\n#d le(handler`16), le(reset`16), le(handler`16)";
-        let rules = include_str!("../../../data/cartridge/cpu.asm");
+        let rules = include_str!("../../../../data/cartridge/cpu.asm");
         let body = format!("{main}\nend: jmp end\nhandler:\n{handler}\nrti").replace('|', "\n");
         let mut files = util::FileServerMock::new();
         files.add("test.asm", [rules, PRELUDE, &body, vectors].join("\n"));

@@ -4,8 +4,8 @@
 //! Everything is inlined: one call would push the registers out to memory.
 
 use super::{Bus, Cpu, IRQ_MASK, Pages};
-use crate::emulator::fast::NEVER;
-use crate::emulator::fast::program::{PAGE, Page, Slot};
+use crate::machine::nes::fast::NEVER;
+use crate::machine::nes::fast::program::{PAGE, Page, Slot};
 
 /// The CPU at work. If `QUICK`, it declines whatever would need a call, and its clock counts up to 0.
 pub(super) struct Running<'a, const QUICK: bool> {

@@ -20,7 +20,7 @@ mod uxrom;
 pub(super) use map::{CHR_PAGE, Map, Wiring};
 
 use super::NEVER;
-use crate::emulator::EmulatorError;
+use crate::machine::EmulatorError;
 use crate::rom::Rom;
 
 /// When a board interrupts, if nothing more is written to it.

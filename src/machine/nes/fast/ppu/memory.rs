@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::PALETTE_START;
-use crate::emulator::fast::boards::{CHR_PAGE, Map, Wiring};
+use crate::machine::nes::fast::boards::{CHR_PAGE, Map, Wiring};
 use crate::rom::Rom;
 
 #[derive(Clone)]

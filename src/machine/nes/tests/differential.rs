@@ -5,7 +5,7 @@ use rand::Rng;
 use super::cartridge::Cartridge;
 use super::{CORES, Console, Input, Setup, difference, load, number_or, random, setup_for, users_games};
 use crate::demo::cartridge::{Board, Camera, Look, Room, Spec};
-use crate::emulator::{Buttons, EmulatorError};
+use crate::machine::{Buttons, EmulatorError};
 use crate::rom::{Region, Rom};
 
 /// Buttons held for up to a third of a second each.

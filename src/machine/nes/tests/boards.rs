@@ -2,7 +2,7 @@
 
 use super::cartridge::{Cartridge, log};
 use super::{Console, Core, Setup};
-use crate::emulator::EmulatorError;
+use crate::machine::EmulatorError;
 
 // For each quarter of the nametables, the first quarter that shares its memory.
 const VERTICAL: [u8; 4] = [0, 1, 0, 1];

@@ -4,7 +4,7 @@
 
 use super::opcode::LEAVE;
 use super::operations::{Done, Running};
-use crate::emulator::fast::program::Slot;
+use crate::machine::nes::fast::program::Slot;
 
 macro_rules! pairs {
     ($($action:literal: $first:literal $second:literal,)+) => {
@@ -79,8 +79,8 @@ pub(crate) fn join_pairs(slots: &mut [Slot]) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::emulator::Setup;
-    use crate::emulator::fast::Fast;
+    use crate::machine::Setup;
+    use crate::machine::nes::fast::Fast;
     use crate::rom::Rom;
 
     #[test]

@@ -53,7 +53,7 @@ impl History {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::emulator::Buttons;
+    use crate::machine::Buttons;
 
     #[test]
     fn a_million_changes_of_input_come_back_in_order_and_drop() {
