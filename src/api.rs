@@ -5,10 +5,12 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use crate::library::Game;
+use crate::input::library::Game;
+use crate::input::rom;
+use crate::input::start;
 use crate::record::Record;
 use crate::table::Status;
-use crate::{model, pipeline, rom, start};
+use crate::{model, pipeline};
 
 /// Why a game couldn't be measured or a model read, with what to try.
 #[derive(Debug, Clone, thiserror::Error)]

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::library::Game;
+use crate::input::library::Game;
 use crate::output;
 use crate::pipeline::{self, Options};
 use crate::record::Record;

@@ -7,10 +7,11 @@ mod standing;
 mod unattended;
 
 use crate::demo::cartridge::Spec;
-use crate::library::Game;
+use crate::input::library::Game;
+use crate::input::rom;
+use crate::input::start;
 use crate::pipeline::{self, Measurement, Options};
 use crate::record::ArcPoint;
-use crate::{rom, start};
 
 fn game(spec: &Spec, script: Option<&str>) -> Game {
     let start = script.map(|script| start::Source::Bytes(script.into()));

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use super::Failure;
 use super::terminal::{print, remark};
-use crate::fetch::{self, Outcome};
+use crate::input::fetch::{self, Outcome};
 
 /// Download the public files that a list names by git repository, commit, path and SHA-256
 #[derive(clap::Args)]

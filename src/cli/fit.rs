@@ -6,8 +6,8 @@ use std::process::ExitCode;
 
 use super::Failure;
 use super::terminal::remark;
+use crate::input::trace::Axis;
 use crate::table::Status;
-use crate::trace::Axis;
 use crate::{output, pipeline};
 
 /// Fit both models to positions recorded elsewhere: another emulator, an engine's log or a video

@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use crate::analysis::FeatureSet;
-use crate::library::Game;
+use crate::input::library::Game;
+use crate::input::rom::{self, Region};
+use crate::input::start;
 use crate::machine::Buttons;
 use crate::pipeline::{Cores, DEFAULT_BUDGET, Options};
-use crate::rom::{self, Region};
-use crate::start;
 
 #[derive(clap::Args)]
 pub(super) struct OneGame {

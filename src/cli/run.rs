@@ -10,7 +10,7 @@ use super::Failure;
 use super::flags::{Comparing, Measuring};
 use super::terminal::{plain, print, remark};
 use crate::batch::{self, Finished};
-use crate::library::Library;
+use crate::input::library::Library;
 use crate::support::parallel;
 use crate::table::{Row, Status};
 use crate::{output, study};

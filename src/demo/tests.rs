@@ -7,9 +7,9 @@ mod published;
 mod rules;
 
 use super::cartridge::{Jump, Room, Spec};
+use crate::input::rom::{Region, Rom};
+use crate::input::start::Start;
 use crate::machine::{Buttons, Console, Core, Setup};
-use crate::rom::{Region, Rom};
-use crate::start::Start;
 
 #[derive(Clone)]
 struct Game {

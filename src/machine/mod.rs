@@ -14,7 +14,7 @@ pub(crate) use input::{Buttons, Input};
 pub(crate) use nes::reference::correct_header;
 pub(crate) use picture::{Picture, Rect};
 
-use crate::rom::{Region, Rom};
+use crate::input::rom::{Region, Rom};
 use history::History;
 use nes::fast::Fast;
 use nes::reference::Reference;

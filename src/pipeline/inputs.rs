@@ -1,10 +1,10 @@
 //! A game's files, read and checked, and the settings that follow from them.
 
 use super::{Failure, Options};
-use crate::library::Game;
+use crate::input::library::Game;
+use crate::input::rom::{Region, Rom};
+use crate::input::start::Start;
 use crate::machine::{self, Buttons, Console, Core, EmulatorError, Setup};
-use crate::rom::{Region, Rom};
-use crate::start::Start;
 use crate::warnings::Warning;
 
 pub(crate) struct Inputs {

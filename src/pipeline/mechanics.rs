@@ -4,12 +4,13 @@ use super::model::TRUSTED_MATCH;
 use super::{Failure, Inputs, Measurement};
 use crate::arcs::Jumps;
 use crate::exact::{self, Exact};
+use crate::input::start;
 use crate::mechanics::{self, Findings};
 use crate::model::{Kind, Model};
 use crate::record::{self, PathPoint};
 use crate::table::AirJumps;
 use crate::trials::{self, Player, Stage};
-use crate::{describe, figures, start};
+use crate::{describe, figures};
 
 /// Measures the mechanics, and records them with the model that they complete.
 pub(super) fn record(

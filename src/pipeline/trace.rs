@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::{Measurement, model, record_jumps};
-use crate::trace::{Axis, Trace, TraceError};
+use crate::input::trace::{Axis, Trace, TraceError};
 use crate::warnings::Warning;
 
 /// Fits both models to a trace, which is named after its file.

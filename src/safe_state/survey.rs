@@ -226,8 +226,8 @@ fn judge(places: &[Place]) -> (usize, Verdict) {
 mod tests {
     use super::*;
     use crate::demo::cartridge::Spec;
+    use crate::input::rom::Rom;
     use crate::machine::{Core, Setup};
-    use crate::rom::Rom;
 
     #[test]
     fn one_much_higher_jump_is_believed_only_over_rises_that_hit_something() {

@@ -15,8 +15,8 @@ mod program;
 
 use std::rc::Rc;
 
+use crate::input::rom::Rom;
 use crate::machine::{CART_RAM_START, EmulatorError, Frame, Input, Picture, RAM_SIZE, Setup};
-use crate::rom::Rom;
 use bus::Bus;
 use cpu::{Cpu, opcode};
 use program::Program;

@@ -1,6 +1,6 @@
 //! The iNES and NES 2.0 header: <https://www.nesdev.org/wiki/NES_2.0>.
 
-use crate::rom::{Region, RomError, SIZE_LIMIT};
+use crate::input::rom::{Region, RomError, SIZE_LIMIT};
 
 pub(super) const SIZE: usize = 16;
 

@@ -8,9 +8,9 @@ use tetanes_core::memory::RamState;
 use tetanes_core::ppu::mask::Bits;
 use tetanes_core::video::VideoFilter;
 
+use crate::input::rom::{Mirroring, Region, Rom};
 use crate::machine::frame::{BANDS, OAM_BAND, band_line};
 use crate::machine::{Buttons, CART_RAM_START, EmulatorError, Frame, Input, Picture, RAM_SIZE, Scroll, Setup};
-use crate::rom::{Mirroring, Region, Rom};
 
 const POST_RENDER_LINE: u16 = 240;
 const CART_RAM_SIZE: usize = 0x2000;

@@ -13,10 +13,10 @@ use std::path::{Path, PathBuf};
 use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus as Random;
 
-use crate::library::{Game, Library};
+use crate::input::library::{Game, Library};
+use crate::input::rom::{Region, Rom};
+use crate::input::start::Start;
 use crate::machine::{Console, Core, Input, Setup, correct_header};
-use crate::rom::{Region, Rom};
-use crate::start::Start;
 
 const CORES: [Core; 2] = [Core::Fast, Core::Reference];
 const MAPPERS: [u8; 15] = [0, 1, 2, 3, 4, 7, 9, 10, 11, 28, 30, 34, 66, 69, 71];

@@ -9,8 +9,8 @@ use super::pads::Pads;
 use super::ppu::Ppu;
 use super::program::{PAGE, Pages};
 use super::{LONGEST_INSTRUCTION, NEVER};
+use crate::input::rom::Rom;
 use crate::machine::{RAM_SIZE, Setup};
-use crate::rom::Rom;
 
 /// What the CPU has read since an idle loop's turn began.
 #[derive(Clone, Copy, PartialEq, Eq)]

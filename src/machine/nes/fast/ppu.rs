@@ -9,8 +9,8 @@ mod timeline;
 use super::NEVER;
 use super::boards::Map;
 use super::clock::Clock;
+use crate::input::rom::{Region, Rom};
 use crate::machine::Frame;
-use crate::rom::{Region, Rom};
 use memory::Memory;
 
 // $2000

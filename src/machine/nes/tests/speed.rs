@@ -5,9 +5,10 @@ use std::process::Command;
 use std::time::Instant;
 
 use super::{Console, Core, load, required_path, users_games};
-use crate::library::Game;
+use crate::input::library::Game;
+use crate::input::rom;
+use crate::input::start;
 use crate::machine::Buttons;
-use crate::{rom, start};
 
 /// Few enough that an idle player is still alive. A game-over screen takes far less work than play.
 const FRAMES: usize = 120;

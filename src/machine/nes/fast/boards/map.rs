@@ -1,7 +1,7 @@
 //! Which part of each chip the CPU and the PPU see.
 
+use crate::input::rom::{Mirroring, Rom};
 use crate::machine::nes::fast::program::{self, PAGE};
-use crate::rom::{Mirroring, Rom};
 
 pub(crate) const CHR_PAGE: usize = 0x400;
 /// The most that any of our boards can address.

@@ -1,7 +1,7 @@
 //! Mapper 30: <https://www.nesdev.org/wiki/UNROM_512>. Commands to its flash chip are ignored.
 
 use super::{Board, Map};
-use crate::rom::{Header, Mirroring};
+use crate::input::rom::{Header, Mirroring};
 
 #[derive(Clone)]
 pub(super) struct Unrom512 {

@@ -79,9 +79,9 @@ pub(crate) fn join_pairs(slots: &mut [Slot]) {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::input::rom::Rom;
     use crate::machine::Setup;
     use crate::machine::nes::fast::Fast;
-    use crate::rom::Rom;
 
     #[test]
     fn each_pair_takes_a_free_number_and_its_second_opcode_from_the_right_place() {

@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use super::PALETTE_START;
+use crate::input::rom::Rom;
 use crate::machine::nes::fast::boards::{CHR_PAGE, Map, Wiring};
-use crate::rom::Rom;
 
 #[derive(Clone)]
 pub(crate) struct Memory {

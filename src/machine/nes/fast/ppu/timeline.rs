@@ -4,9 +4,9 @@ use super::{
     BACKGROUND_HIGH, HIT, NMI_ENABLED, OVERFLOW, Ppu, SHOW_BACKGROUND, SHOW_SPRITES, SPRITES_HIGH, TALL_SPRITES,
     VBLANK, scroll,
 };
+use crate::input::rom::Region;
 use crate::machine::Scroll;
 use crate::machine::frame::{BANDS, OAM_BAND, band_line};
-use crate::rom::Region;
 
 /// Dots in a scanline.
 pub(super) const LINE: i32 = 341;

@@ -1,8 +1,8 @@
 use std::io::Write;
 
 use super::*;
+use crate::input::rom::Rom;
 use crate::machine::{Buttons, Setup};
-use crate::rom::Rom;
 
 fn pads(start: &Start) -> Vec<u8> {
     start.inputs.iter().map(|input| input.pads[0].0).collect()

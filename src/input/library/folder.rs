@@ -5,8 +5,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::{Game, Library, same_name};
-use crate::rom::{self, RomError, Source};
-use crate::start::{self, Start};
+use crate::input::rom::{self, RomError, Source};
+use crate::input::start::{self, Start};
 use crate::support::files;
 
 pub(super) fn search(root: &Path, output: &Path, library: &mut Library) {

@@ -7,7 +7,7 @@ use crate::support::names;
 use crate::support::sheet::{self, Sheet, SheetError, SheetRow};
 
 const BUILT_IN: [(&str, &[u8]); 2] =
-    [("homebrew", include_bytes!("../../data/homebrew.csv")), ("paper", include_bytes!("../../data/paper.csv"))];
+    [("homebrew", include_bytes!("../../../data/homebrew.csv")), ("paper", include_bytes!("../../../data/paper.csv"))];
 const REQUIRED: [&str; 4] = ["repo", "commit", "path", "sha256"];
 /// Copied from the list to the library.
 pub(super) const LIBRARY_COLUMNS: [&str; 8] =

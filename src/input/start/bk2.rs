@@ -3,8 +3,8 @@
 use std::io::Cursor;
 
 use super::{SIZE_LIMIT, Start, StartError, from_hex, is_set, key_and_value, lines};
+use crate::input::rom::Region;
 use crate::machine::{Buttons, Input, RamFill};
-use crate::rom::Region;
 use crate::support::files;
 
 /// The columns of a log that doesn't name its own.

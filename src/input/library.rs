@@ -6,11 +6,12 @@ mod list;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
+use super::rom::{self, Region};
+use super::start;
+use crate::demo;
 use crate::machine::Buttons;
-use crate::rom::{self, Region};
 use crate::support::files;
 use crate::support::names;
-use crate::{demo, start};
 
 /// Whether Windows and macOS take two file names for one.
 fn same_name(a: &OsStr, b: &OsStr) -> bool {
