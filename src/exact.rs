@@ -10,9 +10,9 @@ mod thresholds;
 pub(crate) use learn::{Learnt, learn};
 pub(crate) use rig::{Rig, Script, Take};
 
-use crate::arcs::{Jumps, Trial};
 use crate::machine::Buttons;
 use crate::memory;
+use crate::model::arcs::{Jumps, Trial};
 use crate::model::{self, Clock, Interval, Kind, Model, Recording, Source, pixels};
 use crate::trials::{LONGEST_HOLD, Player, Run, Stage};
 

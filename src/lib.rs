@@ -11,8 +11,6 @@
 
 mod analysis;
 mod api;
-mod arcs;
-mod automaton;
 mod batch;
 mod cli;
 mod demo;

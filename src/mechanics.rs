@@ -21,9 +21,9 @@ pub(crate) use paces::{Estimate, Stride};
 pub(crate) use running::Flown;
 pub(crate) use tiers::Takeoff;
 
-use crate::arcs::Jumps;
 use crate::exact::Exact;
 use crate::machine::{Buttons, Console, Core};
+use crate::model::arcs::Jumps;
 use crate::model::{self, AirControl, CeilingRule, Class, Interval, Kind, Model, Tier, When};
 use crate::trials::Player;
 use leap::{Leap, Until};

@@ -8,13 +8,13 @@ mod standing;
 mod trace;
 mod unusual;
 
-use crate::arcs::{Jumps, Motion};
-use crate::automaton;
 use crate::exact;
 use crate::input::library::Game;
 use crate::input::rom::{self, Region, RomError};
 use crate::input::start::{self, StartError};
 use crate::machine::{Buttons, Console, Core, EmulatorError, Rect};
+use crate::model::arcs::{Jumps, Motion};
+use crate::model::automaton;
 use crate::record::{self, Record};
 use crate::support::words::words;
 use crate::table::{Row, Status};

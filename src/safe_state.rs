@@ -15,8 +15,8 @@ pub(crate) use moves::Move;
 pub(crate) use search::search;
 pub(crate) use survey::{Verdict, stops_abruptly};
 
-use crate::arcs::Motion;
 use crate::machine::{Buttons, Console};
+use crate::model::arcs::Motion;
 use crate::trials::Miss;
 use inspect::inspect;
 

@@ -8,8 +8,8 @@ pub(crate) use player::{Miss, Player, TAP, find as find_player};
 pub(crate) use ruler::{DISPLAY_DELAY, Ruler};
 pub(crate) use stage::Stage;
 
-use crate::arcs::{Flight, Heights, JumpArc, Jumps, Trial};
 use crate::machine::{Buttons, Console};
+use crate::model::arcs::{Flight, Heights, JumpArc, Jumps, Trial};
 use crate::tracks::Watcher;
 
 /// The paper's longest hold, which is also how long it waits afterwards.

@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use serde::{Serialize, Serializer};
 
-use crate::arcs::Motion;
+use crate::model::arcs::Motion;
 use crate::table::{Row, Status};
 
 pub(super) const PAPER: [&str; 11] = [

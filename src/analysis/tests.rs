@@ -1,7 +1,7 @@
 use super::kmeans::Partition;
 use super::random::Rng;
 use super::*;
-use crate::automaton::{Automaton, Mode};
+use crate::model::automaton::{Automaton, Mode};
 use crate::table::Status;
 
 fn row(name: &str, max_hold: u32, speed: f64) -> Row {

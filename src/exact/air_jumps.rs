@@ -2,7 +2,7 @@
 
 use super::reading::takeoff;
 use super::rig::{Rig, Script, Take};
-use crate::arcs::MIN_RISE;
+use crate::model::arcs::MIN_RISE;
 use crate::model::{AirJumps, Model};
 
 /// This many in a row are taken for no limit.

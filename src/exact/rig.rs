@@ -1,8 +1,8 @@
 //! Playing scripted jumps and reading the player's variables after each tick.
 
-use crate::arcs::{Flight, Heights, JumpArc, MIN_RISE};
 use crate::machine::{Buttons, Console};
 use crate::memory::Variables;
+use crate::model::arcs::{Flight, Heights, JumpArc, MIN_RISE};
 use crate::model::{Clock, Recording};
 use crate::trials::{LONGEST_HOLD, Run};
 

@@ -2,7 +2,7 @@
 
 use super::reading::takeoff;
 use super::rig::{Meddling, Rig, Script, Take};
-use crate::arcs::Jumps;
+use crate::model::arcs::Jumps;
 use crate::trials::LONGEST_HOLD;
 
 /// Every third hold is kept from the fit, except beside those at which the jump's height starts or

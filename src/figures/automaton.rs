@@ -2,7 +2,7 @@
 
 use super::Figure;
 use super::canvas::{Anchor, BODY, Colour, FAINT, HEADING, NOTE, PALE_BLUE, Rect, Scene};
-use crate::automaton::Mode;
+use crate::model::automaton::Mode;
 use crate::table::Row;
 
 const STATE: (f64, f64) = (280.0, 124.0);

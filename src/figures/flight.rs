@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::canvas::{Axis, Point};
-use crate::automaton::Automaton;
+use crate::model::automaton::Automaton;
 use crate::record::ArcPoint;
 use crate::table::Row;
 

@@ -1,6 +1,6 @@
 use super::canvas::{LABEL, Label, Point, Rect, place_labels};
 use super::*;
-use crate::automaton::{Automaton, Mode};
+use crate::model::automaton::{Automaton, Mode};
 
 fn row_of(automaton: Automaton) -> Row {
     let mut row = Row { min_hold: Some(automaton.min_hold), max_hold: Some(automaton.max_hold), ..Row::default() };

@@ -11,7 +11,7 @@ mod tests;
 
 use std::path::{Path, PathBuf};
 
-use crate::arcs::{Jumps, MIN_RISE};
+use crate::model::arcs::{Jumps, MIN_RISE};
 use crate::support::sheet::SheetError;
 use samples::Sample;
 use takes::Take;

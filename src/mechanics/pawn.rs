@@ -1,10 +1,10 @@
 //! A *pawn* is the player under our control, a tick at a time, with a log of where it has been.
 
 use super::metronome::Metronome;
-use crate::arcs::MIN_RISE;
 use crate::exact::Rig;
 use crate::machine::{Buttons, Console, Frame};
 use crate::memory::Variable;
+use crate::model::arcs::MIN_RISE;
 use crate::tracks::Watcher;
 use crate::trials::{Player, Ruler};
 

@@ -2,9 +2,9 @@
 
 use super::candidates::{Columns, snapshot};
 use super::{Variable, Variables};
-use crate::arcs::{Jumps, MIN_RISE, Trial};
 use crate::machine::{Buttons, Console, Frame};
 use crate::model::Clock;
+use crate::model::arcs::{Jumps, MIN_RISE, Trial};
 use crate::trials::{DISPLAY_DELAY, Player, Run, Stage};
 
 /// Copies of a position are many: one for each sprite, at least.

@@ -2,10 +2,10 @@
 
 use super::model::TRUSTED_MATCH;
 use super::{Failure, Inputs, Measurement};
-use crate::arcs::Jumps;
 use crate::exact::{self, Exact};
 use crate::input::start;
 use crate::mechanics::{self, Findings};
+use crate::model::arcs::Jumps;
 use crate::model::{Kind, Model};
 use crate::record::{self, PathPoint};
 use crate::table::AirJumps;

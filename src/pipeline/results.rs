@@ -1,7 +1,7 @@
 //! From arcs to the table's cells, the lines of `arcs.csv` and doubts.
 
-use crate::arcs::{Jumps, MIN_RISE, Motion};
-use crate::automaton::{self, Automaton, MODE_NAMES};
+use crate::model::arcs::{Jumps, MIN_RISE, Motion};
+use crate::model::automaton::{self, Automaton, MODE_NAMES};
 use crate::record::ArcPoint;
 use crate::table::{Row, Status};
 use crate::warnings::Warning;

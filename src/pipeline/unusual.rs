@@ -1,7 +1,7 @@
 //! What can still be measured of a character that gets off the ground without a standing jump.
 
 use super::results;
-use crate::arcs::Motion;
+use crate::model::arcs::Motion;
 use crate::safe_state::{Unusual, stops_abruptly};
 use crate::table::Row;
 use crate::trials;

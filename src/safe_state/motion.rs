@@ -1,8 +1,8 @@
 //! Telling a jump from the other things that rise on a press and come down.
 
 use super::survey::stops_abruptly;
-use crate::arcs::{JumpArc, MIN_RISE, Motion};
 use crate::machine::Buttons;
+use crate::model::arcs::{JumpArc, MIN_RISE, Motion};
 use crate::trials::{LONGEST_HOLD, Player, Run, Stage, TAP};
 
 /// This many lifts in a row, with no ground between, are taken for no limit.

@@ -7,8 +7,8 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use super::archive::{Archive, Node};
 use super::inspect::{inspect, inspect_stage};
 use super::{Finding, Move, STEPS_ASIDE, Verdict, survey};
-use crate::arcs::Motion;
 use crate::machine::{Buttons, Console};
+use crate::model::arcs::Motion;
 use crate::trials::{self, LONGEST_HOLD, Miss, Player, Stage, TAP};
 
 const WAIT: Move = Move::new(Buttons::NONE, 0, 40);

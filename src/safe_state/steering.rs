@@ -2,8 +2,8 @@
 
 use super::motion::{LOWEST_JUMP, WIDEST_DRIFT};
 use super::survey::stops_abruptly;
-use crate::arcs::{Flight, JumpArc, MIN_RISE};
 use crate::machine::{Buttons, Rect};
+use crate::model::arcs::{Flight, JumpArc, MIN_RISE};
 use crate::sprites::{self, Lens};
 use crate::tracks::{Sighting, Track, Watcher};
 use crate::trials::{LONGEST_HOLD, Ruler, Stage, TAP};

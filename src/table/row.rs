@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::arcs::Motion;
-use crate::automaton::{Automaton, Mode};
+use crate::model::arcs::Motion;
+use crate::model::automaton::{Automaton, Mode};
 use crate::support::words::words;
 
 words! {

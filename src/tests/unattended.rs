@@ -1,8 +1,8 @@
 //! From a bare ROM.
 
 use super::*;
-use crate::arcs::Motion;
 use crate::demo::cartridge::{AirJumps, Camera, Gravity, Jump, Look, Motion as Kind, Room, Screen, Slab, Walk, button};
+use crate::model::arcs::Motion;
 use crate::table::{Row, Status};
 
 fn search(spec: &Spec, budget: u64) -> Measurement {

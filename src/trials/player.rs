@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 
 use super::ruler::Ruler;
 use super::{LONGEST_HOLD, Stage};
-use crate::arcs::{Flight, JumpArc, MIN_RISE};
 use crate::machine::{Buttons, Rect};
+use crate::model::arcs::{Flight, JumpArc, MIN_RISE};
 use crate::sprites::{self, Lens};
 use crate::tracks::{Sighting, Track, Watcher};
 

@@ -6,7 +6,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::arcs::{Heights, MIN_RISE};
+use crate::model::arcs::{Heights, MIN_RISE};
 use crate::tracks::{Sighting, Track};
 
 /// Most games show a frame's logic on the next frame. Heights are given for the frame of the logic.

@@ -1,6 +1,6 @@
 //! The level that a jump starts from.
 
-use crate::arcs::MIN_RISE;
+use crate::model::arcs::MIN_RISE;
 
 /// Standing is judged on up to half a second of it.
 pub(super) const REST_SAMPLES: usize = 30;

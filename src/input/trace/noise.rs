@@ -1,7 +1,7 @@
 //! Arcs from a tracker. Taken one by one, its errors would pass for control of the jump's height.
 
 use super::takes::Take;
-use crate::arcs::Trial;
+use crate::model::arcs::Trial;
 
 /// Two takes of one arc differ by twice the noise's variance on average. Up to this many times it, they are one.
 const SAME_ARC: f64 = 4.0;

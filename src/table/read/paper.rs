@@ -2,7 +2,7 @@
 //! and its speeds are positive downward. Its gravity is, like ours, the full change of speed per frame.
 
 use super::whole_number;
-use crate::arcs::Motion;
+use crate::model::arcs::Motion;
 use crate::support::sheet::{Sheet, SheetError, SheetRow};
 use crate::table::{Row, Status};
 

@@ -2,7 +2,7 @@
 
 use super::svr::{self, Sample};
 use super::{Automaton, Mode};
-use crate::arcs::{Jumps, Trial};
+use crate::model::arcs::{Jumps, Trial};
 
 /// Entry speeds that spread less than this, in pixels a frame, are one speed seen through rounding.
 /// Reset and multiplier then can't be told apart, and the multiplier is 0, as in the authors' table.

@@ -3,6 +3,8 @@
 //! A *tick* is one run of the game's logic. Speeds are pixels a tick, positive upward. Nothing here
 //! needs an NES.
 
+pub(crate) mod arcs;
+pub(crate) mod automaton;
 mod body;
 mod constants;
 mod file;
