@@ -10,10 +10,11 @@ mod thresholds;
 pub(crate) use learn::{Learnt, learn};
 pub(crate) use rig::{Rig, Script, Take};
 
+use crate::fit::pixels;
 use crate::machine::Buttons;
 use crate::memory;
 use crate::model::arcs::{Jumps, Trial};
-use crate::model::{self, Clock, Interval, Kind, Model, Recording, Source, pixels};
+use crate::model::{self, Clock, Interval, Kind, Model, Recording, Source};
 use crate::trials::{LONGEST_HOLD, Player, Run, Stage};
 
 /// Poses explain a difference of up to this many pixels between the sprites' peak and RAM's.

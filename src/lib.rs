@@ -19,6 +19,7 @@ mod evidence;
 mod exact;
 mod export;
 mod figures;
+mod fit;
 mod input;
 mod machine;
 mod mechanics;

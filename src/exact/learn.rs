@@ -3,8 +3,8 @@
 use super::reading::{Reading, readings};
 use super::rig::{Rig, Take};
 use super::thresholds;
+use crate::fit::induce::{Sample, induce};
 use crate::machine::{Buttons, RAM_SIZE};
-use crate::model::induce::{Sample, induce};
 use crate::model::{Change, Interval, Moment, Rule, Step, Update};
 
 const LONGEST_LAG: usize = 2;

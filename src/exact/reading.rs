@@ -1,7 +1,7 @@
 //! From takes to the speed at each point of each tick: before, at the move, and after.
 
 use super::rig::Take;
-use crate::model::induce::Sample;
+use crate::fit::induce::Sample;
 use crate::model::{Moment, Rounding};
 
 /// The speeds of one tick in the air.

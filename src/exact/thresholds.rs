@@ -2,7 +2,7 @@
 //! anywhere between two of them, so speeds in between are written to RAM.
 
 use super::rig::{Meddling, Rig, Script, Take};
-use crate::model::induce::Sample;
+use crate::fit::induce::Sample;
 use crate::model::{Change, Interval, Phase, Rule, Update};
 
 #[derive(Clone, Copy)]

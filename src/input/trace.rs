@@ -1,7 +1,6 @@
 //! A *trace* is a character's position and jump button, frame by frame, recorded anywhere.
 //! `docs/traces.md` describes the file. A *take* is one jump of it, from the press to the landing.
 
-mod exact;
 mod ground;
 mod noise;
 mod samples;

@@ -1,11 +1,8 @@
 //! The paper's hybrid automaton (§3.1): ground, up-control, up-fixed and down.
 
-mod fit;
-mod svr;
-
 use serde::{Deserialize, Serialize};
 
-pub(crate) use fit::{MODE_NAMES, fit, fitted, rmse, split};
+pub(crate) use crate::fit::automaton::{MODE_NAMES, fit, fitted, rmse, split};
 
 /// One airborne state. `t` frames after entering it at height `y0` with speed `v0`, the height is
 /// `y0 + (reset + multiplier * v0) * t - gravity * t² / 2`. Up is positive.

@@ -8,9 +8,7 @@ pub(crate) mod automaton;
 mod body;
 mod constants;
 mod file;
-pub(crate) mod induce;
 mod mechanics;
-pub(crate) mod pixels;
 mod recording;
 mod rule;
 #[cfg(test)]

@@ -22,7 +22,7 @@ pub(super) fn record_model(model: Option<&Model>, out: &mut Measurement) {
     let (row, rule) = (out.row(), &model.jump);
     (row.model_kind, row.constants_from) = (Some(rule.kind().to_string()), Some(model.constants_from.to_string()));
     (row.takeoff_speed, row.terminal_velocity) = (rule.launch_speed(), rule.terminal_velocity());
-    row.terminal_velocity.take_if(|_| crate::model::pixels::ends_unseen(model));
+    row.terminal_velocity.take_if(|_| crate::fit::pixels::ends_unseen(model));
     (row.rise_gravity, row.fall_gravity) = (rule.rise_gravity(), rule.fall_gravity());
     row.release_rule = Some(rule.release().to_string());
     row.ticks_per_frame = Some((model.clock.ticks_per_frame() * 1e6).round() / 1e6);

@@ -1,8 +1,10 @@
 //! Splitting arcs into the automaton's modes and fitting each (paper, §3.2.3 and §3.2.4).
 
-use super::svr::{self, Sample};
-use super::{Automaton, Mode};
+pub(crate) mod svr;
+
 use crate::model::arcs::{Jumps, Trial};
+use crate::model::automaton::{Automaton, Mode};
+use svr::{self, Sample};
 
 /// Entry speeds that spread less than this, in pixels a frame, are one speed seen through rounding.
 /// Reset and multiplier then can't be told apart, and the multiplier is 0, as in the authors' table.

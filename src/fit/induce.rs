@@ -9,7 +9,7 @@ mod effects;
 #[cfg(test)]
 mod tests;
 
-use super::{Change, Moment, Phase, Update};
+use crate::model::{Change, Moment, Phase, Update};
 use effects::Effect;
 
 const BEAM_WIDTH: usize = 6;

@@ -1,8 +1,8 @@
 //! The exact model of a trace, and its score on jumps that a fit wasn't shown.
 
-use super::Trace;
-use super::takes::{FLOAT_ERROR, Take};
-use crate::model::pixels::{self, Fractions};
+use crate::fit::pixels::{self, Fractions};
+use crate::input::trace::Trace;
+use crate::input::trace::takes::{FLOAT_ERROR, Take};
 use crate::model::{Change, Kind, Model, Recording};
 
 /// One in this many different jumps is held out. The shortest and the longest never are.

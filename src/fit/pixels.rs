@@ -19,7 +19,7 @@ mod template;
 #[cfg(test)]
 mod tests;
 
-use super::{Clock, Model, Recording, Rule};
+use crate::model::{Clock, Model, Recording, Rule};
 use evidence::Evidence;
 use shape::{Boost, CONSTANT, Moves, Shape};
 pub(crate) use table::ends_unseen;
