@@ -23,20 +23,18 @@ mod fit;
 mod input;
 mod machine;
 mod mechanics;
-mod memory;
 mod model;
+mod observe;
 mod output;
 mod pipeline;
 mod record;
 mod report;
 mod safe_state;
-mod sprites;
 mod study;
 mod support;
 mod table;
 #[cfg(test)]
 mod tests;
-mod tracks;
 mod trials;
 mod warnings;
 

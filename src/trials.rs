@@ -1,16 +1,12 @@
 //! The paper's experiment (§3.2): hold the button for k frames, wait, reset.
 
-mod player;
-mod ruler;
-mod stage;
-
-pub(crate) use player::{Miss, Player, TAP, find as find_player};
-pub(crate) use ruler::{DISPLAY_DELAY, Ruler};
-pub(crate) use stage::Stage;
+pub(crate) use crate::observe::player::{Miss, Player, TAP, find as find_player};
+pub(crate) use crate::observe::sprites::ruler::{DISPLAY_DELAY, Ruler};
+pub(crate) use crate::observe::stage::Stage;
 
 use crate::machine::{Buttons, Console};
 use crate::model::arcs::{Flight, Heights, JumpArc, Jumps, Trial};
-use crate::tracks::Watcher;
+use crate::observe::sprites::tracks::Watcher;
 
 /// The paper's longest hold, which is also how long it waits afterwards.
 pub(crate) const LONGEST_HOLD: usize = 120;

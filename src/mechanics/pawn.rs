@@ -3,9 +3,9 @@
 use super::metronome::Metronome;
 use crate::exact::Rig;
 use crate::machine::{Buttons, Console, Frame};
-use crate::memory::Variable;
 use crate::model::arcs::MIN_RISE;
-use crate::tracks::Watcher;
+use crate::observe::ram::Variable;
+use crate::observe::sprites::tracks::Watcher;
 use crate::trials::{Player, Ruler};
 
 /// A game that goes this many frames without a tick is loading something.

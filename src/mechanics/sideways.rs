@@ -2,8 +2,8 @@
 
 use super::pawn::{HEADINGS, Pawn, Senses};
 use crate::machine::Buttons;
-use crate::memory::{Variable, Walks};
 use crate::model;
+use crate::observe::ram::{Variable, Walks};
 
 /// Ticks of walking that are filmed. The shorter is for a player who soon meets an enemy or leaves the room.
 const WALK_TICKS: [usize; 2] = [36, 16];

@@ -4,8 +4,8 @@ use super::motion::{LOWEST_JUMP, WIDEST_DRIFT};
 use super::survey::stops_abruptly;
 use crate::machine::{Buttons, Rect};
 use crate::model::arcs::{Flight, JumpArc, MIN_RISE};
-use crate::sprites::{self, Lens};
-use crate::tracks::{Sighting, Track, Watcher};
+use crate::observe::sprites::tracks::{Sighting, Track, Watcher};
+use crate::observe::sprites::{self, Lens};
 use crate::trials::{LONGEST_HOLD, Ruler, Stage, TAP};
 
 const WALK_FRAMES: usize = 40;

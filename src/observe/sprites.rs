@@ -2,6 +2,8 @@
 
 mod bystanders;
 mod npmi;
+pub(crate) mod ruler;
+pub(crate) mod tracks;
 
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;

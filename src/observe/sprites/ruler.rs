@@ -7,7 +7,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::model::arcs::{Heights, MIN_RISE};
-use crate::tracks::{Sighting, Track};
+use crate::observe::sprites::tracks::{Sighting, Track};
 
 /// Most games show a frame's logic on the next frame. Heights are given for the frame of the logic.
 pub(crate) const DISPLAY_DELAY: usize = 1;

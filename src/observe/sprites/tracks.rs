@@ -5,7 +5,7 @@ mod matching;
 use std::rc::Rc;
 
 use crate::machine::{BANDS, Frame, Scroll};
-use crate::sprites::{Blob, Lens};
+use crate::observe::sprites::{Blob, Lens};
 use matching::Matcher;
 
 /// The camera's move is the median over this many bands above and below the figure's own, because

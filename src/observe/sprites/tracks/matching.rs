@@ -3,7 +3,7 @@
 use pathfinding::kuhn_munkres::kuhn_munkres;
 use pathfinding::matrix::Matrix;
 
-use crate::sprites::Blob;
+use crate::observe::sprites::Blob;
 
 /// The paper's three constants: a move is normal with this deviation in pixels, ...
 const SIGMA: f64 = 8.0;

@@ -2,7 +2,7 @@
 
 use super::player::REACTION_FRAMES;
 use crate::machine::{Buttons, Console, Frame};
-use crate::sprites;
+use crate::observe::sprites;
 
 /// Idle frames before each experiment, in which a flickering figure is drawn at least once.
 const LEAD_IN: usize = 4;
