@@ -7,13 +7,11 @@ mod ceiling;
 mod coyote;
 mod ground;
 mod landing;
-mod leap;
 mod metronome;
 mod paces;
 mod pawn;
 mod running;
 mod sideways;
-mod terrain;
 mod tier_rule;
 mod tiers;
 
@@ -22,11 +20,11 @@ pub(crate) use running::Flown;
 pub(crate) use tiers::Takeoff;
 
 use crate::exact::Exact;
+use crate::explore::leap::{Leap, Until};
 use crate::machine::{Buttons, Console, Core};
 use crate::model::arcs::Jumps;
 use crate::model::{self, AirControl, CeilingRule, Class, Interval, Kind, Model, Tier, When};
 use crate::trials::Player;
-use leap::{Leap, Until};
 use pawn::{Pawn, Senses};
 
 /// Why something wasn't measured, as a clause.

@@ -1,11 +1,11 @@
 //! Air control: the same steering in the air and on the ground, side by side.
 
 use super::ground::{Going, paces};
-use super::leap::{Leap, Until};
 use super::paces::{self, Estimate, Stride};
 use super::pawn::{Heading, Pawn};
-use super::terrain::{Terrain, Walk};
 use super::{Bench, CANNOT_WALK, Gap};
+use crate::explore::leap::{Leap, Until};
+use crate::explore::terrain::{Terrain, Walk};
 use crate::machine::Buttons;
 use crate::model::AirControl;
 

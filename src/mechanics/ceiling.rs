@@ -1,9 +1,9 @@
 //! Ceilings: a jump that is cut short, beside the one that isn't.
 
-use super::leap::{Leap, Until};
 use super::pawn::{Heading, Pawn, Sample};
-use super::terrain::{Place, Terrain, Walk};
 use super::{Bench, Gap, commonest};
+use crate::explore::leap::{Leap, Until};
+use crate::explore::terrain::{Place, Terrain, Walk};
 use crate::machine::Buttons;
 use crate::model::CeilingRule;
 

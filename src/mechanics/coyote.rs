@@ -3,10 +3,10 @@
 //! The ledge is left on the first tick after which a player who is stopped dead falls. That is where the
 //! collision box ends, however wide it is and whenever the sprite starts to drop.
 
-use super::leap::{Leap, Onset, Until};
 use super::pawn::Pawn;
-use super::terrain::{End, Terrain, Walk};
 use super::{Bench, Gap, commonest};
+use crate::explore::leap::{Leap, Onset, Until};
+use crate::explore::terrain::{End, Terrain, Walk};
 use crate::machine::Buttons;
 
 /// Ticks before a fall shows among which the ledge is looked for, and that a stopped player gets to fall.

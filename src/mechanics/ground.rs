@@ -2,8 +2,8 @@
 
 use super::paces::{self, Estimate, STEADY_TICKS, Stride};
 use super::pawn::{Heading, Sample};
-use super::terrain::{LONGEST_WALK, Terrain, Walk};
 use super::{Bench, CANNOT_WALK, Gap, commonest};
+use crate::explore::terrain::{LONGEST_WALK, Terrain, Walk};
 use crate::machine::Buttons;
 
 const NO_RUN_UP: Gap = "no level ground was found that is long enough to reach a steady speed";

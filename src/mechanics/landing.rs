@@ -1,8 +1,8 @@
 //! What the button does around a landing: a held one may jump again, and an early press may wait.
 
-use super::leap::{Leap, Until};
 use super::pawn::{Pawn, Sample};
 use super::{Bench, Gap};
+use crate::explore::leap::{Leap, Until};
 use crate::machine::Buttons;
 
 const NO_LANDING: Gap = "the standing jump's landing wasn't seen";

@@ -1,10 +1,10 @@
 //! Jumps with a run-up, from wherever there is room for one.
 
 use super::ground::Going;
-use super::leap::{Leap, Until};
 use super::pawn::{HEADINGS, Heading, Pawn};
-use super::terrain::Terrain;
 use super::{Bench, Gap};
+use crate::explore::leap::{Leap, Until};
+use crate::explore::terrain::Terrain;
 use crate::machine::Buttons;
 
 /// Ticks at the top speed before the press, for a game that counts them.

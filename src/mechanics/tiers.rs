@@ -1,11 +1,11 @@
 //! Take-offs other than the standing one: picked by the pace, by the run button, or by a crouch.
 
 use super::ground::{Going, spare_button};
-use super::leap::{Leap, Onset, Until};
 use super::pawn::Pawn;
 use super::running::{self, Flown, RunUp};
-use super::terrain::Terrain;
 use super::{Bench, Gap, tier_rule};
+use crate::explore::leap::{Leap, Onset, Until};
+use crate::explore::terrain::Terrain;
 use crate::machine::Buttons;
 use crate::model::{Interval, Rule, When};
 

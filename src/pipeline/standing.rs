@@ -1,9 +1,9 @@
 //! The standing jump, on one core or checked on both.
 
 use super::{Cores, Failure, Inputs, Options};
+use crate::explore::{self, Finding, SafeState, Unusual, Verdict};
 use crate::machine::{Buttons, Console, Core, EmulatorError};
 use crate::model::arcs::{Flight, Jumps};
-use crate::safe_state::{self, Finding, SafeState, Unusual, Verdict};
 use crate::trials::{self, Stage};
 use crate::warnings::Warning;
 

@@ -1,8 +1,8 @@
 //! What can still be measured of a character that gets off the ground without a standing jump.
 
 use super::results;
+use crate::explore::{Unusual, stops_abruptly};
 use crate::model::arcs::Motion;
-use crate::safe_state::{Unusual, stops_abruptly};
 use crate::table::Row;
 use crate::trials;
 

@@ -4,10 +4,10 @@ use std::collections::VecDeque;
 
 use rustc_hash::FxHashSet;
 
-use super::Bench;
 use super::leap::{Leap, Until};
-use super::pawn::{HEADINGS, Heading, Pawn, Sample};
 use crate::machine::Buttons;
+use crate::mechanics::Bench;
+use crate::mechanics::pawn::{HEADINGS, Heading, Pawn, Sample};
 
 /// Time for the slowest build-up of speed, and to cross more than a screen.
 pub(super) const LONGEST_WALK: usize = 360;

@@ -4,11 +4,13 @@
 
 mod archive;
 mod inspect;
+pub(crate) mod leap;
 mod motion;
 mod moves;
 mod search;
 mod steering;
 mod survey;
+pub(crate) mod terrain;
 
 pub(crate) use inspect::{Finding, SafeState, Unusual};
 pub(crate) use moves::Move;
