@@ -16,14 +16,13 @@ mod cli;
 mod demo;
 mod describe;
 mod evidence;
-mod exact;
 mod explore;
 mod export;
 mod figures;
 mod fit;
 mod input;
 mod machine;
-mod mechanics;
+mod measure;
 mod model;
 mod observe;
 mod output;
@@ -35,7 +34,6 @@ mod support;
 mod table;
 #[cfg(test)]
 mod tests;
-mod trials;
 mod warnings;
 
 pub use api::{Error, Measurement, Model, Options, measure};

@@ -9,10 +9,10 @@ use super::terminal::{print, remark};
 use crate::explore::JUMP_BUTTONS;
 use crate::input::start;
 use crate::machine::{Buttons, Core};
+use crate::measure::trials::{self, Miss, Stage};
 use crate::pipeline::{self, Cores, Inputs};
 use crate::support::files;
 use crate::support::panics;
-use crate::trials::{self, Miss, Stage};
 
 /// The reference core draws the truer picture, and takes about ten seconds for this many frames.
 const LONGEST_ON_REFERENCE: usize = 5000;

@@ -2,7 +2,7 @@
 
 use super::count;
 use super::rule::hex;
-use crate::mechanics::{Estimate, Findings, Flown, Gap, Stride, Takeoff};
+use crate::measure::{Estimate, Findings, Flown, Gap, Stride, Takeoff};
 use crate::model::{AirControl, CeilingRule, Class, When};
 
 pub(crate) fn mechanics(findings: Result<&Findings, Gap>) -> Vec<String> {

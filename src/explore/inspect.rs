@@ -4,8 +4,8 @@ use super::steering::{Steered, steered};
 use super::survey::SAME_PEAK;
 use super::{JUMP_BUTTONS, motion};
 use crate::machine::{Buttons, Console, Rect};
+use crate::measure::trials::{self, Miss, Player, Stage};
 use crate::model::arcs::Motion;
-use crate::trials::{self, Miss, Player, Stage};
 
 /// Tried when none of the usual buttons jumps.
 const COMBINATIONS: [Buttons; 3] =

@@ -18,8 +18,8 @@ pub(crate) use search::search;
 pub(crate) use survey::{Verdict, stops_abruptly};
 
 use crate::machine::{Buttons, Console};
+use crate::measure::trials::Miss;
 use crate::model::arcs::Motion;
-use crate::trials::Miss;
 use inspect::inspect;
 
 /// The buttons that a jump is usually on, the likeliest first.

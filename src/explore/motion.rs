@@ -2,8 +2,8 @@
 
 use super::survey::stops_abruptly;
 use crate::machine::Buttons;
+use crate::measure::trials::{LONGEST_HOLD, Player, Run, Stage, TAP};
 use crate::model::arcs::{JumpArc, MIN_RISE, Motion};
-use crate::trials::{LONGEST_HOLD, Player, Run, Stage, TAP};
 
 /// This many lifts in a row, with no ground between, are taken for no limit.
 const ENDLESS_LIFTS: usize = 5;

@@ -8,8 +8,8 @@ use super::archive::{Archive, Node};
 use super::inspect::{inspect, inspect_stage};
 use super::{Finding, Move, STEPS_ASIDE, Verdict, survey};
 use crate::machine::{Buttons, Console};
+use crate::measure::trials::{self, LONGEST_HOLD, Miss, Player, Stage, TAP};
 use crate::model::arcs::Motion;
-use crate::trials::{self, LONGEST_HOLD, Miss, Player, Stage, TAP};
 
 const WAIT: Move = Move::new(Buttons::NONE, 0, 40);
 /// A game with no title screen may be over within two seconds.

@@ -3,10 +3,10 @@
 use super::motion::{LOWEST_JUMP, WIDEST_DRIFT};
 use super::survey::stops_abruptly;
 use crate::machine::{Buttons, Rect};
+use crate::measure::trials::{LONGEST_HOLD, Ruler, Stage, TAP};
 use crate::model::arcs::{Flight, JumpArc, MIN_RISE};
 use crate::observe::sprites::tracks::{Sighting, Track, Watcher};
 use crate::observe::sprites::{self, Lens};
-use crate::trials::{LONGEST_HOLD, Ruler, Stage, TAP};
 
 const WALK_FRAMES: usize = 40;
 

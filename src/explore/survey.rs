@@ -5,8 +5,8 @@ use std::cmp::Reverse;
 use super::motion::WIDEST_DRIFT;
 use super::{Move, SafeState};
 use crate::machine::{Buttons, Console, Frame};
+use crate::measure::trials::{self, Player, Stage};
 use crate::model::arcs::{JumpArc, MIN_RISE};
-use crate::trials::{self, Player, Stage};
 
 /// The sub-pixel that a jump starts on can move its peak by this much.
 pub(super) const SAME_PEAK: i32 = 1;

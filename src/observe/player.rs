@@ -3,11 +3,11 @@
 use std::cmp::Reverse;
 
 use crate::machine::{Buttons, Rect};
+use crate::measure::trials::{LONGEST_HOLD, Stage};
 use crate::model::arcs::{Flight, JumpArc, MIN_RISE};
 use crate::observe::sprites::ruler::Ruler;
 use crate::observe::sprites::tracks::{Sighting, Track, Watcher};
 use crate::observe::sprites::{self, Lens};
-use crate::trials::{LONGEST_HOLD, Stage};
 
 /// A short press that even a game with wind-up or skipped frames notices.
 pub(crate) const TAP: usize = 4;

@@ -2,14 +2,14 @@
 
 use super::model::TRUSTED_MATCH;
 use super::{Failure, Inputs, Measurement};
-use crate::exact::{self, Exact};
 use crate::input::start;
-use crate::mechanics::{self, Findings};
+use crate::measure::exact::{self, Exact};
+use crate::measure::trials::{self, Player, Stage};
+use crate::measure::{self, Findings};
 use crate::model::arcs::Jumps;
 use crate::model::{Kind, Model};
 use crate::record::{self, PathPoint};
 use crate::table::AirJumps;
-use crate::trials::{self, Player, Stage};
 use crate::{describe, figures};
 
 /// Measures the mechanics, and records them with the model that they complete.

@@ -3,8 +3,8 @@
 use super::{Cores, Failure, Inputs, Options};
 use crate::explore::{self, Finding, SafeState, Unusual, Verdict};
 use crate::machine::{Buttons, Console, Core, EmulatorError};
+use crate::measure::trials::{self, Stage};
 use crate::model::arcs::{Flight, Jumps};
-use crate::trials::{self, Stage};
 use crate::warnings::Warning;
 
 /// The reference core is so much slower that its searches get this fraction of the budget.

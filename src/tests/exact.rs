@@ -6,9 +6,10 @@ use crate::demo::{
     cartridge::{Boost, Jump},
 };
 use crate::machine::{Buttons, Core};
+use crate::measure::exact;
+use crate::measure::trials;
 use crate::model::{Change, Model, Source};
 use crate::table::Row;
-use crate::{exact, trials};
 
 fn model(measurement: &Measurement) -> Model {
     serde_json::from_slice(file(measurement, "model.json")).unwrap()

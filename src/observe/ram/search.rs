@@ -3,9 +3,9 @@
 use super::candidates::{Columns, snapshot};
 use super::{Variable, Variables};
 use crate::machine::{Buttons, Console, Frame};
+use crate::measure::trials::{DISPLAY_DELAY, Player, Run, Stage};
 use crate::model::Clock;
 use crate::model::arcs::{Jumps, MIN_RISE, Trial};
-use crate::trials::{DISPLAY_DELAY, Player, Run, Stage};
 
 /// Copies of a position are many: one for each sprite, at least.
 const MOST_PROOFS: usize = 40;

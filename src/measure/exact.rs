@@ -10,12 +10,12 @@ mod thresholds;
 pub(crate) use learn::{Learnt, learn};
 pub(crate) use rig::{Rig, Script, Take};
 
+use super::trials::{LONGEST_HOLD, Player, Run, Stage};
 use crate::fit::pixels;
 use crate::machine::Buttons;
 use crate::model::arcs::{Jumps, Trial};
 use crate::model::{self, Clock, Interval, Kind, Model, Recording, Source};
 use crate::observe::ram;
-use crate::trials::{LONGEST_HOLD, Player, Run, Stage};
 
 /// Poses explain a difference of up to this many pixels between the sprites' peak and RAM's.
 const POSE_SLACK: i32 = 8;

@@ -2,8 +2,8 @@
 
 use super::reading::takeoff;
 use super::rig::{Meddling, Rig, Script, Take};
+use crate::measure::trials::LONGEST_HOLD;
 use crate::model::arcs::Jumps;
-use crate::trials::LONGEST_HOLD;
 
 /// Every third hold is kept from the fit, except beside those at which the jump's height starts or
 /// stops changing, which pin a rule's timers.

@@ -1,10 +1,10 @@
 //! The rule of a jump that starts from a run-up or a crouch.
 
 use super::Bench;
+use super::exact::{self, Rig, Script, Take};
 use super::running::RunUp;
-use crate::exact::{self, Rig, Script, Take};
+use super::trials::LONGEST_HOLD;
 use crate::model::{self, Clock, Interval, Model, Rule};
-use crate::trials::LONGEST_HOLD;
 
 /// A moving jump may clip a step or an enemy on a few frames, which no rule predicts.
 const TRUSTED_MATCH: f64 = 0.98;

@@ -5,6 +5,7 @@
 mod air;
 mod ceiling;
 mod coyote;
+pub(crate) mod exact;
 mod ground;
 mod landing;
 mod metronome;
@@ -14,18 +15,19 @@ mod running;
 mod sideways;
 mod tier_rule;
 mod tiers;
+pub(crate) mod trials;
 
 pub(crate) use paces::{Estimate, Stride};
 pub(crate) use running::Flown;
 pub(crate) use tiers::Takeoff;
 
-use crate::exact::Exact;
 use crate::explore::leap::{Leap, Until};
 use crate::machine::{Buttons, Console, Core};
 use crate::model::arcs::Jumps;
 use crate::model::{self, AirControl, CeilingRule, Class, Interval, Kind, Model, Tier, When};
-use crate::trials::Player;
+use exact::Exact;
 use pawn::{Pawn, Senses};
+use trials::Player;
 
 /// Why something wasn't measured, as a clause.
 pub(crate) type Gap = &'static str;

@@ -1,12 +1,12 @@
 //! A *pawn* is the player under our control, a tick at a time, with a log of where it has been.
 
+use super::exact::Rig;
 use super::metronome::Metronome;
-use crate::exact::Rig;
+use super::trials::{Player, Ruler};
 use crate::machine::{Buttons, Console, Frame};
 use crate::model::arcs::MIN_RISE;
 use crate::observe::ram::Variable;
 use crate::observe::sprites::tracks::Watcher;
-use crate::trials::{Player, Ruler};
 
 /// A game that goes this many frames without a tick is loading something.
 const LONGEST_TICK: usize = 8;

@@ -1,10 +1,10 @@
 //! Playing scripted jumps and reading the player's variables after each tick.
 
 use crate::machine::{Buttons, Console};
+use crate::measure::trials::{LONGEST_HOLD, Run};
 use crate::model::arcs::{Flight, Heights, JumpArc, MIN_RISE};
 use crate::model::{Clock, Recording};
 use crate::observe::ram::Variables;
-use crate::trials::{LONGEST_HOLD, Run};
 
 /// No take runs longer, in frames.
 const LONGEST_TAKE: usize = 600;
