@@ -23,8 +23,8 @@ pub(crate) use features::FeatureSet;
 pub(crate) use neighbours::Neighbour;
 pub(crate) use trend::{Trend, YearCount};
 
+use crate::results::table::Row;
 use crate::support::parallel;
-use crate::table::Row;
 use points::Points;
 
 const FORMAT: u32 = 1;

@@ -8,8 +8,8 @@ use serde_json::Value;
 use crate::input::library::Game;
 use crate::input::rom;
 use crate::input::start;
-use crate::record::Record;
-use crate::table::Status;
+use crate::results::record::Record;
+use crate::results::table::Status;
 use crate::{model, pipeline};
 
 /// Why a game couldn't be measured or a model read, with what to try.

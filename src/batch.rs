@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use crate::input::library::Game;
-use crate::output;
 use crate::pipeline::{self, Options};
-use crate::record::Record;
-use crate::table::Row;
+use crate::results::output;
+use crate::results::record::Record;
+use crate::results::table::Row;
 
 pub(crate) struct Finished {
     pub row: Row,

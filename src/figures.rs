@@ -21,8 +21,8 @@ pub(crate) use canvas::DrawError;
 pub(crate) use overlays::Selection;
 
 use crate::analysis::{Analysis, Game};
-use crate::record::{ArcPoint, PathPoint};
-use crate::table::Row;
+use crate::results::record::{ArcPoint, PathPoint};
+use crate::results::table::Row;
 use canvas::Scene;
 
 /// Figure 2 of the paper shows three games.

@@ -14,8 +14,6 @@ mod api;
 mod batch;
 mod cli;
 mod demo;
-mod describe;
-mod evidence;
 mod explore;
 mod export;
 mod figures;
@@ -25,16 +23,13 @@ mod machine;
 mod measure;
 mod model;
 mod observe;
-mod output;
 mod pipeline;
-mod record;
 mod report;
+mod results;
 mod study;
 mod support;
-mod table;
 #[cfg(test)]
 mod tests;
-mod warnings;
 
 pub use api::{Error, Measurement, Model, Options, measure};
 #[doc(hidden)]

@@ -16,10 +16,10 @@ use crate::measure::exact;
 use crate::measure::trials::{Miss, Stage};
 use crate::model::arcs::{Jumps, Motion};
 use crate::model::automaton;
-use crate::record::{self, Record};
+use crate::results::record::{self, Record};
+use crate::results::table::{Row, Status};
+use crate::results::warnings::Warning;
 use crate::support::words::words;
-use crate::table::{Row, Status};
-use crate::warnings::Warning;
 pub(crate) use inputs::Inputs;
 use standing::{Answer, Standing};
 pub(crate) use trace::fit_trace;
@@ -243,7 +243,7 @@ fn record_jumps(jumps: &Jumps, out: &mut Measurement) -> Result<(), Failure> {
     out.row().set_automaton(&automaton);
     out.row().fit_rmse = Some(automaton::rmse(&automaton, jumps));
     out.warnings.extend(results::doubts(jumps));
-    out.record.description = crate::describe::observed(&out.record.row);
+    out.record.description = crate::results::describe::observed(&out.record.row);
     let points = results::arc_points(jumps, &automaton);
     out.attach("arcs.csv", record::arcs_to_csv(&points));
     let figure =

@@ -9,10 +9,10 @@ mod overview;
 use std::io::{self, Write};
 
 use crate::analysis::{Analysis, Game};
-use crate::evidence::Evidence;
 use crate::figures::Figure;
+use crate::results::evidence::Evidence;
+use crate::results::table::{Row, Status};
 use crate::support::markup::escape;
-use crate::table::{Row, Status};
 
 /// The page, with a `{{slot}}` for each part.
 const PAGE: &str = include_str!("report/page.html");

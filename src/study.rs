@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use crate::analysis::{self, Analysis, FeatureSet, Settings};
-use crate::evidence::Evidence;
 use crate::figures::{self, DrawError, Figure, Material, Selection};
 use crate::report::Report;
+use crate::results::evidence::Evidence;
+use crate::results::table::Row;
 use crate::support::files::{self, FileError};
 use crate::support::parallel;
-use crate::table::Row;
 
 /// Drawing a PNG takes about 60 MB, so only a few are drawn at once, however many threads there are.
 const FIGURES_AT_ONCE: usize = 2;

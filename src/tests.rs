@@ -11,7 +11,7 @@ use crate::input::library::Game;
 use crate::input::rom;
 use crate::input::start;
 use crate::pipeline::{self, Measurement, Options};
-use crate::record::ArcPoint;
+use crate::results::record::ArcPoint;
 
 fn game(spec: &Spec, script: Option<&str>) -> Game {
     let start = script.map(|script| start::Source::Bytes(script.into()));

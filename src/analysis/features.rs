@@ -5,7 +5,7 @@ use std::str::FromStr;
 use serde::{Serialize, Serializer};
 
 use crate::model::arcs::Motion;
-use crate::table::{Row, Status};
+use crate::results::table::{Row, Status};
 
 pub(super) const PAPER: [&str; 11] = [
     "max_hold",

@@ -2,7 +2,7 @@ use super::kmeans::Partition;
 use super::random::Rng;
 use super::*;
 use crate::model::automaton::{Automaton, Mode};
-use crate::table::Status;
+use crate::results::table::Status;
 
 fn row(name: &str, max_hold: u32, speed: f64) -> Row {
     let mode = |reset, gravity| Mode { reset, multiplier: 0.0, gravity };

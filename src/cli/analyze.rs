@@ -7,9 +7,11 @@ use super::Failure;
 use super::flags::Comparing;
 use super::terminal::{plain, print, remark};
 use crate::figures::Selection;
+use crate::results::evidence;
+use crate::results::table;
+use crate::results::table::Row;
+use crate::study;
 use crate::support::names;
-use crate::table::Row;
-use crate::{evidence, study, table};
 
 /// More panels than this make a figure too tall to read.
 const MAX_EXAMPLES: usize = 6;

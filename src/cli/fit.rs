@@ -7,8 +7,9 @@ use std::process::ExitCode;
 use super::Failure;
 use super::terminal::remark;
 use crate::input::trace::Axis;
-use crate::table::Status;
-use crate::{output, pipeline};
+use crate::pipeline;
+use crate::results::output;
+use crate::results::table::Status;
 
 /// Fit both models to positions recorded elsewhere: another emulator, an engine's log or a video
 #[derive(clap::Args)]

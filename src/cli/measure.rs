@@ -6,9 +6,10 @@ use std::process::ExitCode;
 use super::Failure;
 use super::flags::{Measuring, OneGame};
 use super::terminal::{plain, print, remark};
-use crate::record::Record;
-use crate::table::Status;
-use crate::{output, pipeline};
+use crate::pipeline;
+use crate::results::output;
+use crate::results::record::Record;
+use crate::results::table::Status;
 
 /// Measure one game, and say the result in words
 #[derive(clap::Args)]

@@ -11,9 +11,10 @@ use super::flags::{Comparing, Measuring};
 use super::terminal::{plain, print, remark};
 use crate::batch::{self, Finished};
 use crate::input::library::Library;
+use crate::results::output;
+use crate::results::table::{Row, Status};
+use crate::study;
 use crate::support::parallel;
-use crate::table::{Row, Status};
-use crate::{output, study};
 
 /// Measure a library of games, and compare them
 #[derive(clap::Args)]

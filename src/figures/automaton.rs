@@ -3,7 +3,7 @@
 use super::Figure;
 use super::canvas::{Anchor, BODY, Colour, FAINT, HEADING, NOTE, PALE_BLUE, Rect, Scene};
 use crate::model::automaton::Mode;
-use crate::table::Row;
+use crate::results::table::Row;
 
 const STATE: (f64, f64) = (280.0, 124.0);
 const INSET: f64 = 16.0;

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use super::canvas::{Axis, Point};
 use crate::model::automaton::Automaton;
-use crate::record::ArcPoint;
-use crate::table::Row;
+use crate::results::record::ArcPoint;
+use crate::results::table::Row;
 
 /// Ten seconds. An automaton still aloft by then has no gravity to speak of, and is cut off.
 const MAX_FRAMES: usize = 600;

@@ -1,7 +1,7 @@
 //! One game's standing, walking and running jumps, as height against distance.
 
 use super::canvas::{Axis, Key, Marker, Pen, Plot, Point, Scene};
-use crate::record::PathPoint;
+use crate::results::record::PathPoint;
 
 const WIDTH: f64 = 760.0;
 const HEIGHT: f64 = 356.0;

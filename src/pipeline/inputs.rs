@@ -5,7 +5,7 @@ use crate::input::library::Game;
 use crate::input::rom::{Region, Rom};
 use crate::input::start::Start;
 use crate::machine::{self, Buttons, Console, Core, EmulatorError, Setup};
-use crate::warnings::Warning;
+use crate::results::warnings::Warning;
 
 pub(crate) struct Inputs {
     pub rom: Rom,

@@ -2,15 +2,16 @@
 
 use super::model::TRUSTED_MATCH;
 use super::{Failure, Inputs, Measurement};
+use crate::figures;
 use crate::input::start;
 use crate::measure::exact::{self, Exact};
 use crate::measure::trials::{self, Player, Stage};
 use crate::measure::{self, Findings};
 use crate::model::arcs::Jumps;
 use crate::model::{Kind, Model};
-use crate::record::{self, PathPoint};
-use crate::table::AirJumps;
-use crate::{describe, figures};
+use crate::results::describe;
+use crate::results::record::{self, PathPoint};
+use crate::results::table::AirJumps;
 
 /// Measures the mechanics, and records them with the model that they complete.
 pub(super) fn record(

@@ -1,10 +1,10 @@
 //! From an exact model to the table's cells and the game's files.
 
 use super::Measurement;
-use crate::describe;
 use crate::model::{Kind, Model};
 use crate::observe::ram;
-use crate::warnings::Warning;
+use crate::results::describe;
+use crate::results::warnings::Warning;
 
 /// Below this share of frames predicted, a model's constants may be a coincidence.
 pub(super) const TRUSTED_MATCH: f64 = 0.9;

@@ -2,9 +2,9 @@
 
 use crate::model::arcs::{Jumps, MIN_RISE, Motion};
 use crate::model::automaton::{self, Automaton, MODE_NAMES};
-use crate::record::ArcPoint;
-use crate::table::{Row, Status};
-use crate::warnings::Warning;
+use crate::results::record::ArcPoint;
+use crate::results::table::{Row, Status};
+use crate::results::warnings::Warning;
 
 /// A flickering player is never unseen for longer.
 const FLICKER_FRAMES: usize = 4;

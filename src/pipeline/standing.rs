@@ -5,7 +5,7 @@ use crate::explore::{self, Finding, SafeState, Unusual, Verdict};
 use crate::machine::{Buttons, Console, Core, EmulatorError};
 use crate::measure::trials::{self, Stage};
 use crate::model::arcs::{Flight, Jumps};
-use crate::warnings::Warning;
+use crate::results::warnings::Warning;
 
 /// The reference core is so much slower that its searches get this fraction of the budget.
 const REFERENCE_SHARE: u64 = 12;

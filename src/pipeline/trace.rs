@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::{Measurement, model, record_jumps};
 use crate::input::trace::{Axis, Trace, TraceError};
-use crate::warnings::Warning;
+use crate::results::warnings::Warning;
 
 /// Fits both models to a trace, which is named after its file.
 pub(crate) fn fit_trace(path: &Path, axis: Axis, frames_per_second: f64) -> Result<Measurement, TraceError> {

@@ -4,7 +4,7 @@ use super::results;
 use crate::explore::{Unusual, stops_abruptly};
 use crate::measure::trials;
 use crate::model::arcs::Motion;
-use crate::table::Row;
+use crate::results::table::Row;
 
 /// Fills the observed cells that mean the same for this motion as for a jump.
 pub(super) fn fill(row: &mut Row, unusual: &Unusual) {

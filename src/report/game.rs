@@ -2,11 +2,11 @@
 
 use super::{Entry, html, lab};
 use crate::analysis::Neighbour;
-use crate::evidence::Evidence;
 use crate::figures::{self, DrawError};
+use crate::results::evidence::Evidence;
+use crate::results::table::Row;
 use crate::support::encode;
 use crate::support::markup::escape;
-use crate::table::Row;
 
 /// Columns that the section shows in a place of their own. A name that ends in `_` is a prefix.
 const SHOWN_ELSEWHERE: [&str; 8] =

@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 
+use crate::results::table::Row;
 use crate::support::markup::escape;
-use crate::table::Row;
 
 /// Enough to show a multiple of 1/256 in full, which is how most games store a constant.
 const EXACT_DECIMALS: usize = 8;

@@ -2,8 +2,8 @@
 
 use crate::export::{self, Language};
 use crate::model::Model;
+use crate::results::table::Row;
 use crate::support::markup::escape;
-use crate::table::Row;
 
 pub(super) fn controller(row: &Row, model: &Model) -> String {
     format!(

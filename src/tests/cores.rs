@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::pipeline::Cores;
-use crate::table::{Row, Status};
+use crate::results::table::{Row, Status};
 
 /// Our plain cartridge, with another mapper number in its header.
 fn on_mapper(mapper: u8, cores: Cores) -> Row {

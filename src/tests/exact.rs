@@ -9,7 +9,7 @@ use crate::machine::{Buttons, Core};
 use crate::measure::exact;
 use crate::measure::trials;
 use crate::model::{Change, Model, Source};
-use crate::table::Row;
+use crate::results::table::Row;
 
 fn model(measurement: &Measurement) -> Model {
     serde_json::from_slice(file(measurement, "model.json")).unwrap()

@@ -5,7 +5,7 @@ use crate::demo;
 use crate::demo::cartridge::{self as truth, Camera, Jump, Layout, Ledge, Motion, Room, Slab, Walk};
 use crate::machine::{Console, Core, Setup};
 use crate::model::{AirControl, CeilingRule, Class, Gait, Model, When};
-use crate::table::{AirJumps, Status};
+use crate::results::table::{AirJumps, Status};
 
 fn in_full(spec: &Spec) -> Measurement {
     measure_with(spec, &Options { standing_only: false, ..options() })

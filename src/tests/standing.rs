@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::demo::cartridge::{AirPose, Camera, Jump, Look, Release, Room, Slab, button};
-use crate::table::Status;
+use crate::results::table::Status;
 
 fn variable() -> Spec {
     Spec { jump: Jump { release: Release::Clamp(0x100), ..Jump::default() }, ..Spec::default() }

@@ -3,7 +3,7 @@
 use super::*;
 use crate::demo::cartridge::{AirJumps, Camera, Gravity, Jump, Look, Motion as Kind, Room, Screen, Slab, Walk, button};
 use crate::model::arcs::Motion;
-use crate::table::{Row, Status};
+use crate::results::table::{Row, Status};
 
 fn search(spec: &Spec, budget: u64) -> Measurement {
     pipeline::measure(&game(spec, None), &Options { budget, ..options() }, |_| None)

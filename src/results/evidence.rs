@@ -5,10 +5,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::model::Model;
-use crate::record::{self, ArcPoint, PathPoint, Record};
+use crate::results::record::{self, ArcPoint, PathPoint, Record};
+use crate::results::table::Row;
 use crate::support::files;
 use crate::support::sheet::{self, SheetError, SheetRow};
-use crate::table::Row;
 
 /// Our screenshots and records are a few kilobytes.
 const MAX_BYTES: u64 = 1 << 20;

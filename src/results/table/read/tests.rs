@@ -1,5 +1,5 @@
 use super::*;
-use crate::table::{Status, to_csv};
+use crate::results::table::{Status, to_csv};
 
 fn rows(text: impl AsRef<[u8]>) -> Result<Vec<Row>, String> {
     let file = tempfile::NamedTempFile::new().unwrap();

@@ -6,7 +6,7 @@ mod rule;
 pub(crate) use mechanics::mechanics;
 pub(crate) use rule::model;
 
-use crate::table::Row;
+use crate::results::table::Row;
 
 fn count(number: impl Into<u64>, thing: &str) -> String {
     let number = number.into();

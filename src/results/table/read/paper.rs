@@ -3,8 +3,8 @@
 
 use super::whole_number;
 use crate::model::arcs::Motion;
+use crate::results::table::{Row, Status};
 use crate::support::sheet::{Sheet, SheetError, SheetRow};
-use crate::table::{Row, Status};
 
 pub(super) const CREDIT: &str = "Summerville, Osborn, Holmgård and Zhang (2017)";
 

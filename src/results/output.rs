@@ -4,11 +4,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::pipeline::Measurement;
-use crate::record::{self, Record};
+use crate::results::record::{self, Record};
+use crate::results::table::{self, Row};
 use crate::support::files::{self, FileError};
 use crate::support::names;
 use crate::support::sheet::SheetError;
-use crate::table::{self, Row};
 
 const RECORD_FILE: &str = "result.json";
 const RECORD_LIMIT: u64 = 1 << 20;

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::table::Row;
+use crate::results::table::Row;
 
 pub(crate) const FORMAT: u32 = 1;
 

@@ -1,0 +1,8 @@
+//! Columns, warnings and sentences, and the output folder, written and read.
+
+pub(crate) mod describe;
+pub(crate) mod evidence;
+pub(crate) mod output;
+pub(crate) mod record;
+pub(crate) mod table;
+pub(crate) mod warnings;
