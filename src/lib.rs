@@ -9,14 +9,12 @@
 //! # Ok::<(), hangtime::Error>(())
 //! ```
 
-mod analysis;
 mod api;
 mod batch;
 mod cli;
 mod demo;
 mod explore;
 mod export;
-mod figures;
 mod fit;
 mod input;
 mod machine;
@@ -24,7 +22,6 @@ mod measure;
 mod model;
 mod observe;
 mod pipeline;
-mod report;
 mod results;
 mod study;
 mod support;

@@ -246,8 +246,8 @@ fn record_jumps(jumps: &Jumps, out: &mut Measurement) -> Result<(), Failure> {
     out.record.description = crate::results::describe::observed(&out.record.row);
     let points = results::arc_points(jumps, &automaton);
     out.attach("arcs.csv", record::arcs_to_csv(&points));
-    let figure =
-        crate::figures::game_arcs(&out.record.row.name, &points).map_err(|error| Failure::Bug(error.to_string()))?;
+    let figure = crate::study::figures::game_arcs(&out.record.row.name, &points)
+        .map_err(|error| Failure::Bug(error.to_string()))?;
     out.attach("arcs.svg", figure);
     Ok(())
 }

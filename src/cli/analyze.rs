@@ -6,11 +6,11 @@ use std::process::ExitCode;
 use super::Failure;
 use super::flags::Comparing;
 use super::terminal::{plain, print, remark};
-use crate::figures::Selection;
 use crate::results::evidence;
 use crate::results::table;
 use crate::results::table::Row;
 use crate::study;
+use crate::study::figures::Selection;
 use crate::support::names;
 
 /// More panels than this make a figure too tall to read.

@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use crate::analysis::FeatureSet;
 use crate::input::library::Game;
 use crate::input::rom::{self, Region};
 use crate::input::start;
 use crate::machine::Buttons;
 use crate::pipeline::{Cores, DEFAULT_BUDGET, Options};
+use crate::study::analysis::FeatureSet;
 
 #[derive(clap::Args)]
 pub(super) struct OneGame {

@@ -2,7 +2,6 @@
 
 use super::model::TRUSTED_MATCH;
 use super::{Failure, Inputs, Measurement};
-use crate::figures;
 use crate::input::start;
 use crate::measure::exact::{self, Exact};
 use crate::measure::trials::{self, Player, Stage};
@@ -12,6 +11,7 @@ use crate::model::{Kind, Model};
 use crate::results::describe;
 use crate::results::record::{self, PathPoint};
 use crate::results::table::AirJumps;
+use crate::study::figures;
 
 /// Measures the mechanics, and records them with the model that they complete.
 pub(super) fn record(

@@ -8,10 +8,10 @@ mod overview;
 
 use std::io::{self, Write};
 
-use crate::analysis::{Analysis, Game};
-use crate::figures::Figure;
 use crate::results::evidence::Evidence;
 use crate::results::table::{Row, Status};
+use crate::study::analysis::{Analysis, Game};
+use crate::study::figures::Figure;
 use crate::support::markup::escape;
 
 /// The page, with a `{{slot}}` for each part.

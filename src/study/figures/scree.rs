@@ -2,7 +2,7 @@
 
 use super::Figure;
 use super::canvas::{Anchor, Axis, BODY, Key, Marker, NOTE, PALETTE, Pen, Plot, Point, Scene};
-use crate::analysis::{Analysis, KEPT_COMPONENTS};
+use crate::study::analysis::{Analysis, KEPT_COMPONENTS};
 
 pub(super) fn draw(analysis: &Analysis) -> Option<Figure> {
     let running_total = |total: &mut f64, (rank, ratio): (i32, &f64)| {

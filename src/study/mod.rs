@@ -1,17 +1,21 @@
 //! Chains analysis, figures and report, and writes them to the output folder.
 
+pub(crate) mod analysis;
+pub(crate) mod figures;
+pub(crate) mod report;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::analysis::{self, Analysis, FeatureSet, Settings};
-use crate::figures::{self, DrawError, Figure, Material, Selection};
-use crate::report::Report;
 use crate::results::evidence::Evidence;
 use crate::results::table::Row;
 use crate::support::files::{self, FileError};
 use crate::support::parallel;
+use analysis::{self, Analysis, FeatureSet, Settings};
+use figures::{self, DrawError, Figure, Material, Selection};
+use report::Report;
 
 /// Drawing a PNG takes about 60 MB, so only a few are drawn at once, however many threads there are.
 const FIGURES_AT_ONCE: usize = 2;

@@ -1,7 +1,7 @@
 //! What the maps of games share: a marker for each, a key, and as many names as stay legible.
 
 use super::canvas::{Axis, Key, Label, Marker, Plot, Point, Scene, WHITE, legend_width, place_labels};
-use crate::analysis::{Analysis, Game};
+use crate::study::analysis::{Analysis, Game};
 
 /// Up to this many games all get a name, however long its leader. Beyond it, at most this many do.
 const MAX_LABELS: usize = 90;

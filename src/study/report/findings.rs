@@ -1,7 +1,7 @@
 //! The findings in words, the two clusterings side by side, and the paper's Table 1.
 
 use super::html;
-use crate::analysis::{Analysis, Clustering, KEPT_COMPONENTS};
+use crate::study::analysis::{Analysis, Clustering, KEPT_COMPONENTS};
 
 pub(super) fn section(analysis: &Analysis) -> String {
     let clusterings = [("Unscaled, as in the paper", &analysis.unscaled), ("Standardised", &analysis.standardised)];

@@ -3,7 +3,7 @@
 use super::canvas::{GREY, Marker};
 use super::scatter::{Dot, Scatter};
 use super::{Figure, overlays};
-use crate::analysis::{Analysis, Game};
+use crate::study::analysis::{Analysis, Game};
 
 /// The paper's figure has ten, and more markers than this can't be told apart at a glance.
 const MAX_GROUPS: usize = 12;

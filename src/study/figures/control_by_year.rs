@@ -2,7 +2,7 @@
 
 use super::Figure;
 use super::canvas::{Anchor, Axis, GREY, Key, Marker, NOTE, PALETTE, Pen, Plot, Scene};
-use crate::analysis::{Analysis, YearCount};
+use crate::study::analysis::{Analysis, YearCount};
 
 /// Above the 100% line, where each year's count of games goes.
 const COUNT_ROW: f64 = 106.0;

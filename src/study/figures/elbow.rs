@@ -2,7 +2,7 @@
 
 use super::Figure;
 use super::canvas::{Anchor, Axis, BODY, Marker, Pen, Plot, Point, Scene};
-use crate::analysis::Analysis;
+use crate::study::analysis::Analysis;
 
 pub(super) fn draw(analysis: &Analysis) -> Option<Figure> {
     let elbow = analysis.elbow?;

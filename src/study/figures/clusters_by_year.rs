@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::Figure;
 use super::canvas::{Axis, Key, Marker, Plot, Scene, WHITE};
-use crate::analysis::Analysis;
+use crate::study::analysis::Analysis;
 
 /// A part of a bar shows its cluster's marker if it is at least this many pixels each way.
 const ROOM_FOR_MARKER: f64 = 12.0;

@@ -3,7 +3,7 @@
 use super::canvas::{Anchor, HEADING, Key, MUTED, Marker, Pen, Plot, Rect, Scene};
 use super::flight::{self, Flight};
 use super::{Figure, Material};
-use crate::analysis::Game;
+use crate::study::analysis::Game;
 
 const WIDTH: f64 = 760.0;
 const PANEL_HEIGHT: f64 = 290.0;

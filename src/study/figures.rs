@@ -20,9 +20,9 @@ mod tests;
 pub(crate) use canvas::DrawError;
 pub(crate) use overlays::Selection;
 
-use crate::analysis::{Analysis, Game};
 use crate::results::record::{ArcPoint, PathPoint};
 use crate::results::table::Row;
+use crate::study::analysis::{Analysis, Game};
 use canvas::Scene;
 
 /// Figure 2 of the paper shows three games.

@@ -1,10 +1,10 @@
 //! One game's section: all that a reader needs to check its row by eye.
 
 use super::{Entry, html, lab};
-use crate::analysis::Neighbour;
-use crate::figures::{self, DrawError};
 use crate::results::evidence::Evidence;
 use crate::results::table::Row;
+use crate::study::analysis::Neighbour;
+use crate::study::figures::{self, DrawError};
 use crate::support::encode;
 use crate::support::markup::escape;
 

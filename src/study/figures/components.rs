@@ -2,7 +2,7 @@
 
 use super::Figure;
 use super::scatter::Scatter;
-use crate::analysis::Analysis;
+use crate::study::analysis::Analysis;
 
 const FEATURES_NAMED: usize = 3;
 

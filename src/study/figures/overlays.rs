@@ -7,7 +7,7 @@ use std::str::FromStr;
 use super::canvas::{INK, Key, Marker, Pen, Plot, Scene, Symbol, WHITE, legend_width};
 use super::flight::{self, Flight};
 use super::{Figure, Material};
-use crate::analysis::Game;
+use crate::study::analysis::Game;
 
 /// Of series, and again of developers. Any other can be asked for as a [`Selection`].
 const MAX_GROUPS: usize = 6;

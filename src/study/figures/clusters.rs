@@ -3,7 +3,7 @@
 use super::Figure;
 use super::canvas::Scene;
 use super::scatter::Scatter;
-use crate::analysis::{Analysis, Clustering, Game};
+use crate::study::analysis::{Analysis, Clustering, Game};
 
 pub(super) fn unscaled(analysis: &Analysis) -> Option<Figure> {
     let title = "K-means clusters of the unscaled features, as in the paper";
