@@ -10,7 +10,6 @@
 //! ```
 
 mod api;
-mod batch;
 mod cli;
 mod demo;
 mod explore;

@@ -1,5 +1,6 @@
 //! One game through every stage, from its files to its row. Nothing here writes to disk.
 
+pub(crate) mod batch;
 mod inputs;
 mod mechanics;
 mod model;
