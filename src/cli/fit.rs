@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use super::Failure;
 use super::terminal::remark;
-use crate::input::trace::Axis;
+use crate::fit::trace::Axis;
 use crate::pipeline;
 use crate::results::output;
 use crate::results::table::Status;

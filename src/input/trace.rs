@@ -1,111 +1,107 @@
-//! A *trace* is a character's position and jump button, frame by frame, recorded anywhere.
-//! `docs/traces.md` describes the file. A *take* is one jump of it, from the press to the landing.
+//! From a trace's rows to each trial's samples, in order of frame.
 
-mod ground;
-mod noise;
-mod samples;
-mod takes;
-#[cfg(test)]
-mod tests;
+use std::collections::BTreeMap;
+use std::path::Path;
 
-use std::path::{Path, PathBuf};
+use crate::support::sheet::{self, SheetError, SheetRow};
 
-use crate::model::arcs::{Jumps, MIN_RISE};
-use crate::support::sheet::SheetError;
-use samples::Sample;
-use takes::Take;
+const COLUMNS: [&str; 4] = ["trial", "frame", "button", "y"];
+/// No frame or position is larger, and a float counts exactly far beyond it.
+const LARGEST: f64 = 1e12;
+/// Positions that are stored in one byte or two wrap at these.
+const WRAPS: [f64; 2] = [256.0, 65536.0];
+/// A step within this share of a whole wrap is one. No jump moves 192 px between two samples.
+const WRAP_SLACK: f64 = 0.25;
+/// The parts of a unit that positions are stored in or rounded to, the coarsest first.
+const PARTS: [f64; 12] = [1.0, 2.0, 4.0, 8.0, 10.0, 16.0, 32.0, 64.0, 100.0, 128.0, 256.0, 1000.0];
 
-/// The paper's experiment has 120.
-const MOST_JUMPS: usize = 1000;
-/// A standing character whose position wavers by more than this, in pixels, was tracked and not logged.
-const NOISY: f64 = 0.05;
-
-/// How a file's `y` becomes pixels upward.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Axis {
-    pub is_downward: bool,
-    pub pixels_per_unit: f64,
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) struct Sample {
+    pub frame: i64,
+    pub button: Option<bool>,
+    pub y: Option<f64>,
 }
 
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum TraceError {
-    #[error(transparent)]
-    Sheet(#[from] SheetError),
-    #[error("{}: {why}", path.display())]
-    Unusable { path: PathBuf, why: String },
+pub(super) fn read(path: &Path) -> Result<Vec<Vec<Sample>>, SheetError> {
+    let sheet = sheet::read(path, &COLUMNS)?;
+    let whole = |message: String| SheetError::Whole { path: path.into(), message };
+    if let Some(column) = COLUMNS[1..].iter().find(|column| !sheet.has(column)) {
+        return Err(whole(format!("it has no column `{column}`; a trace has `trial`, `frame`, `button` and `y`")));
+    }
+    let mut trials: BTreeMap<&str, Vec<(Sample, SheetRow)>> = BTreeMap::new();
+    let mut name = "";
+    for row in sheet.rows() {
+        // People name a trial on its first row only.
+        name = row.text("trial").unwrap_or(name);
+        trials.entry(name).or_default().push((sample(row)?, row));
+    }
+    let mut trials: Vec<Vec<Sample>> = trials.into_values().map(in_order).collect::<Result<_, _>>()?;
+    if trials.is_empty() {
+        return Err(whole("it has no rows below the header".into()));
+    }
+    if trials.iter().flatten().all(|sample| sample.y.is_none()) {
+        return Err(whole("its column `y` is empty".into()));
+    }
+    unwrap(&mut trials);
+    Ok(trials)
 }
 
-#[derive(Debug)]
-pub(crate) struct Trace {
-    /// Those that land, by rising hold. There is at least one.
-    takes: Vec<Take>,
-    /// Every `y` is a multiple of this many pixels.
-    grain: f64,
-    /// The standard deviation of a standing character's position, in pixels.
-    jitter: f64,
-    /// What was assumed or left out, for the row's `detail`.
-    pub notes: Vec<String>,
+fn sample(row: SheetRow) -> Result<Sample, SheetError> {
+    let number = |column| match row.number(column)? {
+        Some(value) if value.abs() > LARGEST => Err(row.error(column, format!("{value:e} is too large"))),
+        value => Ok(value),
+    };
+    let frame = number("frame")?.ok_or_else(|| row.error("frame", "it is empty, and every row needs one"))?;
+    if frame.fract() != 0.0 {
+        return Err(row.error("frame", format!("{frame} is not a whole number; count frames, not seconds")));
+    }
+    let button = match (row.flag("button"), row.number("button")) {
+        (Ok(flag), _) => flag,
+        (_, Ok(Some(value))) if value == 0.0 || value == 1.0 => Some(value == 1.0),
+        _ => {
+            let text = row.text("button").unwrap_or_default();
+            return Err(row.error("button", format!("`{text}` is not 1, 0, `true` or `false`")));
+        }
+    };
+    Ok(Sample { frame: frame as i64, button, y: number("y")? })
 }
 
-impl Trace {
-    pub(crate) fn read(path: &Path, axis: Axis) -> Result<Trace, TraceError> {
-        let trials = samples::read(path)?;
-        let unusable = |why: String| TraceError::Unusable { path: path.into(), why };
-        let flipped = Axis { is_downward: !axis.is_downward, ..axis };
-        Trace::new(&trials, axis).map_err(|why| match Trace::new(&trials, flipped) {
-            Ok(_) if axis.is_downward => unusable("the jumps go down; leave out --y-down".into()),
-            Ok(_) => unusable("the jumps go down; add --y-down if y grows downward, as on a screen".into()),
-            Err(_) => unusable(why),
-        })
+fn in_order(mut rows: Vec<(Sample, SheetRow)>) -> Result<Vec<Sample>, SheetError> {
+    rows.sort_by_key(|(sample, _)| sample.frame);
+    rows.dedup_by_key(|(sample, _)| *sample);
+    match rows.windows(2).find(|pair| pair[0].0.frame == pair[1].0.frame) {
+        Some([(sample, first), (_, second)]) => {
+            let (frame, line) = (sample.frame, first.line());
+            Err(second.error(
+                "frame",
+                format!("row {line} has other values for frame {frame}; give each trial its own `trial`"),
+            ))
+        }
+        _ => Ok(rows.into_iter().map(|(sample, _)| sample).collect()),
     }
+}
 
-    fn new(trials: &[Vec<Sample>], axis: Axis) -> Result<Trace, String> {
-        let grain = samples::grain(trials) * axis.pixels_per_unit;
-        let scale = if axis.is_downward { -axis.pixels_per_unit } else { axis.pixels_per_unit };
-        let upward = |sample: &Sample| Sample { y: sample.y.map(|y| y * scale), ..*sample };
-        let mut cut = takes::Cut::default();
-        for trial in trials {
-            cut.add(&trial.iter().map(upward).collect::<Vec<_>>(), grain);
+fn unwrap(trials: &mut [Vec<Sample>]) {
+    for trial in trials {
+        let (low, high) = trial
+            .iter()
+            .filter_map(|sample| sample.y)
+            .fold((f64::MAX, f64::MIN), |(low, high), y| (low.min(y), high.max(y)));
+        let Some(wrap) = WRAPS.into_iter().find(|&wrap| high - low < wrap) else { continue };
+        let (mut last, mut offset) = (None, 0.0);
+        for y in trial.iter_mut().filter_map(|sample| sample.y.as_mut()) {
+            let step = *y - last.replace(*y).unwrap_or(*y);
+            if step.abs() > wrap * (1.0 - WRAP_SLACK) {
+                offset -= wrap.copysign(step);
+            }
+            *y += offset;
         }
-        if cut.takes.len() + cut.unfinished > MOST_JUMPS {
-            return Err(format!("it has more than {MOST_JUMPS} jumps, which is the limit"));
-        } else if cut.takes.is_empty() {
-            return Err(match cut {
-                takes::Cut { presses: 0, .. } => "the button is never down".into(),
-                takes::Cut { unfinished: 0, .. } => format!(
-                    "no press is followed by a rise of {MIN_RISE} px; if y isn't in pixels, give --pixels-per-unit"
-                ),
-                _ => "no jump comes down again; record each one until it has landed".into(),
-            });
-        }
-        let mut notes = Vec::new();
-        if cut.unfinished > 0 {
-            notes.push(format!("jumps left out because they don't land: {}", cut.unfinished));
-        }
-        if cut.takes.iter().any(|take| take.ground.is_guessed) {
-            notes.push("the ground's level is inferred, because a trial shows no standing".into());
-        }
-        cut.takes.sort_by_cached_key(Take::order);
-        let mut jitters: Vec<f64> = cut.takes.iter().filter_map(|take| take.ground.jitter).collect();
-        Ok(Trace { takes: cut.takes, grain, jitter: ground::median(&mut jitters).unwrap_or(0.0), notes })
     }
+}
 
-    /// The size of a tracker's errors, in pixels, if it makes any.
-    pub(crate) fn noise(&self) -> Option<f64> {
-        (self.jitter > NOISY).then_some(self.jitter)
-    }
-
-    /// One arc for each hold, from jumps with one press where there are any.
-    pub(crate) fn jumps(&self) -> Jumps {
-        let is_plain = |take: &&Take| take.second_press().is_none();
-        let mut takes: Vec<&Take> = self.takes.iter().filter(is_plain).collect();
-        if takes.is_empty() {
-            takes.extend(&self.takes);
-        }
-        let trials = match self.noise() {
-            Some(noise) => noise::averaged(&takes, noise),
-            None => takes.chunk_by(|a, b| a.hold == b.hold).map(|same| same[0].trial()).collect(),
-        };
-        Jumps::new(trials).expect("a trace has a take")
-    }
+/// The largest part of a unit that every `y` is a multiple of, or 0 if they have all of a float's digits.
+pub(super) fn grain(trials: &[Vec<Sample>]) -> f64 {
+    let is_multiple = |y: f64, parts: f64| (y * parts - (y * parts).round()).abs() < 1e-6;
+    let fits = |&parts: &f64| trials.iter().flatten().filter_map(|sample| sample.y).all(|y| is_multiple(y, parts));
+    PARTS.into_iter().find(fits).map_or(0.0, |parts| 1.0 / parts)
 }

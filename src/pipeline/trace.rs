@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::{Measurement, model, record_jumps};
-use crate::input::trace::{Axis, Trace, TraceError};
+use crate::fit::trace::{Axis, Trace, TraceError};
 use crate::results::warnings::Warning;
 
 /// Fits both models to a trace, which is named after its file.

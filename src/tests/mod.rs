@@ -3,6 +3,8 @@
 mod cores;
 mod exact;
 mod mechanics;
+#[cfg(test)]
+mod recorder;
 mod standing;
 mod unattended;
 

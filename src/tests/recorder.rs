@@ -3,8 +3,8 @@
 use std::fs;
 use std::process::Command;
 
-use super::Axis;
 use crate::demo::cartridge::{Gravity, Jump, Release, Spec};
+use crate::fit::trace::Axis;
 use crate::input::start::Start;
 use crate::machine::Buttons;
 use crate::pipeline;
@@ -23,7 +23,7 @@ fn fceux_records_a_trace_that_gives_the_cartridge_s_constants() {
     let folder = tempfile::tempdir().unwrap();
     let path = |name: &str| folder.path().join(name);
     fs::write(path("game.nes"), spec.assemble()).unwrap();
-    fs::write(path("record.lua"), include_str!("../../../data/record.lua")).unwrap();
+    fs::write(path("record.lua"), include_str!("../../data/record.lua")).unwrap();
     let start = Start::parse(spec.start_script().as_bytes()).unwrap();
     let frames = start
         .inputs

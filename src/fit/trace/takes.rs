@@ -2,7 +2,7 @@
 
 use super::MOST_JUMPS;
 use super::ground::{self, Ground, REST_SAMPLES, STILL_SAMPLES};
-use super::samples::Sample;
+use crate::input::trace::Sample;
 use crate::model::arcs::{Flight, JumpArc, MIN_RISE, Trial};
 
 /// A jump that hasn't landed after this many frames is left out.
