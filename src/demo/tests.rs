@@ -7,8 +7,9 @@ mod published;
 mod rules;
 
 use super::cartridge::{Jump, Room, Spec};
-use crate::input::rom::{Region, Rom};
 use crate::input::start::Start;
+use crate::machine::Region;
+use crate::machine::nes::Rom;
 use crate::machine::{Buttons, Console, Core, Setup};
 
 #[derive(Clone)]

@@ -14,7 +14,7 @@ const PERCHED_TICKS: usize = 30;
 const STALL_TICKS: usize = 3;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Until {
+pub(crate) enum Until {
     /// The first ticks in the air.
     Onset,
     /// The start of the fall.
@@ -23,10 +23,10 @@ pub(super) enum Until {
 }
 
 /// The first two vertical speeds of a jump, which tell one take-off from another.
-pub(super) type Onset = [f64; 2];
+pub(crate) type Onset = [f64; 2];
 
 #[derive(Clone)]
-pub(super) struct Leap<'a> {
+pub(crate) struct Leap<'a> {
     /// At the end. Its log starts before the press.
     pub pawn: Pawn<'a>,
     /// The first tick clear of the ground, the first at the peak, and the last with the button down.
@@ -38,7 +38,7 @@ pub(super) struct Leap<'a> {
 
 impl<'a> Leap<'a> {
     /// `also` is held throughout. `None` if the player doesn't rise.
-    pub(super) fn new(from: &Pawn<'a>, also: Buttons, until: Until) -> Option<Leap<'a>> {
+    pub(crate) fn new(from: &Pawn<'a>, also: Buttons, until: Until) -> Option<Leap<'a>> {
         let (mut pawn, senses) = (from.mark(), from.senses);
         let mut lowest = from.now().y;
         let lift = (1..=IGNORED_AFTER).find(|_| {
@@ -71,23 +71,23 @@ impl<'a> Leap<'a> {
         Some(leap)
     }
 
-    pub(super) fn log(&self) -> &[Sample] {
+    pub(crate) fn log(&self) -> &[Sample] {
         &self.pawn.log
     }
 
     /// In whole pixels, as a position that grows downward shows it.
-    pub(super) fn height(&self, tick: usize) -> i32 {
+    pub(crate) fn height(&self, tick: usize) -> i32 {
         let (rig, log) = (self.pawn.senses.rig, self.log());
         let fraction = rig.fraction(&rig.run.console).unwrap_or(0.0);
         ((log[tick].y + fraction).floor() - (log[0].y + fraction).floor()) as i32
     }
 
-    pub(super) fn peak(&self) -> i32 {
+    pub(crate) fn peak(&self) -> i32 {
         self.height(self.apex)
     }
 
     /// The tick on which it is back at the height that it left, or below.
-    pub(super) fn back_down(&self) -> Option<usize> {
+    pub(crate) fn back_down(&self) -> Option<usize> {
         let (log, end) = (self.log(), self.landing.unwrap_or(self.pawn.ticks()));
         let slack = if self.pawn.senses.has_y() { 0.0 } else { 1.0 };
         let level = (log[end].y - log[0].y < self.pawn.senses.y_slack() && self.landing.is_some()).then_some(end);
@@ -95,7 +95,7 @@ impl<'a> Leap<'a> {
     }
 
     /// `None` where only whole pixels show, or where the rise was stopped at once.
-    pub(super) fn onset(&self) -> Option<Onset> {
+    pub(crate) fn onset(&self) -> Option<Onset> {
         let log = self.log();
         let is_fine = self.pawn.senses.rig.variables.position.as_ref().is_some_and(|y| y.units > 1);
         let speeds: Vec<f64> = if log[0].climb.is_some() {
@@ -108,7 +108,7 @@ impl<'a> Leap<'a> {
     }
 
     /// A free rise slows to a stop, so its last full steps are short beside its longest.
-    pub(super) fn stops_abruptly(&self) -> bool {
+    pub(crate) fn stops_abruptly(&self) -> bool {
         let steps = self.log()[..=self.apex].windows(2).map(|pair| pair[1].y - pair[0].y);
         let steps: Vec<f64> = steps.filter(|&step| step > 0.0).collect();
         let longest = steps.iter().copied().fold(0.0, f64::max);

@@ -5,8 +5,8 @@ use super::survey::stops_abruptly;
 use crate::machine::{Buttons, Rect};
 use crate::measure::trials::{LONGEST_HOLD, Ruler, Stage, TAP};
 use crate::model::arcs::{Flight, JumpArc, MIN_RISE};
-use crate::observe::sprites::tracks::{Sighting, Track, Watcher};
-use crate::observe::sprites::{self, Lens};
+use crate::observe::sprites::tracks::{Sighting, Track, Tracker};
+use crate::observe::sprites::{self, Segmenter};
 
 const WALK_FRAMES: usize = 40;
 
@@ -25,7 +25,7 @@ const IDLE_FRAMES: usize = 220;
 pub(super) struct Steered {
     /// On screen, at the stage.
     pub rect: Rect,
-    watcher: Watcher,
+    tracker: Tracker,
 }
 
 /// The figures that Left or Right move, the largest first.
@@ -38,15 +38,15 @@ pub(super) fn steered(stage: &mut Stage) -> Vec<Steered> {
             continue;
         }
         let tap = tap.film(WALK_FRAMES);
-        let watcher = Watcher::new(Lens::learn(control, &[walk, tap]), &stage.lead_in);
-        let [idle, walk, tap] = [control, walk, tap].map(|film| watcher.watched(film).tracks);
+        let tracker = Tracker::new(Segmenter::learn(control, &[walk, tap]), &stage.lead_in);
+        let [idle, walk, tap] = [control, walk, tap].map(|film| tracker.watched(film).tracks);
         for track in (0..idle.len()).filter(|&at| is_steered(&idle[at], &walk[at], &tap[at], sign)) {
-            let mut watcher = watcher.clone();
-            watcher.focus(track);
-            found.push(Steered { rect: idle[track].rest.blob.rect, watcher });
+            let mut tracker = tracker.clone();
+            tracker.focus(track);
+            found.push(Steered { rect: idle[track].rest.blob.rect, tracker });
         }
     }
-    found.sort_by_key(|figure| std::cmp::Reverse(figure.watcher.tracks[0].rest.blob.sprites.len()));
+    found.sort_by_key(|figure| std::cmp::Reverse(figure.tracker.tracks[0].rest.blob.sprites.len()));
     found
 }
 
@@ -70,8 +70,8 @@ fn is_steered(idle: &Track, walk: &Track, tap: &Track, sign: i32) -> bool {
 impl Steered {
     /// Whether the button takes it straight up to a height where it stays, even after the release.
     pub(super) fn levitates(&self, stage: &mut Stage, button: Buttons) -> bool {
-        let idle = self.watcher.watched(stage.control.film(IDLE_FRAMES)).tracks.remove(0);
-        let held = self.watcher.watched(stage.take(button, LONGEST_HOLD).film(IDLE_FRAMES)).tracks.remove(0);
+        let idle = self.tracker.watched(stage.control.film(IDLE_FRAMES)).tracks.remove(0);
+        let held = self.tracker.watched(stage.take(button, LONGEST_HOLD).film(IDLE_FRAMES)).tracks.remove(0);
         let rise = |track: &Track| track.last_seen().base() - track.rest.base();
         let mut released = held.sightings[LONGEST_HOLD..].iter().flatten().peekable();
         // A marker that the press sends elsewhere gets there at once, and a jump onto a ledge overshoots it.
@@ -90,7 +90,7 @@ impl Steered {
     /// The times that it leaves the ground with no button down.
     pub(super) fn bounces(&self, stage: &mut Stage) -> Vec<JumpArc> {
         const LOWEST_BOUNCE: i32 = 12;
-        let idle = self.watcher.watched(stage.control.film(IDLE_FRAMES)).tracks.remove(0);
+        let idle = self.tracker.watched(stage.control.film(IDLE_FRAMES)).tracks.remove(0);
         let mut heights: Vec<i32> = Ruler::new(&idle).measure(&idle).into_iter().flatten().collect();
         let floor = heights.iter().copied().min().unwrap_or(0);
         let mut bounces = Vec::new();

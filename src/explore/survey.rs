@@ -38,7 +38,7 @@ pub(crate) enum Verdict {
     Disputed,
 }
 
-struct Place {
+struct Site {
     console: Console,
     /// In the world, as far as the scroll tells.
     at: (u8, u8),
@@ -56,12 +56,12 @@ struct Place {
     walks_tried: usize,
 }
 
-impl Place {
-    fn new(stage: &Stage, player: &Player) -> Place {
+impl Site {
+    fn new(stage: &Stage, player: &Player) -> Site {
         let rect = player.rect();
         let scroll = stage.console.frame().scroll[Frame::band_at(rect.bottom - 1)].unwrap_or_default();
         let arc = &player.held;
-        Place {
+        Site {
             console: stage.origin.clone(),
             at: (scroll.x.wrapping_add(((rect.left + rect.right) / 2) as u8), scroll.y.wrapping_add(rect.bottom as u8)),
             peak: arc.peak(),
@@ -76,17 +76,17 @@ impl Place {
         }
     }
 
-    fn distance(&self, other: &Place) -> i32 {
+    fn distance(&self, other: &Site) -> i32 {
         let gap = |a: u8, b: u8| i32::from(a.wrapping_sub(b) as i8).abs();
         gap(self.at.0, other.at.0).max(gap(self.at.1, other.at.1))
     }
 
-    fn agrees(&self, other: &Place) -> bool {
+    fn agrees(&self, other: &Site) -> bool {
         (self.peak - other.peak).abs() <= SAME_PEAK
     }
 
     /// Where obstacles come to the player, one spot can give a jump that lands on one and a jump that doesn't.
-    fn is_same_as(&self, other: &Place) -> bool {
+    fn is_same_as(&self, other: &Site) -> bool {
         self.distance(other) < APART / 4 && self.agrees(other) && self.level == other.level
     }
 }
@@ -142,7 +142,7 @@ fn walk(number: usize, jump: Buttons) -> Option<Vec<Move>> {
 }
 
 /// The place at the end of a walk, once the player is at rest there.
-fn visit(mut console: Console, moves: &[Move], like: &Player) -> Option<Place> {
+fn visit(mut console: Console, moves: &[Move], like: &Player) -> Option<Site> {
     moves.iter().for_each(|step| step.play(&mut console));
     for _ in 0..SETTLE_TRIES {
         console.hold(Buttons::NONE, SETTLE_FRAMES);
@@ -151,7 +151,7 @@ fn visit(mut console: Console, moves: &[Move], like: &Player) -> Option<Place> {
             // A player who is still sliding might get a running jump.
             Ok(player) if player.standing && (like.sliding || !player.sliding) => {
                 let straight = player.drift <= WIDEST_DRIFT && player.held.takeoff <= like.held.takeoff + trials::TAP;
-                return straight.then(|| Place::new(&stage, &player));
+                return straight.then(|| Site::new(&stage, &player));
             }
             _ => {}
         }
@@ -162,7 +162,7 @@ fn visit(mut console: Console, moves: &[Move], like: &Player) -> Option<Place> {
 /// A better state to measure from, if there is one, and the verdict on the best.
 pub(super) fn survey(safe: &SafeState, thorough: bool) -> (Option<Console>, Verdict) {
     let (fewest, most) = if thorough { THOROUGH } else { BRIEF };
-    let mut places = vec![Place::new(&safe.stage, &safe.player)];
+    let mut places = vec![Site::new(&safe.stage, &safe.player)];
     for tried in 0..most {
         // A player who is hemmed in may still get out by a jump.
         if !safe.walks && places.len() == 1 && tried == HEMMED_IN {
@@ -175,7 +175,7 @@ pub(super) fn survey(safe: &SafeState, thorough: bool) -> (Option<Console>, Verd
         // Look around the highest jump, since clear air is likeliest beside clear air, but spread out too.
         let highest = places.iter().map(|place| place.peak).max().unwrap_or(0);
         let open = places.iter_mut().filter(|place| walk(place.walks_tried, safe.player.button).is_some());
-        let urge = |place: &&mut Place| place.walks_tried / 2 + usize::from(highest - place.peak > SAME_PEAK);
+        let urge = |place: &&mut Site| place.walks_tried / 2 + usize::from(highest - place.peak > SAME_PEAK);
         let Some(from) = open.min_by_key(urge) else { break };
         let moves = walk(from.walks_tried, safe.player.button).unwrap_or_default();
         from.walks_tried += 1;
@@ -191,8 +191,8 @@ pub(super) fn survey(safe: &SafeState, thorough: bool) -> (Option<Console>, Verd
 }
 
 /// The best place so far, by its index, and how sure that is.
-fn judge(places: &[Place]) -> (usize, Verdict) {
-    let confirmed = |place: &&Place| places.iter().any(|other| other.agrees(place) && other.distance(place) >= APART);
+fn judge(places: &[Site]) -> (usize, Verdict) {
+    let confirmed = |place: &&Site| places.iter().any(|other| other.agrees(place) && other.distance(place) >= APART);
     let fair = || places.iter().filter(|place| !place.helped);
     let highest = fair().max_by_key(|place| place.peak).unwrap_or(&places[0]);
     let (standard, verdict) = match fair().filter(confirmed).max_by_key(|place| place.peak) {
@@ -212,8 +212,8 @@ fn judge(places: &[Place]) -> (usize, Verdict) {
         }
     };
     // An enemy can disturb a fall, so the best arc is the one that most others repeat.
-    let same = |a: &Place, b: &Place| a.agrees(b) && a.level == b.level && a.air_frames.abs_diff(b.air_frames) <= 2;
-    let merit = |&(at, place): &(usize, &Place)| {
+    let same = |a: &Site, b: &Site| a.agrees(b) && a.level == b.level && a.air_frames.abs_diff(b.air_frames) <= 2;
+    let merit = |&(at, place): &(usize, &Site)| {
         let repeated = places.iter().filter(|other| same(place, other)).count();
         let plain = (!place.helped, !place.abrupt, place.level == 0, Reverse(place.takeoff / trials::TAP));
         (plain, repeated.min(2), at == 0, !place.flickers, repeated, Reverse(place.console.age()))
@@ -226,13 +226,13 @@ fn judge(places: &[Place]) -> (usize, Verdict) {
 mod tests {
     use super::*;
     use crate::demo::cartridge::Spec;
-    use crate::input::rom::Rom;
+    use crate::machine::nes::Rom;
     use crate::machine::{Core, Setup};
 
     #[test]
     fn one_much_higher_jump_is_believed_only_over_rises_that_hit_something() {
         let rom = Rom::parse(&Spec::default().assemble()).unwrap();
-        let place = |x: u8, peak: i32, abrupt: bool| Place {
+        let place = |x: u8, peak: i32, abrupt: bool| Site {
             console: Console::power_on(&rom, Setup::default(), Core::Fast).unwrap(),
             at: (x, 200),
             peak,

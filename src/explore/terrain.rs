@@ -10,7 +10,7 @@ use crate::measure::Bench;
 use crate::measure::pawn::{HEADINGS, Heading, Pawn, Sample};
 
 /// Time for the slowest build-up of speed, and to cross more than a screen.
-pub(super) const LONGEST_WALK: usize = 360;
+pub(crate) const LONGEST_WALK: usize = 360;
 /// Some characters turn round or inch forward for this many ticks before they walk.
 const SLOW_START: usize = 24;
 /// A walk that gains no pixel in this many ticks has met a wall.
@@ -30,7 +30,7 @@ const LONG_WALK: usize = 90;
 const CUT_SHORT: i32 = 3;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum End {
+pub(crate) enum End {
     Wall,
     Drop,
     /// A slope, an enemy or another room.
@@ -40,7 +40,7 @@ pub(super) enum End {
 
 /// A direction held from rest, for as long as the ground is level.
 #[derive(Clone)]
-pub(super) struct Walk<'a> {
+pub(crate) struct Walk<'a> {
     pub from: Pawn<'a>,
     pub heading: Heading,
     /// At the end. Its log is the walk's.
@@ -51,7 +51,7 @@ pub(super) struct Walk<'a> {
 }
 
 impl<'a> Walk<'a> {
-    pub(super) fn new(from: &Pawn<'a>, heading: Heading, also: Buttons, longest: usize) -> Walk<'a> {
+    pub(crate) fn new(from: &Pawn<'a>, heading: Heading, also: Buttons, longest: usize) -> Walk<'a> {
         let (mut pawn, start) = (from.mark(), from.now());
         let (mut furthest, mut gained_at, mut level_at) = (0.0, 0, 0);
         let (end, free) = loop {
@@ -74,17 +74,17 @@ impl<'a> Walk<'a> {
         Walk { from: from.mark(), heading, pawn, end, free }
     }
 
-    pub(super) fn log(&self) -> &[Sample] {
+    pub(crate) fn log(&self) -> &[Sample] {
         &self.pawn.log[..=self.free]
     }
 
     /// Pixels gained by a tick.
-    pub(super) fn gain(&self, tick: usize) -> f64 {
+    pub(crate) fn gain(&self, tick: usize) -> f64 {
         self.heading.sign() * (self.pawn.log[tick].x - self.pawn.log[0].x)
     }
 
     /// The pawn after some of its ticks, for a walk with no other button.
-    pub(super) fn after(&self, ticks: usize) -> Pawn<'a> {
+    pub(crate) fn after(&self, ticks: usize) -> Pawn<'a> {
         let mut pawn = self.from.clone();
         pawn.hold(self.heading.button(), ticks);
         pawn
@@ -99,7 +99,7 @@ impl<'a> Walk<'a> {
 }
 
 /// Somewhere that the player can stand and jump.
-pub(super) struct Place<'a> {
+pub(crate) struct Place<'a> {
     pub pawn: Pawn<'a>,
     /// Up to its apex.
     pub jump: Leap<'a>,
@@ -109,20 +109,20 @@ pub(super) struct Place<'a> {
 
 /// Nearer things come first.
 #[derive(Default)]
-pub(super) struct Terrain<'a> {
+pub(crate) struct Terrain<'a> {
     pub places: Vec<Place<'a>>,
     pub walks: Vec<Walk<'a>>,
 }
 
 impl<'a> Terrain<'a> {
     /// The walks that got anywhere, those with room to spare first.
-    pub(super) fn runways(&self) -> Vec<&Walk<'a>> {
+    pub(crate) fn runways(&self) -> Vec<&Walk<'a>> {
         let mut walks: Vec<&Walk> = self.walks.iter().filter(|walk| walk.gain(walk.free) >= CELL / 2.0).collect();
         walks.sort_by_key(|walk| std::cmp::Reverse(walk.free.min(LONG_WALK)));
         walks
     }
 
-    pub(super) fn is_walkable(&self) -> bool {
+    pub(crate) fn is_walkable(&self) -> bool {
         self.walks.iter().any(|walk| walk.gain(walk.pawn.ticks()) >= CELL / 2.0)
     }
 
@@ -137,7 +137,7 @@ impl<'a> Terrain<'a> {
 }
 
 /// Walks everywhere that it can, and then jumps to what it can't walk to.
-pub(super) fn explore<'a>(bench: &Bench<'a>) -> Terrain<'a> {
+pub(crate) fn explore<'a>(bench: &Bench<'a>) -> Terrain<'a> {
     let (mut terrain, mut visited) = (Terrain::default(), FxHashSet::default());
     let (mut arrivals, mut hops) = (VecDeque::from([bench.home.clone()]), 0);
     let deadline = bench.spent() + bench.effort.exploring;

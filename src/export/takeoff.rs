@@ -4,7 +4,7 @@ use super::controller::{BUTTON, controls_in};
 use super::program::{Block, Program, Statement, Type, Value, act, all, any, choose, mentions, when};
 use crate::model::{Model, Rule, Step, When};
 
-/// As in `Flight::fall`: a fall is a jump whose timers ran out this many ticks ago.
+/// As in `Trajectory::fall`: a fall is a jump whose timers ran out this many ticks ago.
 const LONG_AGO: u32 = 10_000;
 
 /// One way to leave the ground, or to jump again in the air.

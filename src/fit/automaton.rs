@@ -4,7 +4,7 @@ pub(crate) mod svr;
 
 use crate::model::arcs::{Jumps, Trial};
 use crate::model::automaton::{Automaton, Mode};
-use svr::{self, Sample};
+use svr::Sample;
 
 /// Entry speeds that spread less than this, in pixels a frame, are one speed seen through rounding.
 /// Reset and multiplier then can't be told apart, and the multiplier is 0, as in the authors' table.

@@ -22,7 +22,7 @@ const EXTRA_PHASE_COST: f64 = 2.5;
 
 /// One update of the speed. A trial's samples are together and in order.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Sample {
+pub(crate) struct Transition {
     pub trial: usize,
     pub moment: Moment,
     pub result: f64,
@@ -31,7 +31,7 @@ pub(crate) struct Sample {
 /// A sample, with a bit for each effect that would give its result and for each that would give any.
 #[derive(Clone, Copy)]
 struct Case {
-    sample: Sample,
+    sample: Transition,
     explained_by: u64,
     in_reach_of: u64,
 }
@@ -51,7 +51,7 @@ impl Partial {
 }
 
 /// The update and its cost, if one costs less than `budget`. `grain` is the speed's smallest step.
-pub(crate) fn induce(samples: &[Sample], grain: f64, budget: f64) -> Option<(Update, f64)> {
+pub(crate) fn induce(samples: &[Transition], grain: f64, budget: f64) -> Option<(Update, f64)> {
     let fastest_fall = samples.iter().map(|sample| sample.result).fold(0.0, f64::min);
     let holds = samples.iter().any(|sample| sample.result == fastest_fall && sample.moment.speed == fastest_fall);
     let is_capped = fastest_fall < 0.0 && holds && samples.iter().any(|sample| sample.result != sample.moment.speed);
@@ -64,9 +64,9 @@ pub(crate) fn induce(samples: &[Sample], grain: f64, budget: f64) -> Option<(Upd
     best
 }
 
-fn search(samples: &[Sample], cap: &Update, grain: f64, mut budget: f64) -> Option<(Vec<Phase>, f64)> {
+fn search(samples: &[Transition], cap: &Update, grain: f64, mut budget: f64) -> Option<(Vec<Phase>, f64)> {
     let effects = effects::suggest(samples, cap, grain);
-    let case = |&sample: &Sample| {
+    let case = |&sample: &Transition| {
         let mut case = Case { sample, explained_by: 0, in_reach_of: 0 };
         for (bit, effect) in effects.iter().enumerate() {
             let result = effect.phase.result(sample.moment).map(|speed| cap.capped(speed));
@@ -176,7 +176,7 @@ fn least_further_cost(left: &[u32], cases: &[Case], effects: &[Effect]) -> f64 {
 
 impl Update {
     /// The first sample whose result this update doesn't give.
-    pub(crate) fn first_miss<'a>(&self, samples: &'a [Sample]) -> Option<&'a Sample> {
+    pub(crate) fn first_miss<'a>(&self, samples: &'a [Transition]) -> Option<&'a Transition> {
         samples.chunk_by(|a, b| a.trial == b.trial).find_map(|trial| {
             let mut uses = Vec::new();
             trial.iter().find(|sample| self.apply(sample.moment, &mut uses).0 != sample.result)

@@ -6,7 +6,7 @@
 //! pixel and how far each constant can move.
 
 mod descent;
-mod evidence;
+mod observations;
 mod region;
 mod replay;
 mod search;
@@ -20,7 +20,7 @@ mod template;
 mod tests;
 
 use crate::model::{Clock, Model, Recording, Rule};
-use evidence::Evidence;
+use observations::Observations;
 use shape::{Boost, CONSTANT, Moves, Shape};
 pub(crate) use table::ends_unseen;
 
@@ -62,13 +62,13 @@ pub(crate) fn fit_fractions(
 }
 
 fn fit_on_any_clock(name: &str, fps: f64, recordings: &[Recording], fractions: Option<Fractions>) -> Option<Model> {
-    let mut clocks = vec![evidence::clock(recordings, fractions), Clock::default()];
+    let mut clocks = vec![observations::clock(recordings, fractions), Clock::default()];
     clocks.dedup();
-    let model = clocks.into_iter().find_map(|clock| smallest(&Evidence::new(recordings, fractions, clock)?))?;
+    let model = clocks.into_iter().find_map(|clock| smallest(&Observations::new(recordings, fractions, clock)?))?;
     Some(Model { name: name.into(), frames_per_second: fps, ..model })
 }
 
-fn smallest(evidence: &Evidence) -> Option<Model> {
+fn smallest(evidence: &Observations) -> Option<Model> {
     let mut best = table::whole(evidence).map(|(model, steps)| {
         let constants = (steps as u32 / STEPS_PER_CONSTANT).max(3);
         (model, constants * CONSTANT + CONSTANT / 2)
@@ -100,7 +100,7 @@ fn smallest(evidence: &Evidence) -> Option<Model> {
 }
 
 /// Whether its rounding changes any height.
-fn rounds(model: &Model, evidence: &Evidence) -> bool {
+fn rounds(model: &Model, evidence: &Observations) -> bool {
     !evidence.is_explained_by(&Model { jump: Rule { rounding: None, ..model.jump.clone() }, ..model.clone() })
 }
 

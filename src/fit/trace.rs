@@ -1,17 +1,14 @@
 //! A *trace* is a character's position and jump button, frame by frame, recorded anywhere.
-//! `docs/traces.md` describes the file. A *take* is one jump of it, from the press to the landing.
+//! `docs/traces.md` describes the file. An *attempt* is one jump of it, from the press to the landing.
 
 pub(crate) mod exact;
 mod ground;
 mod noise;
 mod takes;
 
-use std::path::{Path, PathBuf};
-
-use crate::input::trace::Sample;
+use crate::model::Point;
 use crate::model::arcs::{Jumps, MIN_RISE};
-use crate::support::sheet::SheetError;
-use takes::Take;
+use takes::Attempt;
 
 /// The paper's experiment has 120.
 const MOST_JUMPS: usize = 1000;
@@ -25,18 +22,10 @@ pub(crate) struct Axis {
     pub pixels_per_unit: f64,
 }
 
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum TraceError {
-    #[error(transparent)]
-    Sheet(#[from] SheetError),
-    #[error("{}: {why}", path.display())]
-    Unusable { path: PathBuf, why: String },
-}
-
 #[derive(Debug)]
 pub(crate) struct Trace {
     /// Those that land, by rising hold. There is at least one.
-    takes: Vec<Take>,
+    takes: Vec<Attempt>,
     /// Every `y` is a multiple of this many pixels.
     grain: f64,
     /// The standard deviation of a standing character's position, in pixels.
@@ -46,21 +35,20 @@ pub(crate) struct Trace {
 }
 
 impl Trace {
-    pub(crate) fn read(path: &Path, axis: Axis) -> Result<Trace, TraceError> {
-        let trials = samples::read(path)?;
-        let unusable = |why: String| TraceError::Unusable { path: path.into(), why };
+    /// The error says why the trials hold no jump.
+    pub(crate) fn cut(trials: &[Vec<Point>], axis: Axis) -> Result<Trace, String> {
         let flipped = Axis { is_downward: !axis.is_downward, ..axis };
-        Trace::new(&trials, axis).map_err(|why| match Trace::new(&trials, flipped) {
-            Ok(_) if axis.is_downward => unusable("the jumps go down; leave out --y-down".into()),
-            Ok(_) => unusable("the jumps go down; add --y-down if y grows downward, as on a screen".into()),
-            Err(_) => unusable(why),
+        Trace::new(trials, axis).map_err(|why| match Trace::new(trials, flipped) {
+            Ok(_) if axis.is_downward => "the jumps go down; leave out --y-down".into(),
+            Ok(_) => "the jumps go down; add --y-down if y grows downward, as on a screen".into(),
+            Err(_) => why,
         })
     }
 
-    fn new(trials: &[Vec<Sample>], axis: Axis) -> Result<Trace, String> {
-        let grain = samples::grain(trials) * axis.pixels_per_unit;
+    fn new(trials: &[Vec<Point>], axis: Axis) -> Result<Trace, String> {
+        let grain = grain(trials) * axis.pixels_per_unit;
         let scale = if axis.is_downward { -axis.pixels_per_unit } else { axis.pixels_per_unit };
-        let upward = |sample: &Sample| Sample { y: sample.y.map(|y| y * scale), ..*sample };
+        let upward = |sample: &Point| Point { y: sample.y.map(|y| y * scale), ..*sample };
         let mut cut = takes::Cut::default();
         for trial in trials {
             cut.add(&trial.iter().map(upward).collect::<Vec<_>>(), grain);
@@ -83,7 +71,7 @@ impl Trace {
         if cut.takes.iter().any(|take| take.ground.is_guessed) {
             notes.push("the ground's level is inferred, because a trial shows no standing".into());
         }
-        cut.takes.sort_by_cached_key(Take::order);
+        cut.takes.sort_by_cached_key(Attempt::order);
         let mut jitters: Vec<f64> = cut.takes.iter().filter_map(|take| take.ground.jitter).collect();
         Ok(Trace { takes: cut.takes, grain, jitter: ground::median(&mut jitters).unwrap_or(0.0), notes })
     }
@@ -95,8 +83,8 @@ impl Trace {
 
     /// One arc for each hold, from jumps with one press where there are any.
     pub(crate) fn jumps(&self) -> Jumps {
-        let is_plain = |take: &&Take| take.second_press().is_none();
-        let mut takes: Vec<&Take> = self.takes.iter().filter(is_plain).collect();
+        let is_plain = |take: &&Attempt| take.second_press().is_none();
+        let mut takes: Vec<&Attempt> = self.takes.iter().filter(is_plain).collect();
         if takes.is_empty() {
             takes.extend(&self.takes);
         }
@@ -106,4 +94,14 @@ impl Trace {
         };
         Jumps::new(trials).expect("a trace has a take")
     }
+}
+
+/// The parts of a unit that positions are stored in or rounded to, the coarsest first.
+const PARTS: [f64; 12] = [1.0, 2.0, 4.0, 8.0, 10.0, 16.0, 32.0, 64.0, 100.0, 128.0, 256.0, 1000.0];
+
+/// The largest part of a unit that every `y` is a multiple of, or 0 if they have all of a float's digits.
+fn grain(trials: &[Vec<Point>]) -> f64 {
+    let is_multiple = |y: f64, parts: f64| (y * parts - (y * parts).round()).abs() < 1e-6;
+    let fits = |&parts: &f64| trials.iter().flatten().filter_map(|sample| sample.y).all(|y| is_multiple(y, parts));
+    PARTS.into_iter().find(fits).map_or(0.0, |parts| 1.0 / parts)
 }

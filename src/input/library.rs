@@ -6,10 +6,11 @@ mod list;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-use super::rom::{self, Region};
+use super::rom;
 use super::start;
 use crate::demo;
 use crate::machine::Buttons;
+use crate::machine::Region;
 use crate::support::files;
 use crate::support::names;
 

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 
 pub(crate) use fm2::write as to_fm2;
 
-use crate::input::rom::Region;
+use crate::machine::Region;
 use crate::machine::{Input, RamFill};
 use crate::support::files::{self, FileError};
 

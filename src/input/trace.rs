@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use crate::model::Point;
 use crate::support::sheet::{self, SheetError, SheetRow};
 
 const COLUMNS: [&str; 4] = ["trial", "frame", "button", "y"];
@@ -12,30 +13,20 @@ const LARGEST: f64 = 1e12;
 const WRAPS: [f64; 2] = [256.0, 65536.0];
 /// A step within this share of a whole wrap is one. No jump moves 192 px between two samples.
 const WRAP_SLACK: f64 = 0.25;
-/// The parts of a unit that positions are stored in or rounded to, the coarsest first.
-const PARTS: [f64; 12] = [1.0, 2.0, 4.0, 8.0, 10.0, 16.0, 32.0, 64.0, 100.0, 128.0, 256.0, 1000.0];
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) struct Sample {
-    pub frame: i64,
-    pub button: Option<bool>,
-    pub y: Option<f64>,
-}
-
-pub(super) fn read(path: &Path) -> Result<Vec<Vec<Sample>>, SheetError> {
+pub(crate) fn read(path: &Path) -> Result<Vec<Vec<Point>>, SheetError> {
     let sheet = sheet::read(path, &COLUMNS)?;
     let whole = |message: String| SheetError::Whole { path: path.into(), message };
     if let Some(column) = COLUMNS[1..].iter().find(|column| !sheet.has(column)) {
         return Err(whole(format!("it has no column `{column}`; a trace has `trial`, `frame`, `button` and `y`")));
     }
-    let mut trials: BTreeMap<&str, Vec<(Sample, SheetRow)>> = BTreeMap::new();
+    let mut trials: BTreeMap<&str, Vec<(Point, SheetRow)>> = BTreeMap::new();
     let mut name = "";
     for row in sheet.rows() {
         // People name a trial on its first row only.
         name = row.text("trial").unwrap_or(name);
         trials.entry(name).or_default().push((sample(row)?, row));
     }
-    let mut trials: Vec<Vec<Sample>> = trials.into_values().map(in_order).collect::<Result<_, _>>()?;
+    let mut trials: Vec<Vec<Point>> = trials.into_values().map(in_order).collect::<Result<_, _>>()?;
     if trials.is_empty() {
         return Err(whole("it has no rows below the header".into()));
     }
@@ -46,7 +37,7 @@ pub(super) fn read(path: &Path) -> Result<Vec<Vec<Sample>>, SheetError> {
     Ok(trials)
 }
 
-fn sample(row: SheetRow) -> Result<Sample, SheetError> {
+fn sample(row: SheetRow) -> Result<Point, SheetError> {
     let number = |column| match row.number(column)? {
         Some(value) if value.abs() > LARGEST => Err(row.error(column, format!("{value:e} is too large"))),
         value => Ok(value),
@@ -63,10 +54,10 @@ fn sample(row: SheetRow) -> Result<Sample, SheetError> {
             return Err(row.error("button", format!("`{text}` is not 1, 0, `true` or `false`")));
         }
     };
-    Ok(Sample { frame: frame as i64, button, y: number("y")? })
+    Ok(Point { frame: frame as i64, button, y: number("y")? })
 }
 
-fn in_order(mut rows: Vec<(Sample, SheetRow)>) -> Result<Vec<Sample>, SheetError> {
+fn in_order(mut rows: Vec<(Point, SheetRow)>) -> Result<Vec<Point>, SheetError> {
     rows.sort_by_key(|(sample, _)| sample.frame);
     rows.dedup_by_key(|(sample, _)| *sample);
     match rows.windows(2).find(|pair| pair[0].0.frame == pair[1].0.frame) {
@@ -81,7 +72,7 @@ fn in_order(mut rows: Vec<(Sample, SheetRow)>) -> Result<Vec<Sample>, SheetError
     }
 }
 
-fn unwrap(trials: &mut [Vec<Sample>]) {
+fn unwrap(trials: &mut [Vec<Point>]) {
     for trial in trials {
         let (low, high) = trial
             .iter()
@@ -97,11 +88,4 @@ fn unwrap(trials: &mut [Vec<Sample>]) {
             *y += offset;
         }
     }
-}
-
-/// The largest part of a unit that every `y` is a multiple of, or 0 if they have all of a float's digits.
-pub(super) fn grain(trials: &[Vec<Sample>]) -> f64 {
-    let is_multiple = |y: f64, parts: f64| (y * parts - (y * parts).round()).abs() < 1e-6;
-    let fits = |&parts: &f64| trials.iter().flatten().filter_map(|sample| sample.y).all(|y| is_multiple(y, parts));
-    PARTS.into_iter().find(fits).map_or(0.0, |parts| 1.0 / parts)
 }

@@ -4,12 +4,12 @@
 pub(crate) const BANDS: usize = 30;
 
 /// The scanline on which a band is sampled.
-pub(super) const fn band_line(band: usize) -> usize {
+pub(crate) const fn band_line(band: usize) -> usize {
     band * 8 + 4
 }
 
 /// The band in which OAM is sampled: mid-screen, away from games that blank the picture early.
-pub(super) const OAM_BAND: usize = BANDS / 2;
+pub(crate) const OAM_BAND: usize = BANDS / 2;
 
 /// Where the screen's top left corner is within one nametable.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -21,7 +21,7 @@ pub(crate) struct Scroll {
 
 impl Scroll {
     /// From the PPU's registers at the start of `line`: <https://www.nesdev.org/wiki/PPU_scrolling>.
-    pub(super) fn from_registers(v: u16, t: u16, fine_x: u8, line: usize) -> Scroll {
+    pub(crate) fn from_registers(v: u16, t: u16, fine_x: u8, line: usize) -> Scroll {
         let row = i32::from(v >> 5 & 31) * 8 + i32::from(v >> 12 & 7);
         // Rows 240 to 255 lead into row 0 of the same nametable, so they act as negative.
         let row = if row >= 240 { row - 256 } else { row };

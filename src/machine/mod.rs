@@ -5,6 +5,7 @@ mod history;
 mod input;
 pub(crate) mod nes;
 mod picture;
+mod region;
 
 use std::cell::Cell;
 use std::rc::Rc;
@@ -13,9 +14,10 @@ pub(crate) use frame::{BANDS, Frame, Scroll, Sprite};
 pub(crate) use input::{Buttons, Input};
 pub(crate) use nes::reference::correct_header;
 pub(crate) use picture::{Picture, Rect};
+pub(crate) use region::Region;
 
-use crate::input::rom::{Region, Rom};
 use history::History;
+use nes::Rom;
 use nes::fast::Fast;
 use nes::reference::Reference;
 

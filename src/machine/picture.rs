@@ -1,7 +1,7 @@
 //! A screenshot.
 
-pub(super) const WIDTH: usize = 256;
-pub(super) const HEIGHT: usize = 240;
+pub(crate) const WIDTH: usize = 256;
+pub(crate) const HEIGHT: usize = 240;
 
 /// A box in pixels, with y downward. `right` and `bottom` are just outside it.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -14,7 +14,7 @@ pub(crate) struct Rect {
 
 #[derive(Clone, PartialEq, Eq)]
 pub(crate) struct Picture {
-    pub(super) pixels: Vec<[u8; 3]>,
+    pub(crate) pixels: Vec<[u8; 3]>,
 }
 
 impl Picture {

@@ -31,11 +31,11 @@ pub(crate) struct Exact {
 }
 
 pub(crate) fn measure(name: &str, stage: &Stage, player: &Player, jumps: &Jumps) -> Exact {
-    measure_with(memory::find(stage, player, jumps), name, stage, player, jumps)
+    measure_with(ram::find(stage, player, jumps), name, stage, player, jumps)
 }
 
 pub(crate) fn measure_with(
-    variables: memory::Variables,
+    variables: ram::Variables,
     name: &str,
     stage: &Stage,
     player: &Player,
@@ -52,7 +52,7 @@ pub(crate) fn measure_with(
     let peak = held.arc.as_ref().map_or(0, |arc| arc.peak());
     let disputed_peak = ((peak - player.held.peak()).abs() > POSE_SLACK).then_some(peak);
     if disputed_peak.is_some() {
-        rig.variables = memory::Variables::default();
+        rig.variables = ram::Variables::default();
         held = rig.record(held.script);
     }
     rig.clock = find_clock(&held, &rig.record(Script::hold(jumps.trials()[jumps.trials().len() / 2].hold)));

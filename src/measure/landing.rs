@@ -91,7 +91,7 @@ impl<'a> Descent<'a> {
         let top = top.mark();
         let floor = top.at_rest().ok_or(NO_LANDING)?.now().y;
         let mut pawn = top.clone();
-        while pawn.now().y - floor >= 1.0 && pawn.ticks() < super::terrain::LONGEST_WALK {
+        while pawn.now().y - floor >= 1.0 && pawn.ticks() < crate::explore::terrain::LONGEST_WALK {
             pawn.tick(Buttons::NONE);
         }
         let landing = pawn.ticks();

@@ -10,7 +10,7 @@ mod ground;
 mod landing;
 mod metronome;
 mod paces;
-mod pawn;
+pub(crate) mod pawn;
 mod running;
 mod sideways;
 mod tier_rule;
@@ -37,9 +37,9 @@ const CANNOT_WALK: Gap = "Left and Right didn't move the player";
 
 /// What the experiments may spend.
 #[derive(Clone, Copy)]
-struct Effort {
+pub(crate) struct Effort {
     /// Frames for exploring, and frames after which no experiment begins.
-    exploring: u64,
+    pub exploring: u64,
     in_all: u64,
     /// Places at which an experiment is tried.
     tries: usize,
@@ -78,19 +78,19 @@ pub(crate) struct Findings {
 }
 
 /// What every experiment starts from.
-struct Bench<'a> {
+pub(crate) struct Bench<'a> {
     exact: &'a Exact,
     /// At the safe state.
-    home: Pawn<'a>,
+    pub home: Pawn<'a>,
     /// The highest jump from there.
-    standing: Leap<'a>,
-    effort: Effort,
+    pub standing: Leap<'a>,
+    pub effort: Effort,
     began: u64,
     movies: std::cell::RefCell<Vec<(String, Console)>>,
 }
 
 impl Bench<'_> {
-    fn spent(&self) -> u64 {
+    pub(crate) fn spent(&self) -> u64 {
         self.home.console.frames_run() - self.began
     }
 
@@ -126,7 +126,7 @@ pub(crate) fn measure(exact: &Exact, player: &Player, jumps: &Jumps) -> Result<F
     let air_jumps = count_air_jumps(&bench);
     let repeats = landing::repeats(&bench);
     let buffer = landing::buffer(&bench, repeats, air_jumps);
-    let terrain = terrain::explore(&bench);
+    let terrain = crate::explore::terrain::explore(&bench);
     let walk = ground::walk(&bench, &terrain);
     let walked = walk.as_ref().map_err(|&gap| gap);
     let run = walked.and_then(|walk| ground::run(&bench, &terrain, walk));

@@ -6,7 +6,7 @@ use super::trials::{Player, Ruler};
 use crate::machine::{Buttons, Console, Frame};
 use crate::model::arcs::MIN_RISE;
 use crate::observe::ram::Variable;
-use crate::observe::sprites::tracks::Watcher;
+use crate::observe::sprites::tracks::Tracker;
 
 /// A game that goes this many frames without a tick is loading something.
 const LONGEST_TICK: usize = 8;
@@ -20,29 +20,29 @@ const REST_TICKS: usize = 12;
 const LONGEST_SETTLING: usize = 180;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Heading {
+pub(crate) enum Heading {
     Right,
     Left,
 }
 
-pub(super) const HEADINGS: [Heading; 2] = [Heading::Right, Heading::Left];
+pub(crate) const HEADINGS: [Heading; 2] = [Heading::Right, Heading::Left];
 
 impl Heading {
-    pub(super) fn button(self) -> Buttons {
+    pub(crate) fn button(self) -> Buttons {
         if self == Heading::Right { Buttons::RIGHT } else { Buttons::LEFT }
     }
 
-    pub(super) fn sign(self) -> f64 {
+    pub(crate) fn sign(self) -> f64 {
         if self == Heading::Right { 1.0 } else { -1.0 }
     }
 
-    pub(super) fn reversed(self) -> Heading {
+    pub(crate) fn reversed(self) -> Heading {
         if self == Heading::Right { Heading::Left } else { Heading::Right }
     }
 }
 
 /// The means to follow the player: variables where RAM gave them, and otherwise sprites.
-pub(super) struct Senses<'a> {
+pub(crate) struct Senses<'a> {
     pub rig: &'a Rig,
     pub player: &'a Player,
     pub button: Buttons,
@@ -54,29 +54,29 @@ pub(super) struct Senses<'a> {
 }
 
 impl<'a> Senses<'a> {
-    pub(super) fn new(rig: &'a Rig, player: &'a Player, hold: usize) -> Senses<'a> {
+    pub(crate) fn new(rig: &'a Rig, player: &'a Player, hold: usize) -> Senses<'a> {
         let metronome = Metronome::new(&rig.run.console, rig.clock, rig.button.and(Buttons::RIGHT));
         Senses { rig, player, button: rig.button, hold, x: None, x_speed: None, metronome }
     }
 
-    pub(super) fn has_y(&self) -> bool {
+    pub(crate) fn has_y(&self) -> bool {
         self.rig.variables.position.is_some()
     }
 
     /// Paces are exact, not rounded to whole pixels.
-    pub(super) fn has_fine_pace(&self) -> bool {
+    pub(crate) fn has_fine_pace(&self) -> bool {
         self.x_speed.is_some() || self.x.as_ref().is_some_and(|x| x.units > 1)
     }
 
     /// A smaller change of height may be a sinking fraction or a pose.
-    pub(super) fn y_slack(&self) -> f64 {
+    pub(crate) fn y_slack(&self) -> f64 {
         if self.has_y() { 1.5 } else { f64::from(MIN_RISE) }
     }
 }
 
 /// The player after a tick, in pixels right of and above the safe state.
 #[derive(Debug, Clone, Copy, Default)]
-pub(super) struct Sample {
+pub(crate) struct Sample {
     pub x: f64,
     pub y: f64,
     /// The speed variable, or else the tick's move.
@@ -88,7 +88,7 @@ pub(super) struct Sample {
 }
 
 #[derive(Clone)]
-pub(super) struct Pawn<'a> {
+pub(crate) struct Pawn<'a> {
     pub senses: &'a Senses<'a>,
     pub console: Console,
     /// The first is the state at the last `mark`, so an index counts ticks.
@@ -96,46 +96,46 @@ pub(super) struct Pawn<'a> {
     /// Since the mark, the game has stalled or the player has been moved at a stroke.
     pub lost: bool,
     pub meddled: bool,
-    eyes: Option<(Watcher, Ruler)>,
+    eyes: Option<(Tracker, Ruler)>,
     buttons: Buttons,
     curled: bool,
 }
 
 impl<'a> Pawn<'a> {
-    pub(super) fn new(senses: &'a Senses<'a>) -> Pawn<'a> {
+    pub(crate) fn new(senses: &'a Senses<'a>) -> Pawn<'a> {
         let (console, player) = (senses.rig.run.console.clone(), senses.player);
-        let eyes = (senses.x.is_none() || !senses.has_y()).then(|| (player.watcher.clone(), player.ruler.clone()));
+        let eyes = (senses.x.is_none() || !senses.has_y()).then(|| (player.tracker.clone(), player.ruler.clone()));
         let climb = senses.rig.variables.speed.as_ref().map(|speed| speed.signed(&console));
         let log = vec![Sample { climb, age: console.age(), ..Sample::default() }];
         Pawn { senses, console, log, lost: false, meddled: false, eyes, buttons: Buttons::NONE, curled: false }
     }
 
-    pub(super) fn now(&self) -> Sample {
+    pub(crate) fn now(&self) -> Sample {
         self.log[self.ticks()]
     }
 
     /// Since the mark.
-    pub(super) fn ticks(&self) -> usize {
+    pub(crate) fn ticks(&self) -> usize {
         self.log.len() - 1
     }
 
     /// A fork whose log starts here.
-    pub(super) fn mark(&self) -> Pawn<'a> {
+    pub(crate) fn mark(&self) -> Pawn<'a> {
         let (console, eyes) = (self.console.clone(), self.eyes.clone());
         Pawn { console, eyes, log: vec![self.now()], lost: false, ..*self }
     }
 
     /// The middle of the sprites on screen, where they are followed.
-    pub(super) fn screen_x(&self) -> Option<f64> {
+    pub(crate) fn screen_x(&self) -> Option<f64> {
         let seen = self.eyes.as_ref()?.0.tracks[0].last_seen();
         Some(f64::from(seen.x() - seen.camera.0))
     }
 
-    pub(super) fn hold(&mut self, buttons: Buttons, ticks: usize) {
+    pub(crate) fn hold(&mut self, buttons: Buttons, ticks: usize) {
         (0..ticks).for_each(|_| _ = self.tick(buttons));
     }
 
-    pub(super) fn tick(&mut self, buttons: Buttons) -> Sample {
+    pub(crate) fn tick(&mut self, buttons: Buttons) -> Sample {
         let (senses, before) = (self.senses, self.now());
         let (x, y) = (senses.x.as_ref(), senses.rig.variables.position.as_ref());
         let raws = |console: &Console| [x, y].map(|variable| variable.map_or(0, |variable| variable.raw(console)));
@@ -172,8 +172,8 @@ impl<'a> Pawn<'a> {
             // A press that began on a skipped frame could be missed.
             let skips = self.senses.metronome.skips_next(&self.console);
             let frame = self.console.step(if skips { self.buttons } else { buttons });
-            if let Some((watcher, _)) = &mut self.eyes {
-                watcher.watch(frame);
+            if let Some((tracker, _)) = &mut self.eyes {
+                tracker.watch(frame);
             }
             frame.polled && !skips
         });
@@ -183,8 +183,8 @@ impl<'a> Pawn<'a> {
 
     /// Where the sprites are, which is a frame behind the game's logic.
     fn look(&mut self) -> Option<(f64, f64)> {
-        let (watcher, ruler) = self.eyes.as_mut()?;
-        let track = &mut watcher.tracks[0];
+        let (tracker, ruler) = self.eyes.as_mut()?;
+        let track = &mut tracker.tracks[0];
         let seen = track.sightings.last()?.as_ref()?.x() - track.rest.x();
         track.sightings.drain(..track.sightings.len().saturating_sub(SIGHTINGS_KEPT));
         let height = if self.senses.has_y() { 0 } else { ruler.measure(track).pop()?? };
@@ -200,7 +200,7 @@ impl<'a> Pawn<'a> {
     }
 
     /// Lets go of the pad until the player is still. The fork's log starts there.
-    pub(super) fn at_rest(&self) -> Option<Pawn<'a>> {
+    pub(crate) fn at_rest(&self) -> Option<Pawn<'a>> {
         let mut pawn = self.mark();
         let slack = pawn.senses.y_slack();
         while pawn.ticks() < LONGEST_SETTLING {
@@ -214,13 +214,13 @@ impl<'a> Pawn<'a> {
     }
 
     /// Writes to RAM. The log doesn't show it until the next tick, and then only by its effect.
-    pub(super) fn add(&mut self, variable: &Variable, pixels: f64) {
+    pub(crate) fn add(&mut self, variable: &Variable, pixels: f64) {
         variable.add(&mut self.console, pixels);
         self.meddled = true;
     }
 
     /// `None` if there is no variable to write.
-    pub(super) fn set_pace(&mut self, pace: f64) -> Option<()> {
+    pub(crate) fn set_pace(&mut self, pace: f64) -> Option<()> {
         let speed = self.senses.x_speed.as_ref()?;
         self.add(speed, pace - speed.signed(&self.console));
         self.log.last_mut()?.pace = pace;

@@ -6,7 +6,7 @@ pub(crate) use crate::observe::stage::Stage;
 
 use crate::machine::{Buttons, Console};
 use crate::model::arcs::{Flight, Heights, JumpArc, Jumps, Trial};
-use crate::observe::sprites::tracks::Watcher;
+use crate::observe::sprites::tracks::Tracker;
 
 /// The paper's longest hold, which is also how long it waits afterwards.
 pub(crate) const LONGEST_HOLD: usize = 120;
@@ -26,26 +26,26 @@ const LOOKAHEAD: usize = 2;
 #[derive(Clone)]
 pub(crate) struct Run {
     pub console: Console,
-    watcher: Watcher,
+    tracker: Tracker,
     ruler: Ruler,
 }
 
 impl Run {
     pub(crate) fn new(stage: &Stage, player: &Player) -> Run {
-        Run { console: stage.console.clone(), watcher: player.watcher.clone(), ruler: player.ruler.clone() }
+        Run { console: stage.console.clone(), tracker: player.tracker.clone(), ruler: player.ruler.clone() }
     }
 
     pub(crate) fn len(&self) -> usize {
-        self.watcher.tracks[0].sightings.len()
+        self.tracker.tracks[0].sightings.len()
     }
 
     pub(crate) fn step(&mut self, buttons: Buttons) {
-        self.watcher.watch(self.console.step(buttons));
+        self.tracker.watch(self.console.step(buttons));
     }
 
     /// The heights so far. The last frame's isn't on screen yet.
     pub(crate) fn heights(&self) -> Heights {
-        self.ruler.clone().measure(&self.watcher.tracks[0])
+        self.ruler.clone().measure(&self.tracker.tracks[0])
     }
 
     /// The height at which the player was last seen.
@@ -61,7 +61,7 @@ impl Run {
             while self.len() < next_look + DISPLAY_DELAY + LOOKAHEAD {
                 self.step(button.when(self.len() < hold));
             }
-            let track = &mut self.watcher.tracks[0];
+            let track = &mut self.tracker.tracks[0];
             let flight = Flight::read(&ruler.clone().measure(track), hold);
             match &flight {
                 Flight::Landed(arc) if arc.landing() < next_look => {

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use super::rule::STEPS;
-use super::{AirControl, CeilingRule, Flight, Model, Rule, Step, When};
+use super::{AirControl, CeilingRule, Model, Rule, Step, Trajectory, When};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub(crate) struct Controls {
@@ -32,7 +32,7 @@ pub(crate) struct Body<'a> {
     pub x: f64,
     x_speed: f64,
     y: f64,
-    flight: Option<Flight<'a>>,
+    flight: Option<Trajectory<'a>>,
     /// A jump that has been asked for, and the ticks of wind-up left.
     winding: Option<(Launch<'a>, u32)>,
     /// The jump under way takes the button for held.
@@ -94,7 +94,7 @@ impl<'a> Body<'a> {
         self.lagging.push_back(controls);
         let controls = self.lagging.pop_front().unwrap_or(controls);
         if self.flight.is_none() && self.winding.is_none() && self.y > self.floor {
-            self.flight = Some(Flight::fall(&self.model.jump));
+            self.flight = Some(Trajectory::fall(&self.model.jump));
             self.forced = false;
             self.coyote = self.model.mechanics.coyote_ticks.unwrap_or(0);
         }
@@ -106,7 +106,7 @@ impl<'a> Body<'a> {
         for step in STEPS.into_iter().chain([Step::NextTick]) {
             if let Some(launch) = launch.filter(|launch| launch.at == step) {
                 self.forced = launch.forced;
-                self.flight = Some(Flight::new(launch.rule, launch.speed, controls.jump || self.forced));
+                self.flight = Some(Trajectory::new(launch.rule, launch.speed, controls.jump || self.forced));
             }
             // A character that winds up in the air hangs there.
             moved += self.flight.as_mut().filter(|_| self.winding.is_none()).map_or(0.0, |flight| flight.run(step));

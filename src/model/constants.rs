@@ -2,7 +2,7 @@
 //! don't depend on how its phases happen to be arranged.
 
 use super::rule::STEPS;
-use super::{Button, Change, Flight, Kind, Rule, Step};
+use super::{Button, Change, Kind, Rule, Step, Trajectory};
 use crate::support::words::words;
 
 words! {
@@ -31,7 +31,7 @@ const FALL_TICKS: usize = 600;
 impl Rule {
     /// The speed at the end of each tick, with the button down for the first `hold`.
     fn speeds(&self, hold: usize) -> Vec<f64> {
-        let mut flight = Flight::new(self, self.takeoff_speed, hold > 0);
+        let mut flight = Trajectory::new(self, self.takeoff_speed, hold > 0);
         let mut speeds = Vec::new();
         for tick in 0..FALL_TICKS {
             for step in STEPS.into_iter().filter(|&step| tick > 0 || step >= self.starts_at) {

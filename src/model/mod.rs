@@ -19,8 +19,8 @@ use serde::{Deserialize, Serialize};
 pub(crate) use body::{Body, Controls};
 pub(crate) use file::FORMAT;
 pub(crate) use mechanics::{AirControl, CeilingRule, Class, Gait, Mechanics, Tier, When};
-pub(crate) use recording::{Recording, share};
-pub(crate) use rule::{Button, Change, Flight, Moment, Phase, Rounding, Rule, Step, Update};
+pub(crate) use recording::{Point, Recording, share};
+pub(crate) use rule::{Button, Change, Moment, Phase, Rounding, Rule, Step, Trajectory, Update};
 
 use crate::support::words::words;
 

@@ -2,6 +2,14 @@
 
 use super::{Body, Clock, Controls, Model};
 
+/// One line of a trace that was recorded elsewhere.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) struct Point {
+    pub frame: i64,
+    pub button: Option<bool>,
+    pub y: Option<f64>,
+}
+
 /// Frame 0 is the first with the button down.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Recording {

@@ -222,7 +222,7 @@ impl Rule {
 
     /// The speed after the last of these ticks, if it was set to `speed` just before that one.
     pub(crate) fn speed_after(&self, held: &[bool], speed: f64) -> f64 {
-        let mut flight = Flight::new(self, self.takeoff_speed, held.first().is_some_and(|&held| held));
+        let mut flight = Trajectory::new(self, self.takeoff_speed, held.first().is_some_and(|&held| held));
         for (tick, &down) in held.iter().enumerate() {
             flight = if tick > 0 { flight.next(down) } else { flight };
             flight.moment.speed = if tick + 1 == held.len() { speed } else { flight.moment.speed };
@@ -235,11 +235,12 @@ impl Rule {
 
     /// The move of each tick of a jump in open air, from the take-off's on, given the button on each.
     pub(crate) fn moves(&self, mut held: impl Iterator<Item = bool>) -> impl Iterator<Item = f64> {
-        let mut flight: Option<Flight> = None;
+        let mut flight: Option<Trajectory> = None;
         std::iter::from_fn(move || {
             let held = held.next()?;
             let from = if flight.is_some() { Step::BeforeMove } else { self.starts_at };
-            let next = flight.take().map_or(Flight::new(self, self.takeoff_speed, held), |flight| flight.next(held));
+            let next =
+                flight.take().map_or(Trajectory::new(self, self.takeoff_speed, held), |flight| flight.next(held));
             let flight = flight.insert(next);
             Some(STEPS.into_iter().filter(|&step| step >= from).map(|step| flight.run(step)).sum())
         })
@@ -250,27 +251,27 @@ pub(crate) const STEPS: [Step; 3] = [Step::BeforeMove, Step::Move, Step::AfterMo
 
 /// A jump or a fall under way.
 #[derive(Debug, Clone)]
-pub(crate) struct Flight<'a> {
+pub(crate) struct Trajectory<'a> {
     rule: &'a Rule,
     pub moment: Moment,
     uses: [Vec<u32>; 2],
 }
 
-impl<'a> Flight<'a> {
-    pub(crate) fn new(rule: &'a Rule, speed: f64, held: bool) -> Flight<'a> {
-        Flight { rule, moment: Moment::takeoff(speed, held), uses: Default::default() }
+impl<'a> Trajectory<'a> {
+    pub(crate) fn new(rule: &'a Rule, speed: f64, held: bool) -> Trajectory<'a> {
+        Trajectory { rule, moment: Moment::takeoff(speed, held), uses: Default::default() }
     }
 
     /// A walk off a ledge: a jump from rest whose timers have all run out.
-    pub(crate) fn fall(rule: &'a Rule) -> Flight<'a> {
+    pub(crate) fn fall(rule: &'a Rule) -> Trajectory<'a> {
         const LONG_AGO: u32 = 10_000;
         let moment =
             Moment { speed: 0.0, tick: LONG_AGO, held: false, was_held: false, unbroken: false, was_unbroken: false };
-        Flight { rule, moment, uses: Default::default() }
+        Trajectory { rule, moment, uses: Default::default() }
     }
 
-    pub(crate) fn next(self, held: bool) -> Flight<'a> {
-        Flight { moment: self.moment.next(held), ..self }
+    pub(crate) fn next(self, held: bool) -> Trajectory<'a> {
+        Trajectory { moment: self.moment.next(held), ..self }
     }
 
     /// Runs one part of the tick, and returns how far it moves.

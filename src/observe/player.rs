@@ -6,8 +6,8 @@ use crate::machine::{Buttons, Rect};
 use crate::measure::trials::{LONGEST_HOLD, Stage};
 use crate::model::arcs::{Flight, JumpArc, MIN_RISE};
 use crate::observe::sprites::ruler::Ruler;
-use crate::observe::sprites::tracks::{Sighting, Track, Watcher};
-use crate::observe::sprites::{self, Lens};
+use crate::observe::sprites::tracks::{Sighting, Track, Tracker};
+use crate::observe::sprites::{self, Segmenter};
 
 /// A short press that even a game with wind-up or skipped frames notices.
 pub(crate) const TAP: usize = 4;
@@ -37,7 +37,7 @@ pub(crate) enum Miss {
 pub(crate) struct Player {
     pub button: Buttons,
     /// Follows the player alone, from the stage on.
-    pub watcher: Watcher,
+    pub tracker: Tracker,
     pub ruler: Ruler,
     /// The jump with the button held throughout.
     pub held: JumpArc,
@@ -53,7 +53,7 @@ pub(crate) struct Player {
 impl Player {
     /// On screen, before the press.
     pub(crate) fn rect(&self) -> Rect {
-        self.watcher.tracks[0].rest.blob.rect
+        self.tracker.tracks[0].rest.blob.rect
     }
 }
 
@@ -120,8 +120,8 @@ pub(crate) fn find(stage: &mut Stage, button: Buttons) -> Result<Player, Miss> {
             return Err(Miss::NoReaction);
         }
         let tapped = tapped.film(length.min(FILM_LENGTHS[4]));
-        let mut watcher = Watcher::new(Lens::learn(control, &[held, tapped]), &stage.lead_in);
-        let [idle, held, tapped] = [control, held, tapped].map(|film| watcher.watched(film).tracks);
+        let mut tracker = Tracker::new(Segmenter::learn(control, &[held, tapped]), &stage.lead_in);
+        let [idle, held, tapped] = [control, held, tapped].map(|film| tracker.watched(film).tracks);
         let (mut candidates, mut miss) = (Vec::new(), Miss::NothingRises);
         for track in 0..idle.len() {
             match Candidate::new(track, &idle[track], &held[track], &tapped[track]) {
@@ -146,12 +146,12 @@ pub(crate) fn find(stage: &mut Stage, button: Buttons) -> Result<Player, Miss> {
             let mut strays: Vec<i32> = pairs.filter_map(|(a, b)| Some(stray(a.as_ref()?, b.as_ref()?))).collect();
             strays.sort_unstable();
             let drift = strays.get(strays.len() * 2 / 3).copied().unwrap_or(0);
-            watcher.focus(found.track);
+            tracker.focus(found.track);
             let idle = &idle[found.track];
             let mut at_first = idle.sightings.iter().take(STILL_FRAMES).flatten();
             let sliding = at_first.any(|now| now.blob.pose == idle.rest.blob.pose && now.x() != idle.rest.x());
             let Candidate { ruler, tapped, standing, .. } = found;
-            return Ok(Player { button, watcher, ruler, held: arc, tapped, drift, standing, sliding });
+            return Ok(Player { button, tracker, ruler, held: arc, tapped, drift, standing, sliding });
         }
     }
     Err(Miss::NeverLands)

@@ -83,18 +83,18 @@ impl Blob {
 }
 
 /// Turns frames into blobs, by what it learnt from one experiment.
-pub(crate) struct Lens {
+pub(crate) struct Segmenter {
     bystanders: Bystanders,
     affinity: Affinity,
 }
 
-impl Lens {
+impl Segmenter {
     /// `control` and each of `trials` start from the same state.
-    pub(crate) fn learn(control: &[Frame], trials: &[&[Frame]]) -> Lens {
+    pub(crate) fn learn(control: &[Frame], trials: &[&[Frame]]) -> Segmenter {
         let bystanders = Bystanders::find(control, trials);
         let frames = trials.iter().copied().flatten().chain(control);
         let affinity = Affinity::learn(frames.map(|frame| (bystanders.others(frame), frame.sprite_height)));
-        Lens { bystanders, affinity }
+        Segmenter { bystanders, affinity }
     }
 
     pub(crate) fn blobs(&self, frame: &Frame) -> Vec<Blob> {
@@ -143,7 +143,7 @@ mod tests {
                 .collect()
         };
         let (control, trial) = (film(0, 1), film(1, 2));
-        let blobs = Lens::learn(&control, &[&trial]).blobs(&trial[20]);
+        let blobs = Segmenter::learn(&control, &[&trial]).blobs(&trial[20]);
         let tiles: Vec<Vec<u8>> = blobs.iter().map(|blob| blob.sprites.iter().map(|s| s.tile).collect()).collect();
         assert_eq!(tiles, [vec![3], vec![1, 2]]);
     }

@@ -8,14 +8,14 @@ use crate::observe::sprites;
 const LEAD_IN: usize = 4;
 
 /// A run from the stage with buttons held for a while, filmed as far as anyone has asked.
-pub(crate) struct Take {
+pub(crate) struct Film {
     console: Console,
     buttons: Buttons,
     hold: usize,
     frames: Vec<Frame>,
 }
 
-impl Take {
+impl Film {
     pub(crate) fn film(&mut self, length: usize) -> &[Frame] {
         while self.frames.len() < length {
             let frame = self.console.step(self.buttons.when(self.frames.len() < self.hold));
@@ -31,14 +31,14 @@ pub(crate) struct Stage {
     /// The state after the lead-in, on which experiments press.
     pub console: Console,
     pub lead_in: Vec<Frame>,
-    pub control: Take,
+    pub control: Film,
 }
 
 impl Stage {
     pub(crate) fn new(origin: Console) -> Stage {
         let mut console = origin.clone();
         let lead_in = (0..LEAD_IN).map(|_| console.step(Buttons::NONE).clone()).collect();
-        let control = Take { console: console.clone(), buttons: Buttons::NONE, hold: 0, frames: Vec::new() };
+        let control = Film { console: console.clone(), buttons: Buttons::NONE, hold: 0, frames: Vec::new() };
         Stage { origin, console, lead_in, control }
     }
 
@@ -47,7 +47,7 @@ impl Stage {
         sprites::differ(self.take(buttons, REACTION_FRAMES).film(REACTION_FRAMES), self.control.film(REACTION_FRAMES))
     }
 
-    pub(crate) fn take(&self, buttons: Buttons, hold: usize) -> Take {
-        Take { console: self.console.clone(), buttons, hold, frames: Vec::new() }
+    pub(crate) fn take(&self, buttons: Buttons, hold: usize) -> Film {
+        Film { console: self.console.clone(), buttons, hold, frames: Vec::new() }
     }
 }

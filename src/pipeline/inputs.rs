@@ -2,8 +2,9 @@
 
 use super::{Failure, Options};
 use crate::input::library::Game;
-use crate::input::rom::{Region, Rom};
 use crate::input::start::Start;
+use crate::machine::Region;
+use crate::machine::nes::Rom;
 use crate::machine::{self, Buttons, Console, Core, EmulatorError, Setup};
 use crate::results::warnings::Warning;
 
@@ -21,12 +22,18 @@ impl Inputs {
         if let Some(fault) = &game.fault {
             return Err(Failure::Library(fault.clone()));
         }
-        let mut rom = Rom::parse(&game.rom.read()?)?;
-        emulator::correct_header(&mut rom);
+        let mut rom = Rom::parse(&game.rom.read()?).map_err(crate::input::rom::RomError::from)?;
+        machine::correct_header(&mut rom);
         let start_bytes = game.start.as_ref().map(|source| source.read()).transpose()?;
         let start = start_bytes.as_deref().map(Start::parse).transpose()?;
         let from_movie = start.as_ref().and_then(|start| start.region);
-        let regions = [options.region, game.region, from_movie, rom.header.region, Region::from_name(&game.rom.stem())];
+        let regions = [
+            options.region,
+            game.region,
+            from_movie,
+            rom.header.region,
+            crate::input::rom::region_in_name(&game.rom.stem()),
+        ];
         let setup = Setup {
             region: regions.into_iter().flatten().next().unwrap_or(Region::Ntsc),
             ram: start.as_ref().map(|start| start.ram).unwrap_or_default(),

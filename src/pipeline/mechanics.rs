@@ -21,7 +21,7 @@ pub(super) fn record(
     inputs: &Inputs,
     out: &mut Measurement,
 ) -> Result<(), Failure> {
-    let (findings, mut model) = (mechanics::measure(exact, player, jumps), exact.model.clone());
+    let (findings, mut model) = (measure::measure(exact, player, jumps), exact.model.clone());
     if let Some((findings, model)) = findings.as_ref().ok().zip(model.as_mut()) {
         findings.add_to(model);
     }

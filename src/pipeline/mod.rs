@@ -10,8 +10,9 @@ mod trace;
 mod unusual;
 
 use crate::input::library::Game;
-use crate::input::rom::{self, Region, RomError};
+use crate::input::rom::{self, RomError};
 use crate::input::start::{self, StartError};
+use crate::machine::Region;
 use crate::machine::{Buttons, Console, Core, EmulatorError, Rect};
 use crate::measure::exact;
 use crate::measure::trials::{Miss, Stage};

@@ -34,7 +34,7 @@ pub(super) fn record_model(model: Option<&Model>, out: &mut Measurement) {
     out.attach("model.json", model.to_json());
     out.model = Some(model.clone());
     if !model.variables.is_empty() {
-        out.attach("ram.wch", memory::watch_file(&model.variables));
+        out.attach("ram.wch", ram::watch_file(&model.variables));
     }
 }
 

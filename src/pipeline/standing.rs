@@ -98,9 +98,9 @@ fn attempt(inputs: &Inputs, options: &Options, core: Core, found: Option<Console
     };
     let budget = if core == Core::Reference { options.budget / REFERENCE_SHARE } else { options.budget };
     let (finding, mut last) = if searches {
-        safe_state::search(&console, inputs.button, budget, options.seed)
+        explore::search(&console, inputs.button, budget, options.seed)
     } else {
-        (safe_state::after_start(&console, inputs.button), console.clone())
+        (explore::after_start(&console, inputs.button), console.clone())
     };
     match finding {
         Finding::Jump(safe) => Answer::Jump(Box::new(measure(*safe, inputs, options, searches, console.age()))),
@@ -127,7 +127,7 @@ fn attempt(inputs: &Inputs, options: &Options, core: Core, found: Option<Console
 fn measure(safe: SafeState, inputs: &Inputs, options: &Options, searched: bool, start_frames: usize) -> Standing {
     let mut warnings = Vec::new();
     let (late, first_peak) = (safe.stage.origin.age().saturating_sub(start_frames), safe.player.held.peak());
-    let (safe, verdict) = safe_state::settle(safe, inputs.button, searched);
+    let (safe, verdict) = explore::settle(safe, inputs.button, searched);
     if inputs.start.is_some() {
         warnings.extend((late > 0).then_some(Warning::StartNotSafe(late)));
         warnings.extend((safe.player.held.peak() > first_peak + 1).then_some(Warning::StartUnderCeiling(first_peak)));

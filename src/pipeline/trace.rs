@@ -1,14 +1,24 @@
 //! A trace through the stages that need no NES.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::{Measurement, model, record_jumps};
-use crate::fit::trace::{Axis, Trace, TraceError};
+use crate::fit::trace::{Axis, Trace};
 use crate::results::warnings::Warning;
+use crate::support::sheet::SheetError;
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum TraceError {
+    #[error(transparent)]
+    Sheet(#[from] SheetError),
+    #[error("{}: {why}", path.display())]
+    Unusable { path: PathBuf, why: String },
+}
 
 /// Fits both models to a trace, which is named after its file.
 pub(crate) fn fit_trace(path: &Path, axis: Axis, frames_per_second: f64) -> Result<Measurement, TraceError> {
-    let trace = Trace::read(path, axis)?;
+    let trace = Trace::cut(&crate::input::trace::read(path)?, axis)
+        .map_err(|why| TraceError::Unusable { path: path.into(), why })?;
     let name = path.file_stem().unwrap_or_default().to_string_lossy();
     let (exact, note) = trace.model(&name, frames_per_second).unzip();
     let mut out = Measurement::default();

@@ -13,8 +13,8 @@ use crate::results::evidence::Evidence;
 use crate::results::table::Row;
 use crate::support::files::{self, FileError};
 use crate::support::parallel;
-use analysis::{self, Analysis, FeatureSet, Settings};
-use figures::{self, DrawError, Figure, Material, Selection};
+use analysis::{Analysis, FeatureSet, Settings};
+use figures::{DrawError, Figure, Material, Selection};
 use report::Report;
 
 /// Drawing a PNG takes about 60 MB, so only a few are drawn at once, however many threads there are.

@@ -212,7 +212,7 @@ fn movies_replay_their_findings_from_power_on() {
     let air_jumps = truth::AirJumps::Limited { count: 1, speed: 0x500 };
     let spec = furnished(Jump { coyote: 6, buffer: 3, air_jumps, ..Jump::default() });
     let measurement = in_full(&spec);
-    let rom = rom::Rom::parse(&spec.assemble()).unwrap();
+    let rom = crate::machine::nes::Rom::parse(&spec.assemble()).unwrap();
     let start = start::Start::parse(file(&measurement, "start.fm2")).unwrap().inputs.len();
     let replay = |name: &str| -> Vec<(i32, i32)> {
         let mut console = Console::power_on(&rom, Setup::default(), Core::Fast).unwrap();

@@ -86,7 +86,7 @@ fn every_board_shows_the_same_picture_with_the_camera_moving_under_a_still_bar()
 #[test]
 fn the_header_can_say_pal() {
     let region =
-        |pal| crate::input::rom::Rom::parse(&Spec { pal, ..Spec::default() }.assemble()).unwrap().header.region;
-    assert_eq!(region(true), Some(crate::input::rom::Region::Pal));
+        |pal| crate::machine::nes::Rom::parse(&Spec { pal, ..Spec::default() }.assemble()).unwrap().header.region;
+    assert_eq!(region(true), Some(crate::machine::Region::Pal));
     assert_ne!(region(false), region(true));
 }

@@ -22,16 +22,16 @@ const LONGEST_JUMP: usize = 200;
 /// Drivers print x in these parts of a pixel, as an integer.
 const X_UNITS: f64 = 65536.0;
 
-struct Bench {
+struct Workspace {
     folder: TempDir,
     models: Vec<Model>,
     /// For each frame, its model and the line that a driver must print.
     expected: Vec<(usize, String)>,
 }
 
-impl Bench {
-    fn new(language: Language, extension: &str, wrap: fn(usize, String) -> String) -> Bench {
-        let mut bench = Bench { folder: TempDir::new().unwrap(), models: models::seeded(), expected: Vec::new() };
+impl Workspace {
+    fn new(language: Language, extension: &str, wrap: fn(usize, String) -> String) -> Workspace {
+        let mut bench = Workspace { folder: TempDir::new().unwrap(), models: models::seeded(), expected: Vec::new() };
         if let Some(games) = std::env::var_os("HANGTIME_GAMES") {
             let paths = fs::read_dir(games).unwrap().map(|entry| entry.unwrap().path().join("model.json"));
             let measured: Vec<Model> =
@@ -99,13 +99,14 @@ fn scripts(model: &Model, seed: u64) -> impl Iterator<Item = (Vec<Frame>, Vec<i3
 #[test]
 #[ignore = "needs node"]
 fn javascript_agrees_frame_for_frame() {
-    Bench::new(Language::JavaScript, "mjs", |_, code| code).check("node", &["driver.mjs"]);
+    Workspace::new(Language::JavaScript, "mjs", |_, code| code).check("node", &["driver.mjs"]);
 }
 
 #[test]
 #[ignore = "needs mcs and mono"]
 fn csharp_compiles_without_warnings_and_agrees_frame_for_frame() {
-    let bench = Bench::new(Language::CSharp, "cs", |number, code| format!("namespace Model{number} {{\n{code}}}\n"));
+    let bench =
+        Workspace::new(Language::CSharp, "cs", |number, code| format!("namespace Model{number} {{\n{code}}}\n"));
     bench.run("mcs", &["-warnaserror", "-langversion:4", "-out:driver.exe", "-recurse:*.cs"]);
     bench.check("mono", &["driver.exe"]);
 }
@@ -113,13 +114,13 @@ fn csharp_compiles_without_warnings_and_agrees_frame_for_frame() {
 #[test]
 #[ignore = "needs godot3-server"]
 fn gdscript_agrees_frame_for_frame_in_godot_3() {
-    Bench::new(Language::GdScript, "gd", |_, code| code).check("godot3-server", &["--script", "driver.gd"]);
+    Workspace::new(Language::GdScript, "gd", |_, code| code).check("godot3-server", &["--script", "driver.gd"]);
 }
 
 #[test]
 #[ignore = "needs gdparse, from gdtoolkit 4"]
 fn gdscript_parses_as_godot_4() {
-    let bench = Bench::new(Language::GdScript, "gd", |_, code| code);
+    let bench = Workspace::new(Language::GdScript, "gd", |_, code| code);
     let files: Vec<String> = (0..bench.models.len()).map(|number| format!("{number}.gd")).collect();
     assert_eq!(bench.run("gdparse", &files.iter().map(String::as_str).collect::<Vec<_>>()), "");
 }

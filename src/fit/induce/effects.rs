@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::Sample;
+use super::Transition;
 use crate::model::{Button, Change, Phase, Update};
 
 /// Effects are told apart by a bit each.
@@ -25,7 +25,7 @@ impl Effect {
         Effect { phase: Phase { change, gravity, ..Phase::default() }, cost: PHASE_COST + cost }
     }
 
-    fn explains(&self, sample: &Sample, cap: &Update) -> bool {
+    fn explains(&self, sample: &Transition, cap: &Update) -> bool {
         self.phase.result(sample.moment).map(|speed| cap.capped(speed)) == Some(sample.result)
     }
 }
@@ -38,7 +38,7 @@ fn commonest(values: impl Iterator<Item = f64>) -> Option<(f64, usize)> {
 }
 
 /// The first keeps the speed as it is.
-pub(super) fn suggest(samples: &[Sample], cap: &Update, grain: f64) -> Vec<Effect> {
+pub(super) fn suggest(samples: &[Transition], cap: &Update, grain: f64) -> Vec<Effect> {
     let mut effects = vec![Effect::new(None, 0.0, 0.0)];
     // Trials share their beginnings, and a repeated step is no further evidence.
     let mut odd = samples.to_vec();
@@ -84,13 +84,13 @@ pub(super) fn suggest(samples: &[Sample], cap: &Update, grain: f64) -> Vec<Effec
 }
 
 /// Effects that depend on the tick, from the stretch at the jump's start on which the samples agree.
-fn lists(samples: &[Sample], button: Option<Button>, simple: &[Effect], cap: &Update) -> Vec<Effect> {
-    let mut by_tick: BTreeMap<u32, Vec<&Sample>> = BTreeMap::new();
+fn lists(samples: &[Transition], button: Option<Button>, simple: &[Effect], cap: &Update) -> Vec<Effect> {
+    let mut by_tick: BTreeMap<u32, Vec<&Transition>> = BTreeMap::new();
     for sample in samples.iter().filter(|sample| button.is_none_or(|button| sample.moment.has(button))) {
         by_tick.entry(sample.moment.tick).or_default().push(sample);
     }
     let Some(&first) = by_tick.keys().next() else { return Vec::new() };
-    let agreed = |value: fn(&Sample) -> f64| -> Vec<f64> {
+    let agreed = |value: fn(&Transition) -> f64| -> Vec<f64> {
         let one = |tick: u32| {
             by_tick.get(&tick).filter(|all| all.iter().all(|s| value(s) == value(all[0]))).map(|all| value(all[0]))
         };

@@ -4,14 +4,14 @@ use crate::model::{Button, Change};
 
 const GRAIN: f64 = 1.0 / 256.0;
 
-fn samples(truth: &Update) -> Vec<Sample> {
+fn samples(truth: &Update) -> Vec<Transition> {
     let mut samples = Vec::new();
     for (trial, (hold, again)) in (1..30).map(|hold| (hold, 99)).chain([(2, 5), (6, 9), (4, 20), (99, 99)]).enumerate()
     {
         let (mut moment, mut uses) = (Moment::takeoff(5.0, true), Vec::new());
         for tick in 1..70 {
             let result = truth.apply(moment, &mut uses).0;
-            samples.push(Sample { trial, moment, result });
+            samples.push(Transition { trial, moment, result });
             moment = Moment { speed: result, ..moment }.next(tick < hold || tick >= again);
         }
     }

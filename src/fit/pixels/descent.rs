@@ -1,6 +1,6 @@
 //! Least squares for a template's constants: Gauss-Newton steps for speeds, and trial for thresholds and timers.
 
-use super::evidence::{Evidence, Series};
+use super::observations::{Observations, Series};
 use super::replay::{Linear, Replay, Witness};
 use super::shape::{Boost, Moves};
 use super::simplex::{UNKNOWNS, Vector, dot};
@@ -86,7 +86,7 @@ impl NormalEquations {
 
 pub(super) struct Descent<'a> {
     pub template: &'a Template,
-    pub evidence: &'a Evidence<'a>,
+    pub evidence: &'a Observations<'a>,
     pub series: &'a [Series],
 }
 
@@ -214,7 +214,7 @@ impl Descent<'_> {
 }
 
 /// A parabola about as fast and as long as the evidence, to start from.
-pub(super) fn first_guess(evidence: &Evidence) -> Values {
+pub(super) fn first_guess(evidence: &Observations) -> Values {
     let gravity = 2.0 * evidence.fastest_rise / evidence.ticks as f64;
     let values = Values::default().with(Slot::Takeoff, evidence.fastest_rise).with(Slot::Gravity, gravity);
     values.with(Slot::Apex, APEXES[0])

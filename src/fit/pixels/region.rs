@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 
 use super::descent::Descent;
-use super::evidence::Evidence;
+use super::observations::Observations;
 use super::replay::{Linear, Replay, Witness};
 use super::simplex::{self, Constraint, ROUND_OFF, UNKNOWNS, Vector, dot};
 use super::slot::{STRICTLY, Slot, Values};
@@ -80,7 +80,7 @@ impl Witness for Collector {
 
 pub(super) struct Region<'a> {
     pub template: &'a Template,
-    pub evidence: &'a Evidence<'a>,
+    pub evidence: &'a Observations<'a>,
     /// The most that the model's may be.
     pub landing_height: f64,
     pub cells: Vec<Cell>,
@@ -90,7 +90,7 @@ pub(super) struct Region<'a> {
 
 impl<'a> Region<'a> {
     /// The cell at or near `values`, if there is one.
-    pub(super) fn find(template: &'a Template, evidence: &'a Evidence, values: Values) -> Option<Region<'a>> {
+    pub(super) fn find(template: &'a Template, evidence: &'a Observations, values: Values) -> Option<Region<'a>> {
         let landing_height = evidence.lowest_fall - 1.0;
         let mut region = Region { template, evidence, landing_height, cells: Vec::new(), ranges: BTreeMap::new() };
         let mut cell = region.near(values)?;

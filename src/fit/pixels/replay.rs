@@ -1,6 +1,6 @@
 //! Plays a template on one jump, keeping track of how each speed and height depends on the unknowns.
 
-use super::evidence::{Evidence, Series};
+use super::observations::{Observations, Series};
 use super::shape::Moves;
 use super::simplex::{UNKNOWNS, Vector};
 use super::slot::{ALMOST_ONE, Slot, Values};
@@ -33,13 +33,13 @@ pub(super) trait Witness {
 pub(super) struct Replay<'a> {
     template: &'a Template,
     values: &'a Values,
-    evidence: &'a Evidence<'a>,
+    evidence: &'a Observations<'a>,
     /// Each slot's place among the unknowns.
     columns: [usize; Slot::MinHold as usize],
 }
 
 impl<'a> Replay<'a> {
-    pub(super) fn new(template: &'a Template, values: &'a Values, evidence: &'a Evidence) -> Replay<'a> {
+    pub(super) fn new(template: &'a Template, values: &'a Values, evidence: &'a Observations) -> Replay<'a> {
         let mut columns = [UNKNOWNS; Slot::MinHold as usize];
         for (column, &slot) in template.unknowns.iter().enumerate() {
             columns[slot as usize] = column;

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::descent::{self, Descent, Estimate};
-use super::evidence::{Evidence, Series};
+use super::observations::{Observations, Series};
 use super::region::Region;
 use super::shape::{CONSTANT, Moves, Shape};
 use super::simplex::UNKNOWNS;
@@ -40,7 +40,7 @@ impl Node {
 }
 
 struct Search<'a> {
-    evidence: &'a Evidence<'a>,
+    evidence: &'a Observations<'a>,
     /// Each shape's visits and least error.
     visited: HashMap<Shape, (u32, f64)>,
     open: Vec<Node>,
@@ -48,7 +48,7 @@ struct Search<'a> {
 }
 
 /// The cheapest model that costs less than `limit`, and its cost. It tries about `shapes` shapes at most.
-pub(super) fn smallest(evidence: &Evidence, root: Shape, limit: u32, shapes: usize) -> Option<(Model, u32)> {
+pub(super) fn smallest(evidence: &Observations, root: Shape, limit: u32, shapes: usize) -> Option<(Model, u32)> {
     let mut search = Search { evidence, visited: HashMap::new(), open: Vec::new(), shapes_left: shapes };
     let guess = Estimate { values: descent::first_guess(evidence), error: f64::INFINITY };
     let origin = Node { shape: Shape::plain(root.delay), estimate: guess, fits_sample: false };
@@ -75,7 +75,7 @@ pub(super) fn smallest(evidence: &Evidence, root: Shape, limit: u32, shapes: usi
     }
 }
 
-fn finish(node: &Node, evidence: &Evidence) -> Option<Model> {
+fn finish(node: &Node, evidence: &Observations) -> Option<Model> {
     let template = Template::new(node.shape, evidence);
     let mut region = Region::find(&template, evidence, node.estimate.values)?;
     region.explore(node.estimate.values);
@@ -157,7 +157,7 @@ impl<'a> Search<'a> {
 }
 
 /// The parent's constants, with each new one where it changes little.
-fn starting_values(parent: &Node, shape: Shape, new: &[Slot], evidence: &Evidence) -> Values {
+fn starting_values(parent: &Node, shape: Shape, new: &[Slot], evidence: &Observations) -> Values {
     let mut values = parent.estimate.values;
     for &slot in new {
         values[slot] = match slot {

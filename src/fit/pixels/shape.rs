@@ -1,6 +1,6 @@
 //! Which features a rule has, what they cost, and which shapes are one change away.
 
-use super::evidence::Evidence;
+use super::observations::Observations;
 
 /// The cost of one constant. A choice that needs no number costs less.
 pub(super) const CONSTANT: u32 = 4;
@@ -164,7 +164,7 @@ impl Shape {
     }
 
     /// The shapes one change away that the evidence could call for, the cheapest first.
-    pub(super) fn neighbours(self, evidence: &Evidence) -> Vec<Shape> {
+    pub(super) fn neighbours(self, evidence: &Observations) -> Vec<Shape> {
         use Gravity::*;
         let mut shapes = vec![
             Shape { terminal: !self.terminal, ..self },

@@ -1,6 +1,6 @@
 //! Tables of steps, for jumps that no smaller rule gives.
 
-use super::evidence::{Evidence, Series};
+use super::observations::{Observations, Series};
 use crate::model::{Change, Interval, Kind, Model, Phase, Rule, Source, Step, Update};
 
 /// Any path is a table of its own moves. A jump's moves grow for a while at most and then shrink, and
@@ -18,7 +18,7 @@ pub(crate) fn ends_unseen(model: &Model) -> bool {
 }
 
 /// The moves from the first on, for as long as some jump shows them.
-fn known_moves<'a>(series: impl Iterator<Item = &'a Series>, evidence: &Evidence) -> Vec<f64> {
+fn known_moves<'a>(series: impl Iterator<Item = &'a Series>, evidence: &Observations) -> Vec<f64> {
     let mut heights = vec![None; evidence.ticks];
     for series in series {
         heights.iter_mut().zip(&series.heights).for_each(|(known, seen)| *known = known.or(*seen));
@@ -27,7 +27,7 @@ fn known_moves<'a>(series: impl Iterator<Item = &'a Series>, evidence: &Evidence
     merged.moves().skip(evidence.first_rise).map_while(|moved| moved).collect()
 }
 
-fn is_smooth(moves: &[f64], evidence: &Evidence) -> bool {
+fn is_smooth(moves: &[f64], evidence: &Observations) -> bool {
     let roughness = evidence.tolerance.map_or(ROUGHNESS, |tolerance| 4.0 * tolerance);
     let fastest = (0..moves.len()).rev().max_by(|&a, &b| moves[a].total_cmp(&moves[b])).unwrap_or(0);
     let mut slowest = f64::MAX;
@@ -43,7 +43,7 @@ fn until_steady(moves: &[f64]) -> usize {
 }
 
 /// One table for every jump, whatever the button does, and its number of steps.
-pub(super) fn whole(evidence: &Evidence) -> Option<(Model, usize)> {
+pub(super) fn whole(evidence: &Observations) -> Option<(Model, usize)> {
     let moves = known_moves(evidence.series.iter(), evidence);
     if evidence.has_control || moves.last().is_none_or(|&last| last >= 0.0) {
         return None;
@@ -80,12 +80,12 @@ pub(super) fn whole(evidence: &Evidence) -> Option<(Model, usize)> {
 }
 
 /// The moves of the longest hold.
-pub(super) fn held_steps(evidence: &Evidence) -> Vec<f64> {
+pub(super) fn held_steps(evidence: &Observations) -> Vec<f64> {
     known_moves(evidence.series.last().into_iter(), evidence)
 }
 
 /// The lengths worth trying for a table that a release leaves: to the top, into the fall, and to a steady fall.
-pub(super) fn held_lengths(evidence: &Evidence) -> Vec<usize> {
+pub(super) fn held_lengths(evidence: &Observations) -> Vec<usize> {
     let steps = held_steps(evidence);
     let Some(falls) = steps.iter().position(|&step| step < 0.0) else { return Vec::new() };
     let top = steps[..falls].iter().rposition(|&step| step > 0.0).map_or(0, |at| at + 1);

@@ -1,6 +1,6 @@
 //! A shape's rule with a slot in place of each constant, and the model that filling the slots gives.
 
-use super::evidence::Evidence;
+use super::observations::Observations;
 use super::shape::{Boost, Cut, Gravity, Moves, Order, Shape};
 use super::slot::{ALMOST_ONE, Slot, Values};
 use super::table;
@@ -51,7 +51,7 @@ pub(super) struct Template {
 }
 
 /// Where a slot appears in `model.json`, and what is added to it there.
-pub(super) struct Place {
+pub(super) struct Position {
     pub slot: Slot,
     pub path: String,
     pub offset: f64,
@@ -141,7 +141,7 @@ fn updates(shape: &Shape) -> [Vec<Clause>; 2] {
 }
 
 impl Template {
-    pub(super) fn new(shape: Shape, evidence: &Evidence) -> Template {
+    pub(super) fn new(shape: Shape, evidence: &Observations) -> Template {
         let updates = updates(&shape);
         let mut slots = Vec::from_iter((!matches!(shape.boost, Boost::Steps(_))).then_some(Slot::Takeoff));
         for clause in updates.iter().flatten() {
@@ -175,13 +175,13 @@ impl Template {
     }
 
     /// The model with these constants, and where each of them went.
-    pub(super) fn fill(&self, values: &Values, evidence: &Evidence) -> (Model, Vec<Place>) {
+    pub(super) fn fill(&self, values: &Values, evidence: &Observations) -> (Model, Vec<Position>) {
         let shape = &self.shape;
         // The last tick of a delay is taken to be the take-off's own, which sets the speed and doesn't move.
         let rests = u32::from(shape.delay > shape.lag);
         let mut places = Vec::new();
         let mut put = |slot: Slot, path: String, offset: u32| {
-            places.push(Place { slot, path, offset: offset.into() });
+            places.push(Position { slot, path, offset: offset.into() });
             values[slot] + f64::from(offset)
         };
         let [before_move, after_move] = [0, 1].map(|side| {

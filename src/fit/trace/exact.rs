@@ -1,7 +1,7 @@
 //! The exact model of a trace, and its score on jumps that a fit wasn't shown.
 
 use super::Trace;
-use super::takes::{FLOAT_ERROR, Take};
+use super::takes::{Attempt, FLOAT_ERROR};
 use crate::fit::pixels::{self, Fractions};
 use crate::model::{Change, Kind, Model, Recording};
 
@@ -17,7 +17,7 @@ struct Excerpt {
 
 impl Excerpt {
     /// It stops before a button that is in doubt, and if `one_press`, before a second press.
-    fn new(take: &Take, one_press: bool) -> Option<Excerpt> {
+    fn new(take: &Attempt, one_press: bool) -> Option<Excerpt> {
         let stop = take.first_doubt.into_iter().chain(take.second_press().filter(|_| one_press)).min();
         let fractions = take.heights[..stop.unwrap_or(usize::MAX).min(take.heights.len())].to_vec();
         let heights = fractions.iter().map(|height| height.map(|height| (height + 1e-9).floor() as i32)).collect();

@@ -1,23 +1,24 @@
 //! Arcs from a tracker. Taken one by one, its errors would pass for control of the jump's height.
 
-use super::takes::Take;
+use super::takes::Attempt;
 use crate::model::arcs::Trial;
 
 /// Two takes of one arc differ by twice the noise's variance on average. Up to this many times it, they are one.
 const SAME_ARC: f64 = 4.0;
 
-fn mean_square_difference(a: &Take, b: &Take) -> f64 {
-    let height = |take: &Take, frame: usize| take.heights.get(frame).copied().unwrap_or(Some(take.arc.level().into()));
+fn mean_square_difference(a: &Attempt, b: &Attempt) -> f64 {
+    let height =
+        |take: &Attempt, frame: usize| take.heights.get(frame).copied().unwrap_or(Some(take.arc.level().into()));
     let frames = 0..a.heights.len().max(b.heights.len());
     let squares: Vec<f64> = frames.filter_map(|frame| Some((height(a, frame)? - height(b, frame)?).powi(2))).collect();
     squares.iter().sum::<f64>() / squares.len().max(1) as f64
 }
 
 /// One trial for each hold, where takes that differ by no more than the noise share their mean arc.
-pub(super) fn averaged(takes: &[&Take], noise: f64) -> Vec<Trial> {
-    let mut groups: Vec<Vec<&Take>> = Vec::new();
+pub(super) fn averaged(takes: &[&Attempt], noise: f64) -> Vec<Trial> {
+    let mut groups: Vec<Vec<&Attempt>> = Vec::new();
     for &take in takes {
-        let belongs = |group: &&mut Vec<&Take>| {
+        let belongs = |group: &&mut Vec<&Attempt>| {
             let differences = group.iter().map(|other| mean_square_difference(take, other));
             group[group.len() - 1].hold == take.hold
                 || differences.sum::<f64>() <= SAME_ARC * noise * noise * group.len() as f64
@@ -29,7 +30,7 @@ pub(super) fn averaged(takes: &[&Take], noise: f64) -> Vec<Trial> {
     }
     let mut trials = Vec::new();
     for group in groups {
-        let middle = |of: fn(&Take) -> usize| {
+        let middle = |of: fn(&Attempt) -> usize| {
             let mut takes = group.clone();
             takes.sort_by_key(|take| of(take));
             takes[takes.len() / 2]

@@ -2,7 +2,7 @@
 
 use super::MOST_JUMPS;
 use super::ground::{self, Ground, REST_SAMPLES, STILL_SAMPLES};
-use crate::input::trace::Sample;
+use crate::model::Point;
 use crate::model::arcs::{Flight, JumpArc, MIN_RISE, Trial};
 
 /// A jump that hasn't landed after this many frames is left out.
@@ -15,7 +15,7 @@ const ON_GROUND: f64 = 2.5;
 pub(super) const FLOAT_ERROR: f64 = 1e-3;
 
 #[derive(Debug, Clone, PartialEq)]
-pub(super) struct Take {
+pub(super) struct Attempt {
     /// Frames of the first press, which may outlast the jump.
     pub hold: usize,
     /// From the press through the landing. Where the trace doesn't say, it is as on the frame before.
@@ -28,7 +28,7 @@ pub(super) struct Take {
     pub ground: Ground,
 }
 
-impl Take {
+impl Attempt {
     pub(super) fn second_press(&self) -> Option<usize> {
         (self.hold..self.heights.len()).find(|&frame| self.buttons[frame])
     }
@@ -47,19 +47,19 @@ impl Take {
 
 #[derive(Default)]
 pub(super) struct Cut {
-    pub takes: Vec<Take>,
+    pub takes: Vec<Attempt>,
     pub presses: usize,
     /// Jumps that never come down.
     pub unfinished: usize,
 }
 
-fn positions(samples: &[Sample]) -> Vec<f64> {
+fn positions(samples: &[Point]) -> Vec<f64> {
     samples.iter().filter_map(|sample| sample.y).collect()
 }
 
 impl Cut {
     /// Adds every jump of a trial whose positions are multiples of `grain`. It stops once there are too many.
-    pub(super) fn add(&mut self, trial: &[Sample], grain: f64) {
+    pub(super) fn add(&mut self, trial: &[Point], grain: f64) {
         let mut held = false;
         let mut is_press = |at: &usize| {
             let now = trial[*at].button.unwrap_or(held);
@@ -93,7 +93,7 @@ impl Cut {
             match take(&trial[press..within(LONGEST_JUMP)], ground) {
                 Some(take) => {
                     free = within(take.heights.len());
-                    self.takes.push(Take { first_doubt: if is_seen { take.first_doubt } else { Some(0) }, ..take });
+                    self.takes.push(Attempt { first_doubt: if is_seen { take.first_doubt } else { Some(0) }, ..take });
                 }
                 None => (free, self.unfinished) = (within(LONGEST_JUMP), self.unfinished + 1),
             }
@@ -102,7 +102,7 @@ impl Cut {
 }
 
 /// The jump that starts with the first sample's press, if it lands.
-fn take(samples: &[Sample], ground: Ground) -> Option<Take> {
+fn take(samples: &[Point], ground: Ground) -> Option<Attempt> {
     let frames = (samples.last()?.frame - samples[0].frame) as usize + 1;
     let (mut known, mut heights) = (vec![None; frames], vec![None; frames]);
     let jitter = ground.jitter.unwrap_or(0.0);
@@ -139,7 +139,7 @@ fn take(samples: &[Sample], ground: Ground) -> Option<Take> {
     let last_known = |frame: usize| known[..frame.min(frames)].iter().rposition(Option::is_some).unwrap_or(0);
     let first_doubt = (1..buttons.len()).find(changes).map(|frame| last_known(frame) + 1);
     extend_over_gaps(&mut arc, &heights);
-    Some(Take { hold, buttons, first_doubt, heights, arc, ground })
+    Some(Attempt { hold, buttons, first_doubt, heights, arc, ground })
 }
 
 /// Where the take-off or the landing fell in a gap, puts it where the nearest two heights lead.

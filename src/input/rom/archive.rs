@@ -55,8 +55,9 @@ pub(crate) fn members(path: &Path) -> Result<Vec<String>, RomError> {
 }
 
 pub(crate) fn read_member(path: &Path, name: &str) -> Result<Vec<u8>, RomError> {
-    let bounded =
-        |member: &mut dyn Read| files::read_bounded(member, SIZE_LIMIT).map_err(broken)?.ok_or(RomError::TooLarge);
+    let bounded = |member: &mut dyn Read| {
+        files::read_bounded(member, SIZE_LIMIT).map_err(broken)?.ok_or(RomError::Image(super::ImageError::TooLarge))
+    };
     let missing = || broken(format!("it has no file named {name}"));
     if is_zip(path) {
         let mut archive = zip::ZipArchive::new(open(path)?).map_err(broken)?;

@@ -3,7 +3,7 @@
 use std::io::Cursor;
 
 use super::{SIZE_LIMIT, Start, StartError, from_hex, is_set, key_and_value, lines};
-use crate::input::rom::Region;
+use crate::machine::Region;
 use crate::machine::{Buttons, Input, RamFill};
 use crate::support::files;
 

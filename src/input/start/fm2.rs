@@ -4,7 +4,8 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 
 use super::{Start, StartError, from_hex, is_set, key_and_value, lines};
-use crate::input::rom::{Region, Rom};
+use crate::machine::Region;
+use crate::machine::nes::Rom;
 use crate::machine::{Buttons, Input, RamFill, Setup};
 
 /// A controller's columns, from bit 7 down.

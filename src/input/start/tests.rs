@@ -1,7 +1,7 @@
 use std::io::Write;
 
 use super::*;
-use crate::input::rom::Rom;
+use crate::machine::nes::Rom;
 use crate::machine::{Buttons, Setup};
 
 fn pads(start: &Start) -> Vec<u8> {

@@ -15,7 +15,7 @@ mod program;
 
 use std::rc::Rc;
 
-use crate::input::rom::Rom;
+use super::Rom;
 use crate::machine::{CART_RAM_START, EmulatorError, Frame, Input, Picture, RAM_SIZE, Setup};
 use bus::Bus;
 use cpu::{Cpu, opcode};
@@ -26,14 +26,14 @@ const NEVER: u64 = u64::MAX / 64;
 const LONGEST_INSTRUCTION: u64 = 8;
 
 #[derive(Clone)]
-pub(super) struct Fast {
+pub(crate) struct Fast {
     cpu: Cpu,
     bus: Bus,
     program: Rc<Program>,
 }
 
 impl Fast {
-    pub(super) fn new(rom: &Rom, setup: Setup) -> Result<Fast, EmulatorError> {
+    pub(crate) fn new(rom: &Rom, setup: Setup) -> Result<Fast, EmulatorError> {
         let (board, map) = boards::for_rom(rom)?;
         let program = Rc::new(Program::decode(&rom.prg));
         let mut fast = Fast { cpu: Cpu::default(), bus: Bus::new(rom, setup, board, map), program };
@@ -41,12 +41,12 @@ impl Fast {
         Ok(fast)
     }
 
-    pub(super) fn run_frame(&mut self, input: Input, frame: &mut Frame) {
+    pub(crate) fn run_frame(&mut self, input: Input, frame: &mut Frame) {
         self.frame_by(input, frame, Fast::run_to_event);
     }
 
     /// Runs a frame an instruction at a time, skipping nothing, and calls `see` after each.
-    pub(super) fn trace_frame(&mut self, input: Input, frame: &mut Frame, mut see: impl FnMut(&Fast)) {
+    pub(crate) fn trace_frame(&mut self, input: Input, frame: &mut Frame, mut see: impl FnMut(&Fast)) {
         self.frame_by(input, frame, |fast| {
             fast.step();
             see(fast);
@@ -127,19 +127,19 @@ impl Fast {
         }
     }
 
-    pub(super) fn crashed(&self) -> bool {
+    pub(crate) fn crashed(&self) -> bool {
         self.cpu.jammed
     }
 
-    pub(super) fn ram(&self) -> &[u8; RAM_SIZE] {
+    pub(crate) fn ram(&self) -> &[u8; RAM_SIZE] {
         &self.bus.ram
     }
 
-    pub(super) fn cart_ram(&self) -> &[u8] {
+    pub(crate) fn cart_ram(&self) -> &[u8] {
         self.bus.cart_ram()
     }
 
-    pub(super) fn poke(&mut self, address: u16, value: u8) {
+    pub(crate) fn poke(&mut self, address: u16, value: u8) {
         let byte = match address.checked_sub(CART_RAM_START) {
             Some(offset) => self.bus.cart_ram_mut().get_mut(usize::from(offset)),
             None => self.bus.ram.get_mut(usize::from(address)),
@@ -151,11 +151,11 @@ impl Fast {
 
     /// The tiles of the first nametable, where test ROMs print their results.
     #[cfg(test)]
-    pub(super) fn first_screen(&self) -> Vec<u8> {
+    pub(crate) fn first_screen(&self) -> Vec<u8> {
         (0x2000..0x23C0).map(|address| self.bus.ppu.memory.name(address)).collect()
     }
 
-    pub(super) fn picture(&self) -> Picture {
+    pub(crate) fn picture(&self) -> Picture {
         let mut copy = self.clone();
         copy.bus.ppu.start_painting();
         copy.run_frame(Input::default(), &mut Frame::default());

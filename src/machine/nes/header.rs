@@ -1,8 +1,9 @@
 //! The iNES and NES 2.0 header: <https://www.nesdev.org/wiki/NES_2.0>.
 
-use crate::input::rom::{Region, RomError, SIZE_LIMIT};
+use super::{ImageError, SIZE_LIMIT};
+use crate::machine::Region;
 
-pub(super) const SIZE: usize = 16;
+pub(crate) const SIZE: usize = 16;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Mirroring {
@@ -24,25 +25,25 @@ pub(crate) struct Header {
     pub region: Option<Region>,
     /// NES 2.0's bytes 10 and 11: the sizes of program and character RAM, each nibble as `64 << n`.
     pub ram_shifts: Option<[u8; 2]>,
-    pub(super) trainer_size: usize,
-    pub(super) prg_size: usize,
-    pub(super) chr_size: usize,
+    pub(crate) trainer_size: usize,
+    pub(crate) prg_size: usize,
+    pub(crate) chr_size: usize,
 }
 
 impl Header {
-    pub(super) fn parse(bytes: &[u8]) -> Result<Header, RomError> {
+    pub(crate) fn parse(bytes: &[u8]) -> Result<Header, ImageError> {
         match bytes {
-            [] => return Err(RomError::Empty),
+            [] => return Err(ImageError::Empty),
             [b'N', b'E', b'S', 0x1A, ..] => {}
-            [b'F', b'D', b'S', 0x1A, ..] | [1, b'*', b'N', b'I', b'N', ..] => return Err(RomError::Disk),
-            [b'U', b'N', b'I', b'F', ..] => return Err(RomError::OtherFormat("a UNIF image")),
-            [b'N', b'E', b'S', b'M', ..] => return Err(RomError::OtherFormat("an NSF music file")),
+            [b'F', b'D', b'S', 0x1A, ..] | [1, b'*', b'N', b'I', b'N', ..] => return Err(ImageError::Disk),
+            [b'U', b'N', b'I', b'F', ..] => return Err(ImageError::OtherFormat("a UNIF image")),
+            [b'N', b'E', b'S', b'M', ..] => return Err(ImageError::OtherFormat("an NSF music file")),
             [b'P', b'K', 3, 4, ..] | [b'7', b'z', 0xBC, ..] => {
-                return Err(RomError::OtherFormat("an archive that isn't named .zip or .7z"));
+                return Err(ImageError::OtherFormat("an archive that isn't named .zip or .7z"));
             }
-            _ => return Err(RomError::Headerless),
+            _ => return Err(ImageError::Headerless),
         }
-        let mut byte: [u8; SIZE] = *bytes.first_chunk().ok_or(RomError::Cut { found: bytes.len(), needed: SIZE })?;
+        let mut byte: [u8; SIZE] = *bytes.first_chunk().ok_or(ImageError::Cut { found: bytes.len(), needed: SIZE })?;
         let nes_2 = byte[7] & 0x0C == 0x08;
         // Old tools signed the unused bytes, from byte 7 on ("DiskDude!").
         if !nes_2 && (byte[7] & 0x0C != 0 || byte[12..] != [0; 4]) {
@@ -70,14 +71,14 @@ impl Header {
             prg_size: size(byte[4], size_high & 0x0F, 0x4000)?,
             chr_size: size(byte[5], size_high >> 4, 0x2000)?,
         };
-        if header.prg_size == 0 { Err(RomError::NoProgram) } else { Ok(header) }
+        if header.prg_size == 0 { Err(ImageError::NoProgram) } else { Ok(header) }
     }
 }
 
-fn size(low: u8, high: u8, unit: u128) -> Result<usize, RomError> {
+fn size(low: u8, high: u8, unit: u128) -> Result<usize, ImageError> {
     let bytes = match high {
         0x0F => u128::from((low & 3) * 2 + 1) << (low >> 2),
         _ => u128::from(u16::from_le_bytes([low, high])) * unit,
     };
-    if bytes > SIZE_LIMIT.into() { Err(RomError::TooLarge) } else { Ok(bytes as usize) }
+    if bytes > SIZE_LIMIT.into() { Err(ImageError::TooLarge) } else { Ok(bytes as usize) }
 }

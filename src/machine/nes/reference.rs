@@ -8,7 +8,9 @@ use tetanes_core::memory::RamState;
 use tetanes_core::ppu::mask::Bits;
 use tetanes_core::video::VideoFilter;
 
-use crate::input::rom::{Mirroring, Region, Rom};
+use super::Mirroring;
+use super::Rom;
+use crate::machine::Region;
 use crate::machine::frame::{BANDS, OAM_BAND, band_line};
 use crate::machine::{Buttons, CART_RAM_START, EmulatorError, Frame, Input, Picture, RAM_SIZE, Scroll, Setup};
 
@@ -16,7 +18,7 @@ const POST_RENDER_LINE: u16 = 240;
 const CART_RAM_SIZE: usize = 0x2000;
 
 #[derive(Clone)]
-pub(super) struct Reference {
+pub(crate) struct Reference {
     deck: Box<ControlDeck>,
     pads: [Pad; 2],
     /// `tetanes-core` reports no halt: it runs the halting opcode over and over.
@@ -72,7 +74,7 @@ fn halts(opcode: u8) -> bool {
 }
 
 impl Reference {
-    pub(super) fn new(rom: &Rom, setup: Setup) -> Result<Reference, EmulatorError> {
+    pub(crate) fn new(rom: &Rom, setup: Setup) -> Result<Reference, EmulatorError> {
         let config = Config::default()
             .with_region(if setup.region == Region::Pal { NesRegion::Pal } else { NesRegion::Ntsc })
             .with_ram_state(RamState::AllZeros)
@@ -89,12 +91,12 @@ impl Reference {
         Ok(Reference { deck, pads: Default::default(), halted: false })
     }
 
-    pub(super) fn run_frame(&mut self, input: Input, frame: &mut Frame) {
+    pub(crate) fn run_frame(&mut self, input: Input, frame: &mut Frame) {
         self.trace_frame(input, frame, |_| {});
     }
 
     /// Runs a frame, and calls `see` after each instruction.
-    pub(super) fn trace_frame(&mut self, input: Input, frame: &mut Frame, mut see: impl FnMut(&Reference)) {
+    pub(crate) fn trace_frame(&mut self, input: Input, frame: &mut Frame, mut see: impl FnMut(&Reference)) {
         if input.reset {
             self.deck.reset(ResetKind::Soft);
             self.halted = false;
@@ -160,26 +162,26 @@ impl Reference {
         }
     }
 
-    pub(super) fn crashed(&self) -> bool {
+    pub(crate) fn crashed(&self) -> bool {
         self.halted
     }
 
-    pub(super) fn ram(&self) -> &[u8; RAM_SIZE] {
+    pub(crate) fn ram(&self) -> &[u8; RAM_SIZE] {
         self.deck.wram()
     }
 
-    pub(super) fn cart_ram(&self) -> &[u8] {
+    pub(crate) fn cart_ram(&self) -> &[u8] {
         let memory = &self.deck.bus().memory;
         // Offsets count from the start of the ROM, and the RAM comes after it.
         let start = memory.prg_offset(CART_RAM_START).and_then(|at| at.checked_sub(memory.len() - memory.ram().len()));
         start.and_then(|start| memory.ram().get(start..start + CART_RAM_SIZE)).unwrap_or_default()
     }
 
-    pub(super) fn poke(&mut self, address: u16, value: u8) {
+    pub(crate) fn poke(&mut self, address: u16, value: u8) {
         self.deck.bus_mut().poke(address, value);
     }
 
-    pub(super) fn picture(&self) -> Picture {
+    pub(crate) fn picture(&self) -> Picture {
         let mut copy = self.clone();
         copy.deck.set_headless_mode(HeadlessMode::NO_AUDIO);
         copy.run_frame(Input::default(), &mut Frame::default());

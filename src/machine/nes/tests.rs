@@ -13,9 +13,10 @@ use std::path::{Path, PathBuf};
 use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus as Random;
 
+use super::Rom;
 use crate::input::library::{Game, Library};
-use crate::input::rom::{Region, Rom};
 use crate::input::start::Start;
+use crate::machine::Region;
 use crate::machine::{Console, Core, Input, Setup, correct_header};
 
 const CORES: [Core; 2] = [Core::Fast, Core::Reference];

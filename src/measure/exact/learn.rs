@@ -3,7 +3,7 @@
 use super::reading::{Reading, readings};
 use super::rig::{Rig, Take};
 use super::thresholds;
-use crate::fit::induce::{Sample, induce};
+use crate::fit::induce::{Transition, induce};
 use crate::machine::{Buttons, RAM_SIZE};
 use crate::model::{Change, Interval, Moment, Rule, Step, Update};
 
@@ -98,15 +98,15 @@ impl Witness<'_> {
     }
 
     /// Between ticks, "set 2, then lose 0.25" looks like "set 1.75". The game's own constant is the 2.
-    fn split_sets(&self, rule: &mut Rule, samples: &[Vec<Sample>; 2]) {
+    fn split_sets(&self, rule: &mut Rule, samples: &[Vec<Transition>; 2]) {
         for (update, samples) in [&mut rule.before_move, &mut rule.after_move].into_iter().zip(samples) {
             let gravities: Vec<f64> =
                 update.phases.iter().filter(|phase| phase.change.is_none()).map(|phase| phase.gravity).collect();
             for phase in &mut update.phases {
                 let Some(Change::Set(set)) = phase.change else { continue };
-                let unmeddled = |sample: &&Sample| self.takes[sample.trial].arc.is_some();
+                let unmeddled = |sample: &&Transition| self.takes[sample.trial].arc.is_some();
                 let shows = |gravity: f64| {
-                    let by_phase = |sample: &&Sample| phase.admits(sample.moment) && sample.result == set;
+                    let by_phase = |sample: &&Transition| phase.admits(sample.moment) && sample.result == set;
                     let mut uses = samples.iter().filter(unmeddled).filter(by_phase);
                     // Where the speed was that already, the write changes nothing and can't be seen.
                     let sample = uses.find(|sample| sample.moment.speed != set + gravity);

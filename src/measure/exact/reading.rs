@@ -1,7 +1,7 @@
 //! From takes to the speed at each point of each tick: before, at the move, and after.
 
 use super::rig::Take;
-use crate::fit::induce::Sample;
+use crate::fit::induce::Transition;
 use crate::model::{Moment, Rounding};
 
 /// The speeds of one tick in the air.
@@ -179,14 +179,14 @@ impl Reading {
     }
 
     /// The samples of the updates before and after the move, for a game that sees the button `lag` ticks late.
-    pub(super) fn samples(&self, takes: &[Take], lag: usize) -> [Vec<Sample>; 2] {
+    pub(super) fn samples(&self, takes: &[Take], lag: usize) -> [Vec<Transition>; 2] {
         let (mut before, mut after) = (Vec::new(), Vec::new());
         for (trial, (take, flight)) in takes.iter().zip(&self.flights).enumerate() {
             let mut moment: Option<Moment> = None;
             for (at, speeds) in flight.iter().enumerate() {
                 let held = take.ticks[self.delay + at - lag].held;
                 let now = *moment.insert(moment.map_or(Moment::takeoff(0.0, held), |moment| moment.next(held)));
-                let sample = |speed: f64, result: f64| Sample { trial, moment: Moment { speed, ..now }, result };
+                let sample = |speed: f64, result: f64| Transition { trial, moment: Moment { speed, ..now }, result };
                 before.extend((at > 0).then(|| sample(speeds.before, speeds.moving)));
                 after.extend((at > 0 || self.first_tick_moves).then(|| sample(speeds.moving, speeds.after)));
             }

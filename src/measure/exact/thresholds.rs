@@ -2,7 +2,7 @@
 //! anywhere between two of them, so speeds in between are written to RAM.
 
 use super::rig::{Meddling, Rig, Script, Take};
-use crate::fit::induce::Sample;
+use crate::fit::induce::Transition;
 use crate::model::{Change, Interval, Phase, Rule, Update};
 
 #[derive(Clone, Copy)]
@@ -41,7 +41,7 @@ impl Threshold {
 /// Narrows each threshold as far as it can, and returns the ranges that remain.
 pub(super) fn settle(
     rule: &mut Rule,
-    samples: &[Vec<Sample>; 2],
+    samples: &[Vec<Transition>; 2],
     rig: &Rig,
     takes: &[Take],
     delay: usize,
@@ -94,7 +94,13 @@ pub(super) fn settle(
 }
 
 /// The least and greatest values that explain the samples, and a sample that decides one of them.
-fn allowed(threshold: Threshold, rule: &Rule, now: f64, samples: &[Sample], grain: f64) -> Option<(f64, f64, Sample)> {
+fn allowed(
+    threshold: Threshold,
+    rule: &Rule,
+    now: f64,
+    samples: &[Transition],
+    grain: f64,
+) -> Option<(f64, f64, Transition)> {
     let mut speeds: Vec<f64> = samples.iter().map(|sample| sample.moment.speed).collect();
     speeds.sort_by(f64::total_cmp);
     speeds.dedup();

@@ -5,7 +5,7 @@ mod matching;
 use std::rc::Rc;
 
 use crate::machine::{BANDS, Frame, Scroll};
-use crate::observe::sprites::{Blob, Lens};
+use crate::observe::sprites::{Blob, Segmenter};
 use matching::Matcher;
 
 /// The camera's move is the median over this many bands above and below the figure's own, because
@@ -49,19 +49,19 @@ impl Track {
 
 /// Follows the figures that were on screen before an experiment began. A clone goes on alone.
 #[derive(Clone)]
-pub(crate) struct Watcher {
-    lens: Rc<Lens>,
+pub(crate) struct Tracker {
+    segmenter: Rc<Segmenter>,
     matcher: Matcher,
     scroll: [Option<Scroll>; BANDS],
     pub tracks: Vec<Track>,
 }
 
-impl Watcher {
+impl Tracker {
     /// `lead_in` is the last few frames before the experiment: enough to see a figure that flickers.
-    pub(crate) fn new(lens: Lens, lead_in: &[Frame]) -> Watcher {
+    pub(crate) fn new(segmenter: Segmenter, lead_in: &[Frame]) -> Tracker {
         let mut matcher = Matcher::default();
         for frame in lead_in {
-            matcher.update(lens.blobs(frame));
+            matcher.update(segmenter.blobs(frame));
         }
         let track = |(id, blob): (usize, &Blob)| {
             let camera = (0, 0);
@@ -69,7 +69,7 @@ impl Watcher {
         };
         let tracks = matcher.live().map(track).collect();
         let scroll = lead_in.last().map_or([None; BANDS], |frame| frame.scroll);
-        Watcher { lens: Rc::new(lens), matcher, scroll, tracks }
+        Tracker { segmenter: Rc::new(segmenter), matcher, scroll, tracks }
     }
 
     /// Goes on with one track only.
@@ -78,7 +78,7 @@ impl Watcher {
     }
 
     pub(crate) fn watch(&mut self, frame: &Frame) {
-        self.matcher.update(self.lens.blobs(frame));
+        self.matcher.update(self.segmenter.blobs(frame));
         for track in &mut self.tracks {
             // The band where the figure stood is in the playfield, even if it jumps over a status bar.
             let rect = track.rest.blob.rect;
@@ -93,10 +93,10 @@ impl Watcher {
         }
     }
 
-    pub(crate) fn watched(&self, frames: &[Frame]) -> Watcher {
-        let mut watcher = self.clone();
-        frames.iter().for_each(|frame| watcher.watch(frame));
-        watcher
+    pub(crate) fn watched(&self, frames: &[Frame]) -> Tracker {
+        let mut tracker = self.clone();
+        frames.iter().for_each(|frame| tracker.watch(frame));
+        tracker
     }
 }
 

@@ -1,7 +1,7 @@
 //! Figure 2: the shortest, median and longest jump, measured against fitted.
 
 use super::canvas::{Anchor, HEADING, Key, MUTED, Marker, Pen, Plot, Rect, Scene};
-use super::flight::{self, Flight};
+use super::flight::{self, Curve};
 use super::{Figure, Material};
 use crate::study::analysis::Game;
 
@@ -13,7 +13,7 @@ const KEY_WIDTH: f64 = 170.0;
 
 pub(super) fn draw(material: &Material, games: &[&Game]) -> Option<Figure> {
     let flights_of = |game: &&Game| flight::of_row(&material.rows[game.row], &(material.arcs)(game.row));
-    let all: Vec<Vec<Flight>> = games.iter().map(flights_of).collect();
+    let all: Vec<Vec<Curve>> = games.iter().map(flights_of).collect();
     let height = FRAME_HEIGHT + PANEL_HEIGHT * games.len() as f64;
     let (mut scene, room) = Scene::new(WIDTH, height, "The shortest, median and longest jump");
     for (index, (game, flights)) in games.iter().zip(&all).enumerate() {
@@ -26,14 +26,14 @@ pub(super) fn draw(material: &Material, games: &[&Game]) -> Option<Figure> {
     (!games.is_empty()).then(|| Figure::new("arcs", scene))
 }
 
-pub(super) fn of_one_game(name: &str, flights: &[Flight]) -> Scene {
+pub(super) fn of_one_game(name: &str, flights: &[Curve]) -> Scene {
     let (mut scene, room) = Scene::new(WIDTH, FRAME_HEIGHT + PANEL_HEIGHT, name);
     panel(&mut scene, room, flights);
     explain(&mut scene, flights.iter());
     scene
 }
 
-fn panel(scene: &mut Scene, room: Rect, flights: &[Flight]) {
+fn panel(scene: &mut Scene, room: Rect, flights: &[Curve]) {
     let (room, key_room) = room.split_right(KEY_WIDTH);
     let (x, y) = flight::axes(flights.iter().flat_map(|flight| flight.measured.iter().chain(&flight.fitted)));
     let plot = Plot::new(scene, room, x, y);
@@ -52,8 +52,8 @@ fn panel(scene: &mut Scene, room: Rect, flights: &[Flight]) {
     scene.legend(key_room, &key);
 }
 
-fn explain<'a>(scene: &mut Scene, mut flights: impl Iterator<Item = &'a Flight> + Clone) {
-    if flights.clone().any(Flight::is_measured) {
+fn explain<'a>(scene: &mut Scene, mut flights: impl Iterator<Item = &'a Curve> + Clone) {
+    if flights.clone().any(Curve::is_measured) {
         scene.note("Markers are measured heights, from the press of the button. Lines are the fitted automaton.");
     }
     if flights.any(|flight| !flight.is_measured()) {

@@ -11,14 +11,14 @@ use crate::results::table::Row;
 const MAX_FRAMES: usize = 600;
 
 #[derive(Debug, Default)]
-pub(super) struct Flight {
+pub(super) struct Curve {
     pub hold: u32,
     /// Frame and height. Empty if the flight was played from the automaton.
     pub measured: Vec<Point>,
     pub fitted: Vec<Point>,
 }
 
-impl Flight {
+impl Curve {
     pub(super) fn is_measured(&self) -> bool {
         !self.measured.is_empty()
     }
@@ -33,10 +33,10 @@ impl Flight {
 }
 
 /// The shortest, median and longest of the trials, or fewer if fewer differ.
-pub(super) fn measured(points: &[ArcPoint]) -> Vec<Flight> {
-    let mut trials: BTreeMap<u32, Flight> = BTreeMap::new();
+pub(super) fn measured(points: &[ArcPoint]) -> Vec<Curve> {
+    let mut trials: BTreeMap<u32, Curve> = BTreeMap::new();
     for point in points {
-        let flight = trials.entry(point.hold).or_insert_with(|| Flight { hold: point.hold, ..Flight::default() });
+        let flight = trials.entry(point.hold).or_insert_with(|| Curve { hold: point.hold, ..Curve::default() });
         let at = |height: Option<f64>| height.filter(|h| h.is_finite()).map(|height| (f64::from(point.frame), height));
         flight.measured.extend(at(point.height));
         flight.fitted.extend(at(point.fitted));
@@ -47,13 +47,13 @@ pub(super) fn measured(points: &[ArcPoint]) -> Vec<Flight> {
 }
 
 /// As [`measured`], falling back on the row's automaton.
-pub(super) fn of_row(row: &Row, points: &[ArcPoint]) -> Vec<Flight> {
+pub(super) fn of_row(row: &Row, points: &[ArcPoint]) -> Vec<Curve> {
     let flights = measured(points);
     let Some(automaton) = row.automaton().filter(|_| flights.is_empty()) else { return flights };
     let (shortest, longest) = (automaton.min_hold.min(automaton.max_hold), automaton.max_hold);
     let mut holds = vec![shortest, shortest.midpoint(longest), longest];
     holds.dedup();
-    holds.into_iter().map(|hold| Flight { hold, fitted: play(&automaton, hold), ..Flight::default() }).collect()
+    holds.into_iter().map(|hold| Curve { hold, fitted: play(&automaton, hold), ..Curve::default() }).collect()
 }
 
 /// The automaton's arc from take-off to landing (§3.1), for a hold between its min and max.

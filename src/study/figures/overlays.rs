@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::str::FromStr;
 
 use super::canvas::{INK, Key, Marker, Pen, Plot, Scene, Symbol, WHITE, legend_width};
-use super::flight::{self, Flight};
+use super::flight::{self, Curve};
 use super::{Figure, Material};
 use crate::study::analysis::Game;
 
@@ -99,14 +99,14 @@ fn overlay(material: &Material, title: &str, games: &[&Game]) -> Scene {
         let max_hold = row.max_hold.filter(|_| game.has_control);
         Some((&row.name, max_hold, flight::of_row(row, &(material.arcs)(game.row)).pop()?))
     };
-    let mut arcs: Vec<(&String, Option<u32>, Flight)> = games.iter().filter_map(longest).collect();
+    let mut arcs: Vec<(&String, Option<u32>, Curve)> = games.iter().filter_map(longest).collect();
     arcs.sort_by(|a, b| b.2.apex().total_cmp(&a.2.apex()));
     let count = arcs.len();
     let shown = count.min(MAX_ARCS);
     let arcs: Vec<_> = (0..shown).map(|rank| &arcs[rank * (count - 1) / (shown - 1).max(1)]).collect();
 
     let (mut scene, room) = Scene::new(1000.0, 520.0, title);
-    let entry = |(index, (name, _, flight)): (usize, &&(_, _, Flight))| {
+    let entry = |(index, (name, _, flight)): (usize, &&(_, _, Curve))| {
         (Key::Line(Pen::nth(index)), format!("{name}: {:.0} px", flight.apex()))
     };
     let mut key: Vec<(Key, String)> = arcs.iter().enumerate().map(entry).collect();

@@ -4,7 +4,7 @@
 mod dmc;
 
 use super::NEVER;
-use crate::input::rom::Region;
+use crate::machine::Region;
 use dmc::Dmc;
 
 const LENGTHS: [u8; 32] = [

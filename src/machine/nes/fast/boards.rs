@@ -20,8 +20,8 @@ mod uxrom;
 pub(super) use map::{CHR_PAGE, Map, Wiring};
 
 use super::NEVER;
-use crate::input::rom::Rom;
 use crate::machine::EmulatorError;
+use crate::machine::nes::Rom;
 
 /// When a board interrupts, if nothing more is written to it.
 pub(super) enum Irq {

@@ -9,7 +9,7 @@ use super::pads::Pads;
 use super::ppu::Ppu;
 use super::program::{PAGE, Pages};
 use super::{LONGEST_INSTRUCTION, NEVER};
-use crate::input::rom::Rom;
+use crate::machine::nes::Rom;
 use crate::machine::{RAM_SIZE, Setup};
 
 /// What the CPU has read since an idle loop's turn began.

@@ -2,7 +2,7 @@
 //!
 //! Cycle `n` is the `n`th since power-on. The two clocks may start in any phase; this one is the reference core's.
 
-use crate::input::rom::Region;
+use crate::machine::Region;
 
 #[derive(Clone, Copy)]
 pub(super) struct Clock(pub Region);

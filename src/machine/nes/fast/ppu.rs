@@ -9,8 +9,9 @@ mod timeline;
 use super::NEVER;
 use super::boards::Map;
 use super::clock::Clock;
-use crate::input::rom::{Region, Rom};
 use crate::machine::Frame;
+use crate::machine::Region;
+use crate::machine::nes::Rom;
 use memory::Memory;
 
 // $2000

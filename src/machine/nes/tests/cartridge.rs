@@ -3,8 +3,8 @@
 use customasm::{asm, diagn, util};
 
 use super::{Console, Core, setup_for};
-use crate::input::rom::Rom;
 use crate::machine::Buttons;
+use crate::machine::nes::Rom;
 
 const PAGE: usize = 0x2000;
 const LOG: usize = 0x300;

@@ -3,9 +3,9 @@
 use super::cartridge::{Cartridge, log};
 use super::{CORES, Console, Input, Setup, difference};
 use crate::demo::cartridge::{Board, Camera, Look, Room, Spec};
-use crate::input::rom::Rom;
 use crate::input::start::Start;
 use crate::machine::Buttons;
+use crate::machine::nes::Rom;
 
 const NMI_ON: &str = "set 0x2000, 0x80";
 

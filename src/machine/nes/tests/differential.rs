@@ -5,7 +5,8 @@ use rand::Rng;
 use super::cartridge::Cartridge;
 use super::{CORES, Console, Input, Setup, difference, load, number_or, random, setup_for, users_games};
 use crate::demo::cartridge::{Board, Camera, Look, Room, Spec};
-use crate::input::rom::{Region, Rom};
+use crate::machine::Region;
+use crate::machine::nes::Rom;
 use crate::machine::{Buttons, EmulatorError};
 
 /// Buttons held for up to a third of a second each.

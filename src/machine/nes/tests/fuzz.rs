@@ -8,9 +8,10 @@ use rand::seq::SliceRandom;
 use super::cartridge::Cartridge;
 use super::{Console, Core, Input, MAPPERS, Random, Setup, correct_header, difference, number_or, random, setup_for};
 use crate::demo::cartridge::{Board, Spec};
-use crate::input::rom::{Region, Rom};
 use crate::input::start::{FRAME_LIMIT, Start, to_fm2};
 use crate::machine::Buttons;
+use crate::machine::Region;
+use crate::machine::nes::Rom;
 use crate::support::panics;
 
 /// Runs seeded cases, each of which says whether its input was accepted. A tenth must be, or little was tested.

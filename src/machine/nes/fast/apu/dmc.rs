@@ -1,7 +1,7 @@
 //! When the sample channel fetches and interrupts: <https://www.nesdev.org/wiki/APU_DMC>.
 
 use super::NEVER;
-use crate::input::rom::Region;
+use crate::machine::Region;
 
 /// Cycles for each bit.
 const NTSC_RATES: [u16; 16] = [428, 380, 340, 320, 286, 254, 226, 214, 190, 160, 142, 128, 106, 84, 72, 54];

@@ -1,7 +1,7 @@
 //! Mapper 34, which names both BNROM and NINA-001: <https://www.nesdev.org/wiki/INES_Mapper_034>.
 
 use super::{Board, Map};
-use crate::input::rom::Rom;
+use crate::machine::nes::Rom;
 
 #[derive(Clone)]
 pub(super) struct Bnrom {

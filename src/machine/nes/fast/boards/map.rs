@@ -1,6 +1,7 @@
 //! Which part of each chip the CPU and the PPU see.
 
-use crate::input::rom::{Mirroring, Rom};
+use crate::machine::nes::Mirroring;
+use crate::machine::nes::Rom;
 use crate::machine::nes::fast::program::{self, PAGE};
 
 pub(crate) const CHR_PAGE: usize = 0x400;

@@ -1,7 +1,7 @@
 //! Mapper 4: <https://www.nesdev.org/wiki/MMC3>.
 
 use super::{Board, Irq, Map, NEVER};
-use crate::input::rom::Header;
+use crate::machine::nes::header::Header;
 
 #[derive(Clone, Default)]
 pub(super) struct Mmc3 {

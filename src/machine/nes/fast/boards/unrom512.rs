@@ -1,7 +1,8 @@
 //! Mapper 30: <https://www.nesdev.org/wiki/UNROM_512>. Commands to its flash chip are ignored.
 
 use super::{Board, Map};
-use crate::input::rom::{Header, Mirroring};
+use crate::machine::nes::Mirroring;
+use crate::machine::nes::header::Header;
 
 #[derive(Clone)]
 pub(super) struct Unrom512 {

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::PALETTE_START;
-use crate::input::rom::Rom;
+use crate::machine::nes::Rom;
 use crate::machine::nes::fast::boards::{CHR_PAGE, Map, Wiring};
 
 #[derive(Clone)]

@@ -4,7 +4,7 @@ use super::{
     BACKGROUND_HIGH, HIT, NMI_ENABLED, OVERFLOW, Ppu, SHOW_BACKGROUND, SHOW_SPRITES, SPRITES_HIGH, TALL_SPRITES,
     VBLANK, scroll,
 };
-use crate::input::rom::Region;
+use crate::machine::Region;
 use crate::machine::Scroll;
 use crate::machine::frame::{BANDS, OAM_BAND, band_line};
 

@@ -39,7 +39,7 @@ impl Series {
     }
 }
 
-pub(super) struct Evidence<'a> {
+pub(super) struct Observations<'a> {
     recordings: &'a [Recording],
     /// The different jumps, by rising hold.
     pub all: Vec<Series>,
@@ -86,9 +86,13 @@ fn spread(series: &[Series], count: usize) -> Vec<Series> {
     (0..count).map(|at| series[at * (series.len() - 1) / (count - 1).max(1)].clone()).collect()
 }
 
-impl<'a> Evidence<'a> {
+impl<'a> Observations<'a> {
     /// `None` if there is too little to fit, or too much to be a jump.
-    pub(super) fn new(recordings: &'a [Recording], fractions: Option<Fractions>, clock: Clock) -> Option<Evidence<'a>> {
+    pub(super) fn new(
+        recordings: &'a [Recording],
+        fractions: Option<Fractions>,
+        clock: Clock,
+    ) -> Option<Observations<'a>> {
         let rise = |series: &Series| series.heights.iter().position(|height| height.is_some_and(|height| height > 0.0));
         let mut all: Vec<Series> = (recordings.iter().zip(heights(recordings, fractions)))
             .map(|(recording, heights)| Series {
@@ -125,7 +129,7 @@ impl<'a> Evidence<'a> {
         };
         let moves = || series.iter().flat_map(Series::moves).flatten();
         let last_seen = all.iter().filter_map(|series| series.heights.iter().flatten().next_back());
-        Some(Evidence {
+        Some(Observations {
             recordings,
             tolerance: fractions.map(|fractions| fractions.tolerance),
             clock,
