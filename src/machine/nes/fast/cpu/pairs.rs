@@ -21,7 +21,7 @@ macro_rules! pairs {
             pub(super) fn act(&mut self) -> Done {
                 let Slot { action, operand, .. } = *self.slot();
                 match action {
-                    $($action => self.pair($first, $second, operand),)+
+                    $($action => self.pair::<$first, $second>(operand),)+
                     _ => self.execute(action, operand),
                 }
             }
@@ -52,9 +52,9 @@ pairs! {
 
 impl Running<'_, true> {
     #[inline(always)]
-    fn pair(&mut self, first: u8, second: u8, operand: u16) -> Done {
-        self.execute(first, operand)?;
-        if self.has_time() { self.execute(second, self.slot().operand) } else { None }
+    fn pair<const FIRST: u8, const SECOND: u8>(&mut self, operand: u16) -> Done {
+        self.execute_known::<FIRST>(operand)?;
+        if self.has_time() { self.execute_known::<SECOND>(self.slot().operand) } else { None }
     }
 }
 
