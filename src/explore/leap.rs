@@ -1,7 +1,7 @@
 //! A *leap* is the highest jump that a pawn can make from where it is.
 
 use crate::machine::Buttons;
-use crate::measure::pawn::{Pawn, Sample};
+use crate::observe::probe::{Pawn, Sample};
 
 /// A press that has lifted nothing after this many ticks was ignored.
 const IGNORED_AFTER: usize = 20;

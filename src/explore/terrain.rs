@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::leap::{Leap, Until};
 use crate::machine::Buttons;
 use crate::measure::Bench;
-use crate::measure::pawn::{HEADINGS, Heading, Pawn, Sample};
+use crate::observe::probe::{HEADINGS, Heading, Pawn, Sample};
 
 /// Time for the slowest build-up of speed, and to cross more than a screen.
 pub(crate) const LONGEST_WALK: usize = 360;

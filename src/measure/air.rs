@@ -2,12 +2,12 @@
 
 use super::ground::{Going, paces};
 use super::paces::{self, Estimate, Stride};
-use super::pawn::{Heading, Pawn};
 use super::{Bench, CANNOT_WALK, Gap};
 use crate::explore::leap::{Leap, Until};
 use crate::explore::terrain::{Terrain, Walk};
 use crate::machine::Buttons;
 use crate::model::AirControl;
+use crate::observe::probe::{Heading, Pawn};
 
 /// A flight with fewer ticks to steer in shows too little.
 const FEWEST_TICKS: usize = 8;

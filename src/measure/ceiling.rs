@@ -1,11 +1,11 @@
 //! Ceilings: a jump that is cut short, beside the one that isn't.
 
-use super::pawn::{Heading, Pawn, Sample};
 use super::{Bench, Gap, commonest};
 use crate::explore::leap::{Leap, Until};
 use crate::explore::terrain::{Place, Terrain, Walk};
 use crate::machine::Buttons;
 use crate::model::CeilingRule;
+use crate::observe::probe::{Heading, Pawn, Sample};
 
 /// A ceiling is still there after this many ticks. An enemy isn't.
 const LATER: usize = 17;

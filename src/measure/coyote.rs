@@ -3,11 +3,11 @@
 //! The ledge is left on the first tick after which a player who is stopped dead falls. That is where the
 //! collision box ends, however wide it is and whenever the sprite starts to drop.
 
-use super::pawn::Pawn;
 use super::{Bench, Gap, commonest};
 use crate::explore::leap::{Leap, Onset, Until};
 use crate::explore::terrain::{End, Terrain, Walk};
 use crate::machine::Buttons;
+use crate::observe::probe::Pawn;
 
 /// Ticks before a fall shows among which the ledge is looked for, and that a stopped player gets to fall.
 const LOOK_BACK: usize = 30;

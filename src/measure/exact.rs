@@ -3,12 +3,12 @@
 pub(crate) mod air_jumps;
 mod learn;
 mod reading;
-mod rig;
 mod scripts;
+pub(crate) mod take;
 mod thresholds;
 
 pub(crate) use learn::{Learnt, learn};
-pub(crate) use rig::{Rig, Script, Take};
+pub(crate) use take::{Rig, Script, Take};
 
 use super::trials::{LONGEST_HOLD, Player, Run, Stage};
 use crate::fit::pixels;

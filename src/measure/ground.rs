@@ -1,10 +1,10 @@
 //! Walking and running: top speed, acceleration and braking.
 
 use super::paces::{self, Estimate, STEADY_TICKS, Stride};
-use super::pawn::{Heading, Sample};
 use super::{Bench, CANNOT_WALK, Gap, commonest};
 use crate::explore::terrain::{LONGEST_WALK, Terrain, Walk};
 use crate::machine::Buttons;
+use crate::observe::probe::{Heading, Sample};
 
 const NO_RUN_UP: Gap = "no level ground was found that is long enough to reach a steady speed";
 /// Top speeds that differ by less, in pixels a tick, are one speed seen through whole pixels.

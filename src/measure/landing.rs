@@ -1,9 +1,9 @@
 //! What the button does around a landing: a held one may jump again, and an early press may wait.
 
-use super::pawn::{Pawn, Sample};
 use super::{Bench, Gap};
 use crate::explore::leap::{Leap, Until};
 use crate::machine::Buttons;
+use crate::observe::probe::{Pawn, Sample};
 
 const NO_LANDING: Gap = "the standing jump's landing wasn't seen";
 /// Ticks after a landing within which a jump that was waiting has begun, wind-up and recovery included.

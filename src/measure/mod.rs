@@ -8,9 +8,7 @@ mod coyote;
 pub(crate) mod exact;
 mod ground;
 mod landing;
-mod metronome;
 mod paces;
-pub(crate) mod pawn;
 mod running;
 mod sideways;
 mod tier_rule;
@@ -25,8 +23,8 @@ use crate::explore::leap::{Leap, Until};
 use crate::machine::{Buttons, Console, Core};
 use crate::model::arcs::Jumps;
 use crate::model::{self, AirControl, CeilingRule, Class, Interval, Kind, Model, Tier, When};
+use crate::observe::probe::{Pawn, Senses};
 use exact::Exact;
-use pawn::{Pawn, Senses};
 use trials::Player;
 
 /// Why something wasn't measured, as a clause.

@@ -1,11 +1,11 @@
 //! Jumps with a run-up, from wherever there is room for one.
 
 use super::ground::Going;
-use super::pawn::{HEADINGS, Heading, Pawn};
 use super::{Bench, Gap};
 use crate::explore::leap::{Leap, Until};
 use crate::explore::terrain::Terrain;
 use crate::machine::Buttons;
+use crate::observe::probe::{HEADINGS, Heading, Pawn};
 
 /// Ticks at the top speed before the press, for a game that counts them.
 const SETTLING: usize = 2;

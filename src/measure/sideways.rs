@@ -1,8 +1,8 @@
 //! The player's x and its speed in RAM, told from their copies by writing to each.
 
-use super::pawn::{HEADINGS, Pawn, Senses};
 use crate::machine::Buttons;
 use crate::model;
+use crate::observe::probe::{HEADINGS, Pawn, Senses};
 use crate::observe::ram::{Variable, Walks};
 
 /// Ticks of walking that are filmed. The shorter is for a player who soon meets an enemy or leaves the room.

@@ -1,13 +1,13 @@
 //! Take-offs other than the standing one: picked by the pace, by the run button, or by a crouch.
 
 use super::ground::{Going, spare_button};
-use super::pawn::Pawn;
 use super::running::{self, Flown, RunUp};
 use super::{Bench, Gap, tier_rule};
 use crate::explore::leap::{Leap, Onset, Until};
 use crate::explore::terrain::Terrain;
 use crate::machine::Buttons;
 use crate::model::{Interval, Rule, When};
+use crate::observe::probe::Pawn;
 
 /// Where the take-off changes with every pace, this many stand for the rest.
 const MOST_TIERS: usize = 7;

@@ -1,6 +1,8 @@
 //! Where the player is on each tick.
 
+pub(crate) mod metronome;
 pub(crate) mod player;
+pub(crate) mod probe;
 pub(crate) mod ram;
 pub(crate) mod sprites;
 pub(crate) mod stage;

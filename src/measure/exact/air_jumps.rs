@@ -1,7 +1,7 @@
 //! Jumps in mid-air: how many, when, and how fast.
 
 use super::reading::takeoff;
-use super::rig::{Rig, Script, Take};
+use super::take::{Rig, Script, Take};
 use crate::model::arcs::MIN_RISE;
 use crate::model::{AirJumps, Model};
 

@@ -1,7 +1,7 @@
 //! The rule of a jump from takes with RAM, checked against what the game writes within a tick.
 
 use super::reading::{Reading, readings};
-use super::rig::{Rig, Take};
+use super::take::{Rig, Take};
 use super::thresholds;
 use crate::fit::induce::{Transition, induce};
 use crate::machine::{Buttons, RAM_SIZE};

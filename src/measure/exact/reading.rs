@@ -1,6 +1,6 @@
 //! From takes to the speed at each point of each tick: before, at the move, and after.
 
-use super::rig::Take;
+use super::take::Take;
 use crate::fit::induce::Transition;
 use crate::model::{Moment, Rounding};
 

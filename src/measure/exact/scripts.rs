@@ -1,7 +1,7 @@
 //! The input that a model is fitted to, and the other input that it is tested on.
 
 use super::reading::takeoff;
-use super::rig::{Meddling, Rig, Script, Take};
+use super::take::{Meddling, Rig, Script, Take};
 use crate::measure::trials::LONGEST_HOLD;
 use crate::model::arcs::Jumps;
 

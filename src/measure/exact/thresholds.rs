@@ -1,7 +1,7 @@
 //! Pinning a rule's speed thresholds. Jumps pass through only a few speeds, and a threshold could lie
 //! anywhere between two of them, so speeds in between are written to RAM.
 
-use super::rig::{Meddling, Rig, Script, Take};
+use super::take::{Meddling, Rig, Script, Take};
 use crate::fit::induce::Transition;
 use crate::model::{Change, Interval, Phase, Rule, Update};
 

@@ -1,9 +1,9 @@
 //! A *pawn* is the player under our control, a tick at a time, with a log of where it has been.
 
-use super::exact::Rig;
 use super::metronome::Metronome;
-use super::trials::{Player, Ruler};
 use crate::machine::{Buttons, Console, Frame};
+use crate::measure::exact::Rig;
+use crate::measure::trials::{Player, Ruler};
 use crate::model::arcs::MIN_RISE;
 use crate::observe::ram::Variable;
 use crate::observe::sprites::tracks::Tracker;
