@@ -45,7 +45,8 @@ fn within(text: &str, range: RangeInclusive<f64>) -> Result<f64, String> {
 
 pub(super) fn run(args: Args) -> Result<ExitCode, Failure> {
     let axis = Axis { is_downward: args.y_down, pixels_per_unit: args.pixels_per_unit };
-    let measurement = pipeline::fit_trace(&args.trace, axis, args.fps)?;
+    let mut measurement = pipeline::fit_trace(&args.trace, axis, args.fps)?;
+    crate::study::figures::illustrate(&mut measurement)?;
     super::measure::report(&measurement.record, args.json)?;
     if let Some(out) = &args.out {
         remark("note", &format!("wrote {}", output::add_game(out, &measurement)?.display()));

@@ -31,7 +31,8 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<ExitCode, Failure> {
-    let measurement = pipeline::measure(&args.game.game(), &args.measuring.options(), |_| None);
+    let mut measurement = pipeline::measure(&args.game.game(), &args.measuring.options(), |_| None);
+    crate::study::figures::illustrate(&mut measurement)?;
     report(&measurement.record, args.json)?;
     match &args.out {
         Some(out) => remark("note", &format!("wrote {}", output::add_game(out, &measurement)?.display())),

@@ -1,15 +1,17 @@
 //! `hangtime preview`
 
+use crate::observe::player;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use super::Failure;
 use super::flags::{Machine, OneGame};
 use super::terminal::{print, remark};
-use crate::explore::JUMP_BUTTONS;
 use crate::input::start;
-use crate::machine::{Buttons, Core};
-use crate::measure::trials::{self, Miss, Stage};
+use crate::machine::Buttons;
+use crate::machine::nes::Core;
+use crate::observe::player::Miss;
+use crate::observe::stage::Stage;
 use crate::pipeline::{self, Cores, Inputs};
 use crate::support::files;
 use crate::support::panics;
@@ -72,8 +74,8 @@ fn preview(args: Args) -> Result<ExitCode, Failure> {
     };
     print(&format!("Frame {} ({}): {screen}.", console.age(), inputs.setup.region))?;
     let mut stage = Stage::new(console);
-    for button in JUMP_BUTTONS {
-        print(&match trials::find_player(&mut stage, button) {
+    for &button in stage.console.hardware.jump_buttons {
+        print(&match player::find(&mut stage, button) {
             Err(miss) => format!("{button}: {miss}."),
             Ok(player) if !player.standing => format!("{button}: {}.", Miss::NotStill),
             Ok(player) => {

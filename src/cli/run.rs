@@ -9,7 +9,9 @@ use indicatif::{ProgressBar, ProgressStyle};
 use super::Failure;
 use super::flags::{Comparing, Measuring};
 use super::terminal::{plain, print, remark};
-use crate::input::library::Library;
+use crate::demo;
+use crate::input::library::{Game, Library};
+use crate::input::{rom, start};
 use crate::pipeline::batch::{self, Finished};
 use crate::results::output;
 use crate::results::table::{Row, Status};
@@ -41,7 +43,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<ExitCode, Failure> {
-    let library = if args.paths.is_empty() { Library::demo() } else { Library::gather(&args.paths, &args.out) };
+    let library = if args.paths.is_empty() { demos() } else { Library::gather(&args.paths, &args.out) };
     library.notes.iter().for_each(|note| remark("note", note));
     library.failures.iter().for_each(|failure| remark("error", failure));
     if library.games.is_empty() {
@@ -55,7 +57,8 @@ pub(super) fn run(args: Args) -> Result<ExitCode, Failure> {
     let bar = ProgressBar::new(library.games.len() as u64);
     bar.set_style(ProgressStyle::with_template("{bar:30} {pos}/{len} games, {eta} left  {wide_msg}")?);
     bar.tick();
-    let finished = batch::run(&library.games, &folders, &options, |game| {
+    let illustrate = |game: &mut _| study::figures::illustrate(game).map_err(|error| error.to_string());
+    let finished = batch::run(&library.games, &folders, &options, illustrate, |game| {
         bar.set_message(plain(&game.row.name));
         bar.inc(1);
     });
@@ -77,6 +80,18 @@ pub(super) fn run(args: Args) -> Result<ExitCode, Failure> {
     print(&format!("\nTable:  {}\nReport: {}", table.display(), report.display()))?;
     let answered = |game: &Finished| game.row.status != Some(Status::Failed) && game.unsaved.is_none();
     Ok(if library.failures.is_empty() && finished.iter().all(answered) { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+/// The built-in cartridges.
+fn demos() -> Library {
+    let game = |demo: demo::Demo| Game {
+        name: demo.name,
+        start: Some(start::Source::Bytes(demo.start.into_bytes())),
+        series: Some(demo.series),
+        caveat: Some("a re-creation of published rules, not a measurement of the original game".into()),
+        ..Game::new(rom::Source::Bytes(demo.spec.assemble().into()))
+    };
+    Library { games: demo::games().into_iter().map(game).collect(), ..Library::default() }
 }
 
 fn summary(finished: &[Finished]) -> String {

@@ -9,8 +9,10 @@ mod rules;
 use super::cartridge::{Jump, Room, Spec};
 use crate::input::start::Start;
 use crate::machine::Region;
+use crate::machine::nes::Core;
 use crate::machine::nes::Rom;
-use crate::machine::{Buttons, Console, Core, Setup};
+use crate::machine::nes::Setup;
+use crate::machine::{Buttons, Console};
 
 #[derive(Clone)]
 struct Game {
@@ -21,7 +23,7 @@ struct Game {
 impl Game {
     fn power_on(spec: &Spec) -> Game {
         let setup = Setup { region: if spec.pal { Region::Pal } else { Region::Ntsc }, ..Setup::default() };
-        let console = Console::power_on(&Rom::parse(&spec.assemble()).unwrap(), setup, Core::Fast).unwrap();
+        let console = crate::machine::nes::power_on(&Rom::parse(&spec.assemble()).unwrap(), setup, Core::Fast).unwrap();
         Game { spec: spec.clone(), console }
     }
 

@@ -6,7 +6,7 @@
 use rand::Rng;
 
 use super::Move;
-use crate::machine::{Console, RAM_SIZE};
+use crate::machine::Console;
 
 /// A state takes some tens of kilobytes. Past this many, the least promising is dropped.
 const CAPACITY: usize = 400;
@@ -42,7 +42,10 @@ pub(super) struct Archive {
 
 impl Archive {
     pub(super) fn new(root: Node) -> Archive {
-        Archive { seen: vec![[0; 4]; RAM_SIZE], entries: vec![Entry { node: root, novelty: 1.0, picks: 0 }] }
+        Archive {
+            seen: vec![[0; 4]; root.console.ram().len()],
+            entries: vec![Entry { node: root, novelty: 1.0, picks: 0 }],
+        }
     }
 
     /// Keeps the state if it is distinct, and says whether it is notably so. A small difference may be

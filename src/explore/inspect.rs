@@ -1,11 +1,14 @@
 //! What one state offers, found by forking it and pressing things.
 
+use super::motion;
 use super::steering::{Steered, steered};
 use super::survey::SAME_PEAK;
-use super::{JUMP_BUTTONS, motion};
 use crate::machine::{Buttons, Console, Rect};
-use crate::measure::trials::{self, Miss, Player, Stage};
 use crate::model::arcs::Motion;
+use crate::observe::player;
+use crate::observe::player::Miss;
+use crate::observe::player::Player;
+use crate::observe::stage::Stage;
 
 /// Tried when none of the usual buttons jumps.
 const COMBINATIONS: [Buttons; 3] =
@@ -133,7 +136,7 @@ pub(super) fn inspect_stage(mut stage: Stage, button: Option<Buttons>, steer: bo
         Some(at) => {
             let player = kinds.remove(at).0;
             let mut rest: Vec<Player> = kinds.into_iter().map(|kind| kind.0).collect();
-            rest.extend(button.is_none().then(|| trials::find_player(&mut stage, Buttons::DOWN).ok()).flatten());
+            rest.extend(button.is_none().then(|| player::find(&mut stage, Buttons::DOWN).ok()).flatten());
             let same = |other: &&Player| (other.held.peak() - player.held.peak()).abs() <= SAME_PEAK;
             let others = rest.iter().filter(same).map(|other| other.button).collect();
             Finding::Jump(Box::new(SafeState { stage, player, others, walks }))
@@ -164,11 +167,11 @@ fn levitating(mut stage: Stage, figure: &Steered, given: Option<Buttons>) -> Fin
 
 /// Each button's player, and the most promising miss.
 fn lifted_by_a_press(stage: &mut Stage, button: Option<Buttons>) -> (Vec<Player>, Miss) {
-    let all_at_once = JUMP_BUTTONS.into_iter().fold(Buttons::NONE, Buttons::and);
+    let all_at_once = stage.console.hardware.jump_buttons.iter().copied().fold(Buttons::NONE, Buttons::and);
     let rounds = match button {
         Some(button) => vec![vec![button]],
         None if stage.reacts_to(all_at_once) || stage.reacts_to(Buttons::A) => {
-            vec![JUMP_BUTTONS.into(), COMBINATIONS.into()]
+            vec![stage.console.hardware.jump_buttons.into(), COMBINATIONS.into()]
         }
         None => Vec::new(),
     };
@@ -179,7 +182,7 @@ fn lifted_by_a_press(stage: &mut Stage, button: Option<Buttons>) -> (Vec<Player>
             if up_climbs && button.and(Buttons::UP) == button {
                 continue;
             }
-            match trials::find_player(stage, button) {
+            match player::find(stage, button) {
                 Ok(player) => {
                     miss = miss.max(if player.standing { Miss::NothingRises } else { Miss::NotStill });
                     players.push(player);

@@ -15,15 +15,12 @@ pub(crate) mod terrain;
 pub(crate) use inspect::{Finding, SafeState, Unusual};
 pub(crate) use moves::Move;
 pub(crate) use search::search;
-pub(crate) use survey::{Verdict, stops_abruptly};
+pub(crate) use survey::Verdict;
 
 use crate::machine::{Buttons, Console};
-use crate::measure::trials::Miss;
 use crate::model::arcs::Motion;
+use crate::observe::player::Miss;
 use inspect::inspect;
-
-/// The buttons that a jump is usually on, the likeliest first.
-pub(crate) const JUMP_BUTTONS: [Buttons; 3] = [Buttons::A, Buttons::B, Buttons::UP];
 
 /// A start that ends a little early, in mid-air, during a fade or while the player makes an entrance,
 /// gets these further waits.

@@ -1,9 +1,13 @@
 //! Telling a jump from the other things that rise on a press and come down.
 
-use super::survey::stops_abruptly;
 use crate::machine::Buttons;
-use crate::measure::trials::{LONGEST_HOLD, Player, Run, Stage, TAP};
+use crate::model::arcs::stops_abruptly;
 use crate::model::arcs::{JumpArc, MIN_RISE, Motion};
+use crate::observe::player::LONGEST_HOLD;
+use crate::observe::player::Player;
+use crate::observe::player::TAP;
+use crate::observe::probe::Probe;
+use crate::observe::stage::Stage;
 
 /// This many lifts in a row, with no ground between, are taken for no limit.
 const ENDLESS_LIFTS: usize = 5;
@@ -64,7 +68,7 @@ pub(super) fn classify(stage: &Stage, player: &Player, walks: bool) -> Option<(M
 
 /// Up also walks, climbs and moves cursors. Those stay where they got to, or something stops them dead.
 fn could_be_a_walk(arc: &JumpArc) -> bool {
-    stops_abruptly(arc) || arc.peak() - arc.level() < MIN_RISE
+    stops_abruptly(arc.rise()) || arc.peak() - arc.level() < MIN_RISE
 }
 
 /// Scenery that floats by can seem to stand still at first, and then to rise with the press.
@@ -75,10 +79,10 @@ fn drifts(arc: &JumpArc) -> bool {
 /// Whether quick taps go higher than a double jump could. This takes a fraction of the time that
 /// counting lifts does, so it can finish before an obstacle arrives.
 fn climbs_by_tapping(stage: &Stage, player: &Player) -> bool {
-    let (mut run, beyond) = (Run::new(stage, player), 2 * player.held.peak() + LOWEST_JUMP);
+    let (mut probe, beyond) = (Probe::new(stage, player), 2 * player.held.peak() + LOWEST_JUMP);
     (0..2 * player.held.air_frames()).any(|frame| {
-        run.step(player.button.when(frame % (2 * TAP) < TAP));
-        run.height() > beyond
+        probe.step(player.button.when(frame % (2 * TAP) < TAP));
+        probe.seen_height() > beyond
     })
 }
 
@@ -86,10 +90,10 @@ fn climbs_by_tapping(stage: &Stage, player: &Player) -> bool {
 fn falls_through(stage: &Stage, player: &Player) -> bool {
     const FRAMES: usize = 16;
     const DEPTH: i32 = 12;
-    let (mut run, hold) = (Run::new(stage, player), player.held.plateau().0.max(TAP));
-    while run.len() < player.held.landing() + FRAMES {
-        run.step(player.button.when(run.len() < hold));
-        if run.len() > hold && run.len().is_multiple_of(TAP) && run.height() <= -DEPTH {
+    let (mut probe, hold) = (Probe::new(stage, player), player.held.plateau().0.max(TAP));
+    while probe.frames() < player.held.landing() + FRAMES {
+        probe.step(player.button.when(probe.frames() < hold));
+        if probe.frames() > hold && probe.frames().is_multiple_of(TAP) && probe.seen_height() <= -DEPTH {
             return true;
         }
     }
@@ -99,26 +103,26 @@ fn falls_through(stage: &Stage, player: &Player) -> bool {
 /// How many times in a row a press in mid-fall lifts the player again, up to `ENDLESS_LIFTS`.
 fn lifts_in_the_air(stage: &Stage, player: &Player) -> usize {
     const PATIENCE: usize = 90;
-    let mut run = Run::new(stage, player);
+    let mut probe = Probe::new(stage, player);
     // Up, but not so far that a jetpack leaves the screen.
     let high_enough = player.held.airborne().find(|&(_, height)| height >= player.held.peak().min(48));
-    (0..high_enough.map_or(TAP, |(frame, _)| frame + 1)).for_each(|_| run.step(player.button));
-    let (mut top, mut level) = (run.height(), None);
+    (0..high_enough.map_or(TAP, |(frame, _)| frame + 1)).for_each(|_| probe.press(true));
+    let (mut top, mut level) = (probe.seen_height(), None);
     for lifts in 0..ENDLESS_LIFTS {
         // Every press comes at the same level, so that the flight neither climbs nor sinks.
         let sagged = (0..PATIENCE).any(|frame| {
-            let before = run.height();
-            run.step(Buttons::NONE);
-            top = top.max(run.height());
-            frame >= 2 && run.height() < before && run.height() <= level.unwrap_or(top - SAG.min(top / 3))
+            let before = probe.seen_height();
+            probe.step(Buttons::NONE);
+            top = top.max(probe.seen_height());
+            frame >= 2 && probe.seen_height() < before && probe.seen_height() <= level.unwrap_or(top - SAG.min(top / 3))
         });
-        let level = *level.get_or_insert(run.height());
-        let mut lowest = run.height();
+        let level = *level.get_or_insert(probe.seen_height());
+        let mut lowest = probe.seen_height();
         let lifted = sagged
             && (0..PATIENCE).any(|_| {
-                run.step(player.button);
-                lowest = lowest.min(run.height());
-                lowest < MIN_RISE || run.height() >= level.max(lowest) + MIN_RISE
+                probe.step(player.button);
+                lowest = lowest.min(probe.seen_height());
+                lowest < MIN_RISE || probe.seen_height() >= level.max(lowest) + MIN_RISE
             });
         // A press that waited for the ground, or for a platform, is a buffered jump.
         if !lifted || lowest < MIN_RISE || lowest == player.held.level() {

@@ -1,5 +1,6 @@
 //! From power-on into play, with no help.
 
+use crate::observe::player;
 use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
@@ -8,8 +9,13 @@ use super::archive::{Archive, Node};
 use super::inspect::{inspect, inspect_stage};
 use super::{Finding, Move, STEPS_ASIDE, Verdict, survey};
 use crate::machine::{Buttons, Console};
-use crate::measure::trials::{self, LONGEST_HOLD, Miss, Player, Stage, TAP};
-use crate::model::arcs::Motion;
+use crate::model::arcs::{Motion, stops_abruptly};
+use crate::observe::player::LONGEST_HOLD;
+use crate::observe::player::Miss;
+use crate::observe::player::Player;
+use crate::observe::player::TAP;
+use crate::observe::stage::Stage;
+use crate::observe::trials;
 
 const WAIT: Move = Move::new(Buttons::NONE, 0, 40);
 /// A game with no title screen may be over within two seconds.
@@ -216,7 +222,7 @@ fn worth(finding: &Finding) -> Worth {
         }
         Finding::Unusual(_) => Worth::Nothing,
         Finding::Jump(safe) => {
-            let smooth = !survey::stops_abruptly(&safe.player.held);
+            let smooth = !stops_abruptly(safe.player.held.rise());
             if !repeats(&safe.stage, &safe.player) {
                 let undisputed = || survey::survey(safe, false).1 != Verdict::Disputed;
                 return if smooth && !safe.walks && undisputed() { Worth::OneOff } else { Worth::Nothing };
@@ -271,7 +277,7 @@ fn repeats(stage: &Stage, player: &Player) -> bool {
     };
     Move::new(player.button, hold, (arc.landing() + 3 * TAP).saturating_sub(hold)).play(&mut console);
     let same = |again: Player| again.standing && (again.held.peak() - player.held.peak()).abs() <= SAME_AGAIN;
-    trials::find_player(&mut Stage::new(console), player.button).is_ok_and(same)
+    player::find(&mut Stage::new(console), player.button).is_ok_and(same)
 }
 
 /// Drops the moves that the way into play doesn't need, halves at a time and then one by one.
@@ -292,7 +298,7 @@ fn shorten(
             let mut console = before.clone();
             moves[at + size..].iter().for_each(|step| step.play(&mut console));
             let same = |player: Player| player.standing && player.held == safe.player.held;
-            if trials::find_player(&mut Stage::new(console.clone()), safe.player.button).is_ok_and(same) {
+            if player::find(&mut Stage::new(console.clone()), safe.player.button).is_ok_and(same) {
                 moves.drain(at..at + size);
                 shortest = Some(console);
             } else {

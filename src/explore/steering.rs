@@ -1,12 +1,15 @@
 //! Whether the pad steers something, which tells play from a demo, a menu or a pause.
 
 use super::motion::{LOWEST_JUMP, WIDEST_DRIFT};
-use super::survey::stops_abruptly;
 use crate::machine::{Buttons, Rect};
-use crate::measure::trials::{LONGEST_HOLD, Ruler, Stage, TAP};
+use crate::model::arcs::stops_abruptly;
 use crate::model::arcs::{Flight, JumpArc, MIN_RISE};
+use crate::observe::player::LONGEST_HOLD;
+use crate::observe::player::TAP;
+use crate::observe::sprites::ruler::Ruler;
 use crate::observe::sprites::tracks::{Sighting, Track, Tracker};
 use crate::observe::sprites::{self, Segmenter};
+use crate::observe::stage::Stage;
 
 const WALK_FRAMES: usize = 40;
 
@@ -91,7 +94,8 @@ impl Steered {
     pub(super) fn bounces(&self, stage: &mut Stage) -> Vec<JumpArc> {
         const LOWEST_BOUNCE: i32 = 12;
         let idle = self.tracker.watched(stage.control.film(IDLE_FRAMES)).tracks.remove(0);
-        let mut heights: Vec<i32> = Ruler::new(&idle).measure(&idle).into_iter().flatten().collect();
+        let mut heights: Vec<i32> =
+            Ruler::new(&idle, stage.console.hardware.display_delay).measure(&idle).into_iter().flatten().collect();
         let floor = heights.iter().copied().min().unwrap_or(0);
         let mut bounces = Vec::new();
         while let Some(near) = heights.iter().position(|&height| height - floor < LOWEST_BOUNCE / 2) {
@@ -99,7 +103,9 @@ impl Steered {
             let from_low: Vec<Option<i32>> = heights[low..].iter().map(|height| Some(height - heights[low])).collect();
             let Flight::Landed(arc) = Flight::read(&from_low, 0) else { break };
             heights.drain(..low + arc.landing().max(1));
-            bounces.extend(Some(arc).filter(|arc| arc.peak() - arc.level() >= LOWEST_BOUNCE && !stops_abruptly(arc)));
+            bounces.extend(
+                Some(arc).filter(|arc| arc.peak() - arc.level() >= LOWEST_BOUNCE && !stops_abruptly(arc.rise())),
+            );
         }
         bounces
     }

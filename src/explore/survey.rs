@@ -1,12 +1,14 @@
 //! Jumping in several places. A ceiling silently shortens a jump, so one place proves nothing.
 
+use crate::observe::player;
 use std::cmp::Reverse;
 
 use super::motion::WIDEST_DRIFT;
 use super::{Move, SafeState};
 use crate::machine::{Buttons, Console, Frame};
-use crate::measure::trials::{self, Player, Stage};
-use crate::model::arcs::{JumpArc, MIN_RISE};
+use crate::model::arcs::{JumpArc, MIN_RISE, rising_steps, stops_abruptly};
+use crate::observe::player::Player;
+use crate::observe::stage::Stage;
 
 /// The sub-pixel that a jump starts on can move its peak by this much.
 pub(super) const SAME_PEAK: i32 = 1;
@@ -68,8 +70,8 @@ impl Site {
             air_frames: arc.air_frames(),
             level: arc.level(),
             takeoff: arc.takeoff,
-            onset: arc.airborne().map(|(_, height)| height).take(trials::TAP).collect(),
-            abrupt: stops_abruptly(arc),
+            onset: arc.airborne().map(|(_, height)| height).take(player::TAP).collect(),
+            abrupt: stops_abruptly(arc.rise()),
             helped: is_kicked(arc) || arc.peak() - arc.level() < MIN_RISE,
             flickers: arc.heights.contains(&None),
             walks_tried: 0,
@@ -91,15 +93,9 @@ impl Site {
     }
 }
 
-/// The upward steps to the peak, leaving out frames with none, which may be skipped ones.
-fn rising_steps(arc: &JumpArc) -> Vec<i32> {
-    let rise = arc.heights[..=arc.plateau().0].windows(2);
-    rise.filter_map(|pair| Some(pair[1]? - pair[0]?)).filter(|&step| step > 0).collect()
-}
-
 /// An enemy or a spring speeds up a rise that had already slowed, or restarts one that had ended.
 fn is_kicked(arc: &JumpArc) -> bool {
-    let steps = rising_steps(arc);
+    let steps = rising_steps(arc.rise());
     let (mut fastest, mut slowest_since) = (0, 0);
     let speeds_up = steps.iter().any(|&step| {
         let kicked = fastest - slowest_since >= 2 && step - slowest_since >= MIN_RISE;
@@ -112,16 +108,6 @@ fn is_kicked(arc: &JumpArc) -> bool {
             highest = highest.max(height);
             highest - height >= MIN_RISE
         })
-}
-
-/// A free rise slows to a stop, so its last full steps are short beside its longest.
-pub(crate) fn stops_abruptly(arc: &JumpArc) -> bool {
-    let steps = rising_steps(arc);
-    let longest = steps.iter().copied().max().unwrap_or(0);
-    match steps.as_slice() {
-        [.., a, b, _] => a + b >= 4 && a + b > longest,
-        _ => true,
-    }
 }
 
 /// The ways to leave a place, in the order tried: walks, then jumps over what blocks a walk.
@@ -147,10 +133,10 @@ fn visit(mut console: Console, moves: &[Move], like: &Player) -> Option<Site> {
     for _ in 0..SETTLE_TRIES {
         console.hold(Buttons::NONE, SETTLE_FRAMES);
         let mut stage = Stage::new(console.clone());
-        match trials::find_player(&mut stage, like.button) {
+        match player::find(&mut stage, like.button) {
             // A player who is still sliding might get a running jump.
             Ok(player) if player.standing && (like.sliding || !player.sliding) => {
-                let straight = player.drift <= WIDEST_DRIFT && player.held.takeoff <= like.held.takeoff + trials::TAP;
+                let straight = player.drift <= WIDEST_DRIFT && player.held.takeoff <= like.held.takeoff + player::TAP;
                 return straight.then(|| Site::new(&stage, &player));
             }
             _ => {}
@@ -215,7 +201,7 @@ fn judge(places: &[Site]) -> (usize, Verdict) {
     let same = |a: &Site, b: &Site| a.agrees(b) && a.level == b.level && a.air_frames.abs_diff(b.air_frames) <= 2;
     let merit = |&(at, place): &(usize, &Site)| {
         let repeated = places.iter().filter(|other| same(place, other)).count();
-        let plain = (!place.helped, !place.abrupt, place.level == 0, Reverse(place.takeoff / trials::TAP));
+        let plain = (!place.helped, !place.abrupt, place.level == 0, Reverse(place.takeoff / player::TAP));
         (plain, repeated.min(2), at == 0, !place.flickers, repeated, Reverse(place.console.age()))
     };
     let best = places.iter().enumerate().filter(|(_, place)| place.agrees(standard)).max_by_key(merit);
@@ -226,14 +212,15 @@ fn judge(places: &[Site]) -> (usize, Verdict) {
 mod tests {
     use super::*;
     use crate::demo::cartridge::Spec;
+    use crate::machine::nes::Core;
     use crate::machine::nes::Rom;
-    use crate::machine::{Core, Setup};
+    use crate::machine::nes::Setup;
 
     #[test]
     fn one_much_higher_jump_is_believed_only_over_rises_that_hit_something() {
         let rom = Rom::parse(&Spec::default().assemble()).unwrap();
         let place = |x: u8, peak: i32, abrupt: bool| Site {
-            console: Console::power_on(&rom, Setup::default(), Core::Fast).unwrap(),
+            console: crate::machine::nes::power_on(&rom, Setup::default(), Core::Fast).unwrap(),
             at: (x, 200),
             peak,
             air_frames: 48,

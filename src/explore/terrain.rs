@@ -6,8 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::leap::{Leap, Until};
 use crate::machine::Buttons;
-use crate::measure::Bench;
-use crate::observe::probe::{HEADINGS, Heading, Pawn, Sample};
+use crate::observe::probe::{HEADINGS, Heading, Probe, Tick};
 
 /// Time for the slowest build-up of speed, and to cross more than a screen.
 pub(crate) const LONGEST_WALK: usize = 360;
@@ -40,30 +39,30 @@ pub(crate) enum End {
 
 /// A direction held from rest, for as long as the ground is level.
 #[derive(Clone)]
-pub(crate) struct Walk<'a> {
-    pub from: Pawn<'a>,
+pub(crate) struct Walk {
+    pub from: Probe,
     pub heading: Heading,
     /// At the end. Its log is the walk's.
-    pub pawn: Pawn<'a>,
+    pub probe: Probe,
     pub end: End,
     /// The ticks that the end hasn't touched.
     pub free: usize,
 }
 
-impl<'a> Walk<'a> {
-    pub(crate) fn new(from: &Pawn<'a>, heading: Heading, also: Buttons, longest: usize) -> Walk<'a> {
-        let (mut pawn, start) = (from.mark(), from.now());
+impl Walk {
+    pub(crate) fn new(from: &Probe, heading: Heading, also: Buttons, longest: usize) -> Walk {
+        let (mut probe, start) = (from.mark(), from.now());
         let (mut furthest, mut gained_at, mut level_at) = (0.0, 0, 0);
         let (end, free) = loop {
-            let (now, tick) = (pawn.tick(heading.button().and(also)), pawn.ticks());
+            let (now, tick) = (probe.tick(heading.button().and(also)), probe.ticks());
             let (gain, rise) = (heading.sign() * (now.x - start.x), now.y - start.y);
             if gain >= furthest + 1.0 {
                 (furthest, gained_at) = (gain, tick);
             }
             level_at = if rise.abs() <= 1.0 { tick } else { level_at };
-            if pawn.lost || rise > 2.0 * from.senses.y_slack() || gain < furthest - CELL / 2.0 {
+            if probe.lost || rise > 2.0 * from.subject.y_slack() || gain < furthest - CELL / 2.0 {
                 break (End::Upset, gained_at.min(level_at).saturating_sub(2));
-            } else if rise < -2.0 * from.senses.y_slack() {
+            } else if rise < -2.0 * from.subject.y_slack() {
                 break (End::Drop, level_at.saturating_sub(SAG_TICKS).min(gained_at));
             } else if tick >= (gained_at + STALL_TICKS).max(SLOW_START) {
                 break (End::Wall, gained_at.saturating_sub(1));
@@ -71,59 +70,59 @@ impl<'a> Walk<'a> {
                 break (End::Open, gained_at.saturating_sub(1));
             }
         };
-        Walk { from: from.mark(), heading, pawn, end, free }
+        Walk { from: from.mark(), heading, probe, end, free }
     }
 
-    pub(crate) fn log(&self) -> &[Sample] {
-        &self.pawn.log[..=self.free]
+    pub(crate) fn log(&self) -> &[Tick] {
+        &self.probe.log[..=self.free]
     }
 
     /// Pixels gained by a tick.
     pub(crate) fn gain(&self, tick: usize) -> f64 {
-        self.heading.sign() * (self.pawn.log[tick].x - self.pawn.log[0].x)
+        self.heading.sign() * (self.probe.log[tick].x - self.probe.log[0].x)
     }
 
-    /// The pawn after some of its ticks, for a walk with no other button.
-    pub(crate) fn after(&self, ticks: usize) -> Pawn<'a> {
-        let mut pawn = self.from.clone();
-        pawn.hold(self.heading.button(), ticks);
-        pawn
+    /// The probe after some of its ticks, for a walk with no other button.
+    pub(crate) fn after(&self, ticks: usize) -> Probe {
+        let mut probe = self.from.clone();
+        probe.hold(self.heading.button(), ticks);
+        probe
     }
 
     /// Whether a walk from `start` would only repeat part of this one.
-    fn covers(&self, start: Sample, heading: Heading) -> bool {
-        let ahead = heading.sign() * (start.x - self.pawn.log[0].x);
-        let reach = self.gain(self.pawn.ticks()) - if self.end == End::Open { 2.0 * SPACING } else { -1.0 };
-        heading == self.heading && (start.y - self.pawn.log[0].y).abs() < 3.0 && (-2.0..=reach).contains(&ahead)
+    fn covers(&self, start: Tick, heading: Heading) -> bool {
+        let ahead = heading.sign() * (start.x - self.probe.log[0].x);
+        let reach = self.gain(self.probe.ticks()) - if self.end == End::Open { 2.0 * SPACING } else { -1.0 };
+        heading == self.heading && (start.y - self.probe.log[0].y).abs() < 3.0 && (-2.0..=reach).contains(&ahead)
     }
 }
 
 /// Somewhere that the player can stand and jump.
-pub(crate) struct Place<'a> {
-    pub pawn: Pawn<'a>,
+pub(crate) struct Place {
+    pub probe: Probe,
     /// Up to its apex.
-    pub jump: Leap<'a>,
+    pub jump: Leap,
     /// The jump there is lower than the standing jump.
     pub is_low: bool,
 }
 
 /// Nearer things come first.
 #[derive(Default)]
-pub(crate) struct Terrain<'a> {
-    pub places: Vec<Place<'a>>,
-    pub walks: Vec<Walk<'a>>,
+pub(crate) struct Terrain {
+    pub places: Vec<Place>,
+    pub walks: Vec<Walk>,
 }
 
-impl<'a> Terrain<'a> {
+impl Terrain {
     /// The walks that got anywhere, those with room to spare first.
-    pub(crate) fn runways(&self) -> Vec<&Walk<'a>> {
+    pub(crate) fn runways(&self) -> Vec<&Walk> {
         let mut walks: Vec<&Walk> = self.walks.iter().filter(|walk| walk.gain(walk.free) >= CELL / 2.0).collect();
         walks.sort_by_key(|walk| std::cmp::Reverse(walk.free.min(LONG_WALK)));
         walks
     }
 
     pub(crate) fn is_walkable(&self) -> bool {
-        self.walks.iter().any(|walk| walk.gain(walk.pawn.ticks()) >= CELL / 2.0)
+        self.walks.iter().any(|walk| walk.gain(walk.probe.ticks()) >= CELL / 2.0)
     }
 
     fn has_plenty(&self) -> bool {
@@ -136,61 +135,61 @@ impl<'a> Terrain<'a> {
     }
 }
 
-/// Walks everywhere that it can, and then jumps to what it can't walk to.
-pub(crate) fn explore<'a>(bench: &Bench<'a>) -> Terrain<'a> {
+/// Walks everywhere that it can, and then jumps to what it can't walk to, for about this many `frames`.
+pub(crate) fn explore(home: &Probe, standing: &Leap, frames: u64) -> Terrain {
     let (mut terrain, mut visited) = (Terrain::default(), FxHashSet::default());
-    let (mut arrivals, mut hops) = (VecDeque::from([bench.home.clone()]), 0);
-    let deadline = bench.spent() + bench.effort.exploring;
-    while bench.spent() < deadline && !(arrivals.is_empty() && terrain.has_plenty()) {
+    let (mut arrivals, mut hops) = (VecDeque::from([home.clone()]), 0);
+    let deadline = home.console.frames_run() + frames;
+    while home.console.frames_run() < deadline && !(arrivals.is_empty() && terrain.has_plenty()) {
         let Some(arrival) = arrivals.pop_front() else {
             let Some(place) = terrain.places.get(hops) else { break };
-            let hop = |heading: Heading| Some(Leap::new(&place.pawn, heading.button(), Until::Landing)?.pawn);
+            let hop = |heading: Heading| Some(Leap::new(&place.probe, heading.button(), Until::Landing)?.probe);
             arrivals.extend(HEADINGS.into_iter().filter_map(hop));
             // Up first and then across reaches a ledge overhead, and lands short of a long jump.
             arrivals.extend(HEADINGS.map(|heading| {
-                let (mut pawn, jump) = (place.pawn.clone(), place.pawn.senses.button);
-                pawn.hold(jump, place.jump.apex / 2);
-                pawn.hold(jump.and(heading.button()), place.jump.apex);
-                pawn
+                let (mut probe, jump) = (place.probe.clone(), place.probe.subject.button);
+                probe.hold(jump, place.jump.apex / 2);
+                probe.hold(jump.and(heading.button()), place.jump.apex);
+                probe
             }));
             hops += 1;
             continue;
         };
-        let Some(mut pawn) = (if visited.is_empty() { Some(arrival) } else { arrival.at_rest() }) else { continue };
-        let here = pawn.now();
+        let Some(mut probe) = (if visited.is_empty() { Some(arrival) } else { arrival.at_rest() }) else { continue };
+        let here = probe.now();
         if !visited.insert([here.x, here.y].map(|pixels| (pixels / CELL).round() as i32)) {
             continue;
         }
         // A dead, swimming or powered-up player doesn't take off as the measured one does.
-        let same = |jump: &Leap| jump.onset().is_none() || jump.onset() == bench.standing.onset();
+        let same = |jump: &Leap| jump.onset().is_none() || jump.onset() == standing.onset();
         let jump = (0..SINKING_TICKS).find_map(|_| {
-            let jump = Leap::new(&pawn, Buttons::NONE, Until::Apex).filter(same);
-            pawn.hold(Buttons::NONE, usize::from(jump.is_none()));
+            let jump = Leap::new(&probe, Buttons::NONE, Until::Apex).filter(same);
+            probe.hold(Buttons::NONE, usize::from(jump.is_none()));
             jump
         });
-        let (Some(jump), pawn) = (jump, pawn.mark()) else { continue };
+        let (Some(jump), probe) = (jump, probe.mark()) else { continue };
         for heading in HEADINGS {
             if !terrain.walks.iter().any(|walk| walk.covers(here, heading)) {
-                let walk = Walk::new(&pawn, heading, Buttons::NONE, LONGEST_WALK);
+                let walk = Walk::new(&probe, heading, Buttons::NONE, LONGEST_WALK);
                 arrivals.extend(stops(&walk));
                 terrain.walks.push(walk);
             }
         }
-        let is_low = jump.peak() <= bench.standing.peak() - CUT_SHORT;
-        terrain.places.push(Place { pawn, jump, is_low });
+        let is_low = jump.peak() <= standing.peak() - CUT_SHORT;
+        terrain.places.push(Place { probe, jump, is_low });
     }
     terrain
 }
 
 /// Pawns along a walk, the furthest first, since the walk back from there is the longest.
-fn stops<'a>(walk: &Walk<'a>) -> impl Iterator<Item = Pawn<'a>> + use<'a> {
-    let (mut pawn, mut stops) = (walk.from.clone(), Vec::new());
+fn stops(walk: &Walk) -> impl Iterator<Item = Probe> + use<> {
+    let (mut probe, mut stops) = (walk.from.clone(), Vec::new());
     for tick in 1..=walk.free {
-        pawn.tick(walk.heading.button());
+        probe.tick(walk.heading.button());
         if walk.gain(tick) >= SPACING * (stops.len() + 1) as f64 {
-            stops.push(pawn.mark());
+            stops.push(probe.mark());
         }
     }
-    stops.push(walk.pawn.mark());
+    stops.push(walk.probe.mark());
     stops.into_iter().rev()
 }

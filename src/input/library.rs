@@ -8,7 +8,6 @@ use std::path::{Path, PathBuf};
 
 use super::rom;
 use super::start;
-use crate::demo;
 use crate::machine::Buttons;
 use crate::machine::Region;
 use crate::support::files;
@@ -64,18 +63,6 @@ pub(crate) struct Library {
 }
 
 impl Library {
-    /// The built-in cartridges.
-    pub(crate) fn demo() -> Library {
-        let game = |demo: demo::Demo| Game {
-            name: demo.name,
-            start: Some(start::Source::Bytes(demo.start.into_bytes())),
-            series: Some(demo.series),
-            caveat: Some("a re-creation of published rules, not a measurement of the original game".into()),
-            ..Game::new(rom::Source::Bytes(demo.spec.assemble().into()))
-        };
-        Library { games: demo::games().into_iter().map(game).collect(), ..Library::default() }
-    }
-
     /// A search of folders stays out of `output`, which may hold cartridges of an earlier run.
     pub(crate) fn gather(paths: &[PathBuf], output: &Path) -> Library {
         let mut library = Library::default();

@@ -8,8 +8,9 @@ use std::path::PathBuf;
 
 pub(crate) use fm2::write as to_fm2;
 
+use crate::machine::Input;
 use crate::machine::Region;
-use crate::machine::{Input, RamFill};
+use crate::machine::nes::RamFill;
 use crate::support::files::{self, FileError};
 
 pub(crate) const FRAME_LIMIT: usize = 1_000_000;

@@ -1,15 +1,18 @@
 //! What one video frame shows, short of its pixels.
 
 /// The scroll is sampled once in each band of 8 scanlines, because a status bar has its own.
-pub(crate) const BANDS: usize = 30;
+pub(super) const BANDS: usize = 30;
+
+/// Each band's scroll, or `None` where the background is off.
+pub(crate) type Scrolls = [Option<Scroll>; BANDS];
 
 /// The scanline on which a band is sampled.
-pub(crate) const fn band_line(band: usize) -> usize {
+pub(super) const fn band_line(band: usize) -> usize {
     band * 8 + 4
 }
 
 /// The band in which OAM is sampled: mid-screen, away from games that blank the picture early.
-pub(crate) const OAM_BAND: usize = BANDS / 2;
+pub(super) const OAM_BAND: usize = BANDS / 2;
 
 /// Where the screen's top left corner is within one nametable.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -45,21 +48,36 @@ pub(crate) struct Sprite {
     pub y: i32,
 }
 
+impl Sprite {
+    pub(crate) const WIDTH: i32 = 8;
+
+    pub(crate) fn palette(self) -> u8 {
+        self.attributes & 3
+    }
+
+    pub(crate) fn flips(self) -> u8 {
+        self.attributes >> 6
+    }
+
+    pub(crate) fn is_on_screen(self) -> bool {
+        (0..256).contains(&self.x) && (1..240).contains(&self.y)
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Frame {
-    pub oam: [u8; 256],
+    pub(super) oam: [u8; 256],
     /// 8 or 16.
     pub sprite_height: i32,
     pub shows_sprites: bool,
-    /// `None` where the background is off.
-    pub scroll: [Option<Scroll>; BANDS],
-    /// The game read the controller. A frame on which it didn't is a lag frame.
-    pub polled: bool,
+    pub scroll: Scrolls,
+    /// The game began a tick of its logic, as far as a read of the controller tells.
+    pub ticked: bool,
 }
 
 impl Default for Frame {
     fn default() -> Frame {
-        Frame { oam: [0xFF; 256], sprite_height: 8, shows_sprites: false, scroll: [None; BANDS], polled: false }
+        Frame { oam: [0xFF; 256], sprite_height: 8, shows_sprites: false, scroll: [None; BANDS], ticked: false }
     }
 }
 
@@ -74,6 +92,25 @@ impl Frame {
             x: entry[3].into(),
             y: i32::from(entry[0]) + 1,
         })
+    }
+
+    pub(crate) fn looks_like(&self, other: &Frame) -> bool {
+        self.scroll == other.scroll && (self.oam == other.oam || self.sprites().eq(other.sprites()))
+    }
+
+    /// Each sprite's tile, x and y.
+    #[cfg(test)]
+    pub(crate) fn showing(sprites: &[(u8, u8, u8)]) -> Frame {
+        let mut frame = Frame { shows_sprites: true, ..Frame::default() };
+        for (entry, &(tile, x, y)) in frame.oam.chunks_exact_mut(4).zip(sprites) {
+            entry.copy_from_slice(&[y, tile, 0, x]);
+        }
+        frame
+    }
+
+    #[cfg(test)]
+    pub(crate) fn oam(&self) -> &[u8] {
+        &self.oam
     }
 
     pub(crate) fn band_at(y: i32) -> usize {

@@ -25,6 +25,10 @@ impl Buttons {
         Buttons(self.0 | other.0)
     }
 
+    pub(crate) fn has(self, other: Buttons) -> bool {
+        self.and(other) == self
+    }
+
     /// These buttons if `down`, otherwise none.
     pub(crate) fn when(self, down: bool) -> Buttons {
         if down { self } else { Buttons::NONE }

@@ -1,8 +1,5 @@
 //! A screenshot.
 
-pub(crate) const WIDTH: usize = 256;
-pub(crate) const HEIGHT: usize = 240;
-
 /// A box in pixels, with y downward. `right` and `bottom` are just outside it.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) struct Rect {
@@ -14,14 +11,15 @@ pub(crate) struct Rect {
 
 #[derive(Clone, PartialEq, Eq)]
 pub(crate) struct Picture {
-    pub(crate) pixels: Vec<[u8; 3]>,
+    pub(super) width: usize,
+    pub(super) pixels: Vec<[u8; 3]>,
 }
 
 impl Picture {
     /// Draws a yellow box with a black rim, which shows on any background, just outside `rect`.
     pub(crate) fn outline(&mut self, rect: Rect) {
         for (at, pixel) in self.pixels.iter_mut().enumerate() {
-            let (x, y) = ((at % WIDTH) as i32, (at / WIDTH) as i32);
+            let (x, y) = ((at % self.width) as i32, (at / self.width) as i32);
             match (rect.left - x).max(x + 1 - rect.right).max(rect.top - y).max(y + 1 - rect.bottom) {
                 2 => *pixel = [255, 230, 0],
                 3 => *pixel = [0, 0, 0],
@@ -35,6 +33,10 @@ impl Picture {
     }
 
     pub(crate) fn to_png(&self) -> Vec<u8> {
-        crate::support::encode::png(WIDTH as u32, HEIGHT as u32, self.pixels.as_flattened())
+        crate::support::encode::png(
+            self.width as u32,
+            (self.pixels.len() / self.width) as u32,
+            self.pixels.as_flattened(),
+        )
     }
 }

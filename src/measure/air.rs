@@ -2,78 +2,94 @@
 
 use super::ground::{Going, paces};
 use super::paces::{self, Estimate, Stride};
-use super::{Bench, CANNOT_WALK, Gap};
+use super::{CANNOT_WALK, Findings, Gap, Move, Session};
 use crate::explore::leap::{Leap, Until};
 use crate::explore::terrain::{Terrain, Walk};
 use crate::machine::Buttons;
 use crate::model::AirControl;
-use crate::observe::probe::{Heading, Pawn};
+use crate::observe::probe::{Heading, Probe};
+use crate::observe::ram::Axis;
 
 /// A flight with fewer ticks to steer in shows too little.
 const FEWEST_TICKS: usize = 8;
 /// Flights over which a slow build-up of speed is followed, each starting at the pace that the last reached.
 const MOST_FLIGHTS: usize = 12;
 
-/// A jump to steer: the pawn just off the ground, and what is left of the press and of the flight.
-struct Aloft<'a> {
-    pawn: Pawn<'a>,
+pub(super) const MOVE: Move = Move { topic: "air control", measure };
+
+fn measure(session: &Session, findings: &mut Findings) -> Result<String, Gap> {
+    let (control, steering) = control(session, session.terrain(), session.walk().ok())?;
+    findings.cell("air_control", control.word());
+    findings.mechanics.air_control = Some(control);
+    findings.mechanics.air = steering.map(|stride| stride.gait("air", &mut findings.intervals));
+    Ok(match (control, steering) {
+        (AirControl::None, _) => "The pad doesn't steer in the air.".into(),
+        (AirControl::Full, _) => "The pad steers in the air as it does on the ground.".into(),
+        (AirControl::Partial, Some(steering)) => format!("Steering in the air {}.", steering.in_words()),
+        (AirControl::Partial, None) => "The pad steers in the air, but otherwise than on the ground.".into(),
+    })
+}
+
+/// A jump to steer: the probe just off the ground, and what is left of the press and of the flight.
+struct Aloft {
+    probe: Probe,
     held: usize,
     ticks: usize,
 }
 
-impl<'a> Aloft<'a> {
+impl Aloft {
     /// `also` is held until the player is off the ground.
-    fn new(from: &Pawn<'a>, also: Buttons) -> Option<Aloft<'a>> {
+    fn new(from: &Probe, also: Buttons) -> Option<Aloft> {
         let leap = Leap::new(from, also, Until::Landing)?;
         let end = leap.back_down().or(leap.landing)?;
-        let (mut pawn, start) = (from.clone(), leap.lift + 1);
-        pawn.hold(from.senses.button.and(also), start);
+        let (mut probe, start) = (from.clone(), leap.lift + 1);
+        probe.hold(from.subject.button.and(also), start);
         let ticks = end.checked_sub(start + 2).filter(|&ticks| ticks >= FEWEST_TICKS)?;
-        Some(Aloft { pawn: pawn.mark(), held: leap.released.saturating_sub(start), ticks })
+        Some(Aloft { probe: probe.mark(), held: leap.released.saturating_sub(start), ticks })
     }
 
     /// Holds `buttons` for `steered` ticks and then lets go, for `ticks` in all.
-    fn fly(&self, buttons: Buttons, steered: usize, ticks: usize) -> Pawn<'a> {
-        let mut pawn = self.pawn.clone();
+    fn fly(&self, buttons: Buttons, steered: usize, ticks: usize) -> Probe {
+        let mut probe = self.probe.clone();
         for tick in 0..ticks {
-            pawn.tick(buttons.when(tick < steered).and(pawn.senses.button.when(tick < self.held)));
+            probe.tick(buttons.when(tick < steered).and(probe.subject.button.when(tick < self.held)));
         }
-        pawn
+        probe
     }
 
     /// The paces with the direction held, up to any wall or landing.
     fn steer(&self, heading: Heading) -> Vec<f64> {
-        let pawn = self.fly(heading.button(), self.ticks, self.ticks);
-        let gain = |tick: usize| heading.sign() * pawn.log[tick].x;
+        let probe = self.fly(heading.button(), self.ticks, self.ticks);
+        let gain = |tick: usize| heading.sign() * probe.log[tick].x;
         let blocked =
             |&tick: &usize| gain(tick) - gain(tick.saturating_sub(3)) >= 1.5 && gain(tick + 3) - gain(tick) < 1.0;
-        let fell = |tick: usize| pawn.log[tick - 1].y - pawn.log[tick].y >= 1.0;
-        let landed = |&tick: &usize| fell(tick) && (pawn.log[tick].y - pawn.log[tick + 3].y) < 1.0;
+        let fell = |tick: usize| probe.log[tick - 1].y - probe.log[tick].y >= 1.0;
+        let landed = |&tick: &usize| fell(tick) && (probe.log[tick].y - probe.log[tick + 3].y) < 1.0;
         let end = (1..self.ticks - 2).find(|tick| blocked(tick) || landed(tick));
-        paces(&pawn.log[..=end.unwrap_or(self.ticks - 2).saturating_sub(2)], heading)
+        paces(&probe.log[..=end.unwrap_or(self.ticks - 2).saturating_sub(2)], heading)
     }
 }
 
-/// Whether two pawns moved alike since their marks.
-fn alike(a: &Pawn, b: &Pawn) -> bool {
-    let senses = a.senses;
+/// Whether two probes moved alike since their marks.
+fn alike(a: &Probe, b: &Probe) -> bool {
+    let subject = &a.subject;
     // Whole pixels depend on the fraction that a move starts from, and sprites on the pose too.
-    let slack = if senses.x.is_some() { 1.0 } else { 3.0 };
-    a.log.iter().zip(&b.log).skip(1).all(|(one, other)| match senses.has_fine_pace() {
+    let slack = if subject.x.position.is_some() { 1.0 } else { 3.0 };
+    a.log.iter().zip(&b.log).skip(1).all(|(one, other)| match subject.has_fine_pace() {
         true => one.pace == other.pace,
         false => ((one.x - a.log[0].x) - (other.x - b.log[0].x)).abs() <= slack,
     })
 }
 
 /// What one runway showed.
-struct Trial<'a> {
-    aloft: Aloft<'a>,
+struct Trial {
+    aloft: Aloft,
     heading: Heading,
     paces: Vec<f64>,
     as_on_the_ground: bool,
 }
 
-fn trial<'a>(walk: &Walk<'a>) -> Option<Trial<'a>> {
+fn trial(walk: &Walk) -> Option<Trial> {
     let (aloft, heading) = (Aloft::new(&walk.from, Buttons::NONE)?, walk.heading);
     let paces = aloft.steer(heading);
     let ticks = Some(paces.len().min(walk.free)).filter(|&ticks| ticks >= FEWEST_TICKS)?;
@@ -85,21 +101,17 @@ fn trial<'a>(walk: &Walk<'a>) -> Option<Trial<'a>> {
     Some(Trial { aloft, heading, paces, as_on_the_ground })
 }
 
-pub(super) fn control(
-    bench: &Bench,
-    terrain: &Terrain,
-    walk: Option<&Going>,
-) -> Result<(AirControl, Option<Stride>), Gap> {
-    bench.has_frames()?;
+fn control(session: &Session, terrain: &Terrain, walk: Option<&Going>) -> Result<(AirControl, Option<Stride>), Gap> {
+    session.has_frames()?;
     let runways = terrain.is_walkable().then(|| terrain.runways()).ok_or(CANNOT_WALK)?;
-    let tries = bench.effort.tries;
+    let tries = session.effort.tries;
     let trials: Vec<Trial> = runways.into_iter().take(3 * tries).filter_map(trial).take(tries).collect();
     let reach = |trial: &Trial| trial.paces.iter().sum::<f64>();
     let furthest = trials.iter().max_by(|a, b| reach(a).total_cmp(&reach(b)));
     let best = furthest.ok_or("no jump had room to be steered")?;
     let shown = trials.iter().find(|trial| trial.as_on_the_ground).unwrap_or(best);
-    bench.film("air-control", &shown.aloft.fly(shown.heading.button(), shown.aloft.ticks, shown.aloft.ticks));
-    let least = if bench.home.senses.x.is_some() { 0.5 } else { 4.0 };
+    session.film("air-control", &shown.aloft.fly(shown.heading.button(), shown.aloft.ticks, shown.aloft.ticks));
+    let least = if session.home.subject.x.position.is_some() { 0.5 } else { 4.0 };
     Ok(match () {
         () if reach(best) < least && walk.is_some_and(turns_a_running_jump) => (AirControl::Partial, None),
         () if reach(best) < least => (AirControl::None, None),
@@ -119,12 +131,14 @@ fn turns_a_running_jump(going: &Going) -> bool {
 
 /// `None` if nothing bounds the top speed.
 fn stride(trial: &Trial, walk: Option<&Going>) -> Option<Stride> {
-    let (fine, heading) = (trial.aloft.pawn.senses.has_fine_pace(), trial.heading);
+    let (fine, heading) = (trial.aloft.probe.subject.has_fine_pace(), trial.heading);
     let mut paces = trial.paces.clone();
     for _ in 0..MOST_FLIGHTS {
-        let mut again = Aloft { pawn: trial.aloft.pawn.clone(), ..trial.aloft };
+        let mut again = Aloft { probe: trial.aloft.probe.clone(), ..trial.aloft };
         let reached = paces.last().copied().unwrap_or(0.0);
-        if paces::top_speed(&paces, fine).is_some() || again.pawn.set_pace(heading.sign() * reached).is_none() {
+        if paces::top_speed(&paces, fine).is_some()
+            || again.probe.set_speed(Axis::X, heading.sign() * reached).is_none()
+        {
             break;
         }
         paces.extend(again.steer(heading));

@@ -1,11 +1,11 @@
 //! Ceilings: a jump that is cut short, beside the one that isn't.
 
-use super::{Bench, Gap, commonest};
+use super::{Findings, Gap, Move, Session, commonest};
 use crate::explore::leap::{Leap, Until};
 use crate::explore::terrain::{Place, Terrain, Walk};
 use crate::machine::Buttons;
 use crate::model::CeilingRule;
-use crate::observe::probe::{Heading, Pawn, Sample};
+use crate::observe::probe::{Heading, Probe, Tick};
 
 /// A ceiling is still there after this many ticks. An enemy isn't.
 const LATER: usize = 17;
@@ -18,19 +18,35 @@ const PROBE_SPACING: f64 = 8.0;
 /// How far under a block the player has to stand, in pixels from where its side stopped them.
 const UNDER: std::ops::RangeInclusive<f64> = 4.0..=14.0;
 
-pub(super) fn rule(bench: &Bench, terrain: &Terrain) -> Result<CeilingRule, Gap> {
-    bench.has_frames()?;
-    if !bench.home.senses.has_y() {
+pub(super) const MOVE: Move = Move { topic: "the ceiling rule", measure };
+
+fn measure(session: &Session, findings: &mut Findings) -> Result<String, Gap> {
+    let rule = rule(session, session.terrain())?;
+    findings.cell("ceiling_rule", rule.word());
+    findings.mechanics.ceiling = Some(rule);
+    Ok(String::from(match rule {
+        CeilingRule::Zero => "A ceiling ends the rise.",
+        CeilingRule::Halve => "A ceiling halves the speed.",
+        CeilingRule::Keep => {
+            "A ceiling stops the player but not the speed, so they cling to it until the rise is over."
+        }
+        CeilingRule::Ignore => "The player rises through a block whose side is solid.",
+    }))
+}
+
+fn rule(session: &Session, terrain: &Terrain) -> Result<CeilingRule, Gap> {
+    session.has_frames()?;
+    if !session.home.subject.has_y() {
         return Err("the player's height isn't in RAM, and sprites can't show what a bump does");
     }
-    let low = terrain.places.iter().filter(|place| place.is_low).take(3 * bench.effort.tries);
+    let low = terrain.places.iter().filter(|place| place.is_low).take(3 * session.effort.tries);
     let bumps: Vec<(Option<CeilingRule>, &Place)> =
-        low.filter(|place| is_roofed(bench, place)).map(|place| (bump(bench, &place.jump), place)).collect();
+        low.filter(|place| is_roofed(session, place)).map(|place| (bump(session, &place.jump), place)).collect();
     let read: Vec<(CeilingRule, &Place)> =
         bumps.iter().filter_map(|&(rule, place)| Some((rule?, place))).take(CEILINGS).collect();
     match commonest(&read, |a, b| a.0 == b.0) {
         Some((&(rule, place), votes)) if 2 * votes > read.len() => {
-            bench.film("ceiling", &place.jump.pawn);
+            session.film("ceiling", &place.jump.probe);
             Ok(rule)
         }
         Some(_) => Err("ceilings gave different answers"),
@@ -39,32 +55,35 @@ pub(super) fn rule(bench: &Bench, terrain: &Terrain) -> Result<CeilingRule, Gap>
             let mut walks = terrain.runways();
             walks.sort_by_key(|walk| std::cmp::Reverse(walk.gain(walk.free) as i32));
             // A change of pose can stall the sprites' middle as a block would.
-            let mut tried =
-                walks.into_iter().take(if bench.home.senses.x.is_some() { bench.effort.tries / 2 } else { 0 });
-            let through = tried.find_map(|walk| rises_through_a_block(bench, walk)).ok_or("no ceiling was found")?;
-            bench.film("ceiling", &through.pawn);
+            let mut tried = walks.into_iter().take(if session.home.subject.x.position.is_some() {
+                session.effort.tries / 2
+            } else {
+                0
+            });
+            let through = tried.find_map(|walk| rises_through_a_block(session, walk)).ok_or("no ceiling was found")?;
+            session.film("ceiling", &through.probe);
             Ok(CeilingRule::Ignore)
         }
     }
 }
 
 /// The jump begins as the free one does, and is cut short at the same height a little later too.
-fn is_roofed(bench: &Bench, place: &Place) -> bool {
-    let mut later = place.pawn.clone();
+fn is_roofed(session: &Session, place: &Place) -> bool {
+    let mut later = place.probe.clone();
     later.hold(Buttons::NONE, LATER);
     let same = |again: Leap| (again.peak() - place.jump.peak()).abs() <= 1;
-    let lift = bench.standing.lift;
+    let lift = session.standing.lift;
     place.jump.lift == lift && place.jump.apex > lift && Leap::new(&later, Buttons::NONE, Until::Apex).is_some_and(same)
 }
 
-fn bump(bench: &Bench, bumped: &Leap) -> Option<CeilingRule> {
-    let free = &bench.standing;
+fn bump(session: &Session, bumped: &Leap) -> Option<CeilingRule> {
+    let free = &session.standing;
     let climbs: Option<Vec<(f64, f64)>> = (free.log().iter().zip(bumped.log()).take(free.apex + 1).skip(free.lift))
         .map(|(free, bumped)| free.climb.zip(bumped.climb))
         .collect();
     let Some(climbs) = climbs else { return by_timing(free, bumped) };
     let Some(at) = climbs.iter().position(|(free, bumped)| free != bumped) else {
-        return (bumped.pawn.ticks() >= free.apex).then_some(CeilingRule::Keep);
+        return (bumped.probe.ticks() >= free.apex).then_some(CeilingRule::Keep);
     };
     let ((before, _), (unhindered, after)) = (climbs[at.checked_sub(1)?], climbs[at]);
     // The tick's gravity comes before the halving or after it.
@@ -81,7 +100,7 @@ fn bump(bench: &Bench, bumped: &Leap) -> Option<CeilingRule> {
 fn by_timing(free: &Leap, bumped: &Leap) -> Option<CeilingRule> {
     let falls = |leap: &Leap| {
         let top = leap.log()[leap.apex].y;
-        (leap.apex..leap.log().len()).find(|&tick| top - leap.log()[tick].y > leap.pawn.senses.y_slack())
+        (leap.apex..leap.log().len()).find(|&tick| top - leap.log()[tick].y > leap.probe.subject.y_slack())
     };
     let (usual, now) = (falls(free)?, falls(bumped)?);
     match () {
@@ -93,20 +112,20 @@ fn by_timing(free: &Leap, bumped: &Leap) -> Option<CeilingRule> {
 
 /// A ceiling that is ignored shows only as a block whose side stops a jump, though a walk passes under it.
 /// That also tells it from a one-way platform, which has no sides.
-fn rises_through_a_block<'a>(bench: &Bench, walk: &Walk<'a>) -> Option<Leap<'a>> {
-    let (mut pawn, mut next, sign) = (walk.from.clone(), 0.0, walk.heading.sign());
+fn rises_through_a_block(session: &Session, walk: &Walk) -> Option<Leap> {
+    let (mut probe, mut next, sign) = (walk.from.clone(), 0.0, walk.heading.sign());
     let (start, length) = (walk.from.now(), walk.gain(walk.free));
     for tick in 1..walk.free {
-        pawn.tick(walk.heading.button());
+        probe.tick(walk.heading.button());
         if walk.gain(tick) < next {
             continue;
         }
-        bench.has_frames().ok()?;
+        session.has_frames().ok()?;
         next = walk.gain(tick) + PROBE_SPACING;
-        let Some(side) = meets_a_side(&pawn, walk.heading) else { continue };
+        let Some(side) = meets_a_side(&probe, walk.heading) else { continue };
         let (distance, height) = (sign * (side.x - start.x), side.y - start.y);
-        if distance + UNDER.end() < length && height >= bench.home.senses.y_slack() * 2.0 {
-            let rises = |leap: &Leap| leap.peak() >= bench.standing.peak() - 1 && f64::from(leap.peak()) >= height;
+        if distance + UNDER.end() < length && height >= session.home.subject.y_slack() * 2.0 {
+            let rises = |leap: &Leap| leap.peak() >= session.standing.peak() - 1 && f64::from(leap.peak()) >= height;
             let mut later = walk.from.clone();
             later.hold(Buttons::NONE, LATER);
             later.hold(walk.heading.button(), tick);
@@ -121,23 +140,23 @@ fn rises_through_a_block<'a>(bench: &Bench, walk: &Walk<'a>) -> Option<Leap<'a>>
 }
 
 /// Where a jump toward `heading` is stopped in mid-air.
-fn meets_a_side(from: &Pawn, heading: Heading) -> Option<Sample> {
-    let probe = Leap::new(from, heading.button(), Until::Landing).filter(|probe| !probe.pawn.lost)?;
+fn meets_a_side(from: &Probe, heading: Heading) -> Option<Tick> {
+    let leap = Leap::new(from, heading.button(), Until::Landing).filter(|leap| !leap.probe.lost)?;
     let stops =
-        |ticks: &&[Sample]| heading.sign() * (ticks[3].x - ticks[0].x) >= 1.5 && (ticks[6].x - ticks[3].x).abs() < 0.75;
-    let side = probe.log()[..=probe.landing?].windows(7).find(stops)?;
-    Some(Sample { y: side[3].y.max(side[4].y), ..side[4] })
+        |ticks: &&[Tick]| heading.sign() * (ticks[3].x - ticks[0].x) >= 1.5 && (ticks[6].x - ticks[3].x).abs() < 0.75;
+    let side = leap.log()[..=leap.landing?].windows(7).find(stops)?;
+    Some(Tick { y: side[3].y.max(side[4].y), ..side[4] })
 }
 
 /// A standing jump from a little past `distance` along the walk.
-fn stand_beyond<'a>(walk: &Walk<'a>, distance: f64) -> Option<Leap<'a>> {
+fn stand_beyond(walk: &Walk, distance: f64) -> Option<Leap> {
     let (mut low, mut high) = (0, walk.free);
     while low < high {
         let ticks = low.midpoint(high);
-        let pawn = walk.after(ticks).at_rest()?;
-        let past = walk.heading.sign() * (pawn.now().x - walk.from.now().x) - distance;
+        let probe = walk.after(ticks).at_rest()?;
+        let past = walk.heading.sign() * (probe.now().x - walk.from.now().x) - distance;
         if UNDER.contains(&past) {
-            return Leap::new(&pawn, Buttons::NONE, Until::Apex);
+            return Leap::new(&probe, Buttons::NONE, Until::Apex);
         }
         (low, high) = if past < *UNDER.start() { (ticks + 1, high) } else { (low, ticks) };
     }

@@ -3,11 +3,13 @@
 //! The ledge is left on the first tick after which a player who is stopped dead falls. That is where the
 //! collision box ends, however wide it is and whenever the sprite starts to drop.
 
-use super::{Bench, Gap, commonest};
+use super::{Findings, Gap, Move, Session, commonest};
 use crate::explore::leap::{Leap, Onset, Until};
 use crate::explore::terrain::{End, Terrain, Walk};
 use crate::machine::Buttons;
-use crate::observe::probe::Pawn;
+use crate::observe::probe::Probe;
+use crate::observe::ram::Axis;
+use crate::support::phrases::count;
 
 /// Ticks before a fall shows among which the ledge is looked for, and that a stopped player gets to fall.
 const LOOK_BACK: usize = 30;
@@ -20,11 +22,23 @@ const LONGEST_WINDOW: usize = 40;
 const LEDGES: usize = 3;
 const TOO_SHALLOW: Gap = "at each ledge found, a press still jumped when the fall ended";
 
-pub(super) fn measure(bench: &Bench, terrain: &Terrain, air_jumps: Result<Option<u32>, Gap>) -> Result<u32, Gap> {
+pub(super) const MOVE: Move = Move { topic: "coyote time", measure };
+
+fn measure(session: &Session, findings: &mut Findings) -> Result<String, Gap> {
+    let ticks = window(session, session.terrain(), session.air_jumps())?;
+    findings.cell("coyote_frames", session.in_frames(ticks));
+    findings.mechanics.coyote_ticks = Some(ticks);
+    Ok(match ticks {
+        0 => "There is no coyote time.".into(),
+        ticks => format!("A press still jumps for {} after walking off a ledge.", count(ticks, "tick")),
+    })
+}
+
+fn window(session: &Session, terrain: &Terrain, air_jumps: Result<Option<u32>, Gap>) -> Result<u32, Gap> {
     let (air_jumps, mut gap, mut found) = (air_jumps?, "no ledge was found", Vec::new());
     let ledges = terrain.walks.iter().filter(|walk| walk.end == End::Drop);
-    for walk in ledges.take(2 * bench.effort.tries) {
-        match bench.has_frames().and_then(|()| at_ledge(bench, walk, air_jumps)) {
+    for walk in ledges.take(2 * session.effort.tries) {
+        match session.has_frames().and_then(|()| at_ledge(session, walk, air_jumps)) {
             Ok(answer) => found.push(answer),
             Err(why) => gap = why,
         }
@@ -32,52 +46,52 @@ pub(super) fn measure(bench: &Bench, terrain: &Terrain, air_jumps: Result<Option
             break;
         }
     }
-    let ((ticks, pawn), votes) = commonest(&found, |a, b| a.0 == b.0).ok_or(gap)?;
+    let ((ticks, probe), votes) = commonest(&found, |a, b| a.0 == b.0).ok_or(gap)?;
     if 2 * votes <= found.len() {
         return Err("ledges gave different answers");
     }
-    bench.film("coyote", pawn);
+    session.film("coyote", probe);
     Ok(*ticks)
 }
 
 /// Whether the player falls if stopped dead. `None` if they can't be stopped.
-fn falls_if_stopped(from: &Pawn) -> Option<bool> {
-    let mut pawn = from.mark();
-    pawn.set_pace(0.0);
+fn falls_if_stopped(from: &Probe) -> Option<bool> {
+    let mut probe = from.mark();
+    probe.set_speed(Axis::X, 0.0);
     // Sprites show the last step a tick late.
-    let settled = usize::from(pawn.senses.x.is_none());
-    while pawn.ticks() < LOOK_BACK && from.now().y - pawn.now().y < SHORTEST_FALL {
-        let before = pawn.now().x;
-        let slid = pawn.tick(Buttons::NONE).x - before;
-        match &pawn.senses.x {
+    let settled = usize::from(probe.subject.x.position.is_none());
+    while probe.ticks() < LOOK_BACK && from.now().y - probe.now().y < SHORTEST_FALL {
+        let before = probe.now().x;
+        let slid = probe.tick(Buttons::NONE).x - before;
+        match &from.subject.x.position {
             // A game that sees the pad late takes another step, which is undone.
-            Some(x) if slid != 0.0 && (slid.abs() < CREEP || pawn.ticks() <= 2 && pawn.senses.x_speed.is_some()) => {
-                pawn.add(x, -slid)
+            Some(x) if slid != 0.0 && (slid.abs() < CREEP || probe.ticks() <= 2 && probe.subject.x.speed.is_some()) => {
+                probe.add(x, -slid)
             }
-            _ if slid.abs() > settled as f64 && pawn.ticks() > settled => return None,
+            _ if slid.abs() > settled as f64 && probe.ticks() > settled => return None,
             _ => {}
         }
-        pawn.set_pace(0.0);
+        probe.set_speed(Axis::X, 0.0);
     }
-    Some(from.now().y - pawn.now().y >= SHORTEST_FALL && !pawn.lost)
+    Some(from.now().y - probe.now().y >= SHORTEST_FALL && !probe.lost)
 }
 
 /// The ticks of coyote time, and the last press that works, or else the first that doesn't.
-fn at_ledge<'a>(bench: &Bench, walk: &Walk<'a>, air_jumps: Option<u32>) -> Result<(u32, Pawn<'a>), Gap> {
-    let (end, direction) = (walk.pawn.ticks(), walk.heading.button());
-    // `states[n]` is the pawn before the press of tick `first + n + 1`.
+fn at_ledge(session: &Session, walk: &Walk, air_jumps: Option<u32>) -> Result<(u32, Probe), Gap> {
+    let (end, direction) = (walk.probe.ticks(), walk.heading.button());
+    // `states[n]` is the probe before the press of tick `first + n + 1`.
     let first = end.saturating_sub(LOOK_BACK);
-    let mut pawn = walk.after(first);
-    let mut states = vec![pawn.mark()];
+    let mut probe = walk.after(first);
+    let mut states = vec![probe.mark()];
     for _ in 0..end - first + LONGEST_WINDOW {
-        pawn.tick(direction);
-        states.push(pawn.mark());
+        probe.tick(direction);
+        states.push(probe.mark());
     }
-    let sags = |state: &Pawn| walk.from.now().y - state.now().y > 1.0;
+    let sags = |state: &Probe| walk.from.now().y - state.now().y > 1.0;
     let sagged = states.iter().position(sags).unwrap_or(end - first);
     let landed = |&at: &usize| states[at].now().y - states[at + 2].now().y < 1.0 || states[at + 2].lost;
     let landing = (end - first..states.len() - 2).find(landed).unwrap_or(states.len() - 2);
-    let judge = Judge::new(bench, direction, air_jumps);
+    let judge = Judge::new(session, direction, air_jumps);
 
     // The last state that is still held up. Without a way to stop, the last in which nothing has begun to fall.
     let stands = (0..sagged)
@@ -94,23 +108,23 @@ fn at_ledge<'a>(bench: &Bench, walk: &Walk<'a>, air_jumps: Option<u32>) -> Resul
             ((0..sagged).rev().find(unmoved).ok_or(NO_EDGE)?, false)
         }
     };
-    let in_time = supported.saturating_sub(bench.standing.lift + 1);
+    let in_time = supported.saturating_sub(session.standing.lift + 1);
     let ground = Leap::new(&states[in_time], direction, Until::Onset).ok_or("no jump could be made at a ledge")?;
     let judge = judge.against(&states[in_time], ground.onset())?;
 
     let mut shown = None;
     for (at, state) in states.iter().enumerate().take(landing).skip(in_time) {
-        let (works, pawn) = judge.press(state, landing - at);
+        let (works, probe) = judge.press(state, landing - at);
         if !works {
             // The press from `supported` is that of the tick that leaves the ledge.
-            let ticks = (at + bench.input_lag()).saturating_sub(supported + 1) as u32;
+            let ticks = (at + session.input_lag()).saturating_sub(supported + 1) as u32;
             return match shown.filter(|_| ticks > 0) {
                 Some(_) if !is_exact => Err(NO_EDGE),
-                _ if ticks > 0 && at + bench.standing.lift >= landing => Err(TOO_SHALLOW),
-                shown => Ok((ticks, shown.unwrap_or(pawn))),
+                _ if ticks > 0 && at + session.standing.lift >= landing => Err(TOO_SHALLOW),
+                shown => Ok((ticks, shown.unwrap_or(probe))),
             };
         }
-        shown = Some(pawn);
+        shown = Some(probe);
     }
     Err(TOO_SHALLOW)
 }
@@ -126,48 +140,48 @@ struct Judge {
 }
 
 impl Judge {
-    fn new(bench: &Bench, direction: Buttons, air_jumps: Option<u32>) -> Judge {
+    fn new(session: &Session, direction: Buttons, air_jumps: Option<u32>) -> Judge {
         let air_onset = (air_jumps != Some(0))
-            .then(|| again(&Leap::new(&bench.home, Buttons::NONE, Until::Apex)?)?.onset())
+            .then(|| again(&Leap::new(&session.home, Buttons::NONE, Until::Apex)?)?.onset())
             .flatten()
-            .filter(|&onset| Some(onset) != bench.standing.onset());
+            .filter(|&onset| Some(onset) != session.standing.onset());
         Judge { direction, air_jumps, air_onset }
     }
 
     /// Checks that it knows a ground jump from `grounded`, which begins as `onset`.
-    fn against(self, grounded: &Pawn, onset: Option<Onset>) -> Result<Judge, Gap> {
+    fn against(self, grounded: &Probe, onset: Option<Onset>) -> Result<Judge, Gap> {
         let judge = Judge { air_onset: self.air_onset.filter(|&air| Some(air) != onset), ..self };
         let tells = (judge.air_jumps.is_some() || judge.air_onset.is_some()) && judge.press(grounded, usize::MAX).0;
         if tells { Ok(judge) } else { Err("a late ground jump can't be told from an air jump") }
     }
 
     /// Whether a press gives a ground jump within `ticks`, after which it could be a buffered one.
-    fn press<'a>(&self, from: &Pawn<'a>, ticks: usize) -> (bool, Pawn<'a>) {
+    fn press(&self, from: &Probe, ticks: usize) -> (bool, Probe) {
         let Some(mut leap) = Leap::new(from, self.direction, Until::Apex).filter(|leap| leap.lift <= ticks) else {
-            let mut pawn = from.clone();
-            pawn.hold(self.direction.and(from.senses.button), LOOK_BACK / 2);
-            return (false, pawn);
+            let mut probe = from.clone();
+            probe.hold(self.direction.and(from.subject.button), LOOK_BACK / 2);
+            return (false, probe);
         };
         if self.air_onset.is_some() && leap.onset().is_some() {
-            return (leap.onset() != self.air_onset, leap.pawn);
+            return (leap.onset() != self.air_onset, leap.probe);
         }
         // A ground jump leaves every air jump still to be made.
-        let Some(count) = self.air_jumps else { return (false, leap.pawn) };
+        let Some(count) = self.air_jumps else { return (false, leap.probe) };
         for _ in 0..count {
             match again(&leap) {
                 Some(next) => leap = next,
-                None => return (false, leap.pawn),
+                None => return (false, leap.probe),
             }
         }
-        (true, leap.pawn)
+        (true, leap.probe)
     }
 }
 
 /// An air jump as a leap starts to fall.
-fn again<'a>(leap: &Leap<'a>) -> Option<Leap<'a>> {
-    let mut pawn = leap.pawn.clone();
-    pawn.tick(Buttons::NONE);
-    let next = Leap::new(&pawn, Buttons::NONE, Until::Apex)?;
+fn again(leap: &Leap) -> Option<Leap> {
+    let mut probe = leap.probe.clone();
+    probe.tick(Buttons::NONE);
+    let next = Leap::new(&probe, Buttons::NONE, Until::Apex)?;
     // One that rises only after a long fall waited for the ground.
     (next.lift <= leap.lift + 3).then_some(next)
 }

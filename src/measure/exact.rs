@@ -1,27 +1,30 @@
 //! The exact model of a game's jump: find its variables, fit a rule, and test it on other input.
 
-pub(crate) mod air_jumps;
 mod learn;
-mod reading;
+pub(super) mod reading;
 mod scripts;
-pub(crate) mod take;
+pub(super) mod take;
 mod thresholds;
 
-pub(crate) use learn::{Learnt, learn};
-pub(crate) use take::{Rig, Script, Take};
+pub(super) use learn::{Learnt, learn};
 
-use super::trials::{LONGEST_HOLD, Player, Run, Stage};
+use super::air_jumps;
 use crate::fit::pixels;
 use crate::machine::Buttons;
 use crate::model::arcs::{Jumps, Trial};
 use crate::model::{self, Clock, Interval, Kind, Model, Recording, Source};
-use crate::observe::ram;
+use crate::observe::Metronome;
+use crate::observe::player::LONGEST_HOLD;
+use crate::observe::probe::Probe;
+use crate::observe::ram::{self, Axis};
+use take::{Script, Take};
 
 /// Poses explain a difference of up to this many pixels between the sprites' peak and RAM's.
 const POSE_SLACK: i32 = 8;
 
 pub(crate) struct Exact {
-    pub rig: Rig,
+    /// At the safe state, with the vertical variables.
+    pub home: Probe,
     /// The arcs by the position variable, which no pose disturbs. `None` if there is none.
     pub jumps: Option<Jumps>,
     /// The peak by the position variable, where that is too far from the sprites' to believe either.
@@ -30,41 +33,38 @@ pub(crate) struct Exact {
     pub model: Option<Model>,
 }
 
-pub(crate) fn measure(name: &str, stage: &Stage, player: &Player, jumps: &Jumps) -> Exact {
-    measure_with(ram::find(stage, player, jumps), name, stage, player, jumps)
+/// `seen` follows the sprites, which gave `jumps`.
+pub(crate) fn measure(name: &str, seen: &Probe, jumps: &Jumps) -> Exact {
+    let changes = |trial: &Trial| {
+        let steps = trial.arc.heights.windows(2).map(|pair| pair[0].zip(pair[1]).is_some_and(|(a, b)| a != b));
+        std::iter::once(false).chain(steps).take(trial.arc.landing()).collect()
+    };
+    let seen = on_clock(seen, Clock::find(&[jumps.highest(), jumps.lowest()].map(changes)));
+    measure_with(ram::find(&seen, Axis::Y), name, &seen, jumps)
 }
 
-pub(crate) fn measure_with(
-    variables: ram::Variables,
-    name: &str,
-    stage: &Stage,
-    player: &Player,
-    jumps: &Jumps,
-) -> Exact {
-    let mut rig = Rig {
-        run: Run::new(stage, player),
-        button: player.button,
-        also: Buttons::NONE,
-        variables,
-        clock: Clock::default(),
-    };
-    let mut held = rig.record(Script::hold(LONGEST_HOLD));
-    let peak = held.arc.as_ref().map_or(0, |arc| arc.peak());
-    let disputed_peak = ((peak - player.held.peak()).abs() > POSE_SLACK).then_some(peak);
-    if disputed_peak.is_some() {
-        rig.variables = ram::Variables::default();
-        held = rig.record(held.script);
-    }
-    rig.clock = find_clock(&held, &rig.record(Script::hold(jumps.trials()[jumps.trials().len() / 2].hold)));
+fn on_clock(home: &Probe, clock: Clock) -> Probe {
+    let metronome = Metronome::new(&home.console, clock, home.subject.button.and(Buttons::RIGHT));
+    home.knowing(|subject| subject.metronome = metronome)
+}
 
-    let holds = record_holds(&rig, jumps.longest().hold + 2);
+pub(crate) fn measure_with(found: Probe, name: &str, seen: &Probe, jumps: &Jumps) -> Exact {
+    let peak = take::record(&found, Script::hold(LONGEST_HOLD)).arc.map_or(0, |arc| arc.peak());
+    let disputed_peak = ((peak - seen.subject.held.peak()).abs() > POSE_SLACK).then_some(peak);
+    let unclocked = on_clock(if disputed_peak.is_some() { seen } else { &found }, Clock::default());
+    let [held, other] = [LONGEST_HOLD, jumps.trials()[jumps.trials().len() / 2].hold]
+        .map(|hold| take::record(&unclocked, Script::hold(hold)));
+    let home = on_clock(&unclocked, find_clock(&held, &other));
+
+    let holds = record_holds(&home, jumps.longest().hold + 2);
     let from_ram =
         holds.iter().filter_map(|take| Some(Trial { hold: take.script.presses[0].end, arc: take.arc.clone()? }));
-    let from_ram = Jumps::new(from_ram.collect()).filter(|_| rig.variables.position.is_some());
+    let from_ram = Jumps::new(from_ram.collect()).filter(|_| home.subject.has_y());
     let jumps = from_ram.as_ref().unwrap_or(jumps);
-    let air_jumps = air_jumps::find(&rig, jumps.highest().hold.max(jumps.highest().arc.plateau().0 / 2));
-    let model = fit(name, &rig, jumps, holds, air_jumps.as_ref());
-    Exact { jumps: from_ram, disputed_peak, air_jumps, model, rig }
+    let home = home.knowing(|subject| subject.hold = jumps.highest().hold);
+    let air_jumps = air_jumps::find(&home, jumps.highest().hold.max(jumps.highest().arc.plateau().0 / 2));
+    let model = fit(name, &home, jumps, holds, air_jumps.as_ref());
+    Exact { jumps: from_ram, disputed_peak, air_jumps, model, home }
 }
 
 fn find_clock(held: &Take, other: &Take) -> Clock {
@@ -82,35 +82,47 @@ fn find_clock(held: &Take, other: &Take) -> Clock {
 }
 
 /// A take for each hold up to `longest`, each a fork of one that keeps the button down.
-pub(crate) fn record_holds(rig: &Rig, longest: usize) -> Vec<Take> {
-    let mut trunk = rig.begin(0);
+pub(crate) fn record_holds(home: &Probe, longest: usize) -> Vec<Take> {
+    let mut trunk = take::begin(home, 0);
     let take = |hold: usize| {
-        trunk.step(true);
-        trunk.clone().finish(Script::hold(hold))
+        trunk.press(true);
+        take::finish(trunk.clone(), Script::hold(hold))
     };
     (1..=longest.min(LONGEST_HOLD)).map(take).collect()
 }
 
 /// Fits, and tests on input that the fit never saw. If the test shows something new, it joins the
 /// evidence for a second fit, which gets a new test.
-fn fit(name: &str, rig: &Rig, jumps: &Jumps, holds: Vec<Take>, air_jumps: Option<&air_jumps::Found>) -> Option<Model> {
-    let held = rig.record(Script::hold(LONGEST_HOLD));
-    let record = |scripts: Vec<Script>| -> Vec<Take> { scripts.into_iter().map(|script| rig.record(script)).collect() };
+fn fit(
+    name: &str,
+    home: &Probe,
+    jumps: &Jumps,
+    holds: Vec<Take>,
+    air_jumps: Option<&air_jumps::Found>,
+) -> Option<Model> {
+    let held = take::record(home, Script::hold(LONGEST_HOLD));
+    let record =
+        |scripts: Vec<Script>| -> Vec<Take> { scripts.into_iter().map(|script| take::record(home, script)).collect() };
     let (mut unseen, seen): (Vec<Take>, Vec<Take>) =
         holds.into_iter().partition(|take| scripts::is_held_out(take.script.presses[0].end, jumps));
     let mut evidence =
-        [vec![held.clone()], seen, record(scripts::second_presses(&held, 0)), record(scripts::meddlings(rig, &held))];
+        [vec![held.clone()], seen, record(scripts::second_presses(&held, 0)), record(scripts::meddlings(home, &held))];
     unseen.extend(record(scripts::tests(&held, 1)));
 
     let tested = |evidence: &[Vec<Take>; 4], tests: &[Take]| {
-        let model = fit_once(name, rig, evidence, air_jumps)?;
+        let model = fit_once(name, home, evidence, air_jumps)?;
         // The sub-pixel that another frame starts on is the jump's initial state, not part of its rule.
         let from_its_start = |take: &Take| {
             let start_fraction = take.fraction.filter(|_| take.script.delay > 0).unwrap_or(model.start_fraction);
             Model { start_fraction, ..model.clone() }.tally(&take.recording())
         };
         let model_match = model::share(tests.iter().filter(|take| take.arc.is_some()).map(from_its_start));
-        Some(Model { model_match, clock: rig.clock, variables: rig.variables.describe(), ..model })
+        Some(Model {
+            model_match,
+            clock: home.subject.metronome.clock,
+            variables: home.subject.y.describe(Axis::Y),
+            ..model
+        })
     };
     let first = tested(&evidence, &unseen)?;
     if first.model_match == Some(1.0) {
@@ -124,7 +136,12 @@ fn fit(name: &str, rig: &Rig, jumps: &Jumps, holds: Vec<Take>, air_jumps: Option
 }
 
 /// `evidence` is the held jump, other holds, second presses and meddled takes.
-fn fit_once(name: &str, rig: &Rig, evidence: &[Vec<Take>; 4], air_jumps: Option<&air_jumps::Found>) -> Option<Model> {
+fn fit_once(
+    name: &str,
+    home: &Probe,
+    evidence: &[Vec<Take>; 4],
+    air_jumps: Option<&air_jumps::Found>,
+) -> Option<Model> {
     let delay = reading::takeoff(evidence[0].first()?);
     let first_jump = |take: &Take| {
         let mut take = take.clone();
@@ -139,11 +156,11 @@ fn fit_once(name: &str, rig: &Rig, evidence: &[Vec<Take>; 4], air_jumps: Option<
     let takes = |groups: &[usize]| -> Vec<Take> {
         groups.iter().flat_map(|&group| &evidence[group]).filter(usable).map(first_jump).collect()
     };
-    let frames_per_second = rig.run.console.setup().region.frames_per_second();
+    let frames_per_second = home.console.hardware.frames_per_second;
 
     // A write to RAM may upset a game, and a second press may do something outside the vocabulary.
     let groups: [&[usize]; 4] = [&[0, 1, 2, 3], &[0, 1, 2], &[0, 1, 3], &[0, 1]];
-    let from_ram = groups.into_iter().find_map(|groups| learn(rig, &takes(groups))).map(|learnt| {
+    let from_ram = groups.into_iter().find_map(|groups| learn(home, &takes(groups))).map(|learnt| {
         let Learnt { rule, input_lag, start_fraction, intervals } = learnt;
         let in_file = |interval: Interval| Interval { constant: format!("jump.{}", interval.constant), ..interval };
         let intervals = intervals.into_iter().map(in_file).collect();
@@ -160,11 +177,11 @@ fn fit_once(name: &str, rig: &Rig, evidence: &[Vec<Take>; 4], air_jumps: Option<
         fit(&[0, 1]).map(|from_holds| fit(&[0, 1, 2]).unwrap_or(from_holds))
     };
     let model = match from_ram {
-        Some(model) if is_physics(&model) || rig.variables.speed.is_some() => model,
+        Some(model) if is_physics(&model) || home.subject.y.speed.is_some() => model,
         Some(table) => from_pixels().filter(is_physics).unwrap_or(table),
         None => from_pixels()?,
     };
-    Some(Model { air_jumps: air_jumps.and_then(|found| air_jumps::model(rig, found, &model)), ..model })
+    Some(Model { air_jumps: air_jumps.and_then(|found| air_jumps::model(home, found, &model)), ..model })
 }
 
 /// Some games end a fall a few pixels early, by snapping to the floor.

@@ -2,6 +2,7 @@
 
 use super::commonest;
 use crate::model::{Gait, Interval};
+use crate::support::phrases::{between, exactly};
 
 /// A pace that holds this many ticks is the top speed, and no step on the way to it.
 pub(super) const STEADY_TICKS: usize = 8;
@@ -40,19 +41,45 @@ impl Stride {
         rate.value >= self.top_speed.value
     }
 
-    pub(super) fn gait(&self) -> Gait {
+    /// Adds the ranges of its rates, under its name in the model.
+    pub(super) fn gait(&self, name: &str, intervals: &mut Vec<Interval>) -> Gait {
         /// More than any turn needs, in pixels a tick².
         const AT_ONCE: f64 = 32.0;
+        intervals.extend(self.intervals(&format!("mechanics.{name}")));
         let rate = |rate: Estimate| if self.is_instant(rate) && rate.range.is_none() { AT_ONCE } else { rate.value };
         Gait { top_speed: self.top_speed.value, acceleration: rate(self.acceleration), braking: rate(self.braking) }
     }
 
-    pub(super) fn intervals(&self, path: &str) -> Vec<Interval> {
+    fn intervals(&self, path: &str) -> Vec<Interval> {
         let named = [("top_speed", self.top_speed), ("acceleration", self.acceleration), ("braking", self.braking)];
         let interval = |(name, estimate): (&str, Estimate)| {
             estimate.range.map(|(low, high)| Interval { constant: format!("{path}.{name}"), low, high })
         };
         named.into_iter().filter_map(interval).collect()
+    }
+}
+
+impl Estimate {
+    fn in_words(self) -> String {
+        match self.range {
+            None => exactly(self.value),
+            Some(range) => format!("about {} (could be {})", (self.value * 1e4).round() / 1e4, between(range)),
+        }
+    }
+}
+
+impl Stride {
+    pub(super) fn in_words(&self) -> String {
+        let rate = |rate: Estimate, at_once: &str, verb: &str| match self.is_instant(rate) && rate.range.is_none() {
+            true => format!("{at_once} at once"),
+            false => format!("{verb} {} a tick", rate.in_words()),
+        };
+        format!(
+            "reaches {} px a tick; it {} and, with the pad released, {}",
+            self.top_speed.in_words(),
+            rate(self.acceleration, "starts", "gains"),
+            rate(self.braking, "stops", "loses")
+        )
     }
 }
 

@@ -1,11 +1,11 @@
 //! Jumps with a run-up, from wherever there is room for one.
 
 use super::ground::Going;
-use super::{Bench, Gap};
+use super::{Findings, Gap, Move, Path, Session};
 use crate::explore::leap::{Leap, Until};
 use crate::explore::terrain::Terrain;
 use crate::machine::Buttons;
-use crate::observe::probe::{HEADINGS, Heading, Pawn};
+use crate::observe::probe::{HEADINGS, Heading, Probe};
 
 /// Ticks at the top speed before the press, for a game that counts them.
 const SETTLING: usize = 2;
@@ -13,6 +13,24 @@ const SETTLING: usize = 2;
 const CLEAR_JUMPS: usize = 3;
 /// Run-ups tried for each of `Effort::tries`.
 const RUN_UPS: usize = 12;
+
+pub(super) const MOVE: Move = Move { topic: "the running jump", measure };
+
+fn measure(session: &Session, findings: &mut Findings) -> Result<String, Gap> {
+    findings.paths.push(("standing", Flown::of(&session.standing, 0.0).path));
+    let walking = at_top_speed(session, session.terrain(), session.walk()?, "walking-jump");
+    findings.paths.extend(walking.iter().map(|jump| ("walking", jump.path.clone())));
+    let (fastest, walked) = match session.run()? {
+        Some(run) => {
+            let jump = at_top_speed(session, session.terrain(), run, "running-jump")?;
+            findings.paths.push(("running", jump.path.clone()));
+            (jump, walking.map(|jump| format!("A walking jump {}. ", jump.in_words())).unwrap_or_default())
+        }
+        None => (walking?, String::new()),
+    };
+    findings.cell("running_max_height", fastest.height);
+    Ok(format!("{walked}A jump at the top speed {}.", fastest.in_words()))
+}
 
 /// A jump as it was flown, in pixels from the press.
 #[derive(Debug, Clone, PartialEq)]
@@ -22,11 +40,15 @@ pub(crate) struct Flown {
     pub height: i32,
     /// To where it is back at its first height. `None` if something was in the way.
     pub distance: Option<f64>,
-    /// Frame, distance and height after each tick. Frame 0 is that of the press.
-    pub path: Vec<(u32, f64, i32)>,
+    pub path: Path,
 }
 
 impl Flown {
+    pub(super) fn in_words(&self) -> String {
+        let distance = self.distance.filter(|_| self.pace > 0.0).map(|distance| format!(" and {distance:.0} px long"));
+        format!("is {} px high{}", self.height, distance.unwrap_or_default())
+    }
+
     pub(super) fn of(leap: &Leap, pace: f64) -> Flown {
         let (log, back_down) = (leap.log(), leap.back_down());
         let point = |tick: usize| {
@@ -48,31 +70,31 @@ fn is_clear(leap: &Leap) -> bool {
     start < gains.len() / 2 && gains[start..].iter().all(|&gain| gain >= 0.75)
 }
 
-/// A pawn about to press, what else it holds, and the jump that follows.
-pub(super) struct RunUp<'a> {
-    pub pawn: Pawn<'a>,
+/// A probe about to press, what else it holds, and the jump that follows.
+pub(super) struct RunUp {
+    pub probe: Probe,
     pub also: Buttons,
-    pub leap: Leap<'a>,
+    pub leap: Leap,
 }
 
-pub(super) fn at_top_speed(bench: &Bench, terrain: &Terrain, going: &Going, movie: &str) -> Result<Flown, Gap> {
-    bench.has_frames()?;
-    let best = best_after(bench, terrain, going, (going.steady + SETTLING).min(going.walk.free));
+fn at_top_speed(session: &Session, terrain: &Terrain, going: &Going, movie: &str) -> Result<Flown, Gap> {
+    session.has_frames()?;
+    let best = best_after(session, terrain, going, (going.steady + SETTLING).min(going.walk.free));
     let leap = best.ok_or("no run-up was found with clear air at its end")?.leap;
-    bench.film(movie, &leap.pawn);
+    session.film(movie, &leap.probe);
     Ok(Flown::of(&leap, going.stride.top_speed.value))
 }
 
 /// The freest jump that follows `ticks` of that gait.
-pub(super) fn best_after<'a>(bench: &Bench, terrain: &Terrain<'a>, going: &Going, ticks: usize) -> Option<RunUp<'a>> {
-    let starts = terrain.places.iter().flat_map(|place| HEADINGS.map(|heading| (&place.pawn, heading)));
-    let standing = &bench.standing;
+pub(super) fn best_after(session: &Session, terrain: &Terrain, going: &Going, ticks: usize) -> Option<RunUp> {
+    let starts = terrain.places.iter().flat_map(|place| HEADINGS.map(|heading| (&place.probe, heading)));
+    let standing = &session.standing;
     let mut found: Vec<RunUp> = Vec::new();
-    for (from, heading) in starts.take(RUN_UPS * bench.effort.tries) {
+    for (from, heading) in starts.take(RUN_UPS * session.effort.tries) {
         let unhindered = |run_up: &RunUp| standing.stops_abruptly() || !run_up.leap.stops_abruptly();
         found.extend(run_up(from, heading, going, ticks).filter(unhindered));
         let full = found.iter().filter(|run_up| is_clear(&run_up.leap) && run_up.leap.peak() >= standing.peak() - 1);
-        if full.count() >= CLEAR_JUMPS.min(bench.effort.tries) || bench.has_frames().is_err() {
+        if full.count() >= CLEAR_JUMPS.min(session.effort.tries) || session.has_frames().is_err() {
             break;
         }
     }
@@ -88,24 +110,24 @@ pub(super) fn best_after<'a>(bench: &Bench, terrain: &Terrain<'a>, going: &Going
     found.into_iter().rev().max_by_key(|run_up| (is_clear(&run_up.leap), run_up.leap.peak()))
 }
 
-fn run_up<'a>(from: &Pawn<'a>, heading: Heading, going: &Going, ticks: usize) -> Option<RunUp<'a>> {
+fn run_up(from: &Probe, heading: Heading, going: &Going, ticks: usize) -> Option<RunUp> {
     /// How far a run-up may stray from the measured one, as a share and in pixels: left and right often round differently.
     const SLACK: (f64, f64) = (0.05, 2.0);
-    let (mut pawn, also) = (from.mark(), heading.button().and(going.button));
+    let (mut probe, also) = (from.mark(), heading.button().and(going.button));
     for tick in 1..=ticks {
-        let (now, expected) = (pawn.tick(also), going.walk.gain(tick));
+        let (now, expected) = (probe.tick(also), going.walk.gain(tick));
         let strays = (heading.sign() * (now.x - from.now().x) - expected).abs() > expected * SLACK.0 + SLACK.1;
         let stopped = now.pace == 0.0
             && going.walk.log()[tick].pace.abs() >= 1.0
             && going.walk.log()[tick - 1].pace.abs() >= 1.0
             && tick == ticks;
-        if pawn.lost || strays || stopped || (now.y - from.now().y).abs() > pawn.senses.y_slack() {
+        if probe.lost || strays || stopped || (now.y - from.now().y).abs() > probe.subject.y_slack() {
             return None;
         }
     }
-    let leap = Leap::new(&pawn, also, Until::Landing)?;
+    let leap = Leap::new(&probe, also, Until::Landing)?;
     // A player who was already falling made an air jump, or a buffered one.
-    let grounded = pawn.now().climb >= from.log[0].climb.map(|climb| climb.min(0.0))
-        && leap.lift <= 2 + pawn.senses.player.held.takeoff + 2;
-    (grounded && leap.apex < leap.pawn.ticks()).then_some(RunUp { pawn, also, leap })
+    let grounded = probe.now().climb >= from.log[0].climb.map(|climb| climb.min(0.0))
+        && leap.lift <= 2 + probe.subject.held.takeoff + 2;
+    (grounded && leap.apex < leap.probe.ticks()).then_some(RunUp { probe, also, leap })
 }

@@ -1,10 +1,13 @@
 //! The rule of a jump that starts from a run-up or a crouch.
 
-use super::Bench;
-use super::exact::{self, Rig, Script, Take};
+use super::Session;
+use super::exact::{
+    self,
+    take::{self, Script, Take},
+};
 use super::running::RunUp;
-use super::trials::LONGEST_HOLD;
 use crate::model::{self, Clock, Interval, Model, Rule};
+use crate::observe::player::LONGEST_HOLD;
 
 /// A moving jump may clip a step or an enemy on a few frames, which no rule predicts.
 const TRUSTED_MATCH: f64 = 0.98;
@@ -12,21 +15,20 @@ const TRUSTED_MATCH: f64 = 0.98;
 const HELD_OUT: usize = 4;
 
 /// The standing rule at another speed if that predicts the jumps, and otherwise a rule learnt afresh.
-pub(super) fn fit(bench: &Bench, run_up: &RunUp) -> Option<(Rule, Vec<Interval>)> {
-    let (standing, senses) = (bench.exact.model.as_ref()?, run_up.pawn.senses);
-    bench.has_frames().ok().filter(|()| senses.has_y())?;
-    let clock = senses.metronome.clock_at(&run_up.pawn.console);
-    let mut rig = Rig { also: run_up.also, clock, ..senses.rig.clone() };
-    rig.run.console = run_up.pawn.console.clone();
+pub(super) fn fit(session: &Session, run_up: &RunUp) -> Option<(Rule, Vec<Interval>)> {
+    let (standing, subject) = (session.exact.model.as_ref()?, &run_up.probe.subject);
+    session.has_frames().ok().filter(|()| subject.has_y())?;
+    let home = &mut run_up.probe.vertical();
+    home.also = run_up.also;
 
     let log = run_up.leap.log();
     let (takeoff, apex) = (log[run_up.leap.lift].age - log[0].age, log[run_up.leap.apex].age - log[0].age);
-    let mut takes = vec![rig.record(Script::hold(LONGEST_HOLD))];
+    let mut takes = vec![take::record(home, Script::hold(LONGEST_HOLD))];
     let landing = takes[0].arc.as_ref()?.landing();
-    takes.extend(exact::record_holds(&rig, apex + 2));
-    if bench.exact.air_jumps.as_ref().is_some_and(|found| found.count == Some(0)) {
+    takes.extend(exact::record_holds(home, apex + 2));
+    if session.exact.air_jumps.as_ref().is_some_and(|found| found.count == Some(0)) {
         let again = |release: usize| Script::presses([0..release, release + 3..landing.max(release + 5)]);
-        takes.extend([takeoff + 1, takeoff.midpoint(apex), apex].map(|release| rig.record(again(release))));
+        takes.extend([takeoff + 1, takeoff.midpoint(apex), apex].map(|release| take::record(home, again(release))));
     }
     takes.retain(|take| take.arc.is_some());
 
@@ -38,7 +40,7 @@ pub(super) fn fit(bench: &Bench, run_up: &RunUp) -> Option<(Rule, Vec<Interval>)
         };
         model::share(takes.iter().map(tally)).unwrap_or(0.0)
     };
-    if let Some((onset, usual)) = run_up.leap.onset().zip(bench.standing.onset()) {
+    if let Some((onset, usual)) = run_up.leap.onset().zip(session.standing.onset()) {
         let faster = Rule { takeoff_speed: standing.jump.takeoff_speed + onset[0] - usual[0], ..standing.jump.clone() };
         // A lower jump may meet what the highest cleared, whereas a wrong rule misses nearly every jump.
         let is_exact = |take: &&Take| matches(&faster, std::slice::from_ref(take)) == 1.0;
@@ -49,6 +51,6 @@ pub(super) fn fit(bench: &Bench, run_up: &RunUp) -> Option<(Rule, Vec<Interval>)
     }
     let is_test = |take: &Take| matches!(&take.script.presses[..], [press] if press.end % HELD_OUT == 0 && press.end != LONGEST_HOLD);
     let (tests, evidence): (Vec<Take>, Vec<Take>) = takes.into_iter().partition(is_test);
-    let learnt = exact::learn(&rig, &evidence)?;
+    let learnt = exact::learn(home, &evidence)?;
     (matches(&learnt.rule, &tests) >= TRUSTED_MATCH).then_some((learnt.rule, learnt.intervals))
 }

@@ -2,12 +2,14 @@
 
 use super::ground::{Going, spare_button};
 use super::running::{self, Flown, RunUp};
-use super::{Bench, Gap, tier_rule};
+use super::{Findings, Gap, Move, Session, tier_rule};
 use crate::explore::leap::{Leap, Onset, Until};
 use crate::explore::terrain::Terrain;
 use crate::machine::Buttons;
-use crate::model::{Interval, Rule, When};
-use crate::observe::probe::Pawn;
+use crate::model::{Class, Interval, Kind, Rule, Tier, When};
+use crate::observe::probe::Probe;
+use crate::observe::ram::Axis;
+use crate::support::phrases::{between, count, exactly};
 
 /// Where the take-off changes with every pace, this many stand for the rest.
 const MOST_TIERS: usize = 7;
@@ -18,7 +20,63 @@ const RUN_BUTTON_LEAD: usize = 4;
 /// Peaks that differ by less are one jump, from different fractions of a pixel.
 const OTHER_PEAK: i32 = 3;
 
-pub(crate) struct Takeoff {
+pub(super) const MOVE: Move = Move { topic: "what picks the take-off", measure };
+
+fn measure(session: &Session, findings: &mut Findings) -> Result<String, Gap> {
+    let by_state = by_state(session);
+    let run = session.run().ok().flatten().filter(|_| by_state.iter().all(|takeoff| takeoff.when != When::Running));
+    let by_pace = session.walk().and_then(|walk| by_pace(session, session.terrain(), walk, run));
+    let (class, sentence) = match &by_pace {
+        _ if !by_state.is_empty() => (Class::ByState, "The player's state picks the take-off."),
+        Ok(takeoffs) if !takeoffs.is_empty() => (Class::FromTheRun, "The run picks the take-off."),
+        _ if session.exact.model.as_ref().is_some_and(|model| model.jump.kind() == Kind::Table) => {
+            (Class::Table, "Every jump follows the table.")
+        }
+        Ok(_) => (Class::OneSpeed, "Every jump takes off at one speed."),
+        Err(gap) => return Err(gap),
+    };
+    findings.mechanics.class = Some(class);
+    let mut sentence = sentence.to_owned();
+    for takeoff in by_pace.into_iter().flatten().chain(by_state) {
+        sentence += &in_words(&takeoff);
+        let Some((jump, intervals)) = takeoff.rule else { continue };
+        let path = format!("mechanics.tiers.{}", findings.mechanics.tiers.len());
+        let within =
+            |interval: Interval| Interval { constant: format!("{path}.jump.{}", interval.constant), ..interval };
+        findings.intervals.extend(intervals.into_iter().map(within));
+        let threshold = |(low, high)| Interval { constant: format!("{path}.when.moving"), low, high };
+        findings.intervals.extend(takeoff.threshold_range.map(threshold));
+        findings.mechanics.tiers.push(Tier { when: takeoff.when, jump });
+    }
+    Ok(sentence)
+}
+
+fn in_words(takeoff: &Takeoff) -> String {
+    let when = match (takeoff.when, takeoff.threshold_range) {
+        (When::Moving(pace), None) => format!("From a speed of {}", exactly(pace)),
+        (When::Moving(_), Some(range)) => format!("From a speed somewhere in {}", between(range)),
+        (When::Running, _) => "With the run button down".into(),
+        (When::Charged(ticks), _) => format!("After {} of crouching", count(ticks, "tick")),
+    };
+    let rule =
+        takeoff.rule.as_ref().map_or("it takes off otherwise, by a rule that wasn't found".into(), |(rule, _)| {
+            let constants = [
+                ("the take-off speed", rule.launch_speed()),
+                ("rising gravity", rule.rise_gravity()),
+                ("falling gravity", rule.fall_gravity()),
+            ];
+            let named =
+                constants.into_iter().filter_map(|(name, value)| Some(format!("{name} is {}", exactly(value?))));
+            named.reduce(|a, b| format!("{a}, {b}")).unwrap_or("it follows another table".into())
+        });
+    let jump = takeoff.flown.as_ref().map(|jump| match jump.pace > 0.0 {
+        true => format!("; at a speed of {:.2} the jump {}", jump.pace, jump.in_words()),
+        false => format!("; the jump {}", jump.in_words()),
+    });
+    format!(" {when}, {rule}{}.", jump.unwrap_or_default())
+}
+
+struct Takeoff {
     pub when: When,
     /// The paces between which `When::Moving`'s threshold lies, where it isn't pinned.
     pub threshold_range: Option<(f64, f64)>,
@@ -27,49 +85,49 @@ pub(crate) struct Takeoff {
     pub flown: Option<Flown>,
 }
 
-fn flown(bench: &Bench, run_up: &RunUp, movie: &str) -> Flown {
-    bench.film(movie, &run_up.leap.pawn);
+fn flown(session: &Session, run_up: &RunUp, movie: &str) -> Flown {
+    session.film(movie, &run_up.leap.probe);
     Flown::of(&run_up.leap, run_up.leap.log()[1].pace.abs())
 }
 
-fn takeoff(bench: &Bench, when: When, run_up: RunUp, movie: &str) -> Takeoff {
+fn takeoff(session: &Session, when: When, run_up: RunUp, movie: &str) -> Takeoff {
     Takeoff {
         when,
         threshold_range: None,
-        rule: tier_rule::fit(bench, &run_up),
-        flown: Some(flown(bench, &run_up, movie)),
+        rule: tier_rule::fit(session, &run_up),
+        flown: Some(flown(session, &run_up, movie)),
     }
 }
 
 /// Whether a leap took off otherwise than the standing jump.
-fn differs(bench: &Bench, leap: &Leap) -> bool {
-    match leap.onset().zip(bench.standing.onset()) {
+fn differs(session: &Session, leap: &Leap) -> bool {
+    match leap.onset().zip(session.standing.onset()) {
         Some((onset, standing)) => onset != standing,
-        None => leap.peak() - bench.standing.peak() >= OTHER_PEAK,
+        None => leap.peak() - session.standing.peak() >= OTHER_PEAK,
     }
 }
 
-pub(super) fn by_state<'a>(bench: &Bench<'a>) -> Vec<Takeoff> {
+fn by_state(session: &Session) -> Vec<Takeoff> {
     // A standing jump after `ticks` of `before`, if it is another jump than the one after as long a wait.
     let after = |before: Buttons, ticks: usize, also: Buttons| {
         let jump = |before: Buttons, also: Buttons| {
-            let mut pawn = bench.home.clone();
-            pawn.hold(before, ticks);
+            let mut probe = session.home.clone();
+            probe.hold(before, ticks);
             // Down may drop through a floor or climb, and the other button may be a second jump button.
-            let stayed = pawn.log.iter().all(|sample| sample.y.abs() <= 8.0) && !pawn.lost;
-            let leap = Leap::new(&pawn, also, Until::Landing).filter(|_| stayed)?;
-            Some(RunUp { pawn, also, leap })
+            let stayed = probe.log.iter().all(|sample| sample.y.abs() <= 8.0) && !probe.lost;
+            let leap = Leap::new(&probe, also, Until::Landing).filter(|_| stayed)?;
+            Some(RunUp { probe, also, leap })
         };
-        let is_higher = |run_up: &RunUp| differs(bench, &run_up.leap) && run_up.leap.peak() > bench.standing.peak();
+        let is_higher = |run_up: &RunUp| differs(session, &run_up.leap) && run_up.leap.peak() > session.standing.peak();
         let other = jump(before, also).filter(is_higher)?;
-        jump(Buttons::NONE, Buttons::NONE).filter(|control| !differs(bench, &control.leap)).map(|_| other)
+        jump(Buttons::NONE, Buttons::NONE).filter(|control| !differs(session, &control.leap)).map(|_| other)
     };
-    let running = spare_button(bench).and_then(|button| after(button, RUN_BUTTON_LEAD, button));
-    let mut takeoffs = Vec::from_iter(running.map(|run_up| takeoff(bench, When::Running, run_up, "run-button-jump")));
+    let running = spare_button(session).and_then(|button| after(button, RUN_BUTTON_LEAD, button));
+    let mut takeoffs = Vec::from_iter(running.map(|run_up| takeoff(session, When::Running, run_up, "run-button-jump")));
 
     let mut crouches = [Buttons::NONE, Buttons::DOWN].into_iter().flat_map(|also| CROUCHES.map(|ticks| (ticks, also)));
     let charged = crouches.find_map(|(ticks, also)| {
-        Some((ticks, bench.has_frames().ok().and_then(|()| after(Buttons::DOWN, ticks, also))?))
+        Some((ticks, session.has_frames().ok().and_then(|()| after(Buttons::DOWN, ticks, also))?))
     });
     if let Some((mut enough, mut run_up)) = charged {
         let mut too_few = 0;
@@ -80,14 +138,14 @@ pub(super) fn by_state<'a>(bench: &Bench<'a>) -> Vec<Takeoff> {
                 None => too_few = ticks,
             }
         }
-        takeoffs.push(takeoff(bench, When::Charged(enough as u32), run_up, "charged-jump"));
+        takeoffs.push(takeoff(session, When::Charged(enough as u32), run_up, "charged-jump"));
     }
     takeoffs
 }
 
 /// A press after some ticks of a gait.
 struct Press<'a> {
-    going: &'a Going<'a>,
+    going: &'a Going,
     ticks: usize,
     /// The pace before the tick of the press, and after it.
     paces: (f64, f64),
@@ -95,15 +153,15 @@ struct Press<'a> {
 }
 
 /// Presses on each tick of a run-up, and finds the paces at which the take-off changes.
-pub(super) fn by_pace<'a>(
-    bench: &Bench<'a>,
-    terrain: &Terrain<'a>,
-    walk: &'a Going<'a>,
-    run: Option<&'a Going<'a>>,
+fn by_pace<'a>(
+    session: &Session,
+    terrain: &Terrain,
+    walk: &'a Going,
+    run: Option<&'a Going>,
 ) -> Result<Vec<Takeoff>, Gap> {
-    bench.has_frames()?;
-    let (Some(standing), true) = (bench.standing.onset(), bench.home.senses.has_fine_pace()) else {
-        return by_height(bench, terrain, [Some(walk), run]);
+    session.has_frames()?;
+    let (Some(standing), true) = (session.standing.onset(), session.home.subject.has_fine_pace()) else {
+        return by_height(session, terrain, [Some(walk), run]);
     };
     let mut presses = presses_along(walk);
     let walking = walk.stride.top_speed.value;
@@ -122,20 +180,20 @@ pub(super) fn by_pace<'a>(
         let (first, last) = (&tier[0], &tier[tier.len() - 1]);
         if first.onset != standing {
             let range = (slower, first.paces.1.max(first.paces.0));
-            let pinned = threshold(bench, first, range.0).filter(|_| stride == 1);
+            let pinned = threshold(session, first, range.0).filter(|_| stride == 1);
             // Another pace within the tier takes off from elsewhere, which may have more room.
             let at = |press: &Press<'a>| {
-                let run_up = running::best_after(bench, terrain, press.going, press.ticks)?;
+                let run_up = running::best_after(session, terrain, press.going, press.ticks)?;
                 Some(run_up).filter(|run_up| run_up.leap.onset() == Some(first.onset))
             };
             let (mut run_up, mut rule) = (None, None);
             for press in [&tier[tier.len() / 2], last, first] {
                 if let Some(next) = rule.is_none().then(|| at(press)).flatten() {
-                    (rule, run_up) = (tier_rule::fit(bench, &next), Some(next));
+                    (rule, run_up) = (tier_rule::fit(session, &next), Some(next));
                 }
             }
             let (when, movie) = (When::Moving(pinned.unwrap_or(range.1)), format!("tier-{}", takeoffs.len() + 1));
-            let flown = run_up.map(|run_up| flown(bench, &run_up, &movie));
+            let flown = run_up.map(|run_up| flown(session, &run_up, &movie));
             takeoffs.push(Takeoff { when, threshold_range: pinned.is_none().then_some(range), rule, flown });
         }
         slower = last.paces.0.min(last.paces.1);
@@ -143,13 +201,13 @@ pub(super) fn by_pace<'a>(
     Ok(takeoffs)
 }
 
-fn presses_along<'a>(going: &'a Going<'a>) -> Vec<Press<'a>> {
-    let (walk, mut pawn) = (&going.walk, going.walk.from.clone());
+fn presses_along<'a>(going: &'a Going) -> Vec<Press<'a>> {
+    let (walk, mut probe) = (&going.walk, going.walk.from.clone());
     let buttons = walk.heading.button().and(going.button);
     let press = |ticks: usize| {
-        let onset = Leap::new(&pawn, buttons, Until::Onset).and_then(|leap| leap.onset());
-        let before = pawn.now().pace.abs();
-        Some(Press { going, ticks, paces: (before, pawn.tick(buttons).pace.abs()), onset: onset? })
+        let onset = Leap::new(&probe, buttons, Until::Onset).and_then(|leap| leap.onset());
+        let before = probe.now().pace.abs();
+        Some(Press { going, ticks, paces: (before, probe.tick(buttons).pace.abs()), onset: onset? })
     };
     (0..(going.steady + 3).min(walk.free)).filter_map(press).collect()
 }
@@ -158,15 +216,15 @@ fn presses_along<'a>(going: &'a Going<'a>) -> Vec<Press<'a>> {
 ///
 /// A game may steer before it looks at the pace, or after. With the direction held and then released,
 /// either the pace written is the same both times, or the pace that the tick makes of it.
-fn threshold(bench: &Bench, press: &Press, slower: f64) -> Option<f64> {
-    let (going, grain) = (press.going, bench.home.senses.x_speed.as_ref()?.grain());
+fn threshold(session: &Session, press: &Press, slower: f64) -> Option<f64> {
+    let (going, grain) = (press.going, session.home.subject.x.speed.as_ref()?.grain());
     let (heading, mut moving) = (going.walk.heading, going.walk.from.clone());
     moving.hold(heading.button().and(going.button), press.ticks);
     let least = |also: Buttons| {
         let gives = |units: i32| {
-            let mut pawn: Pawn = moving.clone();
-            pawn.set_pace(heading.sign() * f64::from(units) * grain)?;
-            let leap = Leap::new(&pawn, also, Until::Onset)?;
+            let mut probe: Probe = moving.clone();
+            probe.set_speed(Axis::X, heading.sign() * f64::from(units) * grain)?;
+            let leap = Leap::new(&probe, also, Until::Onset)?;
             (leap.onset() == Some(press.onset)).then(|| leap.log()[1].pace.abs())
         };
         let margin = going.stride.acceleration.value + going.stride.braking.value;
@@ -189,15 +247,15 @@ fn threshold(bench: &Bench, press: &Press, slower: f64) -> Option<f64> {
 }
 
 /// Where only whole pixels show, by the jump at each top speed.
-fn by_height(bench: &Bench, terrain: &Terrain, goings: [Option<&Going>; 2]) -> Result<Vec<Takeoff>, Gap> {
-    let (mut takeoffs, mut slower, mut peak) = (Vec::new(), 0.0, bench.standing.peak());
+fn by_height(session: &Session, terrain: &Terrain, goings: [Option<&Going>; 2]) -> Result<Vec<Takeoff>, Gap> {
+    let (mut takeoffs, mut slower, mut peak) = (Vec::new(), 0.0, session.standing.peak());
     for going in goings.into_iter().flatten() {
-        let run_up = running::best_after(bench, terrain, going, (going.steady + 2).min(going.walk.free));
+        let run_up = running::best_after(session, terrain, going, (going.steady + 2).min(going.walk.free));
         let (run_up, pace) =
             (run_up.ok_or("no run-up was found with clear air at its end")?, going.stride.top_speed.value);
         if (run_up.leap.peak() - peak).abs() >= OTHER_PEAK {
             peak = run_up.leap.peak();
-            let found = takeoff(bench, When::Moving(pace), run_up, &format!("tier-{}", takeoffs.len() + 1));
+            let found = takeoff(session, When::Moving(pace), run_up, &format!("tier-{}", takeoffs.len() + 1));
             takeoffs.push(Takeoff { threshold_range: Some((slower, pace)), ..found });
         }
         slower = pace;

@@ -23,6 +23,9 @@ const GROUND_SLACK: i32 = 2;
 /// frame keeps an apex within two pixel rows for 23 frames.
 const REST_FRAMES: usize = 24;
 
+/// Where the ground could be at any height, a fall that gains no pixel in this long has met it.
+const STOPPED_FRAMES: usize = 4;
+
 /// Peaks that differ by less are one jump, seen through different rounding.
 const CONTROL_PIXELS: i32 = 2;
 
@@ -38,6 +41,14 @@ pub(crate) struct JumpArc {
     pub takeoff: usize,
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Ground {
+    /// The heights begin on the ground, which is at 0 throughout.
+    Level,
+    /// They may begin in a fall, and end below where they began.
+    Any,
+}
+
 /// What a series of heights has shown so far.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) enum Flight {
@@ -48,27 +59,37 @@ pub(crate) enum Flight {
 }
 
 impl Flight {
-    /// Reads the first jump. More heights never change a landing once it is found.
+    /// Reads the first jump from level ground. More heights never change a landing once it is found.
     pub(crate) fn read(heights: &[Option<i32>], hold: usize) -> Flight {
+        Flight::over(Ground::Level, heights, hold)
+    }
+
+    /// The button is up from frame `hold` on.
+    pub(crate) fn over(terrain: Ground, heights: &[Option<i32>], hold: usize) -> Flight {
         let seen: Vec<(usize, i32)> =
             heights.iter().enumerate().filter_map(|(frame, h)| Some((frame, (*h)?))).collect();
-        let Some(risen) = seen.iter().position(|&(_, height)| height >= MIN_RISE) else { return Flight::Grounded };
-        let first = seen[..risen].iter().rposition(|&(_, height)| height <= 0).map_or(0, |at| at + 1);
+        let (is_level, mut base) = (terrain == Ground::Level, 0);
+        let has_risen = |&(_, height): &(usize, i32)| {
+            base = if is_level { 0 } else { height.min(base) };
+            height - base >= MIN_RISE
+        };
+        let Some(risen) = seen.iter().position(has_risen) else { return Flight::Grounded };
+        let first = seen[..risen].iter().rposition(|&(_, height)| height <= base).map_or(0, |at| at + 1);
         let takeoff = seen[first].0;
         let landed = |frame: usize, level: i32| {
             let mut heights = heights[..frame].to_vec();
             heights[..takeoff].fill(Some(0));
-            heights.push(Some(if level <= GROUND_SLACK { 0 } else { level }));
+            heights.push(Some(if is_level && level <= GROUND_SLACK { 0 } else { level }));
             Flight::Landed(JumpArc { heights, takeoff })
         };
         let (mut peak, mut low) = (risen, risen);
         for (at, &(frame, height)) in seen.iter().enumerate().skip(risen) {
             let lowest = seen[low].1;
-            if height <= 0 {
+            if is_level && height <= 0 {
                 return landed(frame, 0);
             } else if seen[peak].1 - lowest >= MIN_RISE && height - lowest >= MIN_RISE {
                 // A held button jumped again, perhaps with no frame drawn on the ground between.
-                let reaches_ground = lowest <= seen[low - 1].1 - lowest + 1 && seen[low + 1].1 > lowest;
+                let reaches_ground = is_level && lowest <= seen[low - 1].1 - lowest + 1 && seen[low + 1].1 > lowest;
                 return if reaches_ground { landed(seen[low + 1].0, 0) } else { landed(seen[low].0, lowest) };
             } else if height > seen[peak].1 {
                 (peak, low) = (at, at);
@@ -76,7 +97,8 @@ impl Flight {
                 low = at;
             }
             let resting = seen[..=at].iter().rev().take_while(|&&(when, h)| when >= hold && (h - height).abs() <= 1);
-            if resting.last().is_some_and(|&(since, _)| frame - since >= REST_FRAMES) {
+            let fall_stopped = !is_level && seen[peak].1 - height >= MIN_RISE && frame - seen[low].0 >= STOPPED_FRAMES;
+            if fall_stopped || resting.last().is_some_and(|&(since, _)| frame - since >= REST_FRAMES) {
                 return landed(seen[low].0, seen[low].1);
             }
         }
@@ -95,7 +117,27 @@ impl Flight {
     }
 }
 
+/// The upward steps among these heights, leaving out frames with none, which may be skipped ones.
+pub(crate) fn rising_steps(rise: &[Option<i32>]) -> Vec<i32> {
+    rise.windows(2).filter_map(|pair| Some(pair[1]? - pair[0]?)).filter(|&step| step > 0).collect()
+}
+
+/// A free rise slows to a stop, so its last full steps are short beside its longest. The heights end at the peak.
+pub(crate) fn stops_abruptly(rise: &[Option<i32>]) -> bool {
+    let steps = rising_steps(rise);
+    let longest = steps.iter().copied().max().unwrap_or(0);
+    match steps.as_slice() {
+        [.., a, b, _] => a + b >= 4 && a + b > longest,
+        _ => true,
+    }
+}
+
 impl JumpArc {
+    /// The heights up to the peak.
+    pub(crate) fn rise(&self) -> &[Option<i32>] {
+        &self.heights[..=self.plateau().0]
+    }
+
     pub(crate) fn landing(&self) -> usize {
         self.heights.len() - 1
     }
@@ -205,6 +247,19 @@ mod tests {
         let heights = [[8, 14, 18, 16].as_slice(), &[12; 40]].concat();
         assert_eq!(summary(&read(&heights, 2)), (0, 18, 4, 12));
         assert_eq!(read(&heights, 40), Flight::Airborne(0));
+    }
+
+    #[test]
+    fn over_any_terrain_a_jump_may_begin_in_a_fall_and_land_below_its_start() {
+        let heights = [-1, -3, -6, -2, 1, 2, 1, -2, -7, -13, -16, -16, -16, -16, -16].map(Some);
+        assert_eq!(summary(&Flight::over(Ground::Any, &heights, 5)), (3, 2, 10, -16));
+        assert_eq!(Flight::over(Ground::Any, &heights[..14], 5), Flight::Airborne(3));
+    }
+
+    #[test]
+    fn a_rise_that_ends_at_speed_stops_abruptly() {
+        assert!(stops_abruptly(&[0, 5, 10, 14, 18, 20].map(Some)));
+        assert!(!stops_abruptly(&[0, 5, 9, 12, 12, 14, 15, 16].map(Some)));
     }
 
     #[test]

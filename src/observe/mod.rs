@@ -1,8 +1,11 @@
 //! Where the player is on each tick.
 
-pub(crate) mod metronome;
+mod metronome;
 pub(crate) mod player;
 pub(crate) mod probe;
 pub(crate) mod ram;
 pub(crate) mod sprites;
 pub(crate) mod stage;
+pub(crate) mod trials;
+
+pub(crate) use metronome::Metronome;

@@ -2,12 +2,16 @@
 
 use std::cmp::Reverse;
 
+use super::sprites::Sight;
+use super::stage::Stage;
 use crate::machine::{Buttons, Rect};
-use crate::measure::trials::{LONGEST_HOLD, Stage};
 use crate::model::arcs::{Flight, JumpArc, MIN_RISE};
 use crate::observe::sprites::ruler::Ruler;
 use crate::observe::sprites::tracks::{Sighting, Track, Tracker};
 use crate::observe::sprites::{self, Segmenter};
+
+/// The paper's longest hold, which is also how long it waits afterwards.
+pub(crate) const LONGEST_HOLD: usize = 120;
 
 /// A short press that even a game with wind-up or skipped frames notices.
 pub(crate) const TAP: usize = 4;
@@ -37,8 +41,7 @@ pub(crate) enum Miss {
 pub(crate) struct Player {
     pub button: Buttons,
     /// Follows the player alone, from the stage on.
-    pub tracker: Tracker,
-    pub ruler: Ruler,
+    pub sight: Sight,
     /// The jump with the button held throughout.
     pub held: JumpArc,
     pub tapped: Flight,
@@ -53,7 +56,7 @@ pub(crate) struct Player {
 impl Player {
     /// On screen, before the press.
     pub(crate) fn rect(&self) -> Rect {
-        self.tracker.tracks[0].rest.blob.rect
+        self.sight.track().rest.blob.rect
     }
 }
 
@@ -70,8 +73,8 @@ struct Candidate {
 }
 
 impl Candidate {
-    fn new(track: usize, idle: &Track, held: &Track, tapped: &Track) -> Result<Candidate, Miss> {
-        let mut ruler = Ruler::new(idle);
+    fn new(track: usize, idle: &Track, held: &Track, tapped: &Track, delay: usize) -> Result<Candidate, Miss> {
+        let mut ruler = Ruler::new(idle, delay);
         let (held_heights, tapped_heights) = (ruler.measure(held), ruler.measure(tapped));
         let idle_heights = ruler.clone().measure(idle);
         let flights = (Flight::read(&held_heights, LONGEST_HOLD), Flight::read(&tapped_heights, TAP));
@@ -124,7 +127,13 @@ pub(crate) fn find(stage: &mut Stage, button: Buttons) -> Result<Player, Miss> {
         let [idle, held, tapped] = [control, held, tapped].map(|film| tracker.watched(film).tracks);
         let (mut candidates, mut miss) = (Vec::new(), Miss::NothingRises);
         for track in 0..idle.len() {
-            match Candidate::new(track, &idle[track], &held[track], &tapped[track]) {
+            match Candidate::new(
+                track,
+                &idle[track],
+                &held[track],
+                &tapped[track],
+                stage.console.hardware.display_delay,
+            ) {
                 Ok(candidate) => candidates.push(candidate),
                 Err(why) => miss = miss.max(why),
             }
@@ -151,7 +160,7 @@ pub(crate) fn find(stage: &mut Stage, button: Buttons) -> Result<Player, Miss> {
             let mut at_first = idle.sightings.iter().take(STILL_FRAMES).flatten();
             let sliding = at_first.any(|now| now.blob.pose == idle.rest.blob.pose && now.x() != idle.rest.x());
             let Candidate { ruler, tapped, standing, .. } = found;
-            return Ok(Player { button, tracker, ruler, held: arc, tapped, drift, standing, sliding });
+            return Ok(Player { button, sight: Sight { tracker, ruler }, held: arc, tapped, drift, standing, sliding });
         }
     }
     Err(Miss::NeverLands)

@@ -1,19 +1,20 @@
-//! A *pawn* is the player under our control, a tick at a time, with a log of where it has been.
+//! A *probe* is the player under our control. It steps a game, forks, writes variables, and keeps a log.
+
+use std::rc::Rc;
 
 use super::metronome::Metronome;
+use super::player::Player;
+use super::ram::{Axis, Coordinate, Variable};
+use super::sprites::Sight;
+use super::stage::Stage;
 use crate::machine::{Buttons, Console, Frame};
-use crate::measure::exact::Rig;
-use crate::measure::trials::{Player, Ruler};
-use crate::model::arcs::MIN_RISE;
-use crate::observe::ram::Variable;
-use crate::observe::sprites::tracks::Tracker;
+use crate::model::Clock;
+use crate::model::arcs::{Heights, JumpArc, MIN_RISE};
 
 /// A game that goes this many frames without a tick is loading something.
 const LONGEST_TICK: usize = 8;
 /// Nothing runs or falls this far in a tick. A change of room or a new life does.
 const LONGEST_STEP: f64 = 16.5;
-/// Sightings that the ruler needs, to place a new pose.
-const SIGHTINGS_KEPT: usize = 6;
 /// A slow apex stays within a pixel for nearly this many ticks.
 const REST_TICKS: usize = 12;
 /// The longest fall and skid that is waited for.
@@ -41,31 +42,31 @@ impl Heading {
     }
 }
 
-/// The means to follow the player: variables where RAM gave them, and otherwise sprites.
-pub(crate) struct Senses<'a> {
-    pub rig: &'a Rig,
-    pub player: &'a Player,
+/// What is known of the player so far. Where RAM has given no position, a probe follows the sprites.
+#[derive(Clone)]
+pub(crate) struct Subject {
     pub button: Buttons,
-    /// The press that gives the highest standing jump.
+    /// The standing jump with the button held throughout, as the sprites show it.
+    pub held: JumpArc,
+    /// The press that gives the highest standing jump, in frames.
     pub hold: usize,
-    pub x: Option<Variable>,
-    pub x_speed: Option<Variable>,
+    pub x: Coordinate,
+    pub y: Coordinate,
+    /// The stored y drops by this much in the air while the feet stay, as when a body curls up.
+    pub curl: i32,
     pub metronome: Metronome,
+    /// The band of the screen whose scroll is the playfield's.
+    pub band: usize,
 }
 
-impl<'a> Senses<'a> {
-    pub(crate) fn new(rig: &'a Rig, player: &'a Player, hold: usize) -> Senses<'a> {
-        let metronome = Metronome::new(&rig.run.console, rig.clock, rig.button.and(Buttons::RIGHT));
-        Senses { rig, player, button: rig.button, hold, x: None, x_speed: None, metronome }
-    }
-
+impl Subject {
     pub(crate) fn has_y(&self) -> bool {
-        self.rig.variables.position.is_some()
+        self.y.position.is_some()
     }
 
     /// Paces are exact, not rounded to whole pixels.
     pub(crate) fn has_fine_pace(&self) -> bool {
-        self.x_speed.is_some() || self.x.as_ref().is_some_and(|x| x.units > 1)
+        self.x.speed.is_some() || self.x.is_fine()
     }
 
     /// A smaller change of height may be a sinking fraction or a pose.
@@ -74,43 +75,93 @@ impl<'a> Senses<'a> {
     }
 }
 
-/// The player after a tick, in pixels right of and above the safe state.
+/// The player after a tick, in pixels right of and above the safe state's pixel.
 #[derive(Debug, Clone, Copy, Default)]
-pub(crate) struct Sample {
+pub(crate) struct Tick {
     pub x: f64,
     pub y: f64,
-    /// The speed variable, or else the tick's move.
+    /// The horizontal speed variable, or else the tick's move.
     pub pace: f64,
     /// The vertical speed variable.
     pub climb: Option<f64>,
-    /// Frames since power-on.
+    /// The same as the tick began, after any write.
+    pub climb_before: Option<f64>,
+    pub buttons: Buttons,
+    /// Frames from power-on through the tick's first.
     pub age: usize,
 }
 
+impl Tick {
+    pub(crate) fn along(self, axis: Axis) -> f64 {
+        if axis == Axis::Y { self.y } else { self.x }
+    }
+}
+
+/// A clone goes on alone.
 #[derive(Clone)]
-pub(crate) struct Pawn<'a> {
-    pub senses: &'a Senses<'a>,
+pub(crate) struct Probe {
+    pub subject: Rc<Subject>,
     pub console: Console,
     /// The first is the state at the last `mark`, so an index counts ticks.
-    pub log: Vec<Sample>,
+    pub log: Vec<Tick>,
     /// Since the mark, the game has stalled or the player has been moved at a stroke.
     pub lost: bool,
+    /// RAM has been written, so the console's history no longer leads here.
     pub meddled: bool,
-    eyes: Option<(Tracker, Ruler)>,
-    buttons: Buttons,
+    /// Held beside the jump button by `press`, such as a direction for a running jump.
+    pub also: Buttons,
+    pub sight: Option<Sight>,
     curled: bool,
 }
 
-impl<'a> Pawn<'a> {
-    pub(crate) fn new(senses: &'a Senses<'a>) -> Pawn<'a> {
-        let (console, player) = (senses.rig.run.console.clone(), senses.player);
-        let eyes = (senses.x.is_none() || !senses.has_y()).then(|| (player.tracker.clone(), player.ruler.clone()));
-        let climb = senses.rig.variables.speed.as_ref().map(|speed| speed.signed(&console));
-        let log = vec![Sample { climb, age: console.age(), ..Sample::default() }];
-        Pawn { senses, console, log, lost: false, meddled: false, eyes, buttons: Buttons::NONE, curled: false }
+impl Probe {
+    /// Follows the player's sprites.
+    pub(crate) fn new(stage: &Stage, player: &Player) -> Probe {
+        let rect = player.rect();
+        let subject = Subject {
+            button: player.button,
+            held: player.held.clone(),
+            hold: player.held.plateau().0,
+            x: Coordinate::default(),
+            y: Coordinate::default(),
+            curl: 0,
+            metronome: Metronome::new(&stage.console, Clock::default(), Buttons::NONE),
+            band: Frame::band_at((rect.top + rect.bottom) / 2),
+        };
+        Probe::of(subject, stage.console.clone(), Some(player.sight.clone()))
     }
 
-    pub(crate) fn now(&self) -> Sample {
+    fn of(subject: Subject, console: Console, sight: Option<Sight>) -> Probe {
+        let y = subject.y.position.as_ref().map_or(0.0, |y| y.fraction(&console));
+        let climb = subject.y.speed.as_ref().map(|speed| speed.signed(&console));
+        let log = vec![Tick { y, climb, age: console.age(), ..Tick::default() }];
+        let sight = sight.filter(|_| subject.x.position.is_none() || !subject.has_y());
+        let (subject, also) = (Rc::new(subject), Buttons::NONE);
+        Probe { subject, console, log, lost: false, meddled: false, also, sight, curled: false }
+    }
+
+    /// A fork that knows more of the player, and counts from here.
+    pub(crate) fn knowing(&self, learn: impl FnOnce(&mut Subject)) -> Probe {
+        let mut subject = Subject::clone(&self.subject);
+        learn(&mut subject);
+        Probe::of(subject, self.console.clone(), self.sight.clone())
+    }
+
+    /// A fork whose log starts here.
+    pub(crate) fn mark(&self) -> Probe {
+        let (subject, console, sight) = (self.subject.clone(), self.console.clone(), self.sight.clone());
+        let log = vec![Tick { age: console.age(), ..self.now() }];
+        Probe { subject, console, sight, log, lost: false, ..*self }
+    }
+
+    /// As `mark`, for an experiment that needs only heights, and so runs faster.
+    pub(crate) fn vertical(&self) -> Probe {
+        let mut probe = self.mark();
+        probe.sight.take_if(|_| self.subject.has_y());
+        probe
+    }
+
+    pub(crate) fn now(&self) -> Tick {
         self.log[self.ticks()]
     }
 
@@ -119,111 +170,177 @@ impl<'a> Pawn<'a> {
         self.log.len() - 1
     }
 
-    /// A fork whose log starts here.
-    pub(crate) fn mark(&self) -> Pawn<'a> {
-        let (console, eyes) = (self.console.clone(), self.eyes.clone());
-        Pawn { console, eyes, log: vec![self.now()], lost: false, ..*self }
+    /// Since the mark.
+    pub(crate) fn frames(&self) -> usize {
+        self.console.age() - self.log[0].age
     }
 
-    /// The middle of the sprites on screen, where they are followed.
-    pub(crate) fn screen_x(&self) -> Option<f64> {
-        let seen = self.eyes.as_ref()?.0.tracks[0].last_seen();
-        Some(f64::from(seen.x() - seen.camera.0))
+    /// The sprites' heights on each frame since the mark. The last frame's isn't on screen yet.
+    pub(crate) fn seen_heights(&self) -> Heights {
+        self.sight.as_ref().map_or(Vec::new(), |sight| sight.heights(self.frames()))
+    }
+
+    /// The height at which the sprites were last seen.
+    pub(crate) fn seen_height(&self) -> i32 {
+        self.seen_heights().into_iter().rev().flatten().next().unwrap_or(0)
+    }
+
+    /// Runs a frame with the jump button down or up.
+    pub(crate) fn press(&mut self, down: bool) {
+        self.step(self.subject.button.when(down).and(self.also));
+    }
+
+    /// Runs a frame, and says whether it began a tick. One that didn't, by lag or by the game's clock, is part of the last.
+    pub(crate) fn step(&mut self, buttons: Buttons) -> bool {
+        let (subject, before) = (&*self.subject, self.now());
+        let from = [&subject.x, &subject.y].map(|coordinate| coordinate.raw(&self.console));
+        let (skips, scroll) = (subject.metronome.skips_next(&self.console), self.console.frame().scroll[subject.band]);
+        let climb_before = subject.y.speed.as_ref().map(|speed| speed.signed(&self.console));
+        let frame = self.console.step(buttons);
+        self.sight.iter_mut().for_each(|sight| sight.tracker.watch(frame));
+        let scrolled = frame.scroll[subject.band].zip(scroll).map_or(0.0, |(now, before)| now.since(before).0.into());
+        let began = frame.ticked && !skips;
+
+        let [pace, climb] = [&subject.x, &subject.y].map(|axis| Some(axis.speed.as_ref()?.signed(&self.console)));
+        let mut moved = subject.x.moved(from[0], &self.console);
+        // Where x is a place on the screen, it stands still while the camera moves.
+        let heading = HEADINGS.into_iter().find(|heading| buttons.has(heading.button()));
+        let carried = pace.or(heading.map(|heading| heading.sign() * f64::abs(scrolled))).unwrap_or(0.0);
+        let on_screen = began && subject.x.position.is_some() && subject.x.camera.is_none();
+        if on_screen && moved.abs() < 1.0 && carried.abs() >= 1.0 && carried * scrolled > 0.0 {
+            moved = carried;
+        }
+        let mut rose = subject.y.moved(from[1], &self.console);
+        let (was, is) = climb_before.zip(climb).unwrap_or_default();
+        if if self.curled { was < 0.0 && is == 0.0 } else { is > 0.0 } {
+            rose += f64::from(if self.curled { -subject.curl } else { subject.curl });
+            self.curled = !self.curled;
+        }
+        self.lost |= moved.abs().max(rose.abs()) > LONGEST_STEP;
+
+        if began {
+            self.log.push(Tick { pace: 0.0, climb_before, buttons, age: self.console.age(), ..before });
+        }
+        let now = self.log.last_mut().expect("a log has a start");
+        (now.x, now.y, now.pace, now.climb) = (now.x + moved, now.y + rose, pace.unwrap_or(now.pace + moved), climb);
+        began
+    }
+
+    /// Runs frames through the next tick.
+    pub(crate) fn tick(&mut self, buttons: Buttons) -> Tick {
+        let before = self.now();
+        // A press that began on a skipped frame could be missed.
+        let began = (0..LONGEST_TICK).any(|_| {
+            self.step(if self.subject.metronome.skips_next(&self.console) { before.buttons } else { buttons })
+        });
+        if !began {
+            self.lost = true;
+            self.log.push(Tick { buttons, age: self.console.age(), ..self.now() });
+        }
+        let (subject, now) = (&self.subject, self.log.last_mut().expect("a log has a start"));
+        if let Some((x, y)) = self.sight.as_mut().and_then(|sight| sight.glance(!subject.has_y())) {
+            if subject.x.position.is_none() {
+                (now.x, now.pace) = (x, x - before.x);
+            }
+            now.y = if subject.has_y() { now.y } else { y };
+            self.lost |= (now.x - before.x).abs().max((now.y - before.y).abs()) > LONGEST_STEP;
+        }
+        self.now()
     }
 
     pub(crate) fn hold(&mut self, buttons: Buttons, ticks: usize) {
         (0..ticks).for_each(|_| _ = self.tick(buttons));
     }
 
-    pub(crate) fn tick(&mut self, buttons: Buttons) -> Sample {
-        let (senses, before) = (self.senses, self.now());
-        let (x, y) = (senses.x.as_ref(), senses.rig.variables.position.as_ref());
-        let raws = |console: &Console| [x, y].map(|variable| variable.map_or(0, |variable| variable.raw(console)));
-        let from = raws(&self.console);
-        let scrolled = self.run_tick(buttons);
-        let to = raws(&self.console);
-        let speed = senses.x_speed.as_ref().map(|speed| speed.signed(&self.console));
-        let climb = senses.rig.variables.speed.as_ref().map(|speed| speed.signed(&self.console));
-        let (seen_x, seen_y) = self.look().unwrap_or((before.x, before.y));
-
-        let mut moved = x.map_or(seen_x - before.x, |x| x.between(from[0], to[0]));
-        // Where x is a place on the screen, it stands still while the camera moves.
-        let heading = HEADINGS.into_iter().find(|heading| buttons.and(heading.button()) == buttons);
-        let carried = speed.or(heading.map(|heading| heading.sign() * scrolled.abs())).unwrap_or(0.0);
-        if x.is_some() && moved.abs() < 1.0 && carried.abs() >= 1.0 && carried * scrolled > 0.0 {
-            moved = carried;
-        }
-        let rose = match y {
-            Some(y) => y.between(from[1], to[1]) + self.uncurl(before.climb.zip(climb)),
-            None => seen_y - before.y,
-        };
-        self.lost |= moved.abs().max(rose.abs()) > LONGEST_STEP;
-        let (pace, age) = (speed.unwrap_or(moved), self.console.age());
-        self.log.push(Sample { x: before.x + moved, y: before.y + rose, pace, climb, age });
-        self.now()
-    }
-
-    /// Runs frames through the next tick, and returns how far the camera moved right.
-    fn run_tick(&mut self, buttons: Buttons) -> f64 {
-        let rect = self.senses.player.rect();
-        let band = Frame::band_at((rect.top + rect.bottom) / 2);
-        let scroll = self.console.frame().scroll[band];
-        self.lost |= !(0..LONGEST_TICK).any(|_| {
-            // A press that began on a skipped frame could be missed.
-            let skips = self.senses.metronome.skips_next(&self.console);
-            let frame = self.console.step(if skips { self.buttons } else { buttons });
-            if let Some((tracker, _)) = &mut self.eyes {
-                tracker.watch(frame);
-            }
-            frame.polled && !skips
-        });
-        self.buttons = buttons;
-        self.console.frame().scroll[band].zip(scroll).map_or(0.0, |(now, before)| now.since(before).0.into())
-    }
-
-    /// Where the sprites are, which is a frame behind the game's logic.
-    fn look(&mut self) -> Option<(f64, f64)> {
-        let (tracker, ruler) = self.eyes.as_mut()?;
-        let track = &mut tracker.tracks[0];
-        let seen = track.sightings.last()?.as_ref()?.x() - track.rest.x();
-        track.sightings.drain(..track.sightings.len().saturating_sub(SIGHTINGS_KEPT));
-        let height = if self.senses.has_y() { 0 } else { ruler.measure(track).pop()?? };
-        Some((seen.into(), height.into()))
-    }
-
-    /// Undoes the shift of the stored position as a body curls up for a jump, and uncurls on landing.
-    fn uncurl(&mut self, climbs: Option<(f64, f64)>) -> f64 {
-        let (curl, Some((before, after))) = (f64::from(self.senses.rig.variables.curl), climbs) else { return 0.0 };
-        let changes = if self.curled { before < 0.0 && after == 0.0 } else { after > 0.0 };
-        self.curled ^= changes;
-        f64::from(u8::from(changes)) * if self.curled { curl } else { -curl }
+    /// Whether the next frame starts a tick. A write in the middle of one could be lost.
+    pub(crate) fn is_between_ticks(&self) -> bool {
+        !self.subject.metronome.skips_next(&self.console) && self.console.clone().step(Buttons::NONE).ticked
     }
 
     /// Lets go of the pad until the player is still. The fork's log starts there.
-    pub(crate) fn at_rest(&self) -> Option<Pawn<'a>> {
-        let mut pawn = self.mark();
-        let slack = pawn.senses.y_slack();
-        while pawn.ticks() < LONGEST_SETTLING {
-            let now = pawn.tick(Buttons::NONE);
-            let near = |then: &Sample| (then.x - now.x).abs() < slack && (then.y - now.y).abs() < slack;
-            if now.pace == 0.0 && pawn.log.iter().rev().take_while(|then| near(then)).count() > REST_TICKS {
-                return Some(pawn.mark());
+    pub(crate) fn at_rest(&self) -> Option<Probe> {
+        let (mut probe, slack) = (self.mark(), self.subject.y_slack());
+        while probe.ticks() < LONGEST_SETTLING {
+            let now = probe.tick(Buttons::NONE);
+            let near = |then: &Tick| (then.x - now.x).abs() < slack && (then.y - now.y).abs() < slack;
+            if now.pace == 0.0 && probe.log.iter().rev().take_while(|then| near(then)).count() > REST_TICKS {
+                return Some(probe.mark());
             }
         }
         None
     }
 
-    /// Writes to RAM. The log doesn't show it until the next tick, and then only by its effect.
+    /// Writes to RAM. The log shows only its effect on later ticks.
     pub(crate) fn add(&mut self, variable: &Variable, pixels: f64) {
         variable.add(&mut self.console, pixels);
         self.meddled = true;
     }
 
     /// `None` if there is no variable to write.
-    pub(crate) fn set_pace(&mut self, pace: f64) -> Option<()> {
-        let speed = self.senses.x_speed.as_ref()?;
-        self.add(speed, pace - speed.signed(&self.console));
-        self.log.last_mut()?.pace = pace;
+    pub(crate) fn set_speed(&mut self, axis: Axis, to: f64) -> Option<()> {
+        let subject = self.subject.clone();
+        let speed = if axis == Axis::Y { &subject.y } else { &subject.x }.speed.as_ref()?;
+        self.add(speed, to - speed.signed(&self.console));
+        if axis == Axis::X {
+            self.log.last_mut()?.pace = to;
+        }
         Some(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::machine::fake::{self, RAM_START};
+
+    /// Height, speed and a count of frames. It lags on every third frame, and curls up by 5 px in the air.
+    fn logic([y, speed, frame, ..]: &mut [u8; 16], buttons: Buttons) -> bool {
+        *frame += 1;
+        match (*frame % 3, *y, *speed as i8) {
+            (0, ..) => return false,
+            (_, 0, 0) if buttons.has(Buttons::A) => (*y, *speed) = (251, 3),
+            (_, 0, 0) => {}
+            (_, 254, -3) => (*y, *speed) = (0, 0),
+            _ => (*y, *speed) = (y.wrapping_add(*speed), speed.wrapping_sub(1)),
+        }
+        true
+    }
+
+    fn probe() -> Probe {
+        let console = fake::power_on(logic);
+        let [position, speed] = [0, 1].map(|at| Some(Variable::byte(RAM_START + at, 1)));
+        let subject = Subject {
+            button: Buttons::A,
+            held: JumpArc { heights: vec![Some(0)], takeoff: 0 },
+            hold: 1,
+            x: Coordinate::default(),
+            y: Coordinate { position, speed, camera: None },
+            curl: 5,
+            metronome: Metronome::new(&console, Clock::default(), Buttons::NONE),
+            band: 0,
+        };
+        Probe::of(subject, console, None)
+    }
+
+    fn heights(probe: &Probe) -> Vec<f64> {
+        probe.log.iter().map(|tick| tick.y).collect()
+    }
+
+    #[test]
+    fn the_log_has_a_line_for_each_tick_and_follows_the_feet_through_a_curl() {
+        let mut probe = probe();
+        probe.hold(Buttons::A, 8);
+        assert_eq!(heights(&probe), [0.0, 0.0, 3.0, 5.0, 6.0, 6.0, 5.0, 3.0, 0.0]);
+        assert_eq!(probe.log[8].age, 11);
+    }
+
+    #[test]
+    fn a_fork_and_its_writes_leave_the_original_alone_on_one_global_machine() {
+        let mut probe = probe();
+        probe.hold(Buttons::A, 2);
+        let mut fork = probe.mark();
+        fork.set_speed(Axis::Y, 9.0).unwrap();
+        assert_eq!((fork.tick(Buttons::A).y, probe.tick(Buttons::A).y), (12.0, 5.0));
+        assert_eq!((fork.meddled, probe.meddled), (true, false));
     }
 }

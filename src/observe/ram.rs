@@ -2,42 +2,59 @@
 
 mod candidates;
 mod search;
-mod sideways;
 
 pub(crate) use search::find;
-pub(crate) use sideways::Walks;
 
-use crate::machine::Console;
+use crate::machine::{Address, Console};
 use crate::model;
 
 /// A number in one to three bytes, which needn't be adjacent.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Variable {
     /// The most significant first.
-    pub bytes: Vec<u16>,
+    pub bytes: Vec<Address>,
     /// Units to a pixel.
     pub units: u32,
     /// 1 if it grows upward (or rightward), -1 if not.
     pub sign: i32,
-    /// The byte of whole pixels wraps at 240, the height of a screen.
-    pub wraps_at_240: bool,
+    /// The values that the byte of whole pixels takes: 256, or the height of a screen.
+    pub page: i64,
     /// A speed of 0 is stored as $80 in the top byte.
     pub biased: bool,
+    /// The bytes hold only a speed's size.
+    pub direction: Option<Direction>,
 }
 
+/// The bits of a byte that say which way a speed goes.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) struct Direction {
+    pub address: Address,
+    pub mask: u8,
+    /// Their value while the speed is up or to the right. For the other way, each is flipped.
+    pub forward: u8,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Axis {
+    /// To the right.
+    X,
+    /// Upward.
+    Y,
+}
+
+/// How a game keeps the player along one axis.
 #[derive(Debug, Clone, Default)]
-pub(crate) struct Variables {
-    /// In the world.
+pub(crate) struct Coordinate {
     pub position: Option<Variable>,
     pub speed: Option<Variable>,
-    /// The stored position drops by this much in the air while the feet stay, as when a body curls up.
-    pub curl: i32,
+    /// The position is on the screen, and this is the screen's in the world.
+    pub camera: Option<Variable>,
 }
 
 impl Variable {
     /// Whole pixels in one byte.
-    pub(crate) fn byte(address: u16, sign: i32) -> Variable {
-        Variable { bytes: vec![address], units: 1, sign, wraps_at_240: false, biased: false }
+    pub(crate) fn byte(address: Address, sign: i32) -> Variable {
+        Variable { bytes: vec![address], units: 1, sign, page: 256, biased: false, direction: None }
     }
 
     fn zero(&self) -> i64 {
@@ -51,7 +68,7 @@ impl Variable {
     /// How many values each byte takes.
     fn radices(&self) -> impl DoubleEndedIterator<Item = i64> + ExactSizeIterator {
         let pixels = self.bytes.len().saturating_sub(1 + usize::from(self.units == 256));
-        (0..self.bytes.len()).map(move |at| if self.wraps_at_240 && at == pixels { 240 } else { 256 })
+        (0..self.bytes.len()).map(move |at| if at == pixels { self.page } else { 256 })
     }
 
     fn raw_in(&self, bytes: impl Iterator<Item = u8>) -> i64 {
@@ -62,44 +79,78 @@ impl Variable {
         self.raw_in(self.bytes.iter().map(|&address| console.peek(address)))
     }
 
-    /// From the values of its bytes, in its own order.
-    pub(crate) fn signed_in(&self, bytes: &[u8]) -> f64 {
-        self.between(self.zero(), self.raw_in(bytes.iter().copied()))
-    }
-
     /// Pixels from one raw value to another, by the shortest way round.
     pub(crate) fn between(&self, from: i64, to: i64) -> f64 {
         let range: i64 = self.radices().product();
         ((to - from + range / 2).rem_euclid(range) - range / 2) as f64 * f64::from(self.sign) * self.grain() + 0.0
     }
 
+    pub(crate) fn speed_in(&self, byte: impl Fn(Address) -> u8) -> f64 {
+        let raw = self.raw_in(self.bytes.iter().map(|&address| byte(address)));
+        match self.direction {
+            None => self.between(self.zero(), raw),
+            Some(way) if byte(way.address) & way.mask == way.forward => raw as f64 * self.grain(),
+            Some(_) => 0.0 - raw as f64 * self.grain(),
+        }
+    }
+
+    /// As a speed.
     pub(crate) fn signed(&self, console: &Console) -> f64 {
-        self.between(self.zero(), self.raw(console))
+        self.speed_in(|address| console.peek(address))
+    }
+
+    /// How far a position is past the pixel that shows it, upward or rightward.
+    pub(crate) fn fraction(&self, console: &Console) -> f64 {
+        let within = self.raw(console).rem_euclid(self.units.into()) as f64 * self.grain();
+        if self.sign > 0 { within } else { 1.0 - self.grain() - within }
     }
 
     pub(crate) fn add(&self, console: &mut Console, pixels: f64) {
         let mut value = self.raw(console) + (pixels * f64::from(self.sign) / self.grain()).round() as i64;
+        if let Some(Direction { address, mask, forward }) = self.direction {
+            let speed = self.signed(console) + pixels;
+            console.poke(address, console.peek(address) & !mask | if speed > 0.0 { forward } else { forward ^ mask });
+            value = (speed.abs() / self.grain()).round() as i64;
+        }
         for (&address, radix) in self.bytes.iter().zip(self.radices()).rev() {
             console.poke(address, value.rem_euclid(radix) as u8);
             value = value.div_euclid(radix);
         }
     }
-
-    pub(crate) fn describe(&self, name: &str) -> model::Variable {
-        model::Variable {
-            name: name.into(),
-            addresses: self.bytes.iter().map(|address| format!("${address:04X}")).collect(),
-            units_per_pixel: self.units,
-            positive: if self.sign > 0 { "up" } else { "down" }.into(),
-            zero: self.zero(),
-        }
-    }
 }
 
-impl Variables {
-    pub(crate) fn describe(&self) -> Vec<model::Variable> {
-        let named = [("y", &self.position), ("y_speed", &self.speed)];
-        named.into_iter().filter_map(|(name, variable)| Some(variable.as_ref()?.describe(name))).collect()
+impl Coordinate {
+    pub(crate) fn is_fine(&self) -> bool {
+        self.position.as_ref().is_some_and(|position| position.units > 1)
+    }
+
+    pub(crate) fn raw(&self, console: &Console) -> [i64; 2] {
+        [&self.position, &self.camera].map(|part| part.as_ref().map_or(0, |part| part.raw(console)))
+    }
+
+    /// How far the player has moved in the world since `raw` was read.
+    pub(crate) fn moved(&self, raw: [i64; 2], console: &Console) -> f64 {
+        let parts = [&self.position, &self.camera].into_iter().zip(raw);
+        parts.filter_map(|(part, from)| part.as_ref().map(|part| part.between(from, part.raw(console)))).sum::<f64>()
+            + 0.0
+    }
+
+    pub(crate) fn describe(&self, axis: Axis) -> Vec<model::Variable> {
+        let (name, ways) = if axis == Axis::Y { ("y", ["down", "up"]) } else { ("x", ["left", "right"]) };
+        let described = |name: String, variable: &Variable| model::Variable {
+            name,
+            addresses: variable.bytes.iter().map(|address| format!("${address:04X}")).collect(),
+            units_per_pixel: variable.units,
+            positive: ways[usize::from(variable.sign > 0)].into(),
+            zero: variable.zero(),
+        };
+        let way = self.speed.as_ref().and_then(|speed| speed.direction);
+        let way = way.map(|way| Variable::byte(way.address, if way.forward == 0 { -1 } else { 1 }));
+        let parts = [("", &self.position), ("_speed", &self.speed), ("_direction", &way), ("_camera", &self.camera)];
+        parts
+            .into_iter()
+            .filter_map(|(part, variable)| Some(described(format!("{name}{part}"), variable.as_ref()?)))
+            .collect()
     }
 }
 

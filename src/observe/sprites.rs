@@ -12,6 +12,37 @@ use crate::machine::{Frame, Rect, Sprite};
 use bystanders::Bystanders;
 use npmi::Affinity;
 
+/// Sightings that the ruler needs, to place a new pose.
+const SIGHTINGS_KEPT: usize = 6;
+
+/// One figure, followed across its changes of pose.
+#[derive(Clone)]
+pub(crate) struct Sight {
+    pub tracker: tracks::Tracker,
+    pub ruler: ruler::Ruler,
+}
+
+impl Sight {
+    pub(crate) fn track(&self) -> &tracks::Track {
+        &self.tracker.tracks[0]
+    }
+
+    /// Of the last `frames` frames, as far as the picture has shown them.
+    pub(crate) fn heights(&self, frames: usize) -> crate::model::arcs::Heights {
+        let earlier = self.track().sightings.len().saturating_sub(frames);
+        self.ruler.clone().measure(self.track()).into_iter().skip(earlier).collect()
+    }
+
+    /// Where it is now, right of and above where it rested. This forgets older frames, so that a long walk stays cheap.
+    pub(crate) fn glance(&mut self, with_height: bool) -> Option<(f64, f64)> {
+        let track = &mut self.tracker.tracks[0];
+        let x = track.sightings.last()?.as_ref()?.x() - track.rest.x();
+        track.sightings.drain(..track.sightings.len().saturating_sub(SIGHTINGS_KEPT));
+        let height = if with_height { self.ruler.measure(track).pop()?? } else { 0 };
+        Some((x.into(), height.into()))
+    }
+}
+
 /// Sprites of one kind look the same.
 type Kind = u16;
 
@@ -22,7 +53,7 @@ fn kind(sprite: &Sprite) -> Kind {
 /// Parts of one figure overlap or abut. Two more pixels allow for a head or a foot that bobs.
 fn touching(a: &Sprite, b: &Sprite, height: i32) -> bool {
     const GAP: i32 = 2;
-    (a.x - b.x).abs() <= 8 + GAP && (a.y - b.y).abs() <= height + GAP
+    (a.x - b.x).abs() <= Sprite::WIDTH + GAP && (a.y - b.y).abs() <= height + GAP
 }
 
 #[derive(Debug, Clone)]
@@ -44,14 +75,14 @@ impl Blob {
             rect = Rect {
                 left: rect.left.min(sprite.x),
                 top: rect.top.min(sprite.y),
-                right: rect.right.max(sprite.x + 8),
+                right: rect.right.max(sprite.x + Sprite::WIDTH),
                 bottom: rect.bottom.max(sprite.y + height),
             };
-            palettes |= 1 << (sprite.attributes & 3);
+            palettes |= 1 << sprite.palette();
         }
         let mut pose = rustc_hash::FxHasher::default();
         for sprite in sprites.iter() {
-            (sprite.tile, sprite.attributes >> 6, sprite.x - rect.left, sprite.y - rect.top).hash(&mut pose);
+            (sprite.tile, sprite.flips(), sprite.x - rect.left, sprite.y - rect.top).hash(&mut pose);
         }
         Blob { rect, pose: pose.finish(), palettes, sprites }
     }
@@ -119,27 +150,19 @@ impl Segmenter {
 
 /// Whether the input changed anything that sprites or the camera show.
 pub(crate) fn differ(control: &[Frame], trial: &[Frame]) -> bool {
-    control.iter().zip(trial).any(|(a, b)| a.scroll != b.scroll || !a.sprites().eq(b.sprites()))
+    control.iter().zip(trial).any(|(a, b)| !a.looks_like(b))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn frame(sprites: &[(u8, u8, u8)]) -> Frame {
-        let mut frame = Frame { shows_sprites: true, ..Frame::default() };
-        for (entry, &(tile, x, y)) in frame.oam.chunks_exact_mut(4).zip(sprites) {
-            entry.copy_from_slice(&[y, tile, 0, x]);
-        }
-        frame
-    }
-
     #[test]
     fn parts_merge_while_a_passer_by_stays_apart_and_scenery_drops_out() {
         let film = |rise: u8, pace: u8| -> Vec<Frame> {
             let figure = |t: u8| [(1, 100, 150 - t * rise), (2, 100, 158 - t * rise)];
             (0..40)
-                .map(|t| frame(&[figure(t).as_slice(), &[(3, 60 + t * pace, 132), (4, 108, 150)]].concat()))
+                .map(|t| Frame::showing(&[figure(t).as_slice(), &[(3, 60 + t * pace, 132), (4, 108, 150)]].concat()))
                 .collect()
         };
         let (control, trial) = (film(0, 1), film(1, 2));

@@ -4,8 +4,11 @@ use super::{Failure, Options};
 use crate::input::library::Game;
 use crate::input::start::Start;
 use crate::machine::Region;
+use crate::machine::nes::Core;
+use crate::machine::nes::EmulatorError;
 use crate::machine::nes::Rom;
-use crate::machine::{self, Buttons, Console, Core, EmulatorError, Setup};
+use crate::machine::nes::Setup;
+use crate::machine::{self, Buttons, Console};
 use crate::results::warnings::Warning;
 
 pub(crate) struct Inputs {
@@ -23,7 +26,7 @@ impl Inputs {
             return Err(Failure::Library(fault.clone()));
         }
         let mut rom = Rom::parse(&game.rom.read()?).map_err(crate::input::rom::RomError::from)?;
-        machine::correct_header(&mut rom);
+        machine::nes::correct_header(&mut rom);
         let start_bytes = game.start.as_ref().map(|source| source.read()).transpose()?;
         let start = start_bytes.as_deref().map(Start::parse).transpose()?;
         let from_movie = start.as_ref().and_then(|start| start.region);
@@ -57,7 +60,7 @@ impl Inputs {
 
     /// Powers on and plays the start, if there is one.
     pub(crate) fn play_start(&self, core: Core) -> Result<Console, EmulatorError> {
-        let mut console = Console::power_on(&self.rom, self.setup, core)?;
+        let mut console = crate::machine::nes::power_on(&self.rom, self.setup, core)?;
         for &input in self.start.iter().flat_map(|start| &start.inputs) {
             console.play(input);
         }

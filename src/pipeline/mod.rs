@@ -13,13 +13,16 @@ use crate::input::library::Game;
 use crate::input::rom::{self, RomError};
 use crate::input::start::{self, StartError};
 use crate::machine::Region;
-use crate::machine::{Buttons, Console, Core, EmulatorError, Rect};
+use crate::machine::nes::EmulatorError;
+use crate::machine::{Buttons, Console, Rect};
 use crate::measure::exact;
-use crate::measure::trials::{Miss, Stage};
 use crate::model::arcs::{Jumps, Motion};
 use crate::model::automaton;
+use crate::observe::player::Miss;
+use crate::observe::stage::Stage;
+pub(crate) use crate::results::Measurement;
 use crate::results::record::{self, Record};
-use crate::results::table::{Row, Status};
+use crate::results::table::Status;
 use crate::results::warnings::Warning;
 use crate::support::words::words;
 pub(crate) use inputs::Inputs;
@@ -98,41 +101,6 @@ pub(crate) enum Failure {
     Bug(String),
 }
 
-/// A game's record, and the other files of its folder by name.
-#[derive(Debug, Default)]
-pub(crate) struct Measurement {
-    pub record: Record,
-    pub files: Vec<(String, Vec<u8>)>,
-    pub model: Option<crate::model::Model>,
-    warnings: Vec<Warning>,
-}
-
-impl Measurement {
-    fn row(&mut self) -> &mut Row {
-        &mut self.record.row
-    }
-
-    fn attach(&mut self, name: &str, bytes: impl Into<Vec<u8>>) {
-        self.files.retain(|(other, _)| other != name);
-        self.files.push((name.into(), bytes.into()));
-    }
-
-    fn finish(mut self, outcome: Result<(), Failure>) -> Measurement {
-        if let Err(failure) = outcome {
-            let Row { rom_sha256, region, .. } = std::mem::take(self.row());
-            *self.row() = Row { rom_sha256, region, ..Row::default() };
-            (self.row().status, self.row().detail) = (Some(Status::Failed), Some(failure.to_string()));
-            self.record.description.clear();
-        }
-        let codes: Vec<&str> = self.warnings.iter().map(Warning::code).collect();
-        self.record.row.warnings = (!codes.is_empty()).then(|| codes.join(";"));
-        self.record.warnings = self.warnings.iter().map(Warning::to_string).collect();
-        self.record.files = self.files.iter().map(|(name, _)| name.clone()).collect();
-        self.record.format = record::FORMAT;
-        self
-    }
-}
-
 /// Measures a game, unless `earlier` has a record for the same inputs. Any fault gives a `failed` row.
 pub(crate) fn measure(game: &Game, options: &Options, earlier: impl FnOnce(&str) -> Option<Record>) -> Measurement {
     let mut measurement = Measurement::default();
@@ -206,40 +174,41 @@ fn record_standing(
     options: &Options,
     out: &mut Measurement,
 ) -> Result<(), Failure> {
-    let Standing { safe, jumps, warnings, witness } = standing;
+    let Standing { safe, jumps, warnings, checked } = standing;
     out.warnings.extend(warnings);
-    record_state(&safe.stage, witness.as_ref(), Some(safe.player.rect()), inputs, out);
+    record_state(&safe.stage, checked.as_ref(), Some(safe.player.rect()), inputs, out);
     let others: Vec<String> = safe.others.iter().map(Buttons::to_string).collect();
     out.row().jump_button = Some(safe.player.button.to_string());
     out.row().other_jump_buttons = (!others.is_empty()).then(|| others.join(";"));
-    let exact = exact::measure(&out.record.row.name, &safe.stage, &safe.player, &jumps);
+    let exact =
+        exact::measure(&out.record.row.name, &crate::observe::probe::Probe::new(&safe.stage, &safe.player), &jumps);
     out.warnings.extend(exact.disputed_peak.map(Warning::RamDisagrees));
     let jumps = exact.jumps.as_ref().unwrap_or(&jumps);
-    record_jumps(jumps, out)?;
+    record_jumps(jumps, out);
     if options.standing_only {
         model::record_model(exact.model.as_ref(), out);
         return Ok(());
     }
-    mechanics::record(&exact, &safe.player, jumps, inputs, out)
+    mechanics::record(&exact, inputs, out)
 }
 
-/// The way to the state, its picture, and which cores saw it. `witness` is the same state on the reference core.
+/// The way to the state, its picture, and which cores saw it. `checked` is the same state on the reference core.
 fn record_state(
     stage: &Stage,
-    witness: Option<&Console>,
+    checked: Option<&Console>,
     player: Option<Rect>,
     inputs: &Inputs,
     out: &mut Measurement,
 ) {
     out.attach("start.fm2", start::to_fm2(&stage.origin.history(), inputs.setup, &inputs.rom));
-    let mut picture = witness.unwrap_or(&stage.console).picture();
+    let mut picture = checked.unwrap_or(&stage.console).picture();
     player.into_iter().for_each(|rect| picture.outline(rect));
     out.attach("safe-state.png", picture.to_png());
-    let alone = if stage.console.core() == Core::Fast { "fast" } else { "reference" };
-    out.row().core = Some(if witness.is_some() { "both" } else { alone }.into());
+    let alone = if stage.console.hardware.is_slow { "reference" } else { "fast" };
+    out.row().core = Some(if checked.is_some() { "both" } else { alone }.into());
 }
 
-fn record_jumps(jumps: &Jumps, out: &mut Measurement) -> Result<(), Failure> {
+fn record_jumps(jumps: &Jumps, out: &mut Measurement) {
     let automaton = automaton::fit(jumps);
     results::fill_observed(out.row(), jumps);
     out.row().set_automaton(&automaton);
@@ -248,8 +217,5 @@ fn record_jumps(jumps: &Jumps, out: &mut Measurement) -> Result<(), Failure> {
     out.record.description = crate::results::describe::observed(&out.record.row);
     let points = results::arc_points(jumps, &automaton);
     out.attach("arcs.csv", record::arcs_to_csv(&points));
-    let figure = crate::study::figures::game_arcs(&out.record.row.name, &points)
-        .map_err(|error| Failure::Bug(error.to_string()))?;
-    out.attach("arcs.svg", figure);
-    Ok(())
+    out.arcs = points;
 }

@@ -2,9 +2,13 @@
 
 use super::{Cores, Failure, Inputs, Options};
 use crate::explore::{self, Finding, SafeState, Unusual, Verdict};
-use crate::machine::{Buttons, Console, Core, EmulatorError};
-use crate::measure::trials::{self, Stage};
+use crate::machine::nes::Core;
+use crate::machine::nes::EmulatorError;
+use crate::machine::{Buttons, Console};
 use crate::model::arcs::{Flight, Jumps};
+use crate::observe::player;
+use crate::observe::stage::Stage;
+use crate::observe::trials;
 use crate::results::warnings::Warning;
 
 /// The reference core is so much slower that its searches get this fraction of the budget.
@@ -15,7 +19,7 @@ pub(super) struct Standing {
     pub jumps: Jumps,
     pub warnings: Vec<Warning>,
     /// The safe state on the reference core, where that gave the same arcs.
-    pub witness: Option<Console>,
+    pub checked: Option<Console>,
 }
 
 pub(super) enum Answer {
@@ -55,7 +59,7 @@ pub(super) fn answer(inputs: &Inputs, options: &Options) -> (Answer, Option<Stri
 
 /// Replays the start, and the shortest and longest jump, on the reference core.
 fn check(inputs: &Inputs, options: &Options, mut standing: Box<Standing>) -> (Answer, Option<String>) {
-    let Ok(mut console) = Console::power_on(&inputs.rom, inputs.setup, Core::Reference) else {
+    let Ok(mut console) = crate::machine::nes::power_on(&inputs.rom, inputs.setup, Core::Reference) else {
         return (Answer::Jump(standing), None);
     };
     for input in standing.safe.stage.origin.history() {
@@ -65,7 +69,7 @@ fn check(inputs: &Inputs, options: &Options, mut standing: Box<Standing>) -> (An
     let ends = [&standing.jumps.trials()[0], standing.jumps.longest()];
     let replay = |stage: &Stage, hold: usize| -> Flight { trials::trial(stage, &standing.safe.player, hold) };
     if ends.iter().all(|trial| replay(&stage, trial.hold) == replay(&standing.safe.stage, trial.hold)) {
-        standing.witness = Some(stage.console);
+        standing.checked = Some(stage.console);
         return (Answer::Jump(standing), None);
     }
     let again = match attempt(inputs, options, Core::Reference, inputs.start.is_none().then_some(console)) {
@@ -108,7 +112,7 @@ fn attempt(inputs: &Inputs, options: &Options, core: Core, found: Option<Console
         Finding::Control(stage) => Answer::NoJump(stage),
         Finding::Nothing(miss) => {
             let shown = last.clone();
-            last.hold(Buttons::NONE, trials::LONGEST_HOLD);
+            last.hold(Buttons::NONE, player::LONGEST_HOLD);
             let failure = match () {
                 () if last.crashed() => Failure::Crashed(last.age()),
                 () if !searches => {
@@ -140,5 +144,5 @@ fn measure(safe: SafeState, inputs: &Inputs, options: &Options, searched: bool, 
     });
     let trials::Outcome { jumps, unfinished } = trials::run(&safe.stage, &safe.player, options.exhaustive);
     warnings.extend(unfinished.first().map(|&hold| Warning::TrialUnfinished(hold)));
-    Standing { safe, jumps, warnings, witness: None }
+    Standing { safe, jumps, warnings, checked: None }
 }

@@ -28,9 +28,9 @@ pub(crate) fn fit_trace(path: &Path, axis: Axis, frames_per_second: f64) -> Resu
     let notes: Vec<&str> = trace.notes.iter().map(String::as_str).chain(note.flatten()).collect();
     out.row().detail = (!notes.is_empty()).then(|| notes.join("; "));
     out.warnings.extend(trace.noise().filter(|_| exact.is_none()).map(Warning::NoisyTrace));
-    let outcome = record_jumps(&trace.jumps(), &mut out);
+    record_jumps(&trace.jumps(), &mut out);
     model::record_model(exact.as_ref(), &mut out);
-    let mut out = out.finish(outcome);
+    let mut out = out.finish(Ok::<(), String>(()));
     out.row().name = name.into();
     Ok(out)
 }

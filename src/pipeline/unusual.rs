@@ -1,9 +1,9 @@
 //! What can still be measured of a character that gets off the ground without a standing jump.
 
 use super::results;
-use crate::explore::{Unusual, stops_abruptly};
-use crate::measure::trials;
-use crate::model::arcs::Motion;
+use crate::explore::Unusual;
+use crate::model::arcs::{Motion, stops_abruptly};
+use crate::observe::trials;
 use crate::results::table::Row;
 
 /// Fills the observed cells that mean the same for this motion as for a jump.
@@ -18,7 +18,7 @@ pub(super) fn fill(row: &mut Row, unusual: &Unusual) {
         return;
     }
     let jumps = trials::run(&unusual.stage, player, false).jumps;
-    if !stops_abruptly(&jumps.highest().arc) && results::doubts(&jumps).next().is_none() {
+    if !stops_abruptly(jumps.highest().arc.rise()) && results::doubts(&jumps).next().is_none() {
         results::fill_observed(row, &jumps);
     }
 }

@@ -1,17 +1,11 @@
 //! Results in plain sentences.
 
-mod mechanics;
 mod rule;
 
-pub(crate) use mechanics::mechanics;
 pub(crate) use rule::model;
 
 use crate::results::table::Row;
-
-fn count(number: impl Into<u64>, thing: &str) -> String {
-    let number = number.into();
-    format!("{number} {thing}{}", if number == 1 { "" } else { "s" })
-}
+use crate::support::phrases::count;
 
 /// What the trials showed, from the row's observed cells.
 pub(crate) fn observed(row: &Row) -> Vec<String> {

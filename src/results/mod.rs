@@ -2,7 +2,10 @@
 
 pub(crate) mod describe;
 pub(crate) mod evidence;
+mod measurement;
 pub(crate) mod output;
 pub(crate) mod record;
 pub(crate) mod table;
 pub(crate) mod warnings;
+
+pub(crate) use measurement::Measurement;

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::pipeline::Measurement;
+use super::Measurement;
 use crate::results::record::{self, Record};
 use crate::results::table::{self, Row};
 use crate::support::files::{self, FileError};

@@ -103,8 +103,19 @@ impl Material<'_> {
     }
 }
 
+/// Adds the figures of a game's own folder.
+pub(crate) fn illustrate(game: &mut crate::results::Measurement) -> Result<(), DrawError> {
+    if !game.arcs.is_empty() {
+        game.attach("arcs.svg", game_arcs(&game.record.row.name, &game.arcs)?);
+    }
+    if !game.paths.is_empty() {
+        game.attach("xy-arcs.svg", game_paths(&game.record.row.name, &game.paths)?);
+    }
+    Ok(())
+}
+
 /// One game's shortest, median and longest jump, measured against fitted, as SVG.
-pub(crate) fn game_arcs(name: &str, points: &[ArcPoint]) -> Result<String, DrawError> {
+fn game_arcs(name: &str, points: &[ArcPoint]) -> Result<String, DrawError> {
     arcs::of_one_game(name, &flight::measured(points)).svg()
 }
 

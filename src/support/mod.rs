@@ -6,5 +6,6 @@ pub(crate) mod markup;
 pub(crate) mod names;
 pub(crate) mod panics;
 pub(crate) mod parallel;
+pub(crate) mod phrases;
 pub(crate) mod sheet;
 pub(crate) mod words;

@@ -3,7 +3,8 @@
 use super::*;
 use crate::demo;
 use crate::demo::cartridge::{self as truth, Camera, Jump, Layout, Ledge, Motion, Room, Slab, Walk};
-use crate::machine::{Console, Core, Setup};
+use crate::machine::nes::Core;
+use crate::machine::nes::Setup;
 use crate::model::{AirControl, CeilingRule, Class, Gait, Model, When};
 use crate::results::table::{AirJumps, Status};
 
@@ -215,7 +216,7 @@ fn movies_replay_their_findings_from_power_on() {
     let rom = crate::machine::nes::Rom::parse(&spec.assemble()).unwrap();
     let start = start::Start::parse(file(&measurement, "start.fm2")).unwrap().inputs.len();
     let replay = |name: &str| -> Vec<(i32, i32)> {
-        let mut console = Console::power_on(&rom, Setup::default(), Core::Fast).unwrap();
+        let mut console = crate::machine::nes::power_on(&rom, Setup::default(), Core::Fast).unwrap();
         let play = |input| {
             console.play(input);
             spec.true_position(console.ram())

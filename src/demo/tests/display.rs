@@ -30,7 +30,7 @@ fn poses_change_the_box_around_the_same_jump() {
 fn curling_lowers_the_stored_position_by_5_px_before_any_move() {
     let (jump, look) = (Jump { press_moves: false, ..Jump::default() }, Look::default());
     let game = Game::playing(Spec { jump, look: Look { air_pose: AirPose::Curled, ..look }, ..Spec::default() });
-    let stored = |game: &Game| game.console.peek(Layout::default().y[1]);
+    let stored = |game: &Game| game.console.peek(u32::from(Layout::default().y[1]));
     assert_eq!(stored(&game.after("a 1")), stored(&game) + 5);
 }
 
@@ -48,7 +48,7 @@ fn the_decoy_hops_and_sprites_change_slots_with_no_input() {
     let frames = looking(Look::default()).watch("wait 40", |game| {
         let frame = game.console.frame();
         let decoy = frame.sprites().filter(|sprite| sprite.attributes & 3 == 1).map(|sprite| sprite.y).min().unwrap();
-        (decoy, frame.oam.chunks(4).map(|sprite| sprite[0] < 239).collect::<Vec<_>>())
+        (decoy, frame.oam().chunks(4).map(|sprite| sprite[0] < 239).collect::<Vec<_>>())
     });
     let tops = || frames.iter().map(|frame| frame.0);
     assert!(tops().max().unwrap() - tops().min().unwrap() > 20);

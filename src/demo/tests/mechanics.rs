@@ -109,7 +109,9 @@ fn walking_accelerates_runs_brakes_and_steers_in_the_air() {
     let game = Game::playing(Spec { walk, ..Spec::default() });
     let speeds = |script| {
         let [low, high] = game.spec.layout.x_speed;
-        game.clone().watch(script, |game| i16::from_le_bytes([game.console.peek(low), game.console.peek(high)]) / 16)
+        game.clone().watch(script, |game| {
+            i16::from_le_bytes([game.console.peek(u32::from(low)), game.console.peek(u32::from(high))]) / 16
+        })
     };
     assert_eq!(speeds("right 7, wait 4"), [4, 8, 12, 16, 20, 24, 24, 16, 8, 0, 0]);
     assert_eq!(speeds("left+b 12")[8..], [-36, -40, -40, -40]);

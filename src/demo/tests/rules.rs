@@ -30,9 +30,9 @@ fn random_games_are_repeatable_varied_and_sane() {
 #[test]
 fn a_skipped_frame_repeats_the_height() {
     let game = Game::playing(Spec { skip_one_in: Some(6), ..Spec::default() });
-    let ticks = game.clone().watch("wait 12", |game| game.console.frame().polled);
-    assert_eq!(ticks.iter().filter(|&&polled| !polled).count(), 2);
-    let frames = game.jump(60, 60, |game| game.console.frame().polled.then(|| game.height()));
+    let ticks = game.clone().watch("wait 12", |game| game.console.frame().ticked);
+    assert_eq!(ticks.iter().filter(|&&ticked| !ticked).count(), 2);
+    let frames = game.jump(60, 60, |game| game.console.frame().ticked.then(|| game.height()));
     let expected = game.spec.jump.heights(60);
     assert_eq!(frames.into_iter().flatten().take(expected.len()).collect::<Vec<_>>(), expected);
 }
@@ -70,11 +70,11 @@ fn only_the_chosen_chords_jump() {
 }
 
 fn read(game: &Game, addresses: &[u16]) -> i32 {
-    addresses.iter().rev().fold(0, |value, &address| value << 8 | i32::from(game.console.peek(address)))
+    addresses.iter().rev().fold(0, |value, &address| value << 8 | i32::from(game.console.peek(u32::from(address))))
 }
 
 fn write(game: &mut Game, addresses: &[u16], value: i32) {
-    addresses.iter().zip(value.to_le_bytes()).for_each(|(&address, byte)| game.console.poke(address, byte));
+    addresses.iter().zip(value.to_le_bytes()).for_each(|(&address, byte)| game.console.poke(address.into(), byte));
 }
 
 #[test]

@@ -13,10 +13,14 @@ mod pads;
 mod ppu;
 mod program;
 
+use crate::machine::{Address, Machine};
 use std::rc::Rc;
 
+use super::CART_RAM_START;
+use super::EmulatorError;
 use super::Rom;
-use crate::machine::{CART_RAM_START, EmulatorError, Frame, Input, Picture, RAM_SIZE, Setup};
+use super::Setup;
+use crate::machine::{Frame, Input, Picture};
 use bus::Bus;
 use cpu::{Cpu, opcode};
 use program::Program;
@@ -41,18 +45,6 @@ impl Fast {
         Ok(fast)
     }
 
-    pub(crate) fn run_frame(&mut self, input: Input, frame: &mut Frame) {
-        self.frame_by(input, frame, Fast::run_to_event);
-    }
-
-    /// Runs a frame an instruction at a time, skipping nothing, and calls `see` after each.
-    pub(crate) fn trace_frame(&mut self, input: Input, frame: &mut Frame, mut see: impl FnMut(&Fast)) {
-        self.frame_by(input, frame, |fast| {
-            fast.step();
-            see(fast);
-        });
-    }
-
     fn frame_by(&mut self, input: Input, frame: &mut Frame, mut advance: impl FnMut(&mut Fast)) {
         if input.reset {
             // The clocks restart in their power-on phase, which recurs every ten cycles in both regions.
@@ -66,7 +58,7 @@ impl Fast {
             advance(self);
         }
         frame.clone_from(self.bus.ppu.seen());
-        frame.polled = self.bus.pads.polled;
+        frame.ticked = self.bus.pads.polled;
         if self.cpu.jammed {
             (frame.shows_sprites, frame.scroll) = (false, Default::default());
         }
@@ -127,35 +119,48 @@ impl Fast {
         }
     }
 
-    pub(crate) fn crashed(&self) -> bool {
-        self.cpu.jammed
+    /// The tiles of the first nametable, where test ROMs print their results.
+    #[cfg(test)]
+    pub(crate) fn first_screen(&self) -> Vec<u8> {
+        (0x2000..0x23C0).map(|address| self.bus.ppu.memory.name(address)).collect()
+    }
+}
+
+impl Machine for Fast {
+    fn fork(&self) -> Box<dyn Machine> {
+        Box::new(self.clone())
     }
 
-    pub(crate) fn ram(&self) -> &[u8; RAM_SIZE] {
-        &self.bus.ram
+    fn run_frame(&mut self, input: Input, frame: &mut Frame) {
+        self.frame_by(input, frame, Fast::run_to_event);
     }
 
-    pub(crate) fn cart_ram(&self) -> &[u8] {
-        self.bus.cart_ram()
+    fn watch_frame(&mut self, input: Input, frame: &mut Frame, see: &mut dyn FnMut(&dyn Machine)) {
+        self.frame_by(input, frame, |fast| {
+            fast.step();
+            see(fast);
+        });
     }
 
-    pub(crate) fn poke(&mut self, address: u16, value: u8) {
-        let byte = match address.checked_sub(CART_RAM_START) {
-            Some(offset) => self.bus.cart_ram_mut().get_mut(usize::from(offset)),
-            None => self.bus.ram.get_mut(usize::from(address)),
+    fn memory(&self, region: usize) -> &[u8] {
+        if region == 0 { &self.bus.ram } else { self.bus.cart_ram() }
+    }
+
+    fn poke(&mut self, address: Address, value: u8) {
+        let byte = match address.checked_sub(CART_RAM_START.into()) {
+            Some(offset) => self.bus.cart_ram_mut().get_mut(offset as usize),
+            None => self.bus.ram.get_mut(address as usize),
         };
         if let Some(byte) = byte {
             *byte = value;
         }
     }
 
-    /// The tiles of the first nametable, where test ROMs print their results.
-    #[cfg(test)]
-    pub(crate) fn first_screen(&self) -> Vec<u8> {
-        (0x2000..0x23C0).map(|address| self.bus.ppu.memory.name(address)).collect()
+    fn crashed(&self) -> bool {
+        self.cpu.jammed
     }
 
-    pub(crate) fn picture(&self) -> Picture {
+    fn picture(&self) -> Picture {
         let mut copy = self.clone();
         copy.bus.ppu.start_painting();
         copy.run_frame(Input::default(), &mut Frame::default());

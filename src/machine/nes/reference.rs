@@ -1,5 +1,6 @@
 //! The reference core: `tetanes-core`, which steps the PPU dot by dot.
 
+use crate::machine::{Address, Machine};
 use tetanes_core::cart::Cart;
 use tetanes_core::common::{NesRegion, ResetKind};
 use tetanes_core::control_deck::{Config, ControlDeck, Error, HeadlessMode};
@@ -8,11 +9,15 @@ use tetanes_core::memory::RamState;
 use tetanes_core::ppu::mask::Bits;
 use tetanes_core::video::VideoFilter;
 
+use super::CART_RAM_START;
+use super::EmulatorError;
 use super::Mirroring;
 use super::Rom;
+use super::Setup;
+use super::WIDTH;
 use crate::machine::Region;
 use crate::machine::frame::{BANDS, OAM_BAND, band_line};
-use crate::machine::{Buttons, CART_RAM_START, EmulatorError, Frame, Input, Picture, RAM_SIZE, Scroll, Setup};
+use crate::machine::{Buttons, Frame, Input, Picture, Scroll};
 
 const POST_RENDER_LINE: u16 = 240;
 const CART_RAM_SIZE: usize = 0x2000;
@@ -91,12 +96,8 @@ impl Reference {
         Ok(Reference { deck, pads: Default::default(), halted: false })
     }
 
-    pub(crate) fn run_frame(&mut self, input: Input, frame: &mut Frame) {
-        self.trace_frame(input, frame, |_| {});
-    }
-
     /// Runs a frame, and calls `see` after each instruction.
-    pub(crate) fn trace_frame(&mut self, input: Input, frame: &mut Frame, mut see: impl FnMut(&Reference)) {
+    fn trace_frame(&mut self, input: Input, frame: &mut Frame, mut see: impl FnMut(&Reference)) {
         if input.reset {
             self.deck.reset(ResetKind::Soft);
             self.halted = false;
@@ -121,7 +122,7 @@ impl Reference {
             }
         }
         self.run_while(&mut see, |line| line < POST_RENDER_LINE);
-        frame.polled = self.pads[0].polled;
+        frame.ticked = self.pads[0].polled;
         if self.halted {
             (frame.shows_sprites, frame.scroll) = (false, [None; BANDS]);
         }
@@ -161,32 +162,48 @@ impl Reference {
             (port.index, port.buttons) = (PARKED, JoypadBtnState::from_bits_truncate(if down { 0xFF } else { 0 }));
         }
     }
+}
 
-    pub(crate) fn crashed(&self) -> bool {
+impl Machine for Reference {
+    fn fork(&self) -> Box<dyn Machine> {
+        Box::new(self.clone())
+    }
+
+    fn run_frame(&mut self, input: Input, frame: &mut Frame) {
+        self.trace_frame(input, frame, |_| {});
+    }
+
+    fn watch_frame(&mut self, input: Input, frame: &mut Frame, see: &mut dyn FnMut(&dyn Machine)) {
+        self.trace_frame(input, frame, |core| see(core));
+    }
+
+    fn crashed(&self) -> bool {
         self.halted
     }
 
-    pub(crate) fn ram(&self) -> &[u8; RAM_SIZE] {
-        self.deck.wram()
-    }
-
-    pub(crate) fn cart_ram(&self) -> &[u8] {
+    fn memory(&self, region: usize) -> &[u8] {
+        if region == 0 {
+            return self.deck.wram();
+        }
         let memory = &self.deck.bus().memory;
         // Offsets count from the start of the ROM, and the RAM comes after it.
         let start = memory.prg_offset(CART_RAM_START).and_then(|at| at.checked_sub(memory.len() - memory.ram().len()));
         start.and_then(|start| memory.ram().get(start..start + CART_RAM_SIZE)).unwrap_or_default()
     }
 
-    pub(crate) fn poke(&mut self, address: u16, value: u8) {
-        self.deck.bus_mut().poke(address, value);
+    fn poke(&mut self, address: Address, value: u8) {
+        self.deck.bus_mut().poke(address as u16, value);
     }
 
-    pub(crate) fn picture(&self) -> Picture {
+    fn picture(&self) -> Picture {
         let mut copy = self.clone();
         copy.deck.set_headless_mode(HeadlessMode::NO_AUDIO);
         copy.run_frame(Input::default(), &mut Frame::default());
         // Marks the picture as new. It has no cause to fail.
         let _ = copy.deck.clock_instr();
-        Picture { pixels: copy.deck.frame_buffer().chunks_exact(4).map(|rgba| [rgba[0], rgba[1], rgba[2]]).collect() }
+        Picture {
+            width: WIDTH,
+            pixels: copy.deck.frame_buffer().chunks_exact(4).map(|rgba| [rgba[0], rgba[1], rgba[2]]).collect(),
+        }
     }
 }

@@ -13,11 +13,16 @@ use std::path::{Path, PathBuf};
 use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus as Random;
 
+use super::Core;
 use super::Rom;
+use super::Setup;
+use super::correct_header;
 use crate::input::library::{Game, Library};
 use crate::input::start::Start;
 use crate::machine::Region;
-use crate::machine::{Console, Core, Input, Setup, correct_header};
+use crate::machine::{Console, Input};
+
+use super::power_on;
 
 const CORES: [Core; 2] = [Core::Fast, Core::Reference];
 const MAPPERS: [u8; 15] = [0, 1, 2, 3, 4, 7, 9, 10, 11, 28, 30, 34, 66, 69, 71];
@@ -59,12 +64,12 @@ fn load(game: &Game) -> Result<(Rom, Setup, Vec<Input>), Box<dyn std::error::Err
 fn difference(one: &Console, other: &Console) -> Option<String> {
     let memories: [(&str, &[u8], &[u8]); 3] = [
         ("RAM", one.ram(), other.ram()),
-        ("cartridge RAM", one.cart_ram(), other.cart_ram()),
+        ("cartridge RAM", one.machine.memory(1), other.machine.memory(1)),
         ("OAM", &one.frame().oam, &other.frame().oam),
     ];
     let in_memory = memories.into_iter().filter(|(_, ours, theirs)| ours != theirs).find_map(|(name, ours, theirs)| {
         let at = ours.iter().zip(theirs).position(|(ours, theirs)| ours != theirs)?;
         Some(format!("{name} ${at:04X} is ${:02X} against ${:02X}", ours[at], theirs[at]))
     });
-    in_memory.or_else(|| (one.frame().polled != other.frame().polled).then(|| "only one read the controller".into()))
+    in_memory.or_else(|| (one.frame().ticked != other.frame().ticked).then(|| "only one read the controller".into()))
 }

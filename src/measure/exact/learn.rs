@@ -1,11 +1,11 @@
 //! The rule of a jump from takes with RAM, checked against what the game writes within a tick.
 
 use super::reading::{Reading, readings};
-use super::take::{Rig, Take};
+use super::take::{self, Take};
 use super::thresholds;
 use crate::fit::induce::{Transition, induce};
-use crate::machine::{Buttons, RAM_SIZE};
 use crate::model::{Change, Interval, Moment, Rule, Step, Update};
+use crate::observe::probe::Probe;
 
 const LONGEST_LAG: usize = 2;
 /// Readings tried. The later ones differ from the first only where the takes can't tell.
@@ -24,8 +24,8 @@ pub(crate) struct Learnt {
 }
 
 /// The first take holds the button throughout.
-pub(crate) fn learn(rig: &Rig, takes: &[Take]) -> Option<Learnt> {
-    let variables = &rig.variables;
+pub(crate) fn learn(home: &Probe, takes: &[Take]) -> Option<Learnt> {
+    let variables = &home.subject.y;
     let grain = variables.speed.as_ref().or(variables.position.as_ref())?.grain();
     let readings = readings(takes);
     let mut best: Option<(f64, &Reading, usize, [Update; 2])> = None;
@@ -49,10 +49,10 @@ pub(crate) fn learn(rig: &Rig, takes: &[Take]) -> Option<Learnt> {
     let mut rule = Rule { wind_up, takeoff_speed, starts_at, before_move, after_move, rounding: reading.rounding };
 
     let samples = reading.samples(takes, lag);
-    let witness = Witness { rig, takes, delay: reading.delay };
-    witness.split_sets(&mut rule, &samples);
-    witness.find_start(&mut rule, reading, lag);
-    let intervals = thresholds::settle(&mut rule, &samples, rig, takes, reading.delay, lag, grain);
+    let replay = Replay { home, takes, delay: reading.delay };
+    replay.split_sets(&mut rule, &samples);
+    replay.find_start(&mut rule, reading, lag);
+    let intervals = thresholds::settle(&mut rule, &samples, home, takes, reading.delay, lag, grain);
 
     let (low, high) = reading.fractions;
     let plain = [takes[0].fraction, Some(255.0 / 256.0), Some(0.0)];
@@ -61,23 +61,21 @@ pub(crate) fn learn(rig: &Rig, takes: &[Take]) -> Option<Learnt> {
 }
 
 /// Replays single ticks, to see the values that a speed passes through within one.
-struct Witness<'a> {
-    rig: &'a Rig,
+struct Replay<'a> {
+    home: &'a Probe,
     takes: &'a [Take],
     delay: usize,
 }
 
-impl Witness<'_> {
+impl Replay<'_> {
     /// Whether the speed is `first` and later `then` within that tick of a take. The game may work on a
     /// copy in two neighbouring bytes, with either sign, in its own unit or in 256ths.
     fn sees(&self, trial: usize, tick: u32, first: f64, then: f64) -> bool {
-        let (take, Some(speed)) = (&self.takes[trial], &self.rig.variables.speed) else { return false };
+        let (take, Some(speed)) = (&self.takes[trial], &self.home.subject.y.speed) else { return false };
         let index = self.delay + tick as usize;
-        let mut session = self.rig.begin(take.script.delay);
-        session.play_until(index, &take.script);
-        let addresses: Vec<u16> = (0..RAM_SIZE as u16).chain(speed.bytes.iter().copied()).collect();
-        let buttons: Buttons = self.rig.button.when(take.ticks[index].held).and(self.rig.also);
-        let states = session.run.console.step_watching(buttons, &addresses);
+        let mut probe = take::begin(self.home, take.script.delay);
+        take::play_until(&mut probe, index, &take.script);
+        let states = probe.console.step_watching(probe.subject.button.when(take.ticks[index].held).and(probe.also));
         let passes = |value: &dyn Fn(&[u8]) -> f64| {
             let mut values = states.iter().map(|state| value(state));
             values.any(|value| value == first) && values.any(|value| value == then)
@@ -91,8 +89,8 @@ impl Witness<'_> {
         let changes =
             |at: &usize| states.iter().any(|state| state[*at] != states[0][*at] || state[at + 1] != states[0][at + 1]);
         let scales = [f64::from(speed.units), 256.0].map(|units| [units, -units]).concat();
-        passes(&|state| speed.signed_in(&state[RAM_SIZE..]))
-            || (0..RAM_SIZE - 1)
+        passes(&|state| speed.speed_in(|address| state.get(address as usize).map_or(0, |&byte| byte)))
+            || (0..probe.console.ram().len() - 1)
                 .filter(changes)
                 .any(|at| scales.iter().any(|&scale| in_copy(at, false, scale) || in_copy(at, true, scale)))
     }

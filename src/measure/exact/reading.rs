@@ -1,6 +1,6 @@
 //! From takes to the speed at each point of each tick: before, at the move, and after.
 
-use super::take::Take;
+use super::take::{Line, Take};
 use crate::fit::induce::Transition;
 use crate::model::{Moment, Rounding};
 
@@ -38,7 +38,7 @@ enum Order {
 }
 
 /// The tick on which the player first has an upward speed.
-pub(super) fn takeoff(take: &Take) -> Option<usize> {
+pub(crate) fn takeoff(take: &Take) -> Option<usize> {
     take.ticks.iter().position(|tick| tick.speed.map(|speed| speed.1).or(tick.moved).is_some_and(|speed| speed > 0.0))
 }
 
@@ -127,7 +127,7 @@ impl Reading {
         &'a self,
         take: &'a Take,
         flight: &'a [Speeds],
-    ) -> impl Iterator<Item = (&'a super::rig::Tick, Option<f64>)> {
+    ) -> impl Iterator<Item = (&'a Line, Option<f64>)> {
         let speeds =
             flight.iter().enumerate().map(|(at, speeds)| (at > 0 || self.first_tick_moves).then_some(speeds.moving));
         take.ticks[self.delay..].iter().zip(speeds)

@@ -1,9 +1,10 @@
 //! The input that a model is fitted to, and the other input that it is tested on.
 
 use super::reading::takeoff;
-use super::take::{Meddling, Rig, Script, Take};
-use crate::measure::trials::LONGEST_HOLD;
+use super::take::{Meddling, Script, Take};
 use crate::model::arcs::Jumps;
+use crate::observe::player::LONGEST_HOLD;
+use crate::observe::probe::Probe;
 
 /// Every third hold is kept from the fit, except beside those at which the jump's height starts or
 /// stops changing, which pin a rule's timers.
@@ -44,11 +45,11 @@ pub(super) fn tests(held: &Take, variant: usize) -> Vec<Script> {
 }
 
 /// A long fall, and early and late ticks with each other's speeds, which tells a timer from a speed threshold.
-pub(super) fn meddlings(rig: &Rig, held: &Take) -> Vec<Script> {
+pub(super) fn meddlings(home: &Probe, held: &Take) -> Vec<Script> {
     let (Some(takeoff), apex_frame) = (takeoff(held), landmarks(held).1) else { return Vec::new() };
     let apex = held.ticks.iter().take_while(|tick| tick.frame <= apex_frame).count();
     let mut scripts = Vec::new();
-    if rig.variables.position.is_some() {
+    if home.subject.y.position.is_some() {
         scripts.push(Script { meddling: Meddling::Treadmill { tick: apex }, ..Script::hold(apex_frame) });
     }
     let speed_at = |tick: usize| held.ticks.get(tick).and_then(|tick| Some((tick.frame, tick.speed?.0)));

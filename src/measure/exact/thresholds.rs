@@ -1,9 +1,10 @@
 //! Pinning a rule's speed thresholds. Jumps pass through only a few speeds, and a threshold could lie
 //! anywhere between two of them, so speeds in between are written to RAM.
 
-use super::take::{Meddling, Rig, Script, Take};
+use super::take::{self, Meddling, Script, Take};
 use crate::fit::induce::Transition;
 use crate::model::{Change, Interval, Phase, Rule, Update};
+use crate::observe::probe::Probe;
 
 #[derive(Clone, Copy)]
 struct Threshold {
@@ -42,7 +43,7 @@ impl Threshold {
 pub(super) fn settle(
     rule: &mut Rule,
     samples: &[Vec<Transition>; 2],
-    rig: &Rig,
+    home: &Probe,
     takes: &[Take],
     delay: usize,
     lag: usize,
@@ -58,14 +59,14 @@ pub(super) fn settle(
             let take = &takes[near.trial];
             let tick = delay + near.moment.tick as usize;
             if let (Some((speed, _)), true) = (take.ticks[tick].speed, near.moment.tick > 0 && take.arc.is_some()) {
-                let mut session = rig.begin(take.script.delay);
-                session.play_until(tick, &take.script);
+                let mut before = take::begin(home, take.script.delay);
+                take::play_until(&mut before, tick, &take.script);
                 let held: Vec<bool> = take.ticks[delay - lag..=tick - lag].iter().map(|tick| tick.held).collect();
                 // Whether `probe` is above the threshold, if the tick tells.
                 let is_above = |probe: f64| {
                     let to = speed + (probe - near.moment.speed);
                     let script = Script { meddling: Meddling::Speed { tick, to, ticks: 1 }, ..take.script.clone() };
-                    let seen = session.clone().finish(script).ticks.last()?.speed?.1;
+                    let seen = take::finish(before.clone(), script).ticks.last()?.speed?.1;
                     let [above, below] =
                         [probe - grain, probe].map(|value| threshold.at(value, rule).speed_after(&held, to) == seen);
                     (above != below).then_some(above)

@@ -1,207 +1,225 @@
 //! The bytes of RAM that move as the player does. Writing to them is what proves one, elsewhere.
 
+use std::ops::Range;
+
 use rustc_hash::FxHashMap;
 
-use super::Variable;
-use crate::machine::{CART_RAM_START, Console, RAM_SIZE};
+use super::{Direction, Variable};
+use crate::machine::{Address, Console};
 
-/// Poses make sprites stray this far from a position.
-const POSE_SLACK: f64 = 3.0;
-/// A speed and a whole-pixel move differ by rounding and by a tick of gravity.
-const SPEED_SLACK: f64 = 1.3;
-/// Take-offs, releases and poses excuse the rest.
-const MATCHING_SHARE: f64 = 0.85;
-/// A fraction byte has to remove this share of a series' irregularities.
-const SMOOTHER: f64 = 0.4;
+/// A knock, a release, a change of pose or another room counts as a gap of only this much.
+const WIDEST_GAP: f64 = 1.3;
+/// The mean gap between a speed and the moves. Whole pixels and a tick of gravity explain this much.
+const SPEED_SLACK: f64 = 0.8;
+/// The top byte of a two-byte speed stays this near 0.
+const HIGHEST_TOP_BYTE: f64 = 20.0;
+/// A fraction byte has to remove this share of a series' jitter. It is small, since a speed just under a whole
+/// number jitters only once in a walk.
+const SMOOTHER: f64 = 0.1;
 
-pub(super) fn snapshot(console: &Console) -> Vec<u8> {
-    [console.ram().as_slice(), console.cart_ram()].concat()
-}
-
-/// Memory over some jumps, one column for each byte that changes.
+/// Memory on each tick of some runs, as a column for each byte that changes.
+#[derive(Default)]
 pub(super) struct Columns {
-    columns: FxHashMap<u16, Vec<u8>>,
-    pub addresses: Vec<u16>,
-    /// The rows of each jump. Its first is the state before the press.
-    pub jumps: Vec<std::ops::Range<usize>>,
+    columns: FxHashMap<Address, Vec<u8>>,
+    pub addresses: Vec<Address>,
+    /// The rows of each run. Its first is the state before it.
+    runs: Vec<Range<usize>>,
 }
 
 impl Columns {
-    pub(super) fn new(jumps: &[Vec<Vec<u8>>]) -> Columns {
-        let rows: Vec<&Vec<u8>> = jumps.iter().flatten().collect();
-        let width = rows.iter().map(|row| row.len()).min().unwrap_or(0);
-        let mut changes = vec![0; width];
-        for row in &rows {
-            changes.iter_mut().zip(row.iter().zip(rows[0])).for_each(|(changed, (a, b))| *changed |= a ^ b);
-        }
-        let address = |at: usize| if at < RAM_SIZE { at as u16 } else { CART_RAM_START + (at - RAM_SIZE) as u16 };
-        let changing = || (0..width).filter(|&at| changes[at] != 0);
-        let mut start = 0;
-        let range = |jump: &Vec<Vec<u8>>| {
-            start += jump.len();
-            start - jump.len()..start
-        };
-        Columns {
-            columns: changing().map(|at| (address(at), rows.iter().map(|row| row[at]).collect())).collect(),
-            addresses: changing().map(address).collect(),
-            jumps: jumps.iter().map(range).collect(),
-        }
-    }
-
-    fn raws(&self, variable: &Variable) -> Vec<i64> {
-        let mut raws = vec![0; self.jumps.last().map_or(0, |jump| jump.end)];
-        for (address, radix) in variable.bytes.iter().zip(variable.radices()) {
-            raws.iter_mut().zip(&self.columns[address]).for_each(|(raw, &byte)| *raw = *raw * radix + i64::from(byte));
-        }
-        raws
-    }
-
-    /// The change of the variable on each row; 0 on a jump's first.
-    pub(super) fn moves(&self, variable: &Variable) -> Vec<f64> {
-        let raws = self.raws(variable);
-        let moves = |jump: &std::ops::Range<usize>| {
-            jump.clone()
-                .map(|row| variable.between(raws[row.saturating_sub(1).max(jump.start)], raws[row]))
-                .collect::<Vec<f64>>()
-        };
-        self.jumps.iter().flat_map(moves).collect()
-    }
-
-    pub(super) fn heights(&self, variable: &Variable) -> Vec<f64> {
-        let mut heights = self.moves(variable);
-        for row in self.jumps.iter().flat_map(|jump| jump.start + 1..jump.end) {
-            heights[row] += heights[row - 1];
-        }
-        heights
-    }
-
-    pub(super) fn values(&self, variable: &Variable) -> Vec<f64> {
-        self.raws(variable).into_iter().map(|raw| variable.between(variable.zero(), raw)).collect()
-    }
-
-    /// Every byte alone in each unit, and every pair whose high byte passes `is_high`.
-    fn encodings(&self, is_high: impl Fn(&Variable) -> bool) -> Vec<Variable> {
-        let mut found = Vec::new();
-        for (&address, sign) in self.addresses.iter().flat_map(|address| [(address, -1), (address, 1)]) {
-            let alone = |units: u32| Variable { units, ..Variable::byte(address, sign) };
-            found.extend([1, 2, 4, 8, 16, 32].map(alone));
-            if is_high(&alone(1)) {
-                for &low in self.addresses.iter().filter(|&&low| low != address) {
-                    found.extend([32, 64, 128].map(|units| Variable { bytes: vec![address, low], ..alone(units) }));
-                }
+    pub(super) fn new(runs: &[Vec<Console>]) -> Columns {
+        let (rows, mut found): (Vec<&Console>, _) = (runs.iter().flatten().collect(), Columns::default());
+        for (region, (start, first)) in rows[0].memory().enumerate() {
+            let rows: Vec<&[u8]> = rows.iter().filter_map(|row| Some(row.memory().nth(region)?.1)).collect();
+            let mut changes = vec![0; first.len()];
+            for row in &rows {
+                changes.iter_mut().zip(row.iter().zip(first)).for_each(|(changed, (a, b))| *changed |= a ^ b);
             }
+            for at in (0..first.len()).filter(|&at| changes[at] != 0) {
+                found.addresses.push(start + at as Address);
+                found.columns.insert(
+                    start + at as Address,
+                    rows.iter().map(|row| row.get(at).map_or(0, |&byte| byte)).collect(),
+                );
+            }
+        }
+        for run in runs {
+            let start = found.runs.last().map_or(0, |run| run.end);
+            found.runs.push(start..start + run.len());
         }
         found
     }
 
-    /// Positions that follow the sprites' `heights`, the closest first, each with how far below it runs in the air.
-    pub(super) fn positions(&self, heights: &[Option<f64>], on_screen: &[Option<f64>]) -> Vec<(Variable, f64)> {
-        let fit_to = |heights: &[Option<f64>], values: &[f64], scale: f64, slack: f64| -> Option<(f64, f64)> {
-            // The picture may be a frame earlier or later than usual.
-            let shifted = |shift: isize| {
-                let seen =
-                    |row: usize| heights.get(row.checked_add_signed(shift)?).copied()?.filter(|&height| height > 0.0);
-                let mut gaps: Vec<f64> =
-                    (0..values.len()).filter_map(|row| Some(seen(row)? - values[row] * scale)).collect();
-                let middle = gaps.len() / 2;
-                let offset =
-                    *gaps.get(middle).is_some().then(|| gaps.select_nth_unstable_by(middle, f64::total_cmp).1)?;
-                let near = gaps.iter().filter(|&gap| (gap - offset).abs() <= slack).count() as f64;
-                let error = gaps.iter().map(|gap| (gap - offset).abs()).sum::<f64>() / gaps.len() as f64;
-                (near >= MATCHING_SHARE * gaps.len() as f64 && offset.abs() <= 16.0).then_some((error, offset))
+    fn rows(&self) -> Range<usize> {
+        0..self.runs.last().map_or(0, |run| run.end)
+    }
+
+    /// The change of the variable on each row; 0 on a run's first.
+    pub(super) fn moves(&self, variable: &Variable) -> Vec<f64> {
+        let columns: Vec<Option<&Vec<u8>>> = variable.bytes.iter().map(|address| self.columns.get(address)).collect();
+        let raw = |row: usize| variable.raw_in(columns.iter().map(|column| column.map_or(0, |column| column[row])));
+        let moves = |run: &Range<usize>| {
+            run.clone().map({
+                let first = run.start;
+                move |row| variable.between(raw(row.saturating_sub(1).max(first)), raw(row))
+            })
+        };
+        self.runs.iter().flat_map(moves).collect()
+    }
+
+    pub(super) fn values(&self, speed: &Variable) -> Vec<f64> {
+        let addresses = speed.bytes.iter().copied().chain(speed.direction.map(|way| way.address));
+        let columns: Vec<(Address, &Vec<u8>)> = addresses.map(|address| (address, &self.columns[&address])).collect();
+        let byte = |row: usize, address: Address| {
+            columns.iter().find(|column| column.0 == address).map_or(0, |column| column.1[row])
+        };
+        self.rows().map(|row| speed.speed_in(|address| byte(row, address))).collect()
+    }
+
+    /// The mean gap between a series and the `moves` on the same row or the next, over the rows that move.
+    pub(super) fn gap(&self, series: &[f64], moves: &[f64]) -> f64 {
+        let rows = || {
+            self.runs
+                .iter()
+                .flat_map(|run| run.start + 1..run.end - 1)
+                .filter(|&row| moves[row] != 0.0 || moves[row + 1] != 0.0)
+        };
+        let gap =
+            |row: usize| (series[row] - moves[row]).abs().min((series[row] - moves[row + 1]).abs()).min(WIDEST_GAP);
+        rows().map(gap).sum::<f64>() / rows().count().max(1) as f64
+    }
+
+    /// Bytes whose changes follow the `seen` moves at some scale, the closest first.
+    pub(super) fn positions(&self, seen: &[f64]) -> Vec<Address> {
+        let centred = |series: &[f64]| {
+            let mut sum = 0.0;
+            let sums: Vec<f64> = series
+                .iter()
+                .zip(self.rows())
+                .map(|(step, row)| {
+                    sum = if self.runs.iter().any(|run| run.start == row) { 0.0 } else { sum + step };
+                    sum
+                })
+                .collect();
+            let mean = sums.iter().sum::<f64>() / sums.len() as f64;
+            sums.into_iter().map(|sum| sum - mean).collect::<Vec<f64>>()
+        };
+        let dot = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f64>();
+        let seen = centred(seen);
+        let unlikeness = |&address: &Address| {
+            let path = centred(&self.moves(&Variable::byte(address, 1)));
+            (-dot(&path, &seen).abs() / dot(&path, &path).sqrt().max(1.0), Variable::byte(address, 1))
+        };
+        best_first(self.addresses.iter().map(unlikeness).collect()).into_iter().map(|byte| byte.bytes[0]).collect()
+    }
+
+    /// The bits that have one value on every row that moves forward, and the other on every row that moves back.
+    fn directions(&self, moves: &[f64]) -> Vec<Direction> {
+        let direction = |&address: &Address| {
+            let bits = |sign: f64| {
+                let rows = (1..moves.len() - 1).filter(|&row| moves[row] * sign > 0.0 && moves[row + 1] * sign > 0.0);
+                rows.map(|row| self.columns[&address][row]).fold((0xFF, 0), |(all, any), byte| (all & byte, any | byte))
             };
-            [0, -1, 1].into_iter().filter_map(shifted).min_by(|a, b| a.0.total_cmp(&b.0))
+            let ((forward, ever_forward), (back, ever_back)) = (bits(1.0), bits(-1.0));
+            let mask = forward & !ever_back | back & !ever_forward;
+            (mask != 0 && mask != 0xFF || forward ^ back == 0xFF).then_some(Direction {
+                address,
+                mask,
+                forward: forward & mask,
+            })
         };
-        let fit = |values: &[f64], scale: f64, slack: f64| fit_to(heights, values, scale, slack);
-        let peak = heights.iter().flatten().copied().fold(0.0, f64::max);
-        let plausible = |values: &[f64], scale: f64, slack: f64| {
-            (values.iter().copied().fold(0.0, f64::max) * scale - peak).abs() <= 16.0 + slack
-        };
-        let is_high = |byte: &Variable| {
-            let values = self.heights(byte);
-            [2.0, 4.0, 8.0]
+        self.addresses.iter().filter_map(direction).collect()
+    }
+
+    /// Speeds that are close to the `moves`, the closest first. Only `fine` moves can tell a byte of 256ths.
+    pub(super) fn speeds(&self, moves: &[f64], fine: bool) -> Vec<Variable> {
+        const MOST_DIRECTIONS: usize = 4;
+        let directions = self.directions(moves);
+        let mut found = Vec::new();
+        for &address in &self.addresses {
+            let signed = [(-1, false), (1, false), (-1, true), (1, true)]
+                .map(|(sign, biased)| Variable { biased, ..Variable::byte(address, sign) });
+            let ways = directions.iter().filter(|way| way.address != address).take(MOST_DIRECTIONS);
+            for byte in signed
                 .into_iter()
-                .any(|scale| plausible(&values, scale, scale) && fit(&values, scale, scale + POSE_SLACK).is_some())
-        };
-        let mut found: Vec<(f64, Variable, f64)> = Vec::new();
-        for variable in self.encodings(is_high) {
-            let wrapped = (variable.units == 1).then(|| Variable { wraps_at_240: true, ..variable.clone() });
-            let fitted = [Some(variable), wrapped].into_iter().flatten().filter_map(|variable| {
-                let values = self.heights(&variable);
-                let (error, offset) = plausible(&values, 1.0, 0.0).then(|| fit(&values, 1.0, POSE_SLACK))??;
-                // A position on the screen passes for one in the world while the camera moves only a little.
-                let is_on_screen =
-                    fit_to(on_screen, &values, 1.0, POSE_SLACK).is_some_and(|(screen_error, _)| screen_error < error);
-                (!is_on_screen).then_some((error, variable, offset))
-            });
-            found.extend(fitted.min_by(|a, b| a.0.total_cmp(&b.0)));
+                .chain(ways.map(|&way| Variable { direction: Some(way), ..Variable::byte(address, 1) }))
+            {
+                let values = self.values(&byte);
+                // A flag that is 1 while rising isn't a speed.
+                if values.iter().any(|&value| value > 0.0) && values.iter().any(|&value| value < 0.0) {
+                    found.extend([1, 2, 4, 8, 16, 32, 64].map(|units| Variable { units, ..byte.clone() }));
+                }
+                let moving = || self.rows().filter(|&row| moves[row].abs() >= 1.0);
+                let contrary = moving()
+                    .filter(|&row| values[row] * moves[row] < 0.0 || values[row] == 0.0 && moves[row].abs() > 8.0);
+                if contrary.count() * 10 <= moving().count()
+                    && values.iter().all(|value| value.abs() <= HIGHEST_TOP_BYTE)
+                {
+                    for &low in self.addresses.iter().filter(|&&low| low != address) {
+                        let pair = |&units: &u32| Variable { bytes: vec![address, low], units, ..byte.clone() };
+                        let near = |units: &&u32| fine || **units < 256;
+                        let scaled = |&&units: &&u32| {
+                            let scale = 256.0 / f64::from(units);
+                            moving()
+                                .filter(|&row| (values[row] * scale - moves[row]).abs() > scale + WIDEST_GAP)
+                                .count()
+                                * 4
+                                <= moving().count()
+                        };
+                        found.extend([16, 32, 64, 128, 256].iter().filter(near).filter(scaled).map(pair));
+                    }
+                }
+            }
         }
-        found.sort_by(|a, b| a.0.total_cmp(&b.0).then(spread(&a.1).cmp(&spread(&b.1))));
-        found.into_iter().map(|(_, variable, offset)| (variable, offset)).collect()
+        // A sign is the plainer reading, where a separate direction fits no better.
+        let fitted = found.into_iter().map(|speed| {
+            (self.gap(&self.values(&speed), moves) + if speed.direction.is_some() { 0.01 } else { 0.0 }, speed)
+        });
+        best_first(fitted.filter(|(gap, _)| *gap < SPEED_SLACK).collect())
     }
 
-    /// Speeds that are close to this row's move or the next's, the closest first.
-    pub(super) fn speeds(&self, moves: &[Option<f64>]) -> Vec<Variable> {
-        let rows: Vec<(usize, f64, f64)> = (self.jumps.iter().flat_map(|jump| jump.start + 1..jump.end - 1))
-            .filter_map(|row| Some((row, moves[row]?, moves[row + 1]?)))
-            .collect();
-        let error = |values: &[f64], scale: f64, slack: f64| {
-            let gaps = rows
-                .iter()
-                .map(|&(row, this, next)| (values[row] * scale - this).abs().min((values[row] * scale - next).abs()));
-            let (near, sum) =
-                gaps.fold((0.0, 0.0), |(near, sum), gap| (near + f64::from(u8::from(gap <= slack)), sum + gap));
-            // A flag that is 1 while rising isn't a speed.
-            let turns =
-                values.iter().any(|&value| value > 0.0) && values.iter().any(|&value| value < 0.0) || scale > 1.0;
-            (near >= MATCHING_SHARE * rows.len() as f64 && turns).then_some(sum)
-        };
-        let is_high = |byte: &Variable| {
-            let values = self.values(byte);
-            let follows = rows
-                .iter()
-                .filter(|(_, this, _)| this.abs() >= 2.0)
-                .all(|&(row, this, _)| values[row] * this >= 0.0 || (values[row] * this).abs() < 8.0);
-            follows
-                && values.iter().all(|value| value.abs() <= 8.0)
-                && [2.0, 4.0, 8.0].into_iter().any(|scale| error(&values, scale, scale + SPEED_SLACK).is_some())
-        };
-        let fitted = |variable: Variable| Some((error(&self.values(&variable), 1.0, SPEED_SLACK)?, variable));
-        let with_bias = |variable: Variable| [Variable { biased: true, ..variable.clone() }, variable];
-        let mut found: Vec<(f64, Variable)> =
-            self.encodings(is_high).into_iter().flat_map(with_bias).filter_map(fitted).collect();
-        found.sort_by(|a, b| a.0.total_cmp(&b.0).then(spread(&a.1).cmp(&spread(&b.1))));
-        found.into_iter().map(|(_, variable)| variable).collect()
-    }
-
-    /// A whole-pixel variable with each byte that could be its fraction, the smoothest first.
-    pub(super) fn with_fractions(&self, whole: &Variable, is_speed: bool) -> Vec<Variable> {
-        let kinks = |variable: &Variable| {
+    /// A byte that stands for `scale` pixels, with each byte that could be its fraction, the smoothest first.
+    pub(super) fn with_fractions(&self, whole: &Variable, scale: u32, is_speed: bool) -> Vec<Variable> {
+        let jitter = |variable: &Variable, scale: u32| {
             let speeds = if is_speed { self.values(variable) } else { self.moves(variable) };
-            speeds.windows(3).filter(|three| three[2] - three[1] != three[1] - three[0]).count()
+            let kink = |three: &[f64]| {
+                ((three[2] - 2.0 * three[1] + three[0]).abs() * f64::from(scale)).min(WIDEST_GAP).sqrt()
+            };
+            speeds.windows(3).map(kink).sum::<f64>()
         };
-        let enough = kinks(whole) as f64 * (1.0 - SMOOTHER);
-        let finer = |&low: &u16| Variable { bytes: vec![whole.bytes[0], low], units: 256, ..whole.clone() };
-        let mut found: Vec<(usize, Variable)> =
-            self.addresses.iter().map(finer).map(|variable| (kinks(&variable), variable)).collect();
-        found.retain(|(kinks, _)| whole.units == 1 && (*kinks as f64) < enough);
-        found.sort_by_key(|(kinks, variable)| (*kinks, spread(variable)));
-        found.into_iter().map(|(_, variable)| variable).collect()
+        let enough = jitter(whole, scale) * (1.0 - SMOOTHER);
+        let finer = |&low: &Address| Variable { bytes: vec![whole.bytes[0], low], units: 256 / scale, ..whole.clone() };
+        let found = self
+            .addresses
+            .iter()
+            .filter(|&&low| low != whole.bytes[0])
+            .map(finer)
+            .map(|finer| (jitter(&finer, 1), finer));
+        best_first(found.filter(|(jitter, _)| *jitter < enough).collect())
     }
 
     /// The variable with each byte that takes its carry, the nearest first.
     pub(super) fn with_carries(&self, variable: &Variable, is_speed: bool) -> Vec<Variable> {
         let series = |variable: &Variable| if is_speed { self.values(variable) } else { self.moves(variable) };
-        let wider = |&high: &u16| Variable { bytes: [&[high], variable.bytes.as_slice()].concat(), ..variable.clone() };
+        let wider =
+            |&high: &Address| Variable { bytes: [&[high], variable.bytes.as_slice()].concat(), ..variable.clone() };
         let wanted = series(variable);
-        let mut found: Vec<Variable> =
-            self.addresses.iter().map(wider).filter(|wider| series(wider) == wanted).collect();
-        found.sort_by_key(spread);
-        found
+        best_first(
+            self.addresses
+                .iter()
+                .map(wider)
+                .filter(|wider| series(wider) == wanted)
+                .map(|wider| (0.0, wider))
+                .collect(),
+        )
     }
 }
 
-/// Bytes of one number are usually close together.
-pub(super) fn spread(variable: &Variable) -> u32 {
-    variable.bytes.windows(2).map(|pair| u32::from(pair[0].abs_diff(pair[1]))).sum()
+/// Among equals, the fewest bytes and then the closest together.
+fn best_first(mut found: Vec<(f64, Variable)>) -> Vec<Variable> {
+    let spread = |variable: &Variable| variable.bytes.windows(2).map(|pair| pair[0].abs_diff(pair[1])).sum::<Address>();
+    found.sort_by(|a, b| {
+        a.0.total_cmp(&b.0).then((a.1.bytes.len(), spread(&a.1)).cmp(&(b.1.bytes.len(), spread(&b.1))))
+    });
+    found.into_iter().map(|(_, variable)| variable).collect()
 }

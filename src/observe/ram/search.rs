@@ -1,152 +1,291 @@
 //! Telling the player's variables from their copies, by writing to each and watching the player.
 
-use super::candidates::{Columns, snapshot};
-use super::{Variable, Variables};
-use crate::machine::{Buttons, Console, Frame};
-use crate::measure::trials::{DISPLAY_DELAY, Player, Run, Stage};
-use crate::model::Clock;
-use crate::model::arcs::{Jumps, MIN_RISE, Trial};
+use super::candidates::Columns;
+use super::{Axis, Coordinate, Variable};
+use crate::machine::{Address, Buttons, Console};
+use crate::model::arcs::MIN_RISE;
+use crate::observe::probe::{HEADINGS, Probe};
 
 /// Copies of a position are many: one for each sprite, at least.
 const MOST_PROOFS: usize = 40;
-/// Frames that a write gets to show, and to last.
-const PROOF_FRAMES: usize = 6;
+/// Ticks that a write gets to show, and to last.
+const PROOF_TICKS: usize = 4;
+/// A speed that one signed byte of 64ths holds.
+const PUSH: f64 = 1.5;
+/// Speeds with the same whole pixels, either way round.
+const FRACTIONS_APART: (f64, f64) = (1.0625, 1.9375);
+/// Ticks of walking that are filmed. The shorter is for a player who soon meets an enemy or leaves the room.
+const WALK_TICKS: [usize; 2] = [36, 16];
+const SKID_TICKS: usize = 10;
+/// The mean gap between a horizontal speed and the move, where the move has its fraction.
+const FINE_SLACK: f64 = 0.12;
 
-/// A jump in mid-flight, to write into.
-struct Bench {
-    run: Run,
-    button: Buttons,
-    untouched: Run,
+/// Buttons held for some ticks, and the ticks filmed in all.
+type Run = (Buttons, usize, usize);
+
+/// A state to write into, and the buttons that stay down.
+struct Spot {
+    probe: Probe,
+    buttons: Buttons,
+    untouched: Probe,
 }
 
-impl Bench {
-    fn new(stage: &Stage, player: &Player, frames: usize) -> Bench {
-        let mut run = Run::new(stage, player);
-        (0..frames).for_each(|_| run.step(player.button));
-        let mut untouched = run.clone();
-        (0..PROOF_FRAMES).for_each(|_| untouched.step(player.button));
-        Bench { run, button: player.button, untouched }
+impl Spot {
+    fn new(home: &Probe, before: Buttons, ticks: usize, buttons: Buttons) -> Spot {
+        let mut probe = home.mark();
+        probe.hold(before, ticks);
+        let mut untouched = probe.mark();
+        untouched.hold(buttons, PROOF_TICKS);
+        Spot { probe, buttons, untouched }
     }
 
-    fn after_adding(&self, variable: &Variable, pixels: f64) -> Run {
-        let mut run = self.run.clone();
-        variable.add(&mut run.console, pixels);
-        (0..PROOF_FRAMES).for_each(|_| run.step(self.button));
-        run
+    fn after_adding(&self, variable: &Variable, pixels: f64) -> Probe {
+        let mut probe = self.probe.mark();
+        probe.add(variable, pixels);
+        probe.hold(self.buttons, PROOF_TICKS);
+        probe
     }
 
-    /// How much lower the player ends up.
-    fn drop_after(&self, variable: &Variable, pixels: f64) -> i32 {
-        self.untouched.height() - self.after_adding(variable, pixels).height()
+    /// How much further the variable has got in `probe` than with no write.
+    fn gain(&self, variable: &Variable, probe: &Probe) -> f64 {
+        variable.between(variable.raw(&self.untouched.console), variable.raw(&probe.console))
+    }
+}
+
+struct Search {
+    axis: Axis,
+    columns: Columns,
+    /// The sprites' move in the world on each row, and the camera's.
+    seen: Vec<f64>,
+    scrolled: Vec<f64>,
+    spots: Vec<Spot>,
+    /// The ways that a player can be pushed from there without meeting anything.
+    ways: &'static [f64],
+}
+
+/// A probe that also knows the player's variables along `axis`. `home` follows the sprites there.
+pub(crate) fn find(home: &Probe, axis: Axis) -> Probe {
+    let (button, held) = (home.subject.button, &home.subject.held);
+    if axis == Axis::X {
+        let coordinate = WALK_TICKS.into_iter().find_map(|ticks| {
+            let runs = [Buttons::NONE, button]
+                .map(|jump| HEADINGS.map(|way| (way.button().and(jump), ticks, ticks + SKID_TICKS)));
+            let mut spots = vec![
+                Spot::new(home, Buttons::NONE, 0, Buttons::NONE),
+                Spot::new(home, button, held.takeoff + 2, Buttons::NONE),
+            ];
+            spots.extend(HEADINGS.map(|way| Spot::new(home, way.button(), 2 * PROOF_TICKS, way.button())));
+            Search::new(home, axis, runs.as_flattened(), spots).coordinate(home)
+        });
+        return home.knowing(|subject| subject.x = coordinate.unwrap_or_default());
+    }
+    let mut jump = home.vertical();
+    (0..held.landing()).for_each(|_| jump.press(true));
+    let ticks_to = |frame: usize| jump.log[1..].iter().take_while(|tick| tick.age <= jump.log[0].age + frame).count();
+    let [takeoff, apex, landing] = [held.takeoff, held.plateau().0, held.landing()].map(ticks_to);
+    let runs = [(button, landing, landing), (button, takeoff.midpoint(apex).max(1), apex + 2)];
+    // Near the apex a player can be lowered without meeting anything.
+    let spots = [apex.saturating_sub(PROOF_TICKS), takeoff.midpoint(apex)]
+        .map(|tick| Spot::new(home, button, tick.max(takeoff + 2), button));
+    let search = Search::new(home, axis, &runs, spots.into());
+    let y = search
+        .coordinate(home)
+        .unwrap_or_else(|| Coordinate { speed: search.speed(&Coordinate::default()), ..Coordinate::default() });
+    let curl = y
+        .position
+        .as_ref()
+        .zip(y.speed.as_ref())
+        .map_or(0, |(position, speed)| curl(&search.columns.moves(position), &search.columns.values(speed)));
+    home.knowing(|subject| (subject.y, subject.curl) = (y, curl))
+}
+
+/// The whole pixels by which the take-off's tick lowers the stored position, beside any move by the speed.
+fn curl(moves: &[f64], speeds: &[f64]) -> i32 {
+    let Some(at) = speeds.iter().position(|&speed| speed > 0.0).filter(|&at| at + 1 < speeds.len()) else { return 0 };
+    let explained = [0.0, speeds[at], 2.0 * speeds[at] - speeds[at + 1]].map(|moved| moved - moves[at]);
+    let is_curl = |drop: &f64| *drop >= MIN_RISE.into() && drop.fract() == 0.0;
+    if explained.iter().any(|drop| drop.abs() < 1.0) {
+        0
+    } else {
+        explained.into_iter().find(is_curl).unwrap_or(0.0) as i32
+    }
+}
+
+impl Search {
+    fn new(home: &Probe, axis: Axis, runs: &[Run], spots: Vec<Spot>) -> Search {
+        let (mut states, mut seen, mut scrolled) = (Vec::<Vec<Console>>::new(), Vec::new(), Vec::new());
+        let camera = |probe: &Probe| probe.sight.as_ref().map_or((0, 0), |sight| sight.track().last_seen().camera);
+        for &(buttons, held, ticks) in runs {
+            let mut probe = home.mark();
+            let mut run = vec![probe.console.clone()];
+            seen.push(0.0);
+            scrolled.push(0.0);
+            while probe.ticks() < ticks && !(probe.lost && axis == Axis::X) {
+                let (before, from) = (probe.now(), camera(&probe));
+                seen.push(probe.tick(buttons.when(probe.ticks() < held)).along(axis) - before.along(axis));
+                scrolled.push(f64::from(if axis == Axis::X {
+                    camera(&probe).0 - from.0
+                } else {
+                    from.1 - camera(&probe).1
+                }));
+                run.push(probe.console.clone());
+            }
+            states.push(run);
+        }
+        let ways: &[f64] = if axis == Axis::X { &[1.0, -1.0] } else { &[-1.0] };
+        Search { axis, columns: Columns::new(&states), seen, scrolled, spots, ways }
+    }
+
+    fn coordinate(&self, home: &Probe) -> Option<Coordinate> {
+        let mut candidates = self.columns.positions(&self.seen).into_iter().take(MOST_PROOFS);
+        let position = candidates.find_map(|address| self.position(address, home.console.hardware.screen.1))?;
+        let coordinate = Coordinate {
+            camera: self.camera(&position, home.console.hardware.screen.1),
+            position: Some(position),
+            speed: None,
+        };
+        Some(Coordinate { speed: self.speed(&coordinate), ..coordinate })
+    }
+
+    /// How far a write moves the sprites.
+    fn shift(&self, spot: &Spot, variable: &Variable, pixels: f64) -> f64 {
+        spot.after_adding(variable, pixels).now().along(self.axis) - spot.untouched.now().along(self.axis)
+    }
+
+    /// The position that this byte is the pixels of, or the coarse part of, if a write to it moves the player for good.
+    fn position(&self, address: Address, screen_height: i32) -> Option<Variable> {
+        const SHIFT: f64 = 6.0;
+        let along: f64 = {
+            let moves = self.columns.moves(&Variable::byte(address, 1));
+            let agreement = |(moved, seen): (&f64, &[f64])| {
+                moved.signum() * f64::from(u8::from(*moved != 0.0)) * (seen[0] + seen[1])
+            };
+            moves.iter().zip(self.seen.windows(2)).map(agreement).sum()
+        };
+        let byte = Variable::byte(address, if along < 0.0 { -1 } else { 1 });
+        let moves_by = |variable: &Variable, pixels: f64, scale: u32| {
+            let holds = |spot: &Spot, pixels: f64| {
+                let (probe, expected) = (spot.after_adding(variable, pixels), pixels * f64::from(scale));
+                let shift = probe.now().along(self.axis) - spot.untouched.now().along(self.axis);
+                (shift - expected).abs() <= 1.0
+                    && (spot.gain(variable, &probe) != 0.0 || self.scrolled.iter().any(|&by| by != 0.0))
+            };
+            self.spots.iter().take(2).any(|spot| self.ways.iter().any(|way| holds(spot, way * pixels)))
+        };
+        let disturbs = |spot: &Spot| self.ways.iter().any(|way| self.shift(spot, &byte, way * SHIFT) != 0.0);
+        self.spots.iter().take(2).any(disturbs).then_some(())?;
+        // The byte counts pixels, or several at a time, or parts of one.
+        let (whole, scale) =
+            [(1, 1, SHIFT), (1, 4, 2.0), (1, 2, 4.0), (1, 8, 1.0), (1, 16, 1.0), (2, 1, SHIFT), (4, 1, SHIFT)]
+                .map(|(units, scale, pixels)| (Variable { units, ..byte.clone() }, scale, pixels))
+                .into_iter()
+                .find_map(|(whole, scale, pixels)| moves_by(&whole, pixels, scale).then_some((whole, scale)))?;
+        let paged = Variable { page: screen_height.into(), ..whole.clone() };
+        let gap = |variable: &Variable| self.columns.gap(&self.columns.moves(variable), &self.seen);
+        let whole = if scale == 1 && gap(&paged) < gap(&whole) { paged } else { whole };
+        let mut finer = self.columns.with_fractions(&whole, scale, false).into_iter().take(MOST_PROOFS);
+        let position =
+            finer.find(|finer| whole.units == 1 && self.is_one_number(finer)).or((scale == 1).then_some(whole))?;
+        let mut wider = self.columns.with_carries(&position, false).into_iter().take(MOST_PROOFS);
+        Some(wider.find(|wider| self.keeps(wider, wider.bytes[0])).unwrap_or(position))
+    }
+
+    /// Half a pixel added to a moving player stays half a pixel only if the fraction carries into the whole.
+    fn is_one_number(&self, position: &Variable) -> bool {
+        self.spots.iter().any(|spot| {
+            let moves = position.raw(&spot.probe.console) != position.raw(&spot.untouched.console);
+            let gains =
+                [0.25, 0.5, 0.75].map(|pixels| spot.gain(position, &spot.after_adding(position, pixels)) - pixels);
+            // A camera that follows takes whole pixels out of a position on the screen.
+            moves
+                && gains
+                    .iter()
+                    .all(|&gain| gain == 0.0 || gain.fract() == 0.0 && self.scrolled.iter().any(|&by| by != 0.0))
+        })
     }
 
     /// A copy is overwritten on the next tick, so that changing it leaves no trace.
-    fn keeps(&self, variable: &Variable, address: u16) -> bool {
-        let byte = Variable::byte(address, 1);
+    fn keeps(&self, variable: &Variable, address: Address) -> bool {
         // Odd, so that sums of it don't come round to 0; small, so that a carry byte survives it.
         let nudge =
             if address == variable.bytes[0] && (variable.units == 1 || variable.bytes.len() > 1) { 1.0 } else { 49.0 };
-        let mut run = self.run.clone();
-        byte.add(&mut run.console, nudge);
-        let mut untouched = self.run.console.clone();
-        run.console.hold(self.button, 3);
-        untouched.hold(self.button, 3);
-        variable.raw(&run.console) != variable.raw(&untouched)
+        self.spots.iter().any(|spot| spot.gain(variable, &spot.after_adding(&Variable::byte(address, 1), nudge)) != 0.0)
     }
 
-    /// Adds the fraction byte and the carry byte that are the variable's own, if it has any. `None` for a copy.
-    fn complete(&self, mut variable: Variable, columns: &Columns, is_speed: bool) -> Option<Variable> {
-        if !variable.bytes.iter().all(|&address| self.keeps(&variable, address)) {
-            return None;
-        }
-        let mut finer = columns.with_fractions(&variable, is_speed).into_iter().take(MOST_PROOFS);
-        variable = finer.find(|finer| self.keeps(finer, finer.bytes[1])).unwrap_or(variable);
-        if !is_speed || variable.bytes.len() == 1 && variable.units > 1 {
-            let mut wider = columns.with_carries(&variable, is_speed).into_iter().take(MOST_PROOFS);
-            variable = wider.find(|wider| self.keeps(wider, wider.bytes[0])).unwrap_or(variable);
-        }
-        Some(variable)
+    /// The scroll in RAM, if the position alone stands still while the camera follows the player.
+    fn camera(&self, position: &Variable, screen_height: i32) -> Option<Variable> {
+        let moves = self.columns.moves(position);
+        let with = |camera: &[f64]| {
+            self.columns.gap(&moves.iter().zip(camera).map(|(a, b)| a + b).collect::<Vec<f64>>(), &self.seen)
+        };
+        let alone = self.columns.gap(&moves, &self.seen);
+        self.scrolled.iter().any(|&by| by != 0.0).then_some(())?;
+        let readings = [(1, 256), (-1, 256), (1, screen_height.into()), (-1, screen_height.into())];
+        let bytes = self
+            .columns
+            .addresses
+            .iter()
+            .flat_map(|&address| readings.map(|(sign, page)| Variable { page, ..Variable::byte(address, sign) }));
+        let fits = bytes
+            .map(|byte| (self.columns.moves(&byte), byte))
+            .filter(|(moves, _)| self.columns.gap(moves, &self.scrolled) < 0.1);
+        fits.map(|(moves, byte)| (with(&moves), byte))
+            .filter(|(gap, _)| *gap < alone)
+            .min_by(|a, b| a.0.total_cmp(&b.0))
+            .map(|(_, byte)| byte)
     }
-}
 
-pub(crate) fn find(stage: &Stage, player: &Player, jumps: &Jumps) -> Variables {
-    let all = jumps.trials();
-    let mut trials: Vec<&Trial> = vec![jumps.highest(), &all[all.len() / 3], jumps.lowest()];
-    trials.dedup_by(|a, b| a.arc == b.arc);
-    let (columns, heights, on_screen) = film(stage, player, &trials);
-    let highest = &jumps.highest().arc;
-
-    // Near the apex a player can be lowered without meeting anything.
-    let bench =
-        Bench::new(stage, player, highest.plateau().0.saturating_sub(PROOF_FRAMES / 2).max(highest.takeoff + 2));
-    let lowering = (highest.peak() / 4).clamp(MIN_RISE, 8);
-    let lowers = |(variable, _): &(Variable, f64)| {
-        (bench.drop_after(variable, -f64::from(lowering)) - lowering).abs() <= lowering / 3
-    };
-    let positions = columns.positions(&heights, &on_screen).into_iter().take(MOST_PROOFS);
-    let proven = positions
-        .filter_map(|(variable, offset)| Some((bench.complete(variable, &columns, false)?, offset)))
-        .find(lowers);
-    let position = proven.as_ref().map(|(variable, _)| variable.clone());
-
-    let moves: Vec<Option<f64>> = match &position {
-        Some(position) => columns.moves(position).into_iter().map(Some).collect(),
-        None => (0..heights.len()).map(|row| Some(heights[row]? - heights[row.saturating_sub(1)]?)).collect(),
-    };
-    // A body that curls up seems to leave the ground with a step unlike its next.
-    let lifted = heights.iter().position(|height| height.is_some_and(|height| height > 0.0)).unwrap_or(0);
-    let first_step: f64 = moves.iter().take(lifted + 1).flatten().sum();
-    let second_step = moves.get(lifted + 1).copied().flatten().unwrap_or(0.0);
-    let offset = proven.map_or(0.0, |(_, offset)| offset).round();
-    // No step at all is more likely a misread pose, unless the curl would cancel a step like the next.
-    let uneven =
-        second_step - first_step >= 2.0 && (first_step != 0.0 || (0.0..0.75).contains(&(offset - second_step)));
-    let curl = if uneven && offset >= MIN_RISE.into() { offset as i32 } else { 0 };
-
-    // Late in the rise, since a sustained jump sets its speed afresh on every tick at first.
-    let slows = |variable: &Variable| bench.drop_after(variable, -1.0) >= MIN_RISE;
-    let speeds = columns.speeds(&moves).into_iter().take(MOST_PROOFS);
-    let speed = speeds.filter_map(|variable| bench.complete(variable, &columns, true)).find(slows);
-    // Only the speed tells when a curled body lands.
-    Variables { position: position.filter(|_| curl == 0 || speed.is_some()), speed, curl }
-}
-
-/// Memory, and the sprites' height in the world and on the screen, after each tick of the trials, up to their landings.
-fn film(stage: &Stage, player: &Player, trials: &[&Trial]) -> (Columns, Vec<Option<f64>>, Vec<Option<f64>>) {
-    let changed = |trial: &&Trial| {
-        let heights = &trial.arc.heights;
-        (0..trial.arc.landing())
-            .map(|frame| {
-                heights[frame].is_some()
-                    && frame > 0
-                    && heights[frame - 1].is_some()
-                    && heights[frame] != heights[frame - 1]
-            })
-            .collect()
-    };
-    let clock = Clock::find(&trials.iter().map(changed).collect::<Vec<_>>());
-    let (mut jumps, mut heights, mut on_screen) = (Vec::new(), Vec::new(), Vec::new());
-    let scroll =
-        |console: &Console| console.frame().scroll[Frame::band_at(player.rect().bottom - 1)].unwrap_or_default();
-    for trial in trials {
-        let mut console = stage.console.clone();
-        let (mut memory, mut frames, mut camera) = (vec![snapshot(&console)], vec![None], Vec::new());
-        for frame in 0..trial.arc.landing() + DISPLAY_DELAY {
-            let polled = console.step(player.button.when(frame < trial.hold)).polled;
-            camera.push(scroll(&console).since(scroll(&stage.console)).1);
-            if frame < trial.arc.landing() {
-                let kept = memory.len() - usize::from(!(polled && clock.ticks_on(frame)) && memory.len() > 1);
-                memory.splice(kept.., [snapshot(&console)]);
-                frames.splice(kept.., [Some(frame)]);
+    fn speed(&self, coordinate: &Coordinate) -> Option<Variable> {
+        let parts =
+            [&coordinate.position, &coordinate.camera].into_iter().flatten().map(|part| self.columns.moves(part));
+        let moves = parts.reduce(|a, b| a.iter().zip(b).map(|(a, b)| a + b).collect()).unwrap_or(self.seen.clone());
+        let gain = |spot: &Spot, speed: &Variable, push: f64| match &coordinate.position {
+            Some(_) => {
+                coordinate.moved(coordinate.raw(&spot.untouched.console), &spot.after_adding(speed, push).console)
             }
+            None => self.shift(spot, speed, push),
+        };
+        // A speed that is written moves the player that way, and never the other.
+        let pushes = |speed: &Variable| {
+            self.spots.iter().take(2).any(|spot| {
+                let gains =
+                    |push: f64| self.ways.iter().map(|way| way * gain(spot, speed, way * push)).collect::<Vec<f64>>();
+                let (gained, furthest) = (gains(PUSH), 2.0 * PUSH * PROOF_TICKS as f64);
+                let moves =
+                    gained.iter().all(|gain| (0.0..=furthest).contains(gain)) && gained.iter().any(|&gain| gain >= 1.0);
+                // Any quiet byte would pass for the lower of two, unless it has to matter.
+                moves && (speed.bytes.len() == 1 || gains(FRACTIONS_APART.0) != gains(FRACTIONS_APART.1))
+            })
+        };
+        let mut speed = self.columns.speeds(&moves, coordinate.is_fine()).into_iter().take(MOST_PROOFS).find(pushes)?;
+        if speed.bytes.len() == 1 {
+            let others = if speed.units == 1 {
+                self.columns.with_fractions(&speed, 1, true)
+            } else {
+                self.columns.with_carries(&speed, true)
+            };
+            let added = usize::from(speed.units == 1);
+            speed = others
+                .into_iter()
+                .take(MOST_PROOFS)
+                .find(|other| self.keeps(other, other.bytes[added]))
+                .unwrap_or(speed);
         }
-        jumps.push(memory);
-        for frame in frames {
-            let height = frame.map_or(Some(0), |frame| trial.arc.heights[frame]);
-            heights.push(height.map(f64::from));
-            on_screen
-                .push(height.map(|height| f64::from(height + frame.map_or(0, |frame| camera[frame + DISPLAY_DELAY]))));
-        }
+        // Nothing else checks a pace, and one that is only near the moves has a fraction somewhere.
+        let gap = self.columns.gap(&self.columns.values(&speed), &moves);
+        (self.axis == Axis::Y || gap == 0.0 || speed.units > 1 && (gap < FINE_SLACK || !coordinate.is_fine()))
+            .then_some(speed)
     }
-    (Columns::new(&jumps), heights, on_screen)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::curl;
+
+    #[test]
+    fn a_drop_at_the_take_off_is_a_curl_and_a_first_tick_that_stands_still_is_none() {
+        assert_eq!(curl(&[0.0, -5.0, 6.5], &[0.0, 6.5, 6.25]), 5);
+        assert_eq!(curl(&[0.0, 1.5, 6.25], &[0.0, 6.25, 6.0]), 5);
+        assert_eq!(curl(&[0.0, 0.0, 4.0], &[0.0, 4.0, 3.75]), 0);
+    }
 }

@@ -11,7 +11,7 @@ impl Bystanders {
     pub(super) fn find(control: &[Frame], trials: &[&[Frame]]) -> Bystanders {
         let mut kinds: FxHashSet<Kind> = control.iter().flat_map(Frame::sprites).map(|sprite| kind(&sprite)).collect();
         for (idle, pressed) in trials.iter().flat_map(|trial| control.iter().zip(*trial)) {
-            if idle.scroll == pressed.scroll && idle.oam == pressed.oam {
+            if idle.looks_like(pressed) {
                 continue;
             }
             for (from, to) in [(idle, pressed), (pressed, idle)] {
@@ -44,5 +44,5 @@ fn seen_from(sprite: Sprite, from: &Frame, to: &Frame) -> Option<Sprite> {
     let band = Frame::band_at(sprite.y);
     let (right, down) = to.scroll[band].zip(from.scroll[band]).map_or((0, 0), |(to, from)| to.since(from));
     let moved = Sprite { x: sprite.x - right, y: sprite.y - down, ..sprite };
-    ((0..256).contains(&moved.x) && (1..240).contains(&moved.y)).then_some(moved)
+    moved.is_on_screen().then_some(moved)
 }

@@ -9,9 +9,6 @@ use rustc_hash::FxHashMap;
 use crate::model::arcs::{Heights, MIN_RISE};
 use crate::observe::sprites::tracks::{Sighting, Track};
 
-/// Most games show a frame's logic on the next frame. Heights are given for the frame of the logic.
-pub(crate) const DISPLAY_DELAY: usize = 1;
-
 /// Each way of lining up two poses, and what it costs in pixels of roughness: the likelier, the less.
 const SAME_SPRITES_COST: f64 = 0.0;
 const SAME_FEET_COST: f64 = 0.25;
@@ -25,17 +22,19 @@ const ROUNDING: f64 = 1.0;
 #[derive(Debug, Clone)]
 pub(crate) struct Ruler {
     offsets: FxHashMap<u64, i32>,
+    /// The console's display delay. Heights are given for the frame of the logic, not of the picture.
+    delay: usize,
 }
 
 impl Ruler {
     /// The poses that a figure shows while left alone all stand on the ground.
-    pub(crate) fn new(idle: &Track) -> Ruler {
+    pub(crate) fn new(idle: &Track, delay: usize) -> Ruler {
         let mut offsets = FxHashMap::from_iter([(idle.rest.blob.pose, 0)]);
         let standing = |sighting: &&Sighting| (sighting.base() - idle.rest.base()).abs() < MIN_RISE;
         for sighting in idle.sightings.iter().flatten().take_while(standing) {
             offsets.entry(sighting.blob.pose).or_insert(idle.rest.base() - sighting.base());
         }
-        Ruler { offsets }
+        Ruler { offsets, delay }
     }
 
     /// Heights above where the figure rested, learning the offsets of new poses on the way.
@@ -51,7 +50,7 @@ impl Ruler {
         }
         let ground = self.position(&track.rest);
         let height = |sighting: &Option<Sighting>| Some(self.position(sighting.as_ref()?) - ground);
-        track.sightings.iter().skip(DISPLAY_DELAY).map(height).collect()
+        track.sightings.iter().skip(self.delay).map(height).collect()
     }
 
     fn position(&self, sighting: &Sighting) -> i32 {
@@ -108,4 +107,23 @@ fn shared_drop(first: &Sighting, second: &Sighting) -> Option<i32> {
     }
     drops.sort_unstable();
     drops.chunk_by(i32::eq).max_by_key(|same| (same.len(), -same[0].abs())).map(|same| same[0])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::machine::Frame;
+    use crate::observe::sprites::Segmenter;
+    use crate::observe::sprites::tracks::Tracker;
+
+    #[test]
+    fn legs_that_are_tucked_in_the_air_add_no_height() {
+        let rises = [0, 5, 9, 12, 14, 15, 14, 12, 9, 5, 0];
+        let drawn =
+            |rise: u8| Frame::showing(&[(1, 50, 100 - rise), (2, 50, 108 - rise)][..if rise > 0 { 1 } else { 2 }]);
+        let (idle, jump) = ([0; 11].map(drawn), rises.map(drawn));
+        let tracker = Tracker::new(Segmenter::learn(&idle, &[&jump]), &idle[..1]);
+        let heights = Ruler::new(&tracker.watched(&idle).tracks[0], 0).measure(&tracker.watched(&jump).tracks[0]);
+        assert_eq!(heights, rises.map(|rise| Some(rise.into())));
+    }
 }

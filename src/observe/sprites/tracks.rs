@@ -4,7 +4,7 @@ mod matching;
 
 use std::rc::Rc;
 
-use crate::machine::{BANDS, Frame, Scroll};
+use crate::machine::{Frame, Scrolls};
 use crate::observe::sprites::{Blob, Segmenter};
 use matching::Matcher;
 
@@ -52,7 +52,7 @@ impl Track {
 pub(crate) struct Tracker {
     segmenter: Rc<Segmenter>,
     matcher: Matcher,
-    scroll: [Option<Scroll>; BANDS],
+    scroll: Scrolls,
     pub tracks: Vec<Track>,
 }
 
@@ -68,7 +68,7 @@ impl Tracker {
             Track { rest: Sighting { blob: blob.clone(), camera }, sightings: Vec::new(), id, camera }
         };
         let tracks = matcher.live().map(track).collect();
-        let scroll = lead_in.last().map_or([None; BANDS], |frame| frame.scroll);
+        let scroll = lead_in.last().map_or(Scrolls::default(), |frame| frame.scroll);
         Tracker { segmenter: Rc::new(segmenter), matcher, scroll, tracks }
     }
 
@@ -100,8 +100,8 @@ impl Tracker {
     }
 }
 
-fn camera_move(before: &[Option<Scroll>; BANDS], now: &[Option<Scroll>; BANDS], band: usize) -> (i32, i32) {
-    let bands = band.saturating_sub(BAND_REACH)..(band + BAND_REACH + 1).min(BANDS);
+fn camera_move(before: &Scrolls, now: &Scrolls, band: usize) -> (i32, i32) {
+    let bands = band.saturating_sub(BAND_REACH)..(band + BAND_REACH + 1).min(now.len());
     let (mut right, mut down): (Vec<i32>, Vec<i32>) = bands.filter_map(|at| Some(now[at]?.since(before[at]?))).unzip();
     let median = |moves: &mut Vec<i32>| {
         moves.sort_unstable();

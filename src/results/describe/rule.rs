@@ -1,19 +1,11 @@
 //! An exact model in plain sentences, in decimal and in the game's hex.
 
-use super::count;
 use crate::model::{Button, Change, Model, Phase, Rule, Source, Step, Update};
+use crate::support::phrases::{count, hex};
 
 /// Writes numbers as the model's game would, and knows which of them are uncertain.
 struct Voice<'a> {
     model: &'a Model,
-}
-
-/// `$04.DF`, if 256ths hold the value exactly.
-pub(crate) fn hex(value: f64) -> Option<String> {
-    let units = value.abs() * 256.0;
-    let sign = if value < 0.0 { "-" } else { "" };
-    (units.fract() == 0.0 && units < 65536.0)
-        .then(|| format!("{sign}${:02X}.{:02X}", units as u32 >> 8, units as u32 & 255))
 }
 
 pub(crate) fn model(model: &Model) -> Vec<String> {

@@ -120,6 +120,14 @@ impl Row {
         (self.down_reset, self.down_multiplier, self.down_gravity) = cells(Some(automaton.down));
     }
 
+    /// Sets a cell by its column's name.
+    pub(crate) fn set(&mut self, column: &str, value: serde_json::Value) -> Result<(), String> {
+        let mut cells = self.cells();
+        *cells.get_mut(column).ok_or(format!("there is no column `{column}`"))? = value;
+        *self = serde_json::from_value(cells.into()).map_err(|error| format!("`{column}`: {error}"))?;
+        Ok(())
+    }
+
     /// Every cell by its column's name, in column order.
     pub(crate) fn cells(&self) -> serde_json::Map<String, serde_json::Value> {
         match serde_json::to_value(self) {

@@ -20,7 +20,7 @@ mod uxrom;
 pub(super) use map::{CHR_PAGE, Map, Wiring};
 
 use super::NEVER;
-use crate::machine::EmulatorError;
+use crate::machine::nes::EmulatorError;
 use crate::machine::nes::Rom;
 
 /// When a board interrupts, if nothing more is written to it.

@@ -1,8 +1,8 @@
 //! Each board's banking. The expectations come from NESdev, and both cores must meet them.
 
 use super::cartridge::{Cartridge, log};
-use super::{Console, Core, Setup};
-use crate::machine::EmulatorError;
+use super::{Core, Setup};
+use crate::machine::nes::EmulatorError;
 
 // For each quarter of the nametables, the first quarter that shares its memory.
 const VERTICAL: [u8; 4] = [0, 1, 0, 1];
@@ -122,7 +122,7 @@ fn large_mmc1_boards_select_program_and_ram_with_the_pattern_register() {
     let [first, second] = [0, 8].map(|bank| mmc1(&[(0xA000, bank)]));
     let main = format!("{first} set 0x6000, 5 | {second} set 0x6000, 6 | show 0x6000 | {first} show 0x6000");
     let fast = &Cartridge { nes_2: Some([0, 9]), ..Cartridge::new(1, 128, 0) }.run(&main, "")[0];
-    assert_eq!((log(fast), fast.cart_ram()[0]), (&[6, 5][..], 5));
+    assert_eq!((log(fast), fast.machine.memory(1)[0]), (&[6, 5][..], 5));
 }
 
 #[test]
@@ -143,7 +143,7 @@ fn mmc3_interrupts_on_the_line_asked_for() {
         "set 0xe000, 0 | set 0x2005, 64 | vblank | set 0x2005, 0 | bit 0x2002 | set 0xc001, 0 | set 0xe001, 0";
     for console in Cartridge::new(4, 32, 8).run(main, handler) {
         let columns = console.frame().scroll.map(|band| band.unwrap().x);
-        assert_eq!(columns[..], [&[0; 16][..], &[64; 14]].concat(), "{:?}", console.core());
+        assert_eq!(columns[..], [&[0; 16][..], &[64; 14]].concat(), "{:?}", console.hardware);
     }
 }
 
@@ -188,7 +188,7 @@ fn fme7_interrupts_after_its_count_of_cycles() {
     let main = format!("ldy #0 | cli | {} count: iny | jmp count", fme7(&[(14, 0xE8), (15, 3), (13, 0x81)]));
     for console in Cartridge::new(69, 32, 8).run(&main, &format!("{} tya | log", fme7(&[(13, 0)]))) {
         // 1,001 cycles, at five a turn.
-        assert_eq!(log(&console), [201], "{:?}", console.core());
+        assert_eq!(log(&console), [201], "{:?}", console.hardware);
     }
 }
 
@@ -212,5 +212,5 @@ fn one_screen_boards_choose_between_two_screens() {
 #[test]
 fn the_fast_core_names_a_board_that_it_lacks() {
     let rom = Cartridge::new(5, 32, 8).assemble("", "");
-    assert!(matches!(Console::power_on(&rom, Setup::default(), Core::Fast), Err(EmulatorError::Mapper(5))));
+    assert!(matches!(super::power_on(&rom, Setup::default(), Core::Fast), Err(EmulatorError::Mapper(5))));
 }

@@ -89,7 +89,7 @@ impl Cartridge {
         let rom = self.assemble(main, handler);
         let cores: &[Core] = if matches!(self.mapper, 28 | 30) { &[Core::Fast] } else { &super::CORES };
         let run = |&core| {
-            let mut console = Console::power_on(&rom, setup_for(&rom), core).unwrap();
+            let mut console = super::power_on(&rom, setup_for(&rom), core).unwrap();
             console.hold(Buttons::NONE, 5);
             console
         };
@@ -100,7 +100,7 @@ impl Cartridge {
     #[track_caller]
     pub(super) fn logs(self, main: &str, expected: &[u8]) {
         for console in self.run(main, "") {
-            assert_eq!(log(&console), expected, "mapper {} on {:?}", self.mapper, console.core());
+            assert_eq!(log(&console), expected, "mapper {} on {:?}", self.mapper, console.hardware);
         }
     }
 }

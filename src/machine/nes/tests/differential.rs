@@ -5,9 +5,10 @@ use rand::Rng;
 use super::cartridge::Cartridge;
 use super::{CORES, Console, Input, Setup, difference, load, number_or, random, setup_for, users_games};
 use crate::demo::cartridge::{Board, Camera, Look, Room, Spec};
+use crate::machine::Buttons;
 use crate::machine::Region;
+use crate::machine::nes::EmulatorError;
 use crate::machine::nes::Rom;
-use crate::machine::{Buttons, EmulatorError};
 
 /// Buttons held for up to a third of a second each.
 fn random_input(seed: u64) -> impl Iterator<Item = Input> {
@@ -25,7 +26,7 @@ fn first_difference(
     inputs: impl Iterator<Item = Input>,
     compare: fn(&Console, &Console) -> Option<String>,
 ) -> Result<Option<String>, EmulatorError> {
-    let [fast, reference] = CORES.map(|core| Console::power_on(rom, setup, core));
+    let [fast, reference] = CORES.map(|core| super::power_on(rom, setup, core));
     let (mut fast, mut reference) = (fast?, reference?);
     Ok(inputs.enumerate().find_map(|(frame, input)| {
         fast.play(input);

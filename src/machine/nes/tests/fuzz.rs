@@ -6,7 +6,7 @@ use rand::Rng;
 use rand::seq::SliceRandom;
 
 use super::cartridge::Cartridge;
-use super::{Console, Core, Input, MAPPERS, Random, Setup, correct_header, difference, number_or, random, setup_for};
+use super::{Core, Input, MAPPERS, Random, Setup, correct_header, difference, number_or, random, setup_for};
 use crate::demo::cartridge::{Board, Spec};
 use crate::input::start::{FRAME_LIMIT, Start, to_fm2};
 use crate::machine::Buttons;
@@ -104,7 +104,7 @@ fn restless_image(random: &mut Random) -> Vec<u8> {
 fn exercise(image: &[u8], core: Core, frames: usize, random: &mut Random) -> bool {
     let Ok(mut rom) = Rom::parse(image) else { return false };
     correct_header(&mut rom);
-    let Ok(mut console) = Console::power_on(&rom, setup_for(&rom), core) else { return false };
+    let Ok(mut console) = super::power_on(&rom, setup_for(&rom), core) else { return false };
     for _ in 0..frames {
         console.play(Input { pads: [Buttons(random.r#gen()); 2], reset: random.gen_ratio(1, 8) });
         console.poke(random.r#gen(), random.r#gen());
@@ -140,11 +140,11 @@ fn running_ahead_and_skipping_loops_gives_what_single_steps_give() {
     fuzz(200, |random| {
         let rom = Rom::parse(&restless_image(random)).unwrap();
         let setup = Setup { region: *[Region::Ntsc, Region::Pal].choose(random).unwrap(), ..Setup::default() };
-        let mut quick = Console::power_on(&rom, setup, Core::Fast).unwrap();
+        let mut quick = super::power_on(&rom, setup, Core::Fast).unwrap();
         let mut stepped = quick.clone();
         for frame in 0..12 {
             quick.step(Buttons::A);
-            stepped.step_watching(Buttons::A, &[]);
+            stepped.step_watching(Buttons::A);
             assert_eq!(difference(&quick, &stepped), None, "frame {frame}");
             assert_eq!(quick.frame(), stepped.frame(), "frame {frame}");
         }

@@ -4,9 +4,9 @@ use std::path::PathBuf;
 use std::process::Command;
 
 use super::{Console, Core, Input, Setup};
+use crate::machine::Buttons;
 use crate::machine::Region;
 use crate::machine::nes::Rom;
-use crate::machine::{Buttons, Machine};
 
 /// Each line is a folder and ROMs in it. Those left out are judged by eye or ear, or need other hardware.
 const PASSING: &str = "
@@ -54,14 +54,14 @@ fn names(list: &str) -> impl Iterator<Item = String> {
 }
 
 fn screen_text(console: &Console) -> String {
-    let Machine::Fast(fast) = &console.machine else { unreachable!() };
+    let fast = (&*console.machine as &dyn std::any::Any).downcast_ref::<crate::machine::nes::Fast>().unwrap();
     let letter = |tile: u8| if tile.is_ascii_graphic() { tile.to_ascii_lowercase() as char } else { ' ' };
     fast.first_screen().into_iter().map(letter).collect::<String>().split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// The newer ROMs report at $6000, once $6001 holds a signature.
 fn status(console: &Console) -> Option<u8> {
-    (console.cart_ram().get(1..4) == Some(&[0xDE, 0xB0, 0x61])).then(|| console.cart_ram()[0])
+    (console.machine.memory(1).get(1..4) == Some(&[0xDE, 0xB0, 0x61])).then(|| console.machine.memory(1)[0])
 }
 
 /// `nestest` has a menu, with a page each for the official and the unofficial opcodes.
@@ -84,7 +84,7 @@ fn run(name: &str, mut rom: Rom) -> Result<(), String> {
     // Gives every board the RAM that the ROMs report in.
     rom.header.battery = true;
     let setup = Setup { region: if name.contains("/pal_") { Region::Pal } else { Region::Ntsc }, ..Setup::default() };
-    let mut console = Console::power_on(&rom, setup, Core::Fast).unwrap();
+    let mut console = super::power_on(&rom, setup, Core::Fast).unwrap();
     if name.ends_with("nestest") {
         return if nestest_passes(&mut console) { Ok(()) } else { Err(screen_text(&console)) };
     }

@@ -4,7 +4,7 @@ use std::hint::black_box;
 use std::process::Command;
 use std::time::Instant;
 
-use super::{Console, Core, load, required_path, users_games};
+use super::{Core, load, required_path, users_games};
 use crate::input::library::Game;
 use crate::input::rom;
 use crate::input::start;
@@ -43,7 +43,7 @@ fn frames_per_second_against_a_libretro_core() {
     let mut compared = Vec::new();
     for game in users_games() {
         let (rom, setup, start) = load(&game).unwrap();
-        let mut console = Console::power_on(&rom, setup, Core::Fast).unwrap();
+        let mut console = super::power_on(&rom, setup, Core::Fast).unwrap();
         for input in start {
             console.play(input);
         }

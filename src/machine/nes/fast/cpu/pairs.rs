@@ -79,8 +79,8 @@ pub(crate) fn join_pairs(slots: &mut [Slot]) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::machine::Setup;
     use crate::machine::nes::Rom;
+    use crate::machine::nes::Setup;
     use crate::machine::nes::fast::Fast;
 
     #[test]

@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use super::sprites::{FLIP_X, PER_LINE};
 use super::{BACKGROUND_AT_LEFT, Ppu, SHOW_BACKGROUND, SHOW_SPRITES, SPRITES_AT_LEFT, scroll};
 use crate::machine::Picture;
-use crate::machine::picture::{HEIGHT, WIDTH};
+use crate::machine::nes::{HEIGHT, WIDTH};
 
 const BLACK: u8 = 0x0F;
 const BEHIND: u8 = 0x20;
@@ -43,6 +43,7 @@ impl Ppu {
     pub(crate) fn take_picture(&mut self) -> Picture {
         let colours: [[u8; 3]; 64] = std::array::from_fn(|colour| rgb(colour as u8));
         Picture {
+            width: WIDTH,
             pixels: self.canvas.take().into_iter().flatten().map(|colour| colours[usize::from(colour)]).collect(),
         }
     }

@@ -1,9 +1,12 @@
 //! Jumps in mid-air: how many, when, and how fast.
 
-use super::reading::takeoff;
-use super::take::{Rig, Script, Take};
+use super::exact::reading::takeoff;
+use super::exact::take::{self, Script, Take};
+use super::{Findings, Gap, Move, Session};
 use crate::model::arcs::MIN_RISE;
 use crate::model::{AirJumps, Model};
+use crate::observe::probe::Probe;
+use crate::support::phrases::count;
 
 /// This many in a row are taken for no limit.
 const ENDLESS: u32 = 8;
@@ -11,6 +14,24 @@ const ENDLESS: u32 = 8;
 const REACTION_TICKS: usize = 8;
 /// Long enough to outlast a skipped frame.
 const PRESS: usize = 3;
+
+pub(super) const MOVE: Move = Move { topic: "air jumps", measure };
+
+fn measure(session: &Session, findings: &mut Findings) -> Result<String, Gap> {
+    let jumps = session.air_jumps()?;
+    if let Some(found) = session.exact.air_jumps.as_ref().filter(|_| jumps != Some(0)) {
+        let mut probe = take::begin(&session.home, 0);
+        let script = &found.shown_by.script;
+        (0..script.presses.last().map_or(0, |press| press.end)).for_each(|frame| probe.press(script.is_down(frame)));
+        session.film("air-jump", &probe);
+    }
+    findings.cell("air_jumps", jumps.map_or("inf".into(), serde_json::Value::from));
+    Ok(match jumps {
+        Some(0) => "There is no air jump.".into(),
+        Some(jumps) => format!("The player has {}.", count(jumps, "air jump")),
+        None => "Air jumps have no limit.".into(),
+    })
+}
 
 #[derive(Debug, Clone)]
 pub(crate) struct Found {
@@ -45,8 +66,8 @@ pub(super) fn relaunches(take: &Take) -> Vec<usize> {
 }
 
 /// `hold` gives the highest jump. Each press comes as the player falls back through one height.
-pub(crate) fn find(rig: &Rig, hold: usize) -> Option<Found> {
-    let mut take = rig.record(Script::hold(hold));
+pub(crate) fn find(home: &Probe, hold: usize) -> Option<Found> {
+    let mut take = take::record(home, Script::hold(hold));
     let level = take.arc.as_ref()?.peak() * 3 / 4;
     for count in 0..ENDLESS {
         let arc = take.arc.as_ref()?;
@@ -59,8 +80,10 @@ pub(crate) fn find(rig: &Rig, hold: usize) -> Option<Found> {
         };
         // A little early, so that a short air jump doesn't leave each press lower than the last.
         let press = frame.saturating_sub(PRESS).max(since);
-        let next = rig
-            .record(Script::presses(take.script.presses.iter().cloned().chain(Some(press..press + hold.max(PRESS)))));
+        let next = take::record(
+            home,
+            Script::presses(take.script.presses.iter().cloned().chain(Some(press..press + hold.max(PRESS)))),
+        );
         if relaunches(&next).len() <= count as usize {
             return Some(Found { count: Some(count), shown_by: take });
         }
@@ -70,7 +93,7 @@ pub(crate) fn find(rig: &Rig, hold: usize) -> Option<Found> {
 }
 
 /// The air jump in the model's terms. It needs the speed variable, or else a position.
-pub(super) fn model(rig: &Rig, found: &Found, model: &Model) -> Option<AirJumps> {
+pub(super) fn model(home: &Probe, found: &Found, model: &Model) -> Option<AirJumps> {
     let (rule, lag) = (&model.jump, model.input_lag as usize);
     let take = &found.shown_by;
     let (ground, air) = (takeoff(take)?, *relaunches(take).first()?);
@@ -80,7 +103,7 @@ pub(super) fn model(rig: &Rig, found: &Found, model: &Model) -> Option<AirJumps>
     // The earliest second press that works, after a short and after a long first press.
     let earliest = |first: usize| {
         let works = |press: usize| {
-            let take = rig.record(Script::presses([0..first, press..press + PRESS]));
+            let take = take::record(home, Script::presses([0..first, press..press + PRESS]));
             let pressed = take.ticks.iter().position(|tick| tick.frame >= press)? + lag;
             let speed = take.ticks.get(pressed)?.speed.map(|speed| speed.0);
             let gains =
@@ -114,7 +137,8 @@ pub(super) fn model(rig: &Rig, found: &Found, model: &Model) -> Option<AirJumps>
     };
     // A tap shows whether a release cuts the air jump as it does the first.
     let press = take.script.presses[1].start;
-    let tapped = rig.record(Script::presses([take.script.presses[0].clone(), press..press + PRESS])).recording();
+    let tapped =
+        take::record(home, Script::presses([take.script.presses[0].clone(), press..press + PRESS])).recording();
     let right = |air: AirJumps| Model { air_jumps: Some(air), ..model.clone() }.tally(&tapped).0;
     air.ignores_release = right(AirJumps { ignores_release: true, ..air }) > right(air);
     Some(air)

@@ -1,0 +1,114 @@
+//! A running game, with the input that led to it.
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use super::history::History;
+use super::{Address, Buttons, Frame, Hardware, Input, Machine, Picture};
+
+/// A clone is a save state.
+pub(crate) struct Console {
+    pub(super) machine: Box<dyn Machine>,
+    pub hardware: Hardware,
+    frame: Frame,
+    history: History,
+    /// Frames run by this console and all its clones.
+    odometer: Rc<Cell<u64>>,
+}
+
+impl Clone for Console {
+    fn clone(&self) -> Console {
+        let (frame, history, odometer) = (self.frame.clone(), self.history.clone(), self.odometer.clone());
+        Console { machine: self.machine.fork(), hardware: self.hardware, frame, history, odometer }
+    }
+}
+
+impl Console {
+    pub(super) fn new(machine: Box<dyn Machine>, hardware: Hardware) -> Console {
+        Console { machine, hardware, frame: Frame::default(), history: History::default(), odometer: Rc::default() }
+    }
+
+    /// Runs one frame with `buttons` down on the first controller.
+    pub(crate) fn step(&mut self, buttons: Buttons) -> &Frame {
+        self.play(buttons.into())
+    }
+
+    pub(crate) fn hold(&mut self, buttons: Buttons, frames: usize) {
+        for _ in 0..frames {
+            self.step(buttons);
+        }
+    }
+
+    /// Runs one frame. RAM then holds what the game made of `input`.
+    pub(crate) fn play(&mut self, input: Input) -> &Frame {
+        self.advance(input, |machine, frame| machine.run_frame(input, frame));
+        &self.frame
+    }
+
+    /// Like [`Console::step`], and returns the console's own RAM after each instruction that changed it.
+    pub(crate) fn step_watching(&mut self, buttons: Buttons) -> Vec<Vec<u8>> {
+        let mut states = vec![self.ram().to_vec()];
+        let mut see = |machine: &dyn Machine| {
+            if states.last().is_some_and(|last| last != machine.memory(0)) {
+                states.push(machine.memory(0).to_vec());
+            }
+        };
+        self.advance(buttons.into(), |machine, frame| machine.watch_frame(buttons.into(), frame, &mut see));
+        states.split_off(1)
+    }
+
+    fn advance(&mut self, input: Input, run: impl FnOnce(&mut dyn Machine, &mut Frame)) {
+        if self.history.len() >= self.hardware.idle_frames {
+            run(&mut *self.machine, &mut self.frame);
+        }
+        self.history.push(input);
+        self.odometer.set(self.odometer.get() + 1);
+    }
+
+    pub(crate) fn frame(&self) -> &Frame {
+        &self.frame
+    }
+
+    /// The input that led here from power-on.
+    pub(crate) fn history(&self) -> Vec<Input> {
+        self.history.inputs()
+    }
+
+    /// Frames since power-on.
+    pub(crate) fn age(&self) -> usize {
+        self.history.len()
+    }
+
+    pub(crate) fn frames_run(&self) -> u64 {
+        self.odometer.get()
+    }
+
+    pub(crate) fn crashed(&self) -> bool {
+        self.machine.crashed()
+    }
+
+    /// The console's own RAM, without any that a cartridge adds.
+    pub(crate) fn ram(&self) -> &[u8] {
+        self.machine.memory(0)
+    }
+
+    /// Each region of RAM, with its first address.
+    pub(crate) fn memory(&self) -> impl Iterator<Item = (Address, &[u8])> {
+        self.hardware.memory.iter().enumerate().map(|(region, &start)| (start, self.machine.memory(region)))
+    }
+
+    /// Reads RAM without side effects. Any other address gives 0.
+    pub(crate) fn peek(&self, address: Address) -> u8 {
+        self.memory().find_map(|(start, bytes)| bytes.get(address.checked_sub(start)? as usize).copied()).unwrap_or(0)
+    }
+
+    /// Writes RAM. The history doesn't record it.
+    pub(crate) fn poke(&mut self, address: Address, value: u8) {
+        self.machine.poke(address, value);
+    }
+
+    /// What the next frame shows if no button is down.
+    pub(crate) fn picture(&self) -> Picture {
+        self.machine.picture()
+    }
+}

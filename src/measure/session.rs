@@ -1,0 +1,115 @@
+//! A *session* is what every move's experiment starts from, and the findings that several need.
+
+use std::cell::{Cell, OnceCell, RefCell};
+
+use super::exact::Exact;
+use super::ground::{self, Going};
+use super::{Gap, landing};
+use crate::explore::leap::{Leap, Until};
+use crate::explore::terrain::{self, Terrain};
+use crate::machine::{Buttons, Console};
+use crate::observe::probe::Probe;
+use crate::observe::ram::{self, Axis};
+
+/// What the experiments may spend.
+#[derive(Clone, Copy)]
+pub(super) struct Effort {
+    /// Frames for exploring, and frames after which a move begins no further experiment.
+    exploring: u64,
+    each_move: u64,
+    /// Places at which an experiment is tried.
+    pub tries: usize,
+}
+
+const USUAL: Effort = Effort { exploring: 40_000, each_move: 50_000, tries: 6 };
+const ON_A_SLOW_MACHINE: Effort = Effort { exploring: 2_500, each_move: 1_500, tries: 2 };
+
+/// A movie goes on for this many frames after its finding, so that a viewer sees the outcome.
+const MOVIE_TAIL: usize = 45;
+
+pub(super) struct Session<'a> {
+    pub exact: &'a Exact,
+    /// At the safe state, with the variables of both axes.
+    pub home: Probe,
+    /// The highest jump from there.
+    pub standing: Leap,
+    pub effort: Effort,
+    pub movies: RefCell<Vec<(String, Console)>>,
+    deadline: Cell<u64>,
+    terrain: OnceCell<Terrain>,
+    walk: OnceCell<Result<Going, Gap>>,
+    run: OnceCell<Result<Option<Going>, Gap>>,
+    repeats: OnceCell<Result<bool, Gap>>,
+}
+
+impl Session<'_> {
+    pub(super) fn new(exact: &Exact) -> Result<Session<'_>, Gap> {
+        let home = ram::find(&exact.home, Axis::X);
+        Ok(Session {
+            exact,
+            standing: Leap::new(&home, Buttons::NONE, Until::Landing).ok_or("the standing jump didn't repeat")?,
+            effort: if home.console.hardware.is_slow { ON_A_SLOW_MACHINE } else { USUAL },
+            home,
+            movies: RefCell::default(),
+            deadline: Cell::default(),
+            terrain: OnceCell::new(),
+            walk: OnceCell::new(),
+            run: OnceCell::new(),
+            repeats: OnceCell::new(),
+        })
+    }
+
+    /// Gives the next move its own budget.
+    pub(super) fn begin_move(&self) {
+        self.deadline.set(self.home.console.frames_run() + self.effort.each_move);
+    }
+
+    pub(super) fn has_frames(&self) -> Result<(), Gap> {
+        if self.home.console.frames_run() < self.deadline.get() { Ok(()) } else { Err("the budget of frames ran out") }
+    }
+
+    /// Keeps the way to `probe` as a movie. A movie can't replay a write to RAM, so such a probe makes none.
+    pub(super) fn film(&self, name: &str, probe: &Probe) {
+        if !probe.meddled {
+            let mut console = probe.console.clone();
+            console.hold(Buttons::NONE, MOVIE_TAIL);
+            self.movies.borrow_mut().push((name.into(), console));
+        }
+    }
+
+    /// Ticks between a change of the pad and the game's seeing it.
+    pub(super) fn input_lag(&self) -> usize {
+        self.exact.model.as_ref().map_or(0, |model| model.input_lag as usize)
+    }
+
+    pub(super) fn in_frames(&self, ticks: u32) -> u32 {
+        (f64::from(ticks) / self.home.subject.metronome.clock.ticks_per_frame()).round() as u32
+    }
+
+    pub(super) fn terrain(&self) -> &Terrain {
+        self.terrain.get_or_init(|| terrain::explore(&self.home, &self.standing, self.effort.exploring))
+    }
+
+    pub(super) fn walk(&self) -> Result<&Going, Gap> {
+        self.walk.get_or_init(|| ground::walk(self, self.terrain())).as_ref().map_err(|&gap| gap)
+    }
+
+    /// `None` if no button makes the player faster.
+    pub(super) fn run(&self) -> Result<Option<&Going>, Gap> {
+        self.run
+            .get_or_init(|| ground::run(self, self.terrain(), self.walk()?))
+            .as_ref()
+            .map(Option::as_ref)
+            .map_err(|&gap| gap)
+    }
+
+    /// Whether a held button jumps again.
+    pub(super) fn repeats(&self) -> Result<bool, Gap> {
+        *self.repeats.get_or_init(|| landing::repeats(self))
+    }
+
+    /// `None` for no limit.
+    pub(super) fn air_jumps(&self) -> Result<Option<u32>, Gap> {
+        Ok(self.exact.air_jumps.as_ref().ok_or("a jump with a second press never came down")?.count)
+    }
+}

@@ -1,0 +1,22 @@
+//! Numbers as sentences give them.
+
+pub(crate) fn count(number: impl Into<u64>, thing: &str) -> String {
+    let number = number.into();
+    format!("{number} {thing}{}", if number == 1 { "" } else { "s" })
+}
+
+/// `$04.DF`, if 256ths hold the value exactly.
+pub(crate) fn hex(value: f64) -> Option<String> {
+    let units = value.abs() * 256.0;
+    let sign = if value < 0.0 { "-" } else { "" };
+    (units.fract() == 0.0 && units < 65536.0)
+        .then(|| format!("{sign}${:02X}.{:02X}", units as u32 >> 8, units as u32 & 255))
+}
+
+pub(crate) fn exactly(value: f64) -> String {
+    hex(value).filter(|_| value != 0.0).map_or_else(|| value.to_string(), |hex| format!("{value} ({hex})"))
+}
+
+pub(crate) fn between((low, high): (f64, f64)) -> String {
+    format!("{} to {}", (low * 1e3).floor() / 1e3, (high * 1e3).ceil() / 1e3)
+}
