@@ -8,9 +8,11 @@ use super::{Direction, Variable};
 use crate::machine::{Address, Console};
 
 /// A knock, a release, a change of pose or another room counts as a gap of only this much.
-const WIDEST_GAP: f64 = 1.3;
+const WIDEST_GAP: f64 = 2.5;
 /// The mean gap between a speed and the moves. Whole pixels and a tick of gravity explain this much.
-const SPEED_SLACK: f64 = 0.8;
+const SPEED_SLACK: f64 = 1.05;
+/// Whole-pixel moves leave room for many readings, so each further byte has to close the gap by this much.
+const PART_COST: f64 = 0.25;
 /// The top byte of a two-byte speed stays this near 0.
 const HIGHEST_TOP_BYTE: f64 = 20.0;
 /// A fraction byte has to remove this share of a series' jitter. It is small, since a speed just under a whole
@@ -146,7 +148,9 @@ impl Columns {
             {
                 let values = self.values(&byte);
                 // A flag that is 1 while rising isn't a speed.
-                if values.iter().any(|&value| value > 0.0) && values.iter().any(|&value| value < 0.0) {
+                let varies = byte.direction.is_none()
+                    || values.iter().map(|value| value.abs() as u8).collect::<rustc_hash::FxHashSet<u8>>().len() > 2;
+                if varies && values.iter().any(|&value| value > 0.0) && values.iter().any(|&value| value < 0.0) {
                     found.extend([1, 2, 4, 8, 16, 32, 64].map(|units| Variable { units, ..byte.clone() }));
                 }
                 let moving = || self.rows().filter(|&row| moves[row].abs() >= 1.0);
@@ -161,7 +165,7 @@ impl Columns {
                         let scaled = |&&units: &&u32| {
                             let scale = 256.0 / f64::from(units);
                             moving()
-                                .filter(|&row| (values[row] * scale - moves[row]).abs() > scale + WIDEST_GAP)
+                                .filter(|&row| (values[row] * scale - moves[row]).abs() > scale + SPEED_SLACK)
                                 .count()
                                 * 4
                                 <= moving().count()
@@ -171,11 +175,15 @@ impl Columns {
                 }
             }
         }
-        // A sign is the plainer reading, where a separate direction fits no better.
-        let fitted = found.into_iter().map(|speed| {
-            (self.gap(&self.values(&speed), moves) + if speed.direction.is_some() { 0.01 } else { 0.0 }, speed)
-        });
-        best_first(fitted.filter(|(gap, _)| *gap < SPEED_SLACK).collect())
+        let fitted = found.into_iter().map(|speed| (self.gap(&self.values(&speed), moves), speed));
+        let parts =
+            |speed: &Variable| (usize::from(!fine) * speed.bytes.len() + usize::from(speed.direction.is_some())) as f64;
+        best_first(
+            fitted
+                .filter(|(gap, _)| *gap < SPEED_SLACK)
+                .map(|(gap, speed)| (gap + PART_COST * parts(&speed), speed))
+                .collect(),
+        )
     }
 
     /// A byte that stands for `scale` pixels, with each byte that could be its fraction, the smoothest first.

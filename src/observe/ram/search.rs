@@ -1,5 +1,7 @@
 //! Telling the player's variables from their copies, by writing to each and watching the player.
 
+use rustc_hash::FxHashMap;
+
 use super::candidates::Columns;
 use super::{Axis, Coordinate, Variable};
 use crate::machine::{Address, Buttons, Console};
@@ -18,7 +20,7 @@ const FRACTIONS_APART: (f64, f64) = (1.0625, 1.9375);
 const WALK_TICKS: [usize; 2] = [36, 16];
 const SKID_TICKS: usize = 10;
 /// The mean gap between a horizontal speed and the move, where the move has its fraction.
-const FINE_SLACK: f64 = 0.12;
+const FINE_SLACK: f64 = 0.15;
 
 /// Buttons held for some ticks, and the ticks filmed in all.
 type Run = (Buttons, usize, usize);
@@ -91,24 +93,21 @@ pub(crate) fn find(home: &Probe, axis: Axis) -> Probe {
     let y = search
         .coordinate(home)
         .unwrap_or_else(|| Coordinate { speed: search.speed(&Coordinate::default()), ..Coordinate::default() });
-    let curl = y
-        .position
-        .as_ref()
-        .zip(y.speed.as_ref())
-        .map_or(0, |(position, speed)| curl(&search.columns.moves(position), &search.columns.values(speed)));
+    let curl = y.position.as_ref().zip(y.speed.as_ref()).map_or(0, |(position, speed)| {
+        curl(&search.columns.moves(position)[..=landing], &search.columns.values(speed), held.peak())
+    });
     home.knowing(|subject| (subject.y, subject.curl) = (y, curl))
 }
 
 /// The whole pixels by which the take-off's tick lowers the stored position, beside any move by the speed.
-fn curl(moves: &[f64], speeds: &[f64]) -> i32 {
-    let Some(at) = speeds.iter().position(|&speed| speed > 0.0).filter(|&at| at + 1 < speeds.len()) else { return 0 };
-    let explained = [0.0, speeds[at], 2.0 * speeds[at] - speeds[at + 1]].map(|moved| moved - moves[at]);
-    let is_curl = |drop: &f64| *drop >= MIN_RISE.into() && drop.fract() == 0.0;
-    if explained.iter().any(|drop| drop.abs() < 1.0) {
-        0
-    } else {
-        explained.into_iter().find(is_curl).unwrap_or(0.0) as i32
-    }
+fn curl(moves: &[f64], speeds: &[f64], seen_peak: i32) -> i32 {
+    let Some(at) = speeds.iter().position(|&speed| speed > 0.0).filter(|&at| at + 1 < moves.len()) else { return 0 };
+    let drops = [0.0, speeds[at], 2.0 * speeds[at] - speeds[at + 1]].map(|moved| moved - moves[at]);
+    let curl = drops.into_iter().find(|drop| *drop >= MIN_RISE.into() && drop.fract() == 0.0).unwrap_or(0.0);
+    // A curl that cancels the first move looks like a tick with none, but for the sprites.
+    let peak = moves[at + 1..].iter().take_while(|&&moved| moved >= 0.0).sum::<f64>() + moves[at];
+    let is_shown = (f64::from(seen_peak) - peak - curl).abs() <= 1.0;
+    if is_shown || drops.iter().all(|drop| drop.abs() >= 1.0) { curl as i32 } else { 0 }
 }
 
 impl Search {
@@ -172,11 +171,9 @@ impl Search {
             };
             self.spots.iter().take(2).any(|spot| self.ways.iter().any(|way| holds(spot, way * pixels)))
         };
-        let disturbs = |spot: &Spot| self.ways.iter().any(|way| self.shift(spot, &byte, way * SHIFT) != 0.0);
-        self.spots.iter().take(2).any(disturbs).then_some(())?;
-        // The byte counts pixels, or several at a time, or parts of one.
+        // The byte counts several pixels at a time, or one, or parts of one. Small writes go first, as a large one may lose the player.
         let (whole, scale) =
-            [(1, 1, SHIFT), (1, 4, 2.0), (1, 2, 4.0), (1, 8, 1.0), (1, 16, 1.0), (2, 1, SHIFT), (4, 1, SHIFT)]
+            [(1, 16, 1.0), (1, 8, 1.0), (1, 4, 2.0), (1, 2, 4.0), (1, 1, SHIFT), (2, 1, SHIFT), (4, 1, SHIFT)]
                 .map(|(units, scale, pixels)| (Variable { units, ..byte.clone() }, scale, pixels))
                 .into_iter()
                 .find_map(|(whole, scale, pixels)| moves_by(&whole, pixels, scale).then_some((whole, scale)))?;
@@ -184,8 +181,13 @@ impl Search {
         let gap = |variable: &Variable| self.columns.gap(&self.columns.moves(variable), &self.seen);
         let whole = if scale == 1 && gap(&paged) < gap(&whole) { paged } else { whole };
         let mut finer = self.columns.with_fractions(&whole, scale, false).into_iter().take(MOST_PROOFS);
-        let position =
-            finer.find(|finer| whole.units == 1 && self.is_one_number(finer)).or((scale == 1).then_some(whole))?;
+        let position = finer
+            .find(
+                |finer| {
+                    if scale > 1 { moves_by(finer, SHIFT, 1) } else { whole.units == 1 && self.is_one_number(finer) }
+                },
+            )
+            .or((scale == 1).then_some(whole))?;
         let mut wider = self.columns.with_carries(&position, false).into_iter().take(MOST_PROOFS);
         Some(wider.find(|wider| self.keeps(wider, wider.bytes[0])).unwrap_or(position))
     }
@@ -257,7 +259,23 @@ impl Search {
                 moves && (speed.bytes.len() == 1 || gains(FRACTIONS_APART.0) != gains(FRACTIONS_APART.1))
             })
         };
-        let mut speed = self.columns.speeds(&moves, coordinate.is_fine()).into_iter().take(MOST_PROOFS).find(pushes)?;
+        let mut kept = FxHashMap::default();
+        let is_no_copy = |speed: &Variable| {
+            let top = Variable::byte(speed.bytes[0], 1);
+            *kept.entry(top.bytes[0]).or_insert_with(|| {
+                self.spots
+                    .iter()
+                    .take(2)
+                    .any(|spot| [2.0, -2.0, 24.0, -24.0].into_iter().any(|by| gain(spot, &top, by) != 0.0))
+            })
+        };
+        let mut speed = self
+            .columns
+            .speeds(&moves, coordinate.is_fine())
+            .into_iter()
+            .filter(is_no_copy)
+            .take(MOST_PROOFS)
+            .find(pushes)?;
         if speed.bytes.len() == 1 {
             let others = if speed.units == 1 {
                 self.columns.with_fractions(&speed, 1, true)
@@ -284,8 +302,9 @@ mod tests {
 
     #[test]
     fn a_drop_at_the_take_off_is_a_curl_and_a_first_tick_that_stands_still_is_none() {
-        assert_eq!(curl(&[0.0, -5.0, 6.5], &[0.0, 6.5, 6.25]), 5);
-        assert_eq!(curl(&[0.0, 1.5, 6.25], &[0.0, 6.25, 6.0]), 5);
-        assert_eq!(curl(&[0.0, 0.0, 4.0], &[0.0, 4.0, 3.75]), 0);
+        assert_eq!(curl(&[0.0, -5.0, 6.5], &[0.0, 6.5, 6.25], 6), 5);
+        assert_eq!(curl(&[0.0, 1.5, 6.25], &[0.0, 6.25, 6.0], 13), 5);
+        assert_eq!(curl(&[0.0, 0.0, 4.0], &[0.0, 4.0, 3.75], 4), 0);
+        assert_eq!(curl(&[0.0, 0.0, 3.75], &[0.0, 4.0, 3.75], 8), 4);
     }
 }
