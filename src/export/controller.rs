@@ -1,9 +1,9 @@
 //! The class as a whole: its public fields, a frame, a tick, and the floor and ceiling.
 
-use super::program::{Block, Member, Parameter, Program, Statement, Type, Value, act, all, choose, mentions, when};
+use super::draft::{Block, Draft, Member, Parameter, Statement, Type, Value, act, all, choose, mentions, when};
 use super::takeoff::Takeoffs;
-use super::{flight, steering};
-use crate::model::{CeilingRule, Model, Source, Step};
+use super::{flight, program, steering};
+use crate::model::{CeilingRule, Clock, Model, Rule, Source, Step};
 
 pub(super) const BUTTON: Parameter = Parameter::new("button_down", Type::Flag);
 const CONTROLS: [Parameter; 4] = [
@@ -27,22 +27,26 @@ const PUBLIC_FIELDS: [(&str, Value, &str); 9] = [
 ];
 const LONGEST_NAME: usize = 80;
 
-pub(super) fn build(model: &Model) -> Program {
+pub(super) fn build(model: &Model) -> Draft {
     let public = |(name, value, purpose): (&str, Value, _)| Member { name: name.into(), value, purpose: Some(purpose) };
-    let mut program = Program {
+    let mut draft = Draft {
         heading: heading(model),
         constants: vec![public(("FRAMES_PER_SECOND", Value::Real(model.frames_per_second), "Step this often."))],
         fields: PUBLIC_FIELDS.map(public).into(),
-        methods: Vec::new(),
+        ..Draft::default()
     };
-    let tick = tick(&mut program, model);
-    let mut frame = skip(&mut program, model);
-    frame.extend(if model.input_lag > 0 { lag(&mut program, model.input_lag, tick) } else { tick });
+    let tick = match (&model.program, &model.jump) {
+        (Some(program), _) => program::tick(&mut draft, model, program),
+        (None, Some(standing)) => tick(&mut draft, model, standing),
+        (None, None) => Vec::new(),
+    };
+    let mut frame = skip(&mut draft, model.clock);
+    frame.extend(if model.input_lag > 0 { lag(&mut draft, model.input_lag, tick) } else { tick });
     let parameters = CONTROLS.map(|control| Parameter { optional: control.name != BUTTON.name, ..control });
-    program.method("step", "Advances one frame. The direction is -1 for left, 1 for right, or 0.", &parameters, frame);
+    draft.method("step", "Advances one frame. The direction is -1 for left, 1 for right, or 0.", &parameters, frame);
     // They were added after the methods that they call, and are read best before them.
-    program.methods.sort_by_key(|method| (method.name != "step", method.name != "tick"));
-    program
+    draft.methods.sort_by_key(|method| (method.name != "step", method.name != "tick"));
+    draft
 }
 
 /// The controls that a block looks at.
@@ -57,41 +61,56 @@ fn heading(model: &Model) -> Vec<String> {
     let source = match model.constants_from {
         Source::Ram => "the game's RAM",
         Source::Pixels => "pixels",
+        Source::Code => "the game's code",
     };
     let mut lines = vec![
         format!("The jump of \"{name}\", measured by hangtime from {source}."),
         "Speeds are in pixels a tick, and up is positive. A tick is one run of the game's logic.".into(),
     ];
+    if model.program.is_some() {
+        lines.push("This restates the game's own code, so the game's licence may cover it.".into());
+    }
     lines.extend(model.model_match.map(|share| {
         format!("On new input it predicted {}% of airborne frames to the pixel.", (share * 1e4).round() / 100.0)
     }));
     if model.mechanics.walk.is_none() {
         lines.push("Walking wasn't measured, so the horizontal speed is yours to set.".into());
     }
-    if model.mechanics.ceiling.is_none() {
+    if model.mechanics.ceiling.is_none() && model.program.is_none() {
         lines.push("A bump of the head wasn't measured. Here it stops the rise.".into());
     }
     lines
 }
 
-fn skip(program: &mut Program, model: &Model) -> Block {
-    if model.clock.skip_every == 0 {
+fn skip(draft: &mut Draft, clock: Clock) -> Block {
+    let mut cycles = Vec::new();
+    if clock.skip_every > 0 {
+        let (cycle, skipped) =
+            (draft.integer("SKIP_EVERY", clock.skip_every), draft.integer("SKIPPED_FRAME", clock.first_skip));
+        cycles.push(("frame", cycle, format!("frame == {skipped}")));
+    }
+    if clock.tick_every > 1 {
+        let (cycle, ticking) =
+            (draft.integer("TICK_EVERY", clock.tick_every), draft.integer("TICKING_FRAME", clock.first_tick));
+        cycles.push(("beat", cycle, format!("beat != {ticking}")));
+    }
+    if cycles.is_empty() {
         return Vec::new();
     }
-    program.field("frame", Value::Integer(-1));
-    let cycle = program.integer("SKIP_EVERY", model.clock.skip_every);
-    let skipped = program.integer("SKIPPED_FRAME", model.clock.first_skip);
-    vec![
-        Statement::Comment("The game runs no tick on some frames."),
-        act(format!("frame = (frame + 1) % {cycle}")),
-        when(format!("frame == {skipped}"), [act("return")]),
-    ]
+    let (mut block, mut idle) = (vec![Statement::Comment("The game runs no tick on some frames.")], Vec::new());
+    for (counter, cycle, condition) in cycles {
+        draft.field(counter, Value::Integer(-1));
+        block.push(act(format!("{counter} = ({counter} + 1) % {cycle}")));
+        idle.push(condition);
+    }
+    block.push(when(idle.join(" || "), [act("return")]));
+    block
 }
 
 /// Runs the tick on earlier controls.
-fn lag(program: &mut Program, ticks: u32, tick: Block) -> Block {
+fn lag(draft: &mut Draft, ticks: u32, tick: Block) -> Block {
     let controls = controls_in(&tick);
-    program.method("tick", "One run of the game's logic.", &controls, tick);
+    draft.method("tick", "One run of the game's logic.", &controls, tick);
     let slot = if ticks > 1 { "[oldest]" } else { "" };
     let late: Vec<String> = controls.iter().map(|control| format!("late_{}{slot}", control.name)).collect();
     let mut block =
@@ -99,29 +118,29 @@ fn lag(program: &mut Program, ticks: u32, tick: Block) -> Block {
     for (control, late) in controls.iter().zip(&late) {
         let idle = control.of.zero();
         let queue = if ticks > 1 { Value::List(vec![idle; ticks as usize]) } else { idle };
-        program.field(&format!("late_{}", control.name), queue);
+        draft.field(&format!("late_{}", control.name), queue);
         block.push(act(format!("{late} = {}", control.name)));
     }
     if ticks > 1 {
-        program.field("oldest", Value::Integer(0));
-        block.push(act(format!("oldest = (oldest + 1) % {}", program.integer("INPUT_LAG", ticks))));
+        draft.field("oldest", Value::Integer(0));
+        block.push(act(format!("oldest = (oldest + 1) % {}", draft.integer("INPUT_LAG", ticks))));
     }
     block
 }
 
-fn tick(program: &mut Program, model: &Model) -> Block {
-    let takeoffs = Takeoffs::new(program, model);
-    let (parts, counters) = flight::parts(program, &takeoffs.jumps);
-    let steer = steering::steer(program, &model.mechanics);
-    let decide = takeoffs.decide(program);
-    let collide = collide(program, model);
-    let [take_off, fall_off] = takeoffs.beginnings(program, &counters);
+fn tick(draft: &mut Draft, model: &Model, standing: &Rule) -> Block {
+    let takeoffs = Takeoffs::new(draft, model, standing);
+    let (parts, counters) = flight::parts(draft, &takeoffs.jumps);
+    let steer = steering::steer(draft, &model.mechanics);
+    let decide = takeoffs.decide(draft);
+    let collide = collide(draft, model);
+    let [take_off, fall_off] = takeoffs.beginnings(draft, &counters);
 
     let mut block = vec![when(all(["!airborne", takeoffs.not_winding(), "y > floor_height"]), [act(fall_off)])];
-    block.extend(flight::advance(program));
+    block.extend(flight::advance(draft));
     block.extend(decide);
     block.extend(steer);
-    block.push(Statement::Let(Type::Real, "moved", "0.0".into()));
+    block.push(Statement::Let(Type::Real, "moved".into(), "0.0".into()));
     // A character that winds up in the air hangs there.
     let in_flight = |part: &mut Block| choose(vec![(all(["airborne", takeoffs.not_winding()]), std::mem::take(part))]);
     let mut pending = Vec::new();
@@ -133,25 +152,31 @@ fn tick(program: &mut Program, model: &Model) -> Block {
         pending.extend(part);
     }
     block.extend(in_flight(&mut pending));
-    block.extend([act("y += moved"), act(collide), act(format!("height = {}", height(program, model)))]);
-    block.extend(takeoffs.remember(program));
-    block.push(act(name_phase(program)));
+    block.extend([act("y += moved"), act(collide), act(format!("height = {}", height(draft, model)))]);
+    block.extend(takeoffs.remember(draft));
+    let winding = if draft.has("wind_up_left") { "wind_up_left >= 0" } else { "" };
+    block.push(act(name_phase(draft, winding)));
     block
 }
 
-fn height(program: &mut Program, model: &Model) -> String {
+pub(super) fn height(draft: &mut Draft, model: &Model) -> String {
     match model.start_fraction {
         0.0 => "whole(y)".into(),
-        fraction => format!("whole(y + {})", program.real("START_FRACTION", fraction)),
+        fraction => format!("whole(y + {})", draft.real("START_FRACTION", fraction)),
     }
 }
 
-fn collide(program: &mut Program, model: &Model) -> String {
+/// The condition that a move, which the name `moved` holds, has ended a fall.
+pub(super) fn lands(draft: &mut Draft, model: &Model, moved: &str) -> String {
     let reach = match model.landing_height {
         0 => String::new(),
-        pixels => format!(" + {}", program.integer("LANDING_HEIGHT", pixels)),
+        pixels => format!(" + {}", draft.integer("LANDING_HEIGHT", pixels)),
     };
-    let lands = format!("moved < 0 && {} <= floor_height{reach}", height(program, model));
+    format!("{moved} < 0 && {} <= floor_height{reach}", height(draft, model))
+}
+
+fn collide(draft: &mut Draft, model: &Model) -> String {
+    let lands = lands(draft, model, "moved");
     let landing =
         [("airborne", "false"), ("y", "floor_height"), ("speed", "0.0"), ("air_jumps", "0"), ("coyote_left", "0")];
     let stop = act("y = ceiling_height");
@@ -164,16 +189,17 @@ fn collide(program: &mut Program, model: &Model) -> String {
     let purpose = if bump.is_empty() { "Lands. No ceiling stops this jump." } else { "Lands, or bumps the head." };
     let body = choose(vec![
         ("!airborne && y < floor_height".into(), vec![act("y = floor_height")]),
-        (lands, program.assign(&landing)),
+        (lands, draft.assign(&landing)),
         ("moved > 0 && y > ceiling_height".into(), bump),
     ]);
-    program.method("collide", purpose, &[Parameter::new("moved", Type::Real)], body)
+    draft.method("collide", purpose, &[Parameter::new("moved", Type::Real)], body)
 }
 
-fn name_phase(program: &mut Program) -> String {
-    let winding = program.has("wind_up_left").then_some(("wind_up_left >= 0", "wind-up"));
+/// `winding` is the condition of a wind-up, or empty if there is never one.
+pub(super) fn name_phase(draft: &mut Draft, winding: &str) -> String {
+    let winding = (!winding.is_empty()).then_some((winding, "wind-up"));
     let others = [("!airborne", "ground"), ("speed > 0", "rise"), ("speed < 0", "fall"), ("", "hang")];
     let branch = |(condition, name): (&str, &str)| (condition.into(), vec![act(format!("phase = \"{name}\""))]);
     let body = choose(winding.into_iter().chain(others).map(branch).collect());
-    program.method("name_phase", "For animation. The motion doesn't depend on it.", &[], body)
+    draft.method("name_phase", "For animation. The motion doesn't depend on it.", &[], body)
 }

@@ -1,7 +1,7 @@
 //! A C# class that needs nothing of an engine.
 
+use super::draft::{Member, Method, Type, Value};
 use super::printer::{Scope, Syntax, camel_case, parameters, pascal_case, scope_of};
-use super::program::{Member, Method, Type, Value};
 
 pub(super) struct CSharp;
 
@@ -28,12 +28,18 @@ impl Syntax for CSharp {
       transform.localPosition = new Vector2((float)jump.X, jump.Height) / 16;
   }";
     const OPENINGS: [&[&str]; 2] = [&["", "using System;", "", "public class Jump {"], &[""]];
+    const LENIENCE: &[&str] = &[
+        "",
+        "// A game's code may have unused values, constant conditions and the like.",
+        "#pragma warning disable 162, 219, 414, 675, 1717, 1718",
+    ];
     const DEPTHS: [usize; 2] = [1, 1];
 
     fn name(&self, name: &str, scope: Scope) -> String {
         match (scope, name) {
             (Scope::Public | Scope::PrivateMethod, _) | (_, "length") => pascal_case(name),
             (_, "whole") => "(int)Math.Floor".into(),
+            (_, "one_if") => "Convert.ToInt32".into(),
             (_, "ceil") => "Math.Ceiling".into(),
             (_, "floor") => "Math.Floor".into(),
             _ => camel_case(name),

@@ -1,36 +1,36 @@
 //! A rule's phases as `if` and `else`, with each constant named for the part that it plays.
 
-use super::program::{Block, Program, Statement, Value, act, all, choose, when};
+use super::draft::{Block, Draft, Statement, Value, act, all, choose, when};
 use super::takeoff::Jump;
 use crate::model::{Button, Change, Phase, Rounding, Rule, Step, Update};
 
 /// The code of each part of a tick in the air, and the fields that count a limited phase's ticks.
-pub(super) fn parts(program: &mut Program, jumps: &[Jump]) -> ([(Step, Block); 3], Vec<String>) {
+pub(super) fn parts(draft: &mut Draft, jumps: &[Jump]) -> ([(Step, Block); 3], Vec<String>) {
     let mut counters = Vec::new();
-    let mut side = |program: &mut Program, side: &str, of: fn(&Rule) -> &Update| {
-        by_jump(program, jumps, of, |program, prefix, update| {
-            let body = self::update(program, prefix, update, &mut counters);
+    let mut side = |draft: &mut Draft, side: &str, of: fn(&Rule) -> &Update| {
+        by_jump(draft, jumps, of, |draft, prefix, update| {
+            let body = self::update(draft, prefix, update, &mut counters);
             let (name, purpose) = (format!("{prefix}{side}_move"), format!("Changes the speed {side} each move."));
-            Vec::from_iter((!body.is_empty()).then(|| act(program.method(&name.to_lowercase(), &purpose, &[], body))))
+            Vec::from_iter((!body.is_empty()).then(|| act(draft.method(&name.to_lowercase(), &purpose, &[], body))))
         })
     };
-    let before = side(program, "before", |rule| &rule.before_move);
-    let after = side(program, "after", |rule| &rule.after_move);
-    let moves = by_jump(program, jumps, |rule| &rule.rounding, movement);
+    let before = side(draft, "before", |rule| &rule.before_move);
+    let after = side(draft, "after", |rule| &rule.after_move);
+    let moves = by_jump(draft, jumps, |rule| &rule.rounding, movement);
     ([(Step::BeforeMove, before), (Step::Move, moves), (Step::AfterMove, after)], counters)
 }
 
 /// What the rule takes the button for.
-pub(super) fn held(program: &Program) -> &'static str {
-    if program.has("ignores_release") { "button_down || ignores_release" } else { "button_down" }
+pub(super) fn held(draft: &Draft) -> &'static str {
+    if draft.has("ignores_release") { "button_down || ignores_release" } else { "button_down" }
 }
 
 /// Brings the flight's fields up to this tick.
-pub(super) fn advance(program: &Program) -> Block {
-    let mut body = Vec::from_iter(program.has("air_ticks").then(|| act("air_ticks += 1")));
-    body.extend(program.assign(&[
+pub(super) fn advance(draft: &Draft) -> Block {
+    let mut body = Vec::from_iter(draft.has("air_ticks").then(|| act("air_ticks += 1")));
+    body.extend(draft.assign(&[
         ("was_held", "held"),
-        ("held", held(program)),
+        ("held", held(draft)),
         ("was_never_released", "never_released"),
         ("never_released", "never_released && held"),
     ]));
@@ -39,26 +39,26 @@ pub(super) fn advance(program: &Program) -> Block {
 
 /// The standing jump's code for one piece of a rule, with a branch for each jump that differs in it.
 fn by_jump<T: PartialEq>(
-    program: &mut Program,
+    draft: &mut Draft,
     jumps: &[Jump],
     piece: fn(&Rule) -> &T,
-    mut code: impl FnMut(&mut Program, &str, &T) -> Block,
+    mut code: impl FnMut(&mut Draft, &str, &T) -> Block,
 ) -> Block {
     let standing = piece(jumps[0].rule);
-    let mut branches = vec![(String::new(), code(program, "", standing))];
+    let mut branches = vec![(String::new(), code(draft, "", standing))];
     for jump in jumps.iter().filter(|jump| piece(jump.rule) != standing) {
-        program.field("this_jump", Value::Integer(0));
-        branches.push((format!("this_jump == {}", jump.kind), code(program, &jump.prefix, piece(jump.rule))));
+        draft.field("this_jump", Value::Integer(0));
+        branches.push((format!("this_jump == {}", jump.kind), code(draft, &jump.prefix, piece(jump.rule))));
     }
     branches.reverse();
     choose(branches)
 }
 
-fn movement(program: &mut Program, prefix: &str, rounding: &Option<Rounding>) -> Block {
+fn movement(draft: &mut Draft, prefix: &str, rounding: &Option<Rounding>) -> Block {
     let Some(rounding) = rounding else { return vec![act("moved = speed")] };
-    let grain = program.real(&format!("{prefix}MOVE_GRAIN"), rounding.grain);
+    let grain = draft.real(&format!("{prefix}MOVE_GRAIN"), rounding.grain);
     let mut rounded = |name: &str, bias: f64| {
-        let bias = program.real(&format!("{prefix}{name}_BIAS"), bias);
+        let bias = draft.real(&format!("{prefix}{name}_BIAS"), bias);
         vec![act(format!("moved = floor((speed + {bias}) / {grain}) * {grain}"))]
     };
     if rounding.rising_bias == rounding.falling_bias {
@@ -70,25 +70,25 @@ fn movement(program: &mut Program, prefix: &str, rounding: &Option<Rounding>) ->
     ])
 }
 
-fn update(program: &mut Program, prefix: &str, update: &Update, counters: &mut Vec<String>) -> Block {
+fn update(draft: &mut Draft, prefix: &str, update: &Update, counters: &mut Vec<String>) -> Block {
     let mut branches = Vec::new();
     for (at, phase) in update.phases.iter().enumerate() {
         let name = format!("{prefix}{}", role(phase, &update.phases[..at]));
-        let mut conditions = conditions(program, &name, phase);
+        let mut conditions = conditions(draft, &name, phase);
         let mut last = Vec::from_iter(match phase.gravity {
             0.0 => None,
-            ..0.0 => Some(act(format!("speed += {}", program.real(&format!("{name}THRUST"), -phase.gravity)))),
-            gravity => Some(act(format!("speed -= {}", program.real(&format!("{name}GRAVITY"), gravity)))),
+            ..0.0 => Some(act(format!("speed += {}", draft.real(&format!("{name}THRUST"), -phase.gravity)))),
+            gravity => Some(act(format!("speed -= {}", draft.real(&format!("{name}GRAVITY"), gravity)))),
         });
         if let Some(limit) = phase.limit {
             let number = if counters.is_empty() { String::new() } else { (counters.len() + 1).to_string() };
             let counter = format!("{}ticks_used{number}", name.to_lowercase());
-            program.field(&counter, Value::Integer(0));
-            conditions.push(format!("{counter} < {}", program.integer(&format!("{name}TICKS"), limit)));
+            draft.field(&counter, Value::Integer(0));
+            conditions.push(format!("{counter} < {}", draft.integer(&format!("{name}TICKS"), limit)));
             last.push(act(format!("{counter} += 1")));
             counters.push(counter);
         }
-        for (within, change) in changes(program, &name, phase) {
+        for (within, change) in changes(draft, &name, phase) {
             let mut body: Block = change.map(act).into_iter().chain(last.clone()).collect();
             body.extend(body.is_empty().then_some(Statement::Comment("The speed stays.")));
             branches.push((all(conditions.iter().chain([&within])), body));
@@ -99,7 +99,7 @@ fn update(program: &mut Program, prefix: &str, update: &Update, counters: &mut V
     }
     let mut block = choose(branches);
     block.extend(update.terminal_velocity.map(|terminal| {
-        let terminal = program.real(&format!("{prefix}TERMINAL_VELOCITY"), terminal);
+        let terminal = draft.real(&format!("{prefix}TERMINAL_VELOCITY"), terminal);
         when(format!("speed < -{terminal}"), [act(format!("speed = -{terminal}"))])
     }));
     block
@@ -125,7 +125,7 @@ fn role(phase: &Phase, earlier: &[Phase]) -> &'static str {
     }
 }
 
-fn conditions(program: &mut Program, name: &str, phase: &Phase) -> Vec<String> {
+fn conditions(draft: &mut Draft, name: &str, phase: &Phase) -> Vec<String> {
     let mut conditions = Vec::new();
     if let Some(button) = phase.button {
         let (condition, fields): (_, &[_]) = match button {
@@ -136,59 +136,59 @@ fn conditions(program: &mut Program, name: &str, phase: &Phase) -> Vec<String> {
             Button::JustReleased => ("was_held && !held", &["was_held"]),
             Button::WasUnbroken => ("was_never_released", &["never_released", "was_never_released"]),
         };
-        ["held"].iter().chain(fields).for_each(|field| program.field(field, Value::Flag(false)));
+        ["held"].iter().chain(fields).for_each(|field| draft.field(field, Value::Flag(false)));
         conditions.push(condition.into());
     }
     for (speed, test, word) in [(phase.speed_above, ">", "ABOVE"), (phase.speed_at_most, "<=", "UP_TO")] {
         conditions.extend(speed.map(|speed| match speed {
             0.0 => format!("speed {test} 0"),
-            _ => format!("speed {test} {}", program.real(&format!("{name}{word}_SPEED"), speed)),
+            _ => format!("speed {test} {}", draft.real(&format!("{name}{word}_SPEED"), speed)),
         }));
     }
     for (tick, test, word) in [(phase.from_tick, ">=", "FROM"), (phase.before_tick, "<", "BEFORE")] {
         conditions.extend(tick.map(|tick| {
-            program.field("air_ticks", Value::Integer(0));
-            format!("air_ticks {test} {}", program.integer(&format!("{name}{word}_TICK"), tick))
+            draft.field("air_ticks", Value::Integer(0));
+            format!("air_ticks {test} {}", draft.integer(&format!("{name}{word}_TICK"), tick))
         }));
     }
     conditions
 }
 
 /// The phase's change of speed, with the condition that keeps it within its list. A mirrored list gives two.
-fn changes(program: &mut Program, name: &str, phase: &Phase) -> Vec<(String, Option<String>)> {
+fn changes(draft: &mut Draft, name: &str, phase: &Phase) -> Vec<(String, Option<String>)> {
     let always = |code: String| vec![(String::new(), Some(code))];
-    let age = |program: &mut Program| {
-        program.field("air_ticks", Value::Integer(0));
-        let from = phase.from_tick.map(|tick| program.integer(&format!("{name}FROM_TICK"), tick));
+    let age = |draft: &mut Draft| {
+        draft.field("air_ticks", Value::Integer(0));
+        let from = phase.from_tick.map(|tick| draft.integer(&format!("{name}FROM_TICK"), tick));
         from.map_or(["air_ticks"; 2].map(String::from), |from| {
             [format!("air_ticks - {from}"), format!("(air_ticks - {from})")]
         })
     };
-    let list = |program: &mut Program, word: &str, values: &[f64]| {
-        program.constant(&format!("{name}{word}"), Value::List(values.iter().copied().map(Value::Real).collect()))
+    let list = |draft: &mut Draft, word: &str, values: &[f64]| {
+        draft.constant(&format!("{name}{word}"), Value::List(values.iter().copied().map(Value::Real).collect()))
     };
     match &phase.change {
         None => vec![(String::new(), None)],
-        Some(Change::Set(speed)) => always(format!("speed = {}", program.real(&format!("{name}SPEED"), *speed))),
+        Some(Change::Set(speed)) => always(format!("speed = {}", draft.real(&format!("{name}SPEED"), *speed))),
         Some(Change::Scale { factor, grain, rounds_up }) => {
-            let factor = program.real(&format!("{name}FACTOR"), *factor);
-            let grain = program.real(&format!("{name}SPEED_GRAIN"), *grain);
+            let factor = draft.real(&format!("{name}FACTOR"), *factor);
+            let grain = draft.real(&format!("{name}SPEED_GRAIN"), *grain);
             always(format!(
                 "speed = {}(speed * {factor} / {grain}) * {grain}",
                 if *rounds_up { "ceil" } else { "floor" }
             ))
         }
         Some(Change::Thrust { first, fade }) => {
-            let first = program.real(&format!("{name}THRUST"), *first);
-            let fade = program.real(&format!("{name}THRUST_FADE"), *fade);
-            always(format!("speed += {first} - {fade} * {}", age(program)[1]))
+            let first = draft.real(&format!("{name}THRUST"), *first);
+            let fade = draft.real(&format!("{name}THRUST_FADE"), *fade);
+            always(format!("speed += {first} - {fade} * {}", age(draft)[1]))
         }
         Some(Change::Thrusts(thrusts)) => {
-            let (list, [age, _]) = (list(program, "THRUSTS", thrusts), age(program));
+            let (list, [age, _]) = (list(draft, "THRUSTS", thrusts), age(draft));
             vec![(format!("{age} < {list}.length"), Some(format!("speed += {list}[{age}]")))]
         }
         Some(Change::Steps { steps, mirrored }) => {
-            let (list, [age, term]) = (list(program, "STEPS", steps), age(program));
+            let (list, [age, term]) = (list(draft, "STEPS", steps), age(draft));
             let up = (format!("{age} < {list}.length"), Some(format!("speed = {list}[{age}]")));
             let down = format!("speed = -{list}[2 * {list}.length - 1 - {term}]");
             [up].into_iter().chain(mirrored.then(|| (format!("{age} < 2 * {list}.length"), Some(down)))).collect()

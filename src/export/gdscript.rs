@@ -1,7 +1,7 @@
 //! The GDScript that Godot 3 and 4 share. With no `extends`, it is a `Reference` in one and a `RefCounted` in the other.
 
+use super::draft::{Member, Method, Type, mentions};
 use super::printer::{Scope, Syntax, parameters, scope_of};
-use super::program::{Member, Method, Type, mentions};
 
 pub(super) struct GdScript;
 
@@ -33,13 +33,14 @@ impl Syntax for GdScript {
         match (scope, name) {
             (Scope::Private | Scope::PrivateMethod, _) => format!("_{name}"),
             (_, "length") => "size()".into(),
+            (_, "one_if") => "int".into(),
             _ => name.into(),
         }
     }
 
     /// Godot 3 has no `floori`, so `whole(...)` becomes `int(floor(...))`. Its argument has no brackets of its own.
     fn operators(&self, code: String) -> String {
-        let code = code.replace("&&", "and").replace("||", "or").replace('!', "not ");
+        let code = code.replace("&&", "and").replace("||", "or").replace('!', "not ").replace("not =", "!=");
         match code.split_once("whole(") {
             Some((before, after)) => format!("{before}int(floor({}", after.replacen(')', "))", 1)),
             None => code,

@@ -1,7 +1,7 @@
 //! An ES module.
 
+use super::draft::{Member, Method, Type};
 use super::printer::{Scope, Syntax, camel_case, parameters, scope_of};
-use super::program::{Member, Method, Type};
 
 pub(super) struct JavaScript;
 
@@ -22,13 +22,14 @@ impl Syntax for JavaScript {
             (Scope::Public, _) => format!("this.{}", camel_case(name)),
             (Scope::Private | Scope::PrivateMethod, _) => format!("this.#{}", camel_case(name)),
             (_, "whole") => "Math.floor".into(),
+            (_, "one_if") => "Number".into(),
             (_, "floor" | "ceil") => format!("Math.{name}"),
             _ => camel_case(name),
         }
     }
 
     fn operators(&self, code: String) -> String {
-        code.replace(" == ", " === ")
+        code.replace(" == ", " === ").replace(" != ", " !== ")
     }
 
     fn constant(&self, constant: &Member) -> String {

@@ -1,9 +1,11 @@
 //! A model as engine code: a controller that does what `model::Body` does, and holds only what this model needs.
 //!
-//! `controller` builds it once, as a `program`, and each language has a thin printer.
+//! `controller` builds it once, as a `draft`, and each language has a thin printer.
 
+mod arithmetic;
 mod controller;
 mod csharp;
+mod draft;
 mod flight;
 mod gdscript;
 mod javascript;
@@ -26,10 +28,10 @@ words! {
 }
 
 pub(crate) fn source(model: &Model, language: Language) -> String {
-    let program = controller::build(model);
+    let draft = controller::build(model);
     match language {
-        Language::JavaScript => printer::print(&program, &javascript::JavaScript),
-        Language::CSharp => printer::print(&program, &csharp::CSharp),
-        Language::GdScript => printer::print(&program, &gdscript::GdScript),
+        Language::JavaScript => printer::print(&draft, &javascript::JavaScript),
+        Language::CSharp => printer::print(&draft, &csharp::CSharp),
+        Language::GdScript => printer::print(&draft, &gdscript::GdScript),
     }
 }

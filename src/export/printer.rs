@@ -1,6 +1,6 @@
 //! The layout that the languages share. A [`Syntax`] supplies the rest.
 
-use super::program::{Member, Method, Program, Statement, Type, Value, assigns, tokens};
+use super::draft::{Draft, Member, Method, Statement, Type, Value, assigns, tokens};
 
 /// A longer list is broken into lines of this many.
 const ITEMS_ON_A_LINE: usize = 12;
@@ -27,6 +27,8 @@ pub(super) trait Syntax {
     const EXAMPLE: &str;
     /// The lines before the constants, and those between them and the fields.
     const OPENINGS: [&[&str]; 2];
+    /// Lines that stop a compiler from warning of what is needless in a game's own code.
+    const LENIENCE: &[&str] = &[];
     /// How far the constants are indented, and how far the fields and methods.
     const DEPTHS: [usize; 2];
 
@@ -42,27 +44,30 @@ pub(super) trait Syntax {
 }
 
 struct Printer<'a, S> {
-    program: &'a Program,
+    draft: &'a Draft,
     syntax: &'a S,
     text: String,
 }
 
-pub(super) fn print<S: Syntax>(program: &Program, syntax: &S) -> String {
-    let mut printer = Printer { program, syntax, text: String::new() };
-    for line in program.heading.iter().map(String::as_str).chain([""]).chain(S::EXAMPLE.lines()) {
+pub(super) fn print<S: Syntax>(draft: &Draft, syntax: &S) -> String {
+    let mut printer = Printer { draft, syntax, text: String::new() };
+    for line in draft.heading.iter().map(String::as_str).chain([""]).chain(S::EXAMPLE.lines()) {
         printer.line(0, &format!("{} {line}", S::COMMENT));
+    }
+    if draft.restates_code {
+        S::LENIENCE.iter().for_each(|line| printer.line(0, line));
     }
     S::OPENINGS[0].iter().for_each(|line| printer.line(0, line));
     let [outer, inner] = S::DEPTHS;
-    program.constants.iter().for_each(|constant| printer.member(outer, &syntax.constant(constant), constant));
+    draft.constants.iter().for_each(|constant| printer.member(outer, &syntax.constant(constant), constant));
     S::OPENINGS[1].iter().for_each(|line| printer.line(0, line));
-    for (at, field) in program.fields.iter().enumerate() {
-        if at > 0 && field.purpose.is_none() && program.fields[at - 1].purpose.is_some() {
+    for (at, field) in draft.fields.iter().enumerate() {
+        if at > 0 && field.purpose.is_none() && draft.fields[at - 1].purpose.is_some() {
             printer.line(0, "");
         }
         printer.member(inner, &syntax.field(field), field);
     }
-    for (at, method) in program.methods.iter().enumerate() {
+    for (at, method) in draft.methods.iter().enumerate() {
         printer.line(0, "");
         printer.line(inner, &format!("{} {}", S::COMMENT, method.purpose));
         printer.line(inner, &format!("{}{}", syntax.signature(method, at == 0), if S::BRACES { " {" } else { ":" }));
@@ -101,9 +106,9 @@ impl<S: Syntax> Printer<'_, S> {
 
     fn code(&self, code: &str) -> String {
         let respell = |token: &str| {
-            let scope = match self.program.fields.iter().find(|field| field.name == token) {
+            let scope = match self.draft.fields.iter().find(|field| field.name == token) {
                 Some(field) => scope_of(field),
-                None if self.program.methods.iter().any(|method| method.name == token) => Scope::PrivateMethod,
+                None if self.draft.methods.iter().any(|method| method.name == token) => Scope::PrivateMethod,
                 None => Scope::Other,
             };
             if token.starts_with(char::is_lowercase) { self.syntax.name(token, scope) } else { token.into() }

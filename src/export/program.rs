@@ -1,210 +1,78 @@
-//! One class in no particular language.
-//!
-//! Expressions are text, in the infix notation that all three languages share. Their names are in `snake_case`, or in
-//! capitals for a constant, and a printer respells each. The built-in ones are `floor`, `ceil`, `whole` (floor, to
-//! an integer) and a list's `.length`. There is no `min` or `max`, because Godot 3's round to 32 bits. `!` goes before
-//! a name only, and `/` between reals only.
+//! The tick of a model that is a program: when it starts and stops, between the floor and the ceiling.
 
-#[derive(Debug, Clone, PartialEq)]
-pub(super) enum Value {
-    Flag(bool),
-    Integer(i64),
-    Real(f64),
-    Word(&'static str),
-    /// Its items are all of one type.
-    List(Vec<Value>),
+use super::arithmetic::{self, BUTTON};
+use super::controller::{height, lands, name_phase};
+use super::draft::{Block, Draft, Statement, Type, Value, act, all, choose, when};
+use super::steering;
+use super::takeoff::{asks_from_ground, count_down, start_buffer, start_coyote, with_pressed};
+use crate::model::{CeilingRule, Model, Program, Register};
+
+pub(super) fn tick(draft: &mut Draft, model: &Model, program: &Program) -> Block {
+    let mechanics = &model.mechanics;
+    draft.restates_code = true;
+    draft.field("on_floor", Value::Flag(false));
+    draft.field("idle_ticks", Value::Integer(0));
+    let bumps = !matches!(mechanics.ceiling, Some(CeilingRule::Keep | CeilingRule::Ignore));
+    let calls = arithmetic::methods(draft, program, bumps);
+    advance(draft, model, calls.tick, calls.bump);
+
+    let (from_ground, timers) = asks_from_ground(mechanics);
+    let from_ground = if timers.contains(&"coyote_left") { format!("({from_ground})") } else { from_ground };
+    let mut decide = vec![Statement::Let(Type::Flag, "takes_off".into(), all([&from_ground, "!on_floor"]))];
+    decide.extend(count_down(draft, &timers));
+    let values = |value: fn(&Register) -> i32| -> Block {
+        let variables = calls.variables.iter().zip(&program.variables);
+        variables.map(|(name, variable)| act(format!("{name} = {}", value(variable)))).collect()
+    };
+    let mut jump = values(|variable| variable.standing);
+    jump.extend(draft.assign(&[
+        ("airborne", "false"),
+        ("on_floor", "true"),
+        ("buffer_left", "0"),
+        ("coyote_left", "0"),
+    ]));
+    let mut branches = vec![("takes_off".into(), vec![act(draft.method("take_off", "Begins a jump.", &[], jump))])];
+    branches.extend(start_buffer(draft, mechanics).map(|start| ("pressed && !on_floor".into(), vec![start])));
+    decide.extend(choose(branches));
+
+    let mut fall = values(|variable| variable.falling);
+    fall.push(act("airborne = true"));
+    fall.extend(start_coyote(draft, mechanics));
+    let fall_off = draft.method("fall_off", "Begins a fall from a ledge.", &[], fall);
+
+    let mut block = vec![when("!airborne && !on_floor && y > floor_height", [act(fall_off)])];
+    block.extend(steering::steer(draft, mechanics));
+    block.extend(with_pressed(draft, decide));
+    block.extend(choose(vec![
+        ("airborne || on_floor".into(), vec![act("advance(button_down || takes_off)")]),
+        ("y < floor_height".into(), vec![act("y = floor_height")]),
+    ]));
+    block.push(act(format!("height = {}", height(draft, model))));
+    block.extend(draft.assign(&[("was_down", "button_down")]));
+    block.push(act(name_phase(draft, "on_floor")));
+    block
 }
 
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) enum Type {
-    Flag,
-    Integer,
-    Real,
-    Word,
-}
-
-#[derive(Debug, Clone, PartialEq)]
-pub(super) enum Statement {
-    Comment(&'static str),
-    /// An assignment, a call or a `return`.
-    Do(String),
-    Let(Type, &'static str, String),
-    /// The first branch whose condition holds. One with an empty condition is the `else`.
-    If(Vec<(String, Block)>),
-}
-
-pub(super) type Block = Vec<Statement>;
-
-#[derive(Debug, Clone)]
-pub(super) struct Member {
-    pub name: String,
-    pub value: Value,
-    /// Only public members have one.
-    pub purpose: Option<&'static str>,
-}
-
-#[derive(Debug, Clone, Copy)]
-pub(super) struct Parameter {
-    pub name: &'static str,
-    pub of: Type,
-    /// It defaults to 0 or false.
-    pub optional: bool,
-}
-
-#[derive(Debug, Clone)]
-pub(super) struct Method {
-    pub name: String,
-    pub purpose: String,
-    pub parameters: Vec<Parameter>,
-    pub returns: Option<Type>,
-    pub body: Block,
-}
-
-#[derive(Debug, Default)]
-pub(super) struct Program {
-    pub heading: Vec<String>,
-    pub constants: Vec<Member>,
-    pub fields: Vec<Member>,
-    /// Only the first is public.
-    pub methods: Vec<Method>,
-}
-
-impl Value {
-    /// A list's is that of its items.
-    pub(super) fn of(&self) -> Type {
-        match self {
-            Value::Flag(_) => Type::Flag,
-            Value::Integer(_) => Type::Integer,
-            Value::Real(_) => Type::Real,
-            Value::Word(_) => Type::Word,
-            Value::List(items) => items.first().map_or(Type::Real, Value::of),
-        }
+fn advance(draft: &mut Draft, model: &Model, tick: String, bump: Option<String>) {
+    let mut body = vec![act(tick), act("y += speed")];
+    if model.mechanics.ceiling != Some(CeilingRule::Ignore) {
+        let stop: Block = [act("y = ceiling_height")].into_iter().chain(bump.map(act)).collect();
+        body.push(when("speed > 0 && y > ceiling_height", stop));
     }
-}
-
-impl Type {
-    pub(super) fn zero(self) -> Value {
-        match self {
-            Type::Flag => Value::Flag(false),
-            Type::Integer => Value::Integer(0),
-            Type::Real => Value::Real(0.0),
-            Type::Word => Value::Word(""),
-        }
+    body.extend(choose(vec![
+        ("button || !on_floor".into(), vec![act("idle_ticks = 0")]),
+        (String::new(), vec![act("idle_ticks += 1")]),
+    ]));
+    let ignored = format!("idle_ticks >= {}", draft.integer("IGNORED_AFTER_TICKS", Program::IGNORED_AFTER));
+    let stay = vec![act("y = floor_height"), when(ignored, [act("on_floor = false"), act("speed = 0.0")])];
+    let landing = [("airborne", "false"), ("y", "floor_height"), ("speed", "0.0"), ("coyote_left", "0")];
+    if model.mechanics.coyote_ticks.is_some_and(|ticks| ticks > 0) {
+        draft.field("coyote_left", Value::Integer(0));
     }
-}
-
-impl Parameter {
-    pub(super) const fn new(name: &'static str, of: Type) -> Parameter {
-        Parameter { name, of, optional: false }
-    }
-}
-
-impl Program {
-    /// Declares a constant and returns its name, which gets a number if another value has it already.
-    pub(super) fn constant(&mut self, name: &str, value: Value) -> String {
-        let mut numbered = name.to_owned();
-        for number in 2.. {
-            match self.constants.iter().find(|constant| constant.name == numbered) {
-                Some(other) if other.value != value => numbered = format!("{name}_{number}"),
-                Some(_) => return numbered,
-                None => break,
-            }
-        }
-        self.constants.push(Member { name: numbered.clone(), value, purpose: None });
-        numbered
-    }
-
-    pub(super) fn real(&mut self, name: &str, value: f64) -> String {
-        self.constant(name, Value::Real(value))
-    }
-
-    pub(super) fn integer(&mut self, name: &str, value: impl Into<i64>) -> String {
-        self.constant(name, Value::Integer(value.into()))
-    }
-
-    /// Declares a private field, unless it is there already.
-    pub(super) fn field(&mut self, name: &str, value: Value) {
-        if !self.has(name) {
-            self.fields.push(Member { name: name.into(), value, purpose: None });
-        }
-    }
-
-    pub(super) fn has(&self, field: &str) -> bool {
-        self.fields.iter().any(|other| other.name == field)
-    }
-
-    /// Those of these assignments whose field exists.
-    pub(super) fn assign(&self, assignments: &[(&str, &str)]) -> Block {
-        let present = assignments.iter().filter(|(field, _)| self.has(field));
-        present.map(|(field, value)| act(format!("{field} = {value}"))).collect()
-    }
-
-    /// Adds a method and returns a call of it, with arguments that are named as its parameters are.
-    pub(super) fn method(&mut self, name: &str, purpose: &str, parameters: &[Parameter], body: Block) -> String {
-        let (name, purpose) = (name.to_owned(), purpose.to_owned());
-        let call = format!("{name}({})", parameters.iter().map(|p| p.name).collect::<Vec<_>>().join(", "));
-        self.methods.push(Method { name, purpose, parameters: parameters.into(), returns: None, body });
-        call
-    }
-}
-
-pub(super) fn act(code: impl Into<String>) -> Statement {
-    Statement::Do(code.into())
-}
-
-pub(super) fn when(condition: impl Into<String>, body: impl Into<Block>) -> Statement {
-    Statement::If(vec![(condition.into(), body.into())])
-}
-
-/// An `if` and its `else`s, less the branches that can't be reached and those at the end that do nothing.
-pub(super) fn choose(mut branches: Vec<(String, Block)>) -> Block {
-    if let Some(last) = branches.iter().position(|(condition, _)| condition.is_empty()) {
-        branches.truncate(last + 1);
-    }
-    while branches.pop_if(|(_, body)| body.is_empty()).is_some() {}
-    match branches.first() {
-        None => Vec::new(),
-        Some((condition, _)) if condition.is_empty() => branches.swap_remove(0).1,
-        Some(_) => vec![Statement::If(branches)],
-    }
-}
-
-/// The conjunction of the conditions that aren't empty.
-pub(super) fn all(conditions: impl IntoIterator<Item = impl AsRef<str>>) -> String {
-    let conditions = conditions.into_iter().map(|condition| condition.as_ref().to_owned());
-    conditions.filter(|condition| !condition.is_empty()).collect::<Vec<_>>().join(" && ")
-}
-
-/// A disjunction that can stand inside a conjunction.
-pub(super) fn any(conditions: &[String]) -> String {
-    if conditions.len() > 1 { format!("({})", conditions.join(" || ")) } else { conditions.concat() }
-}
-
-/// Splits code into names and the single characters between them.
-pub(super) fn tokens(mut code: &str) -> impl Iterator<Item = &str> {
-    std::iter::from_fn(move || {
-        let first = code.chars().next()?;
-        let name_end = code.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(code.len());
-        let quote_end = code.strip_prefix('"').and_then(|rest| rest.find('"')).map(|end| end + 2);
-        let token;
-        (token, code) = code.split_at(quote_end.unwrap_or(name_end.max(first.len_utf8())));
-        Some(token)
-    })
-}
-
-/// Whether any code in the block satisfies `test`.
-fn has_code(block: &[Statement], test: &impl Fn(&str) -> bool) -> bool {
-    block.iter().any(|statement| match statement {
-        Statement::Comment(_) => false,
-        Statement::Do(code) | Statement::Let(_, _, code) => test(code),
-        Statement::If(branches) => branches.iter().any(|(condition, body)| test(condition) || has_code(body, test)),
-    })
-}
-
-pub(super) fn mentions(block: &[Statement], name: &str) -> bool {
-    has_code(block, &|code| tokens(code).any(|token| token == name))
-}
-
-pub(super) fn assigns(block: &[Statement], name: &str) -> bool {
-    has_code(block, &|code| code.strip_prefix(name).is_some_and(|rest| rest.starts_with(" = ")))
+    body.extend(choose(vec![
+        ("on_floor && y > floor_height".into(), vec![act("on_floor = false"), act("airborne = true")]),
+        ("on_floor".into(), stay),
+        (lands(draft, model, "speed"), draft.assign(&landing)),
+    ]));
+    draft.method("advance", "Moves by the game's code, between the floor and the ceiling.", &[BUTTON], body);
 }

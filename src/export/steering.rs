@@ -1,13 +1,13 @@
 //! Horizontal motion.
 
-use super::program::{Block, Parameter, Program, Statement, Type, act, choose, when};
+use super::draft::{Block, Draft, Parameter, Statement, Type, act, choose, when};
 use crate::model::{AirControl, Gait, Mechanics};
 
-pub(super) fn steer(program: &mut Program, mechanics: &Mechanics) -> Block {
+pub(super) fn steer(draft: &mut Draft, mechanics: &Mechanics) -> Block {
     let mut gait = |name: &str, gait: Option<Gait>| {
         Vec::from_iter(gait.map(|Gait { top_speed, acceleration, braking }| {
             let values = [("SPEED", top_speed), ("ACCELERATION", acceleration), ("BRAKING", braking)];
-            let constants = values.map(|(word, value)| program.real(&format!("{name}_{word}"), value));
+            let constants = values.map(|(word, value)| draft.real(&format!("{name}_{word}"), value));
             act(format!("steer(direction, {})", constants.join(", ")))
         }))
     };
@@ -26,16 +26,16 @@ pub(super) fn steer(program: &mut Program, mechanics: &Mechanics) -> Block {
         let reals = ["top_speed", "acceleration", "braking"].map(|name| Parameter::new(name, Type::Real));
         let parameters = [&[Parameter::new("direction", Type::Integer)][..], &reals].concat();
         let body = vec![
-            Statement::Let(Type::Real, "rate", "acceleration".into()),
+            Statement::Let(Type::Real, "rate".into(), "acceleration".into()),
             when("direction == 0", [act("rate = braking")]),
-            Statement::Let(Type::Real, "gap", "direction * top_speed - x_speed".into()),
+            Statement::Let(Type::Real, "gap".into(), "direction * top_speed - x_speed".into()),
             Statement::If(vec![
                 ("gap > rate".into(), vec![act("x_speed += rate")]),
                 ("gap < -rate".into(), vec![act("x_speed -= rate")]),
                 (String::new(), vec![act("x_speed += gap")]),
             ]),
         ];
-        program.method("steer", "Moves the horizontal speed toward the one that is asked for.", &parameters, body);
+        draft.method("steer", "Moves the horizontal speed toward the one that is asked for.", &parameters, body);
     }
     block.push(act("x += x_speed"));
     block

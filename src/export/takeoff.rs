@@ -1,8 +1,8 @@
 //! When a jump begins, and which one.
 
 use super::controller::{BUTTON, controls_in};
-use super::program::{Block, Program, Statement, Type, Value, act, all, any, choose, mentions, when};
-use crate::model::{Model, Rule, Step, When};
+use super::draft::{Block, Draft, Statement, Type, Value, act, all, any, choose, mentions, when};
+use crate::model::{Mechanics, Model, Rule, Step, When};
 
 /// As in `Trajectory::fall`: a fall is a jump whose timers ran out this many ticks ago.
 const LONG_AGO: u32 = 10_000;
@@ -27,31 +27,31 @@ pub(super) struct Takeoffs<'a> {
 }
 
 impl<'a> Takeoffs<'a> {
-    pub(super) fn new(program: &mut Program, model: &'a Model) -> Self {
+    pub(super) fn new(draft: &mut Draft, model: &'a Model, standing: &'a Rule) -> Self {
         let from_ground = |name, rule: &'a Rule| (name, rule, rule.takeoff_speed, rule.starts_at, rule.wind_up);
         let tiers = model.mechanics.tiers.iter().map(|tier| match tier.when {
             When::Moving(_) => from_ground("MOVING", &tier.jump),
             When::Running => from_ground("RUNNING", &tier.jump),
             When::Charged(_) => from_ground("CHARGED", &tier.jump),
         });
-        let air = model.air_jumps.map(|air| ("AIR", &model.jump, air.takeoff_speed, air.starts_at, air.wind_up));
-        let ways: Vec<_> = [from_ground("STANDING", &model.jump)].into_iter().chain(tiers).chain(air).collect();
+        let air = model.air_jumps.map(|air| ("AIR", standing, air.takeoff_speed, air.starts_at, air.wind_up));
+        let ways: Vec<_> = [from_ground("STANDING", standing)].into_iter().chain(tiers).chain(air).collect();
 
         let mut jumps = Vec::new();
         for (at, &(name, rule, speed, starts_at, wind_up)) in ways.iter().enumerate() {
             let namesakes = ways[..at].iter().filter(|other| other.0 == name).count();
             let name = if namesakes > 0 { format!("{name}{}", namesakes + 1) } else { name.into() };
             let prefix = if at == 0 { String::new() } else { format!("{name}_") };
-            let kind = if ways.len() > 1 { program.integer(&format!("{name}_JUMP"), at as i64) } else { String::new() };
+            let kind = if ways.len() > 1 { draft.integer(&format!("{name}_JUMP"), at as i64) } else { String::new() };
             jumps.push(Jump { prefix, kind, rule, starts_at, speed: String::new(), wind_up });
-            jumps[at].speed = program.real(&format!("{}TAKEOFF_SPEED", jumps[at].prefix), speed);
+            jumps[at].speed = draft.real(&format!("{}TAKEOFF_SPEED", jumps[at].prefix), speed);
         }
         let winds_up = jumps.iter().any(|jump| jump.wind_up > 0);
         if jumps.len() > 1 {
-            program.field("next_jump", Value::Integer(0));
+            draft.field("next_jump", Value::Integer(0));
         }
         if winds_up {
-            program.field("wind_up_left", Value::Integer(-1));
+            draft.field("wind_up_left", Value::Integer(-1));
         }
         Takeoffs { model, jumps, winds_up }
     }
@@ -69,125 +69,106 @@ impl<'a> Takeoffs<'a> {
     }
 
     /// Declares `takes_off`.
-    pub(super) fn decide(&self, program: &mut Program) -> Block {
+    pub(super) fn decide(&self, draft: &mut Draft) -> Block {
         let mechanics = &self.model.mechanics;
-        let mut asks = vec![if mechanics.repeats == Some(true) { "button_down" } else { "pressed" }.to_owned()];
-        let (mut late, mut timers) = (String::new(), Vec::new());
-        let buffer = mechanics.buffer_ticks.filter(|&ticks| ticks > 0);
-        if buffer.is_some() {
-            asks.push("buffer_left > 0".into());
-            timers.push("buffer_left");
-        }
-        if mechanics.coyote_ticks.is_some_and(|ticks| ticks > 0) {
-            late = " || (pressed && coyote_left > 0)".into();
-            timers.push("coyote_left");
-        }
-        let on_ground = all([&any(&asks), "!airborne"]);
+        let (from_ground, timers) = asks_from_ground(mechanics);
         if self.jumps.len() == 1 && timers.is_empty() && !self.winds_up {
-            return with_pressed(program, vec![Statement::Let(Type::Flag, "takes_off", on_ground)]);
+            return with_pressed(draft, vec![Statement::Let(Type::Flag, "takes_off".into(), from_ground)]);
         }
 
-        let from_ground = if late.is_empty() { on_ground } else { format!("({on_ground}){late}") };
-        let mut block = vec![Statement::Let(Type::Flag, "from_ground", from_ground)];
-        for timer in timers {
-            program.field(timer, Value::Integer(0));
-            block.push(when(format!("{timer} > 0"), [act(format!("{timer} -= 1"))]));
-        }
-        let mut ground_jump = program.assign(&[("buffer_left", "0"), ("coyote_left", "0")]);
-        ground_jump.extend(self.choose_tier(program));
+        let mut block = vec![Statement::Let(Type::Flag, "from_ground".into(), from_ground)];
+        block.extend(count_down(draft, &timers));
+        let mut ground_jump = draft.assign(&[("buffer_left", "0"), ("coyote_left", "0")]);
+        ground_jump.extend(self.choose_tier(draft));
         ground_jump.extend((!self.winds_up).then(|| act("return true")));
         let mut branches = vec![("from_ground".to_owned(), ground_jump)];
-        branches.extend(self.air_jump(program));
-        branches.extend(buffer.map(|ticks| {
-            ("pressed".into(), vec![act(format!("buffer_left = {}", program.integer("BUFFER_TICKS", ticks)))])
-        }));
+        branches.extend(self.air_jump(draft));
+        branches.extend(start_buffer(draft, mechanics).map(|start| ("pressed".into(), vec![start])));
         block.extend(choose(vec![(self.not_winding().into(), choose(branches))]));
         if self.winds_up {
             let count_down = [act("wind_up_left -= 1"), act("return wind_up_left < 0")];
             block.push(when("wind_up_left >= 0", count_down));
         }
         block.push(act("return false"));
-        let block = with_pressed(program, block);
+        let block = with_pressed(draft, block);
 
-        let call = program.method("read_button", "Whether a jump begins on this tick.", &controls_in(&block), block);
-        if let Some(method) = program.methods.last_mut() {
-            method.returns = Some(Type::Flag);
-        }
-        vec![Statement::Let(Type::Flag, "takes_off", call)]
+        let purpose = "Whether a jump begins on this tick.";
+        let call = draft.function("read_button", purpose, &controls_in(&block), Type::Flag, block);
+        vec![Statement::Let(Type::Flag, "takes_off".into(), call)]
     }
 
-    fn ask_for(&self, program: &mut Program, jump: &Jump) -> Block {
+    fn ask_for(&self, draft: &mut Draft, jump: &Jump) -> Block {
         let ticks = match jump.wind_up {
             0 => "0".into(),
-            ticks => program.integer(&format!("{}WIND_UP_TICKS", jump.prefix), ticks),
+            ticks => draft.integer(&format!("{}WIND_UP_TICKS", jump.prefix), ticks),
         };
-        program.assign(&[("next_jump", &jump.kind), ("wind_up_left", &ticks)])
+        draft.assign(&[("next_jump", &jump.kind), ("wind_up_left", &ticks)])
     }
 
-    fn choose_tier(&self, program: &mut Program) -> Block {
-        let mut branches = vec![(String::new(), self.ask_for(program, &self.jumps[0]))];
+    fn choose_tier(&self, draft: &mut Draft) -> Block {
+        let mut branches = vec![(String::new(), self.ask_for(draft, &self.jumps[0]))];
         for (tier, jump) in self.model.mechanics.tiers.iter().zip(&self.jumps[1..]) {
             let condition = match tier.when {
                 When::Moving(speed) => {
-                    let least = program.real(&format!("{}FROM_X_SPEED", jump.prefix), speed);
+                    let least = draft.real(&format!("{}FROM_X_SPEED", jump.prefix), speed);
                     format!("x_speed >= {least} || x_speed <= -{least}")
                 }
                 When::Running => "run".into(),
                 When::Charged(ticks) => {
-                    program.field("crouch_ticks", Value::Integer(0));
-                    format!("crouch_ticks >= {}", program.integer(&format!("{}CROUCH_TICKS", jump.prefix), ticks))
+                    draft.field("crouch_ticks", Value::Integer(0));
+                    format!("crouch_ticks >= {}", draft.integer(&format!("{}CROUCH_TICKS", jump.prefix), ticks))
                 }
             };
-            branches.push((condition, self.ask_for(program, jump)));
+            branches.push((condition, self.ask_for(draft, jump)));
         }
         branches.reverse();
         choose(branches)
     }
 
-    fn air_jump(&self, program: &mut Program) -> Option<(String, Block)> {
+    fn air_jump(&self, draft: &mut Draft) -> Option<(String, Block)> {
         let (air, jump) = (self.model.air_jumps?, self.jumps.last()?);
-        let (mut conditions, mut body) = (vec!["pressed".to_owned()], self.ask_for(program, jump));
+        let (mut conditions, mut body) = (vec!["pressed".to_owned()], self.ask_for(draft, jump));
         if let Some(count) = air.count {
-            program.field("air_jumps", Value::Integer(0));
-            conditions.push(format!("air_jumps < {}", program.integer("MAX_AIR_JUMPS", count)));
+            draft.field("air_jumps", Value::Integer(0));
+            conditions.push(format!("air_jumps < {}", draft.integer("MAX_AIR_JUMPS", count)));
             body.push(act("air_jumps += 1"));
         }
         if air.from_tick > 0 {
-            program.field("air_ticks", Value::Integer(0));
-            conditions.push(format!("air_ticks >= {}", program.integer("AIR_JUMP_FROM_TICK", air.from_tick)));
+            draft.field("air_ticks", Value::Integer(0));
+            conditions.push(format!("air_ticks >= {}", draft.integer("AIR_JUMP_FROM_TICK", air.from_tick)));
         }
         if let Some(speed) = air.speed_at_most {
-            conditions.push(format!("speed <= {}", program.real("AIR_JUMP_UP_TO_SPEED", speed)));
+            conditions.push(format!("speed <= {}", draft.real("AIR_JUMP_UP_TO_SPEED", speed)));
         }
-        if air.ignores_release && program.has("held") {
-            program.field("ignores_release", Value::Flag(false));
+        if air.ignores_release && draft.has("held") {
+            draft.field("ignores_release", Value::Flag(false));
         }
         body.extend((!self.winds_up).then(|| act("return true")));
         Some((all(conditions), body))
     }
 
-    /// Calls that begin a jump and a fall. They set whichever fields the program has by now.
-    pub(super) fn beginnings(&self, program: &mut Program, counters: &[String]) -> [String; 2] {
+    /// Calls that begin a jump and a fall. They set whichever fields the draft has by now.
+    pub(super) fn beginnings(&self, draft: &mut Draft, counters: &[String]) -> [String; 2] {
         let resets = || counters.iter().map(|counter| act(format!("{counter} = 0")));
         let speeds = self.jumps.iter().rev().map(|jump| {
             let condition = if jump.prefix.is_empty() { String::new() } else { format!("next_jump == {}", jump.kind) };
             (condition, vec![act(format!("speed = {}", jump.speed))])
         });
         let mut jump = choose(speeds.collect());
-        jump.extend(program.assign(&[
+        jump.extend(draft.assign(&[
             ("airborne", "true"),
             ("this_jump", "next_jump"),
             ("air_ticks", "0"),
             ("ignores_release", "next_jump == AIR_JUMP"),
-            ("held", super::flight::held(program)),
+            ("held", super::flight::held(draft)),
             ("was_held", "true"),
             ("never_released", "held"),
             ("was_never_released", "true"),
         ]));
         jump.extend(resets());
 
-        let long_ago = if program.has("air_ticks") { program.integer("LONG_AGO", LONG_AGO) } else { String::new() };
-        let mut fall = program.assign(&[
+        let long_ago = if draft.has("air_ticks") { draft.integer("LONG_AGO", LONG_AGO) } else { String::new() };
+        let mut fall = draft.assign(&[
             ("airborne", "true"),
             ("this_jump", &self.jumps[0].kind),
             ("air_ticks", &long_ago),
@@ -196,18 +177,16 @@ impl<'a> Takeoffs<'a> {
             ("never_released", "false"),
         ]);
         fall.extend(resets());
-        if let Some(ticks) = self.model.mechanics.coyote_ticks.filter(|&ticks| ticks > 0) {
-            fall.push(act(format!("coyote_left = {}", program.integer("COYOTE_TICKS", ticks))));
-        }
-        let button = if program.has("held") { &[BUTTON][..] } else { &[] };
-        let fall_off = program.method("fall_off", "Begins a fall from a ledge.", &[], fall);
-        [program.method("take_off", "Begins a jump.", button, jump), fall_off]
+        fall.extend(start_coyote(draft, &self.model.mechanics));
+        let button = if draft.has("held") { &[BUTTON][..] } else { &[] };
+        let fall_off = draft.method("fall_off", "Begins a fall from a ledge.", &[], fall);
+        [draft.method("take_off", "Begins a jump.", button, jump), fall_off]
     }
 
     /// What the next tick needs to know of this one's controls.
-    pub(super) fn remember(&self, program: &Program) -> Block {
-        let mut block = program.assign(&[("was_down", "button_down")]);
-        if program.has("crouch_ticks") {
+    pub(super) fn remember(&self, draft: &Draft) -> Block {
+        let mut block = draft.assign(&[("was_down", "button_down")]);
+        if draft.has("crouch_ticks") {
             block.extend(choose(vec![
                 ("crouch && !airborne".into(), vec![act("crouch_ticks += 1")]),
                 (String::new(), vec![act("crouch_ticks = 0")]),
@@ -217,11 +196,42 @@ impl<'a> Takeoffs<'a> {
     }
 }
 
+/// The condition under which the button asks for a jump from the ground, and the timers that it reads.
+pub(super) fn asks_from_ground(mechanics: &Mechanics) -> (String, Vec<&'static str>) {
+    let mut asks = vec![if mechanics.repeats == Some(true) { "button_down" } else { "pressed" }.to_owned()];
+    let mut timers = Vec::new();
+    if mechanics.buffer_ticks.is_some_and(|ticks| ticks > 0) {
+        asks.push("buffer_left > 0".into());
+        timers.push("buffer_left");
+    }
+    let mut condition = all([&any(&asks), "!airborne"]);
+    if mechanics.coyote_ticks.is_some_and(|ticks| ticks > 0) {
+        condition = format!("({condition}) || (pressed && coyote_left > 0)");
+        timers.push("coyote_left");
+    }
+    (condition, timers)
+}
+
+pub(super) fn count_down(draft: &mut Draft, timers: &[&str]) -> Block {
+    timers.iter().for_each(|timer| draft.field(timer, Value::Integer(0)));
+    timers.iter().map(|timer| when(format!("{timer} > 0"), [act(format!("{timer} -= 1"))])).collect()
+}
+
+pub(super) fn start_buffer(draft: &mut Draft, mechanics: &Mechanics) -> Option<Statement> {
+    let ticks = mechanics.buffer_ticks.filter(|&ticks| ticks > 0)?;
+    Some(act(format!("buffer_left = {}", draft.integer("BUFFER_TICKS", ticks))))
+}
+
+pub(super) fn start_coyote(draft: &mut Draft, mechanics: &Mechanics) -> Option<Statement> {
+    let ticks = mechanics.coyote_ticks.filter(|&ticks| ticks > 0)?;
+    Some(act(format!("coyote_left = {}", draft.integer("COYOTE_TICKS", ticks))))
+}
+
 /// Declares `pressed` ahead of a block that needs it.
-fn with_pressed(program: &mut Program, mut block: Block) -> Block {
+pub(super) fn with_pressed(draft: &mut Draft, mut block: Block) -> Block {
     if mentions(&block, "pressed") {
-        program.field("was_down", Value::Flag(false));
-        block.insert(0, Statement::Let(Type::Flag, "pressed", "button_down && !was_down".into()));
+        draft.field("was_down", Value::Flag(false));
+        block.insert(0, Statement::Let(Type::Flag, "pressed".into(), "button_down && !was_down".into()));
     }
     block
 }

@@ -2,8 +2,8 @@ mod engines;
 mod models;
 
 use super::{Language, source};
-use crate::model::Model;
 use crate::model::samples::clamped;
+use crate::model::{Model, program};
 
 const LANGUAGES: [Language; 3] = [Language::JavaScript, Language::CSharp, Language::GdScript];
 
@@ -34,6 +34,14 @@ fn a_name_changes_one_line_of_comment_only() {
 }
 
 #[test]
+fn a_program_s_names_stay_apart_from_the_class_s_and_from_each_other() {
+    let code = source(&Model::of_program("", 60.0, program::samples::random(0)), Language::JavaScript);
+    let fields = code.lines().filter_map(|line| line.strip_prefix("  #game")?.strip_suffix(" = 0;"));
+    assert_eq!(fields.take(6).collect::<Vec<_>>(), ["Speed", "Y", "Class", "A1", "A12", "A13"]);
+    assert!(code.contains("the game's licence may cover it"));
+}
+
+#[test]
 fn every_constant_that_is_declared_is_used() {
     for model in models::seeded() {
         let code = source(&model, Language::JavaScript);
@@ -52,7 +60,8 @@ fn the_seeded_models_have_every_kind_of_rule_and_mechanic() {
         "mirrored":true "mirrored":false :"before_move" :"move" :"after_move" :"next_tick" "count":null "count":2
         "ignores_release":true "input_lag":1 "input_lag":3 "skip_every":6 "wind_up":2 "landing_height":4 "moving"
         "running" "charged" "run":{ "air":{ :"none" :"partial" :"full" :"zero" :"halve" :"keep" :"ignore"
-        "coyote_ticks":5 "buffer_ticks":5 "repeats":true"#;
+        "coyote_ticks":5 "buffer_ticks":5 "repeats":true "tick_every":3 "bump":[[ "bump":[] ["+" ["-" ["*" ["&" ["|"
+        ["^" ["<<" [">>" ["==" ["!=" ["<" [">=" ["Speed""#;
     let missing: Vec<&str> = kinds.split_whitespace().filter(|kind| !json.contains(kind)).collect();
     assert_eq!(missing, [""; 0]);
 }

@@ -101,7 +101,8 @@ fn smallest(evidence: &Observations) -> Option<Model> {
 
 /// Whether its rounding changes any height.
 fn rounds(model: &Model, evidence: &Observations) -> bool {
-    !evidence.is_explained_by(&Model { jump: Rule { rounding: None, ..model.jump.clone() }, ..model.clone() })
+    let jump = model.jump.clone().map(|rule| Rule { rounding: None, ..rule });
+    !evidence.is_explained_by(&Model { jump, ..model.clone() })
 }
 
 /// Widens a model's intervals to take in those of a rival that explains the same heights.

@@ -94,7 +94,7 @@ pub(crate) fn find(home: &Probe, hold: usize) -> Option<Found> {
 
 /// The air jump in the model's terms. It needs the speed variable, or else a position.
 pub(super) fn model(home: &Probe, found: &Found, model: &Model) -> Option<AirJumps> {
-    let (rule, lag) = (&model.jump, model.input_lag as usize);
+    let (rule, lag) = (model.jump.as_ref()?, model.input_lag as usize);
     let take = &found.shown_by;
     let (ground, air) = (takeoff(take)?, *relaunches(take).first()?);
     let speed_at = |at: usize| take.ticks[at].speed.map(|speed| speed.1).or(take.ticks[at].moved);

@@ -169,7 +169,7 @@ fn fit_once(
         Model { landing_height: landing_height(&model, &takes(&[0, 1])), ..model }
     });
     // With no speed in RAM, a table of moves may only be a parabola whose fractions we haven't found.
-    let is_physics = |model: &Model| model.jump.kind() == Kind::Physics;
+    let is_physics = |model: &Model| model.kind() == Kind::Physics;
     let from_pixels = || {
         let fit = |groups: &[usize]| {
             pixels::fit(name, frames_per_second, &takes(groups).iter().map(Take::recording).collect::<Vec<_>>())

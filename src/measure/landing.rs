@@ -155,8 +155,8 @@ impl Descent {
         let ticks = if repeats { ticks.saturating_sub(tap as u32 - 1) } else { ticks };
         let tapped = Buffer { ticks, needs_holding: false, latches: false };
         if repeats {
-            let hidden =
-                ticks == 0 && session.exact.model.as_ref().is_some_and(|model| !lifts_if_released(&model.jump));
+            let hidden = ticks == 0
+                && session.exact.model.iter().flat_map(|model| &model.jump).any(|rule| !lifts_if_released(rule));
             return if hidden {
                 Err("a held button jumps again, and a released one lifts nothing")
             } else {

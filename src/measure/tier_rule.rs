@@ -33,15 +33,17 @@ pub(super) fn fit(session: &Session, run_up: &RunUp) -> Option<(Rule, Vec<Interv
     takes.retain(|take| take.arc.is_some());
 
     let matches = |rule: &Rule, takes: &[Take]| {
-        let bare = Model { jump: rule.clone(), clock: Clock::default(), air_jumps: None, ..standing.clone() };
+        let bare = Model { jump: Some(rule.clone()), clock: Clock::default(), air_jumps: None, ..standing.clone() };
         let tally = |take: &Take| {
             Model { start_fraction: take.fraction.unwrap_or(bare.start_fraction), ..bare.clone() }
                 .tally(&take.recording())
         };
         model::share(takes.iter().map(tally)).unwrap_or(0.0)
     };
-    if let Some((onset, usual)) = run_up.leap.onset().zip(session.standing.onset()) {
-        let faster = Rule { takeoff_speed: standing.jump.takeoff_speed + onset[0] - usual[0], ..standing.jump.clone() };
+    if let Some((onset, usual)) = run_up.leap.onset().zip(session.standing.onset())
+        && let Some(rule) = &standing.jump
+    {
+        let faster = Rule { takeoff_speed: rule.takeoff_speed + onset[0] - usual[0], ..rule.clone() };
         // A lower jump may meet what the highest cleared, whereas a wrong rule misses nearly every jump.
         let is_exact = |take: &&Take| matches(&faster, std::slice::from_ref(take)) == 1.0;
         let fits = takes.first().filter(is_exact).is_some() && 2 * takes.iter().filter(is_exact).count() > takes.len();

@@ -1,9 +1,12 @@
 //! A character that moves by a model, one frame at a time.
 
+mod running;
+
 use std::collections::VecDeque;
 
 use super::rule::STEPS;
 use super::{AirControl, CeilingRule, Model, Rule, Step, Trajectory, When};
+use running::Running;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub(crate) struct Controls {
@@ -37,6 +40,8 @@ pub(crate) struct Body<'a> {
     winding: Option<(Launch<'a>, u32)>,
     /// The jump under way takes the button for held.
     forced: bool,
+    /// A program has this in place of the three above.
+    running: Option<Running<'a>>,
     frame: usize,
     lagging: VecDeque<Controls>,
     was_held: bool,
@@ -58,6 +63,7 @@ impl<'a> Body<'a> {
             flight: None,
             winding: None,
             forced: false,
+            running: None,
             frame: 0,
             lagging: vec![Controls::default(); model.input_lag as usize].into(),
             was_held: false,
@@ -74,12 +80,15 @@ impl<'a> Body<'a> {
     }
 
     pub(crate) fn is_airborne(&self) -> bool {
-        self.flight.is_some()
+        self.flight.is_some() || self.running.as_ref().is_some_and(|running| !running.on_floor)
     }
 
     /// On the ground, with no press still to act on.
     pub(crate) fn is_at_rest(&self) -> bool {
-        self.flight.is_none() && self.winding.is_none() && self.lagging.iter().all(|controls| !controls.jump)
+        self.flight.is_none()
+            && self.winding.is_none()
+            && self.running.is_none()
+            && self.lagging.iter().all(|controls| !controls.jump)
     }
 
     /// Advances one video frame.
@@ -93,13 +102,22 @@ impl<'a> Body<'a> {
     pub(crate) fn tick(&mut self, controls: Controls) {
         self.lagging.push_back(controls);
         let controls = self.lagging.pop_front().unwrap_or(controls);
+        if let Some(program) = &self.model.program {
+            self.follow_program(program, controls);
+        } else if let Some(standing) = &self.model.jump {
+            self.follow_rule(standing, controls);
+        }
+        self.was_held = controls.jump;
+    }
+
+    fn follow_rule(&mut self, standing: &'a Rule, controls: Controls) {
         if self.flight.is_none() && self.winding.is_none() && self.y > self.floor {
-            self.flight = Some(Trajectory::fall(&self.model.jump));
+            self.flight = Some(Trajectory::fall(standing));
             self.forced = false;
             self.coyote = self.model.mechanics.coyote_ticks.unwrap_or(0);
         }
         self.flight = self.flight.take().map(|flight| flight.next(controls.jump || self.forced));
-        let launch = self.launch(controls);
+        let launch = self.launch(standing, controls);
         self.steer(controls);
 
         let mut moved = 0.0;
@@ -113,27 +131,32 @@ impl<'a> Body<'a> {
         }
         self.y += moved;
         self.collide(moved);
-        self.was_held = controls.jump;
         self.crouched = if controls.crouch && self.flight.is_none() { self.crouched.saturating_add(1) } else { 0 };
     }
 
-    /// The take-off that this tick makes, if any.
-    fn launch(&mut self, controls: Controls) -> Option<Launch<'a>> {
-        let (model, mechanics) = (self.model, &self.model.mechanics);
+    /// Whether the button asks for a jump from the ground. It counts this tick off the coyote time and the buffer.
+    fn wants_ground_jump(&mut self, controls: Controls) -> bool {
         let pressed = controls.jump && !self.was_held;
         let (forgiven, buffered) = (self.coyote > 0, self.buffer > 0);
         (self.coyote, self.buffer) = (self.coyote.saturating_sub(1), self.buffer.saturating_sub(1));
-        let wanted = match &self.flight {
-            None => pressed || buffered || controls.jump && mechanics.repeats == Some(true),
-            Some(_) => pressed && forgiven,
-        };
-        if wanted && self.winding.is_none() {
+        if self.is_airborne() {
+            pressed && forgiven
+        } else {
+            pressed || buffered || controls.jump && self.model.mechanics.repeats == Some(true)
+        }
+    }
+
+    /// The take-off that this tick makes, if any.
+    fn launch(&mut self, standing: &'a Rule, controls: Controls) -> Option<Launch<'a>> {
+        let (model, mechanics) = (self.model, &self.model.mechanics);
+        let pressed = controls.jump && !self.was_held;
+        if self.wants_ground_jump(controls) && self.winding.is_none() {
             let applies = |when: When| match when {
                 When::Moving(speed) => self.x_speed.abs() >= speed,
                 When::Running => controls.run,
                 When::Charged(ticks) => self.crouched >= ticks,
             };
-            let rule = mechanics.tiers.iter().rfind(|tier| applies(tier.when)).map_or(&model.jump, |tier| &tier.jump);
+            let rule = mechanics.tiers.iter().rfind(|tier| applies(tier.when)).map_or(standing, |tier| &tier.jump);
             let launch = Launch { rule, speed: rule.takeoff_speed, at: rule.starts_at, forced: false };
             (self.winding, self.coyote, self.buffer) = (Some((launch, rule.wind_up)), 0, 0);
         } else if let Some(flight) = self.flight.as_ref().filter(|_| pressed && self.winding.is_none()) {
@@ -143,12 +166,8 @@ impl<'a> Body<'a> {
                     && air.speed_at_most.is_none_or(|speed| flight.moment.speed <= speed)
             });
             if let Some(air) = allowed {
-                let launch = Launch {
-                    rule: &model.jump,
-                    speed: air.takeoff_speed,
-                    at: air.starts_at,
-                    forced: air.ignores_release,
-                };
+                let launch =
+                    Launch { rule: standing, speed: air.takeoff_speed, at: air.starts_at, forced: air.ignores_release };
                 (self.winding, self.air_jumps) = (Some((launch, air.wind_up)), self.air_jumps.saturating_add(1));
             } else {
                 self.buffer = mechanics.buffer_ticks.unwrap_or(0);
@@ -162,7 +181,7 @@ impl<'a> Body<'a> {
     fn steer(&mut self, controls: Controls) {
         let mechanics = &self.model.mechanics;
         let ground = mechanics.run.filter(|_| controls.run).or(mechanics.walk);
-        let gait = match mechanics.air_control.filter(|_| self.flight.is_some()) {
+        let gait = match mechanics.air_control.filter(|_| self.is_airborne()) {
             Some(AirControl::None) => None,
             Some(AirControl::Partial) => mechanics.air,
             Some(AirControl::Full) | None => ground,
@@ -171,9 +190,13 @@ impl<'a> Body<'a> {
         self.x += self.x_speed;
     }
 
+    fn lands(&self, moved: f64) -> bool {
+        moved < 0.0 && f64::from(self.height()) <= self.floor + f64::from(self.model.landing_height)
+    }
+
     fn collide(&mut self, moved: f64) {
         let rule = self.model.mechanics.ceiling.unwrap_or(CeilingRule::Zero);
-        let landed = moved < 0.0 && f64::from(self.height()) <= self.floor + f64::from(self.model.landing_height);
+        let landed = self.lands(moved);
         match &mut self.flight {
             Some(_) if landed => (self.flight, self.y, self.air_jumps, self.coyote) = (None, self.floor, 0, 0),
             Some(flight) if moved > 0.0 && self.y > self.ceiling && rule != CeilingRule::Ignore => {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::{Change, Model, Rule};
+use super::{Change, Model, Program, Rule};
 use crate::support::files::{self, FileError};
 
 pub(crate) const FORMAT: u32 = 1;
@@ -37,34 +37,42 @@ impl Model {
         }
         // From the text again, so that an error has a line and a column.
         let model: Model = serde_json::from_str(&text).map_err(|error| damaged(error.to_string()))?;
-        match model.fault().or(has_huge_number(&value).then_some("a number is out of range")) {
-            Some(fault) => Err(damaged(fault.into())),
-            None => Ok(model),
+        // A program has limits of its own, and an offset may be as large as a ROM.
+        let mut fields = value.as_object().into_iter().flatten();
+        let is_huge = fields.any(|(key, value)| key != "program" && key != "constants" && has_huge_number(value));
+        if let Some(fault) = model.fault().or(is_huge.then_some("a number is out of range")) {
+            return Err(damaged(fault.into()));
         }
+        model.program.as_ref().map_or(Ok(()), Program::check).map_err(damaged)?;
+        Ok(model)
     }
 
     pub(crate) fn to_json(&self) -> String {
-        serde_json::to_string_pretty(self).expect("a model is plain data") + "\n"
+        const KEY: &str = "\n  \"program\": ";
+        let Some(program) = &self.program else {
+            return serde_json::to_string_pretty(self).expect("a model is plain data") + "\n";
+        };
+        // The pretty printer would give every number and bracket of a program a line.
+        let mut value = serde_json::json!(self);
+        value["program"] = Value::Null;
+        format!("{value:#}\n").replacen(&format!("{KEY}null"), &format!("{KEY}{}", program.to_json()), 1)
     }
 
     fn fault(&self) -> Option<&'static str> {
         let mechanics = &self.mechanics;
         let gaits = [mechanics.walk, mechanics.run, mechanics.air].into_iter().flatten();
-        let clock = self.clock;
         let faults = [
+            (self.jump.is_some() == self.program.is_some(), "it must have either `jump` or `program`"),
             (self.frames_per_second < 1.0, "`frames_per_second` must be 1 or more"),
             (!(0.0..1.0).contains(&self.start_fraction), "`start_fraction` must be at least 0 and less than 1"),
             (self.input_lag > LONGEST_LAG, "`input_lag` is too long"),
-            (
-                clock.skip_every == 1 || clock.first_skip >= clock.skip_every.max(1),
-                "the clock's numbers don't fit together",
-            ),
+            (!self.clock.is_sound(), "the clock's numbers don't fit together"),
             (
                 gaits.flat_map(|gait| [gait.top_speed, gait.acceleration, gait.braking]).any(|value| value < 0.0),
                 "a gait has a negative number",
             ),
         ];
-        let mut rules = std::iter::once(&self.jump).chain(mechanics.tiers.iter().map(|tier| &tier.jump));
+        let mut rules = self.jump.iter().chain(mechanics.tiers.iter().map(|tier| &tier.jump));
         faults.into_iter().find(|fault| fault.0).map(|fault| fault.1).or_else(|| rules.find_map(Rule::fault))
     }
 }

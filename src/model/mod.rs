@@ -6,9 +6,11 @@
 pub(crate) mod arcs;
 pub(crate) mod automaton;
 mod body;
+mod clock;
 mod constants;
 mod file;
 mod mechanics;
+pub(crate) mod program;
 mod recording;
 mod rule;
 #[cfg(test)]
@@ -17,8 +19,10 @@ pub(crate) mod samples;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use body::{Body, Controls};
+pub(crate) use clock::Clock;
 pub(crate) use file::FORMAT;
 pub(crate) use mechanics::{AirControl, CeilingRule, Class, Gait, Mechanics, Tier, When};
+pub(crate) use program::{Execution, Expression, Operator, Program, Register, Statement, Table};
 pub(crate) use recording::{Point, Recording, share};
 pub(crate) use rule::{Button, Change, Moment, Phase, Rounding, Rule, Step, Trajectory, Update};
 
@@ -28,6 +32,7 @@ words! {
     pub(crate) enum Kind {
         Physics = "physics",
         Table = "table",
+        Program = "program",
         None = "none",
     }
 }
@@ -36,6 +41,7 @@ words! {
     pub(crate) enum Source {
         Ram = "ram",
         Pixels = "pixels",
+        Code = "code",
     }
 }
 
@@ -55,8 +61,12 @@ pub(crate) struct Model {
     /// A fall ends once the height is this near the floor.
     #[serde(default)]
     pub landing_height: i32,
-    /// The standing jump.
-    pub jump: Rule,
+    /// The standing jump. A model has either this or a `program`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub jump: Option<Rule>,
+    /// It plays its own air jumps, and has no tiers.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub program: Option<Program>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub air_jumps: Option<AirJumps>,
     #[serde(default)]
@@ -66,27 +76,11 @@ pub(crate) struct Model {
     pub intervals: Vec<Interval>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub variables: Vec<Variable>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub constants: Vec<Constant>,
     /// The share of airborne frames predicted to the pixel, on input that the fit never saw.
     #[serde(default)]
     pub model_match: Option<f64>,
-}
-
-/// Which frames run a tick. Frame 0 is that of the measured press.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Clock {
-    /// One frame in this many runs none; 0 if every frame runs one.
-    pub skip_every: u32,
-    pub first_skip: u32,
-}
-
-impl Clock {
-    pub(crate) fn ticks_on(self, frame: usize) -> bool {
-        frame.checked_rem(self.skip_every as usize) != Some(self.first_skip as usize)
-    }
-
-    pub(crate) fn ticks_per_frame(self) -> f64 {
-        if self.skip_every == 0 { 1.0 } else { f64::from(self.skip_every - 1) / f64::from(self.skip_every) }
-    }
 }
 
 /// A new press in the air begins the standing jump's rule afresh, at its own speed.
@@ -134,9 +128,42 @@ pub(crate) struct Variable {
     pub zero: i64,
 }
 
+/// A number of the rule as the ROM holds it.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Constant {
+    /// The column's, where there is one.
+    pub name: String,
+    pub value: f64,
+    /// The game's own hex, such as `$FFB0`.
+    pub stored: String,
+    /// Into the ROM file, header counted, the most significant byte first.
+    pub offsets: Vec<u32>,
+    /// Where the CPU sees those bytes, in hex.
+    #[serde(default)]
+    pub addresses: Vec<String>,
+    #[serde(default)]
+    pub bank: u32,
+    /// The one that uses it.
+    #[serde(default)]
+    pub instruction: String,
+    /// The offsets of other places that hold the same number.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub copies: Vec<Vec<u32>>,
+}
+
 impl Model {
     /// A model of `jump` alone, at one tick a frame.
     pub(crate) fn new(name: &str, frames_per_second: f64, constants_from: Source, jump: Rule) -> Model {
+        Model { jump: Some(jump), ..Model::blank(name, frames_per_second, constants_from) }
+    }
+
+    /// A model of `program` alone, at one tick a frame.
+    #[cfg_attr(not(test), expect(dead_code, reason = "no measurement gives a program"))]
+    pub(crate) fn of_program(name: &str, frames_per_second: f64, program: Program) -> Model {
+        Model { program: Some(program), ..Model::blank(name, frames_per_second, Source::Code) }
+    }
+
+    fn blank(name: &str, frames_per_second: f64, constants_from: Source) -> Model {
         Model {
             format: FORMAT,
             name: name.into(),
@@ -146,13 +173,19 @@ impl Model {
             input_lag: 0,
             start_fraction: 0.0,
             landing_height: 0,
-            jump,
+            jump: None,
+            program: None,
             air_jumps: None,
             mechanics: Mechanics::default(),
             intervals: Vec::new(),
             variables: Vec::new(),
+            constants: Vec::new(),
             model_match: None,
         }
+    }
+
+    pub(crate) fn kind(&self) -> Kind {
+        if self.program.is_some() { Kind::Program } else { self.jump.as_ref().map_or(Kind::None, Rule::kind) }
     }
 
     /// Heights by frame for a standing jump with the button down for `hold` frames, to the landing.

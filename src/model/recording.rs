@@ -67,7 +67,7 @@ impl Clock {
         // A slow stretch of an arc stalls too, so a skip shows only as a stall between two changes.
         const FEWEST_STALLS: usize = 4;
         let clocks = (2..=LONGEST_PERIOD)
-            .flat_map(|skip_every| (0..skip_every).map(move |first_skip| Clock { skip_every, first_skip }));
+            .flat_map(|skip_every| (0..skip_every).map(move |first_skip| Clock::skipping(skip_every, first_skip)));
         let fits = |clock: &Clock| {
             let skipped = || {
                 series.iter().flat_map(|changed| {

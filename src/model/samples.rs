@@ -39,8 +39,8 @@ fn a_rule_plays_out_as_worked_by_hand() {
 
 #[test]
 fn lag_wind_up_and_skipped_frames_delay_the_same_heights() {
-    let mut late = Model { input_lag: 1, clock: Clock { skip_every: 3, first_skip: 1 }, ..clamped() };
-    late.jump.wind_up = 1;
+    let mut late = Model { input_lag: 1, clock: Clock::skipping(3, 1), ..clamped() };
+    late.jump.as_mut().unwrap().wind_up = 1;
     assert_eq!(late.simulate(99)[..9], [0, 0, 0, 0, 0, 6, 12, 12, 18]);
-    assert_eq!(Model { clock: Clock { skip_every: 3, first_skip: 0 }, ..clamped() }.simulate(1), [0]);
+    assert_eq!(Model { clock: Clock::skipping(3, 0), ..clamped() }.simulate(1), [0]);
 }

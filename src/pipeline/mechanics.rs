@@ -49,7 +49,7 @@ pub(super) fn record_flap(stage: &Stage, player: &Player, out: &mut Measurement)
         exact::measure(name, &Probe::new(stage, player), &trials::run(stage, player, false).jumps).model
     };
     // A table can be fitted to any one flight, so one that fails its test says nothing about the game.
-    let means_something = |model: &Model| model.jump.kind() != Kind::Table || model.model_match >= Some(TRUSTED_MATCH);
+    let means_something = |model: &Model| model.kind() != Kind::Table || model.model_match >= Some(TRUSTED_MATCH);
     let fit = |stage: &Stage, player: &Player| fit(stage, player).filter(means_something);
     let from_the_top = || {
         let mut stage = at_the_top(stage, player);
@@ -57,8 +57,9 @@ pub(super) fn record_flap(stage: &Stage, player: &Player, out: &mut Measurement)
         fit(&stage, &player)
     };
     let mut model = (!player.standing).then(from_the_top).flatten().or_else(|| fit(stage, player));
-    if let Some(model) = &mut model {
-        let rule = &model.jump;
+    if let Some(model) = &mut model
+        && let Some(rule) = &model.jump
+    {
         let as_the_first = crate::model::AirJumps {
             count: None,
             takeoff_speed: rule.takeoff_speed,

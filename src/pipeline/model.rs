@@ -20,12 +20,14 @@ pub(super) fn record_model(model: Option<&Model>, out: &mut Measurement) {
             .push("No exact rule explains every trial, so only the fitted automaton is given.".into());
         return;
     };
-    let (row, rule) = (out.row(), &model.jump);
-    (row.model_kind, row.constants_from) = (Some(rule.kind().to_string()), Some(model.constants_from.to_string()));
-    (row.takeoff_speed, row.terminal_velocity) = (rule.launch_speed(), rule.terminal_velocity());
-    row.terminal_velocity.take_if(|_| crate::fit::pixels::ends_unseen(model));
-    (row.rise_gravity, row.fall_gravity) = (rule.rise_gravity(), rule.fall_gravity());
-    row.release_rule = Some(rule.release().to_string());
+    let row = out.row();
+    (row.model_kind, row.constants_from) = (Some(model.kind().to_string()), Some(model.constants_from.to_string()));
+    if let Some(rule) = &model.jump {
+        (row.takeoff_speed, row.terminal_velocity) = (rule.launch_speed(), rule.terminal_velocity());
+        row.terminal_velocity.take_if(|_| crate::fit::pixels::ends_unseen(model));
+        (row.rise_gravity, row.fall_gravity) = (rule.rise_gravity(), rule.fall_gravity());
+        row.release_rule = Some(rule.release().to_string());
+    }
     row.ticks_per_frame = Some((model.clock.ticks_per_frame() * 1e6).round() / 1e6);
     row.model_match = model.model_match;
     out.warnings.extend(model.model_match.filter(|&share| share < TRUSTED_MATCH).map(Warning::ModelInexact));

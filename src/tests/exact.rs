@@ -73,7 +73,10 @@ fn a_table_comes_back_as_its_twenty_steps() {
     let (spec, measurement) = demo("Castlevania (");
     let steps: Vec<f64> = spec.jump.steps.iter().map(|&step| step.into()).collect();
     assert_eq!(steps.len(), 20);
-    assert_eq!(model(&measurement).jump.phases().next().unwrap().change, Some(Change::Steps { steps, mirrored: true }));
+    assert_eq!(
+        model(&measurement).jump.unwrap().phases().next().unwrap().change,
+        Some(Change::Steps { steps, mirrored: true })
+    );
     assert_eq!(
         (measurement.record.row.model_kind.as_deref(), measurement.record.row.terminal_velocity),
         (Some("table"), Some(8.0))

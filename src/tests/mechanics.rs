@@ -83,7 +83,7 @@ fn faults(spec: &Spec) -> Vec<String> {
     let mut fastest = jump.clone();
     for (at, (tier, truth)) in found.tiers.iter().zip(&tiers).enumerate() {
         let rule = Jump { speed: truth.speed, gravity: truth.gravity, ..jump.clone() };
-        let alone = Model { jump: tier.jump.clone(), mechanics: Default::default(), ..model.clone() };
+        let alone = Model { jump: Some(tier.jump.clone()), mechanics: Default::default(), ..model.clone() };
         check!((1..=80).find(|&hold| alone.simulate(hold) != rule.heights(hold)), None::<usize>);
         check!(tier.jump.takeoff_speed, pixels(truth.speed));
         let range = model.intervals.iter().find(|range| range.constant == format!("mechanics.tiers.{at}.when.moving"));

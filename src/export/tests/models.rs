@@ -6,7 +6,8 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use crate::model::samples::{clamped, gravity, update};
 use crate::model::*;
 
-const MODELS: u64 = 120;
+const RULES: u64 = 120;
+const PROGRAMS: u64 = 60;
 
 pub(super) struct Dice(Xoshiro256PlusPlus);
 
@@ -28,7 +29,28 @@ impl Frame {
 }
 
 pub(super) fn seeded() -> Vec<Model> {
-    (0..MODELS).map(|seed| Dice::new(seed).model(seed)).collect()
+    let written = [program::samples::clamped(), program::samples::hopper()];
+    let with_program = |seed: u64| {
+        let program = match written.get(seed as usize % 6) {
+            Some(model) => model.program.clone(),
+            None => Some(program::samples::random(seed)),
+        };
+        Model { jump: None, program, ..Dice::new(RULES + seed).model(seed) }
+    };
+    let rules = (0..RULES).map(|seed| Dice::new(seed).model(seed));
+    rules.chain((0..PROGRAMS).map(with_program)).chain(written.clone()).chain([sluggish()]).collect()
+}
+
+/// It lifts off only for a press that comes 55 ticks or more into its run, so it shows when an ignored press ends.
+fn sluggish() -> Model {
+    program::samples::model(serde_json::json!({
+        "variables": [{"name": "age", "standing": 0, "falling": 0}],
+        "units_per_pixel": 1,
+        "tick": [
+            ["set", "age", ["+", "age", 1]],
+            ["if", ["&", "on_floor", ["&", "button", [">=", "age", 55]]], [["set", "move", 9]], [["set", "move", -1]]]
+        ]
+    }))
 }
 
 impl Dice {
@@ -129,16 +151,18 @@ impl Dice {
             from_tick: self.pick(&[0, 8]),
             speed_at_most: self.maybe(0.4, &[0.0, 1.5]),
         };
-        let clock = Clock { skip_every: 6, first_skip: self.pick(&[0, 2, 5]) };
+        let skipping = Clock::skipping(6, self.pick(&[0, 2, 5]));
+        let slow = Clock { tick_every: 3, first_tick: self.pick(&[0, 2]), ..Clock::default() };
+        let clocks = [skipping, slow, Clock { tick_every: 2, first_tick: 1, ..skipping }];
         Model {
             name: format!("seed {seed} */ \"\"\"\n\u{2028}</script> é e\u{301} 🍄 \\"),
-            clock: self.maybe(0.25, &[clock]).unwrap_or_default(),
+            clock: self.maybe(0.35, &clocks).unwrap_or_default(),
             input_lag: self.pick(&[0, 0, 0, 1, 3]),
             start_fraction: self.pick(&[0.0, 0.1875, 0.99609375]),
             landing_height: self.pick(&[0, 0, 4]),
             air_jumps: self.maybe(0.4, &[air]),
             mechanics: if seed.is_multiple_of(4) { Mechanics::default() } else { self.mechanics(&jump) },
-            jump,
+            jump: Some(jump),
             ..clamped()
         }
     }

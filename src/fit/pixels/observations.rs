@@ -190,9 +190,10 @@ impl<'a> Observations<'a> {
     /// The last word on a model: the real simulation, on every recording.
     pub(super) fn is_explained_by(&self, model: &Model) -> bool {
         let Some(tolerance) = self.tolerance else { return model.score(self.recordings) == Some(1.0) };
-        let (wind_up, lag) = (model.jump.wind_up as usize, model.input_lag as usize);
+        let Some(rule) = &model.jump else { return false };
+        let (wind_up, lag) = (rule.wind_up as usize, model.input_lag as usize);
         self.all.iter().all(|series| {
-            let moves = model.jump.moves((wind_up..).map(|tick| series.held(tick)));
+            let moves = rule.moves((wind_up..).map(|tick| series.held(tick)));
             let mut y = 0.0;
             series.heights.iter().zip(std::iter::repeat_n(0.0, wind_up + lag).chain(moves)).all(|(seen, moved)| {
                 y += moved;

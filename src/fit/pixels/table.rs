@@ -12,8 +12,8 @@ const AFTER_TABLE: &str = "jump.before_move.phases.1.change.set";
 
 /// Whether this is a table whose jumps all land before it ends, so that its terminal velocity is not known.
 pub(crate) fn ends_unseen(model: &Model) -> bool {
-    model.jump.after_move.phases.is_empty()
-        && model.jump.kind() == Kind::Table
+    model.jump.as_ref().is_some_and(|rule| rule.after_move.phases.is_empty())
+        && model.kind() == Kind::Table
         && model.intervals.iter().any(|range| range.constant == AFTER_TABLE)
 }
 

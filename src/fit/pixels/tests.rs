@@ -25,12 +25,16 @@ fn fitted(jump: &Jump) -> Option<Model> {
     fit("", 60.0, &recordings(|hold| jump.heights(hold)))
 }
 
+fn rule(model: &Model) -> &Rule {
+    model.jump.as_ref().unwrap()
+}
+
 /// The true constants that a model's intervals leave out.
 fn faults(jump: &Jump, model: &Model) -> Vec<String> {
     if !jump.steps.is_empty() {
         return Vec::new();
     }
-    let rule = &model.jump;
+    let rule = rule(model);
     let gravity_first = rule.after_move.phases.iter().all(|phase| phase.gravity == 0.0);
     let (side, update) =
         if gravity_first { ("before_move", &rule.before_move) } else { ("after_move", &rule.after_move) };
@@ -111,10 +115,10 @@ fn every_demo_s_rule_is_found_and_only_steps_give_a_table() {
         assert_within_own_intervals(&model);
         assert!(replays(jump, &model), "{}", demo.name);
         assert_eq!(faults(jump, &model), [""; 0], "{}", demo.name);
-        assert_eq!(model.jump.kind() == Kind::Table, !jump.steps.is_empty(), "{}", demo.name);
+        assert_eq!(model.kind() == Kind::Table, !jump.steps.is_empty(), "{}", demo.name);
         assert_eq!(ends_unseen(&model), !jump.steps.is_empty());
         if let Some(Change::Steps { steps, mirrored }) =
-            &model.jump.before_move.phases.first().and_then(|phase| phase.change.clone())
+            &rule(&model).before_move.phases.first().and_then(|phase| phase.change.clone())
         {
             assert_eq!((steps, *mirrored), (&jump.steps.iter().map(|&step| f64::from(step)).collect(), true));
         }
@@ -123,27 +127,27 @@ fn every_demo_s_rule_is_found_and_only_steps_give_a_table() {
 
 #[test]
 fn skipped_frames_lag_and_an_early_landing_are_found() {
-    let clock = Clock { skip_every: 6, first_skip: 4 };
+    let clock = Clock::skipping(6, 4);
     let mut truth = Model { clock, input_lag: 2, landing_height: 4, ..samples::clamped() };
-    truth.jump.wind_up = 3;
+    truth.jump.as_mut().unwrap().wind_up = 3;
     let model = fit("", 60.0, &recordings(|hold| truth.simulate(hold))).unwrap();
-    assert_eq!((model.clock, model.input_lag, model.jump.wind_up), (clock, 2, 3));
-    assert_eq!((model.jump.takeoff_speed, model.landing_height), (6.5, 4));
+    assert_eq!((model.clock, model.input_lag, rule(&model).wind_up), (clock, 2, 3));
+    assert_eq!((rule(&model).takeoff_speed, model.landing_height), (6.5, 4));
 }
 
 #[test]
 fn a_second_press_tells_a_final_release_from_one_that_is_not() {
     for button in [crate::model::Button::Held, crate::model::Button::Unbroken] {
         let mut truth = samples::clamped();
-        truth.jump.before_move.phases.clear();
-        truth.jump.after_move.phases =
+        truth.jump.as_mut().unwrap().before_move.phases.clear();
+        truth.jump.as_mut().unwrap().after_move.phases =
             vec![Phase { button: Some(button), ..samples::gravity(0.25) }, samples::gravity(0.5)];
         let mut recordings = recordings(|hold| truth.simulate(hold));
         let buttons: Vec<bool> = (0..OUTLASTS).map(|frame| !(4..8).contains(&frame)).collect();
         recordings.push(Recording { buttons: buttons.clone(), ..recording(&truth.predict(&buttons), 0) });
         assert_eq!(
-            fit("", 60.0, &recordings).unwrap().jump.after_move,
-            Update { terminal_velocity: None, ..truth.jump.after_move }
+            fit("", 60.0, &recordings).unwrap().jump.unwrap().after_move,
+            Update { terminal_velocity: None, ..truth.jump.unwrap().after_move }
         );
     }
 }
@@ -157,8 +161,8 @@ fn a_table_that_a_release_leaves_is_one_table() {
         Vec::from_iter(moves.map(|moved| (height += moved, height).1).take_while(|&height| height > 0))
     };
     let model = fit("", 60.0, &recordings(heights)[1..]).unwrap();
-    let tables = model.jump.phases().filter(|phase| matches!(phase.change, Some(Change::Steps { .. })));
-    assert_eq!((tables.count(), model.jump.terminal_velocity()), (1, Some(3.0)));
+    let tables = rule(&model).phases().filter(|phase| matches!(phase.change, Some(Change::Steps { .. })));
+    assert_eq!((tables.count(), rule(&model).terminal_velocity()), (1, Some(3.0)));
 }
 
 #[test]

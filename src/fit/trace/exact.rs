@@ -3,7 +3,7 @@
 use super::Trace;
 use super::takes::{Attempt, FLOAT_ERROR};
 use crate::fit::pixels::{self, Fractions};
-use crate::model::{Change, Kind, Model, Recording};
+use crate::model::{Change, Kind, Model, Recording, Rule};
 
 /// One in this many different jumps is held out. The shortest and the longest never are.
 const HELD_OUT: usize = 4;
@@ -84,9 +84,13 @@ impl Trace {
             excerpts.dedup();
             // Any one path is a table of its own steps. It takes a repeat or a mirror image to show a rule.
             let is_mirrored = |model: &Model| {
-                model.jump.phases().any(|phase| matches!(phase.change, Some(Change::Steps { mirrored: true, .. })))
+                model
+                    .jump
+                    .iter()
+                    .flat_map(Rule::phases)
+                    .any(|phase| matches!(phase.change, Some(Change::Steps { mirrored: true, .. })))
             };
-            let is_shown = |model: &Model| model.jump.kind() != Kind::Table || count > 1 || is_mirrored(model);
+            let is_shown = |model: &Model| model.kind() != Kind::Table || count > 1 || is_mirrored(model);
             let model = fit(excerpts.iter(), tolerance).filter(is_shown)?;
             let model = Model {
                 name: name.into(),

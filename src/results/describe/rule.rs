@@ -10,7 +10,7 @@ struct Voice<'a> {
 
 pub(crate) fn model(model: &Model) -> Vec<String> {
     let voice = Voice { model };
-    let mut sentences = voice.rule(&model.jump);
+    let mut sentences = model.jump.as_ref().map(|rule| voice.rule(rule)).unwrap_or_default();
     if let Some(air) = &model.air_jumps {
         let times = air.count.map_or("any number of times".into(), |times| count(times, "time"));
         let mut when = air
