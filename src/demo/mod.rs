@@ -5,6 +5,8 @@
 
 pub(crate) mod cartridge;
 #[cfg(test)]
+pub(crate) mod recipe;
+#[cfg(test)]
 mod tests;
 
 use cartridge::{

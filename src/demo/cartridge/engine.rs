@@ -1,9 +1,8 @@
 //! Assembles the engine once, and patches parameters into copies of it.
 
-use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use customasm::{asm, diagn, util};
+use super::assembler::{self, Assembly};
 
 macro_rules! sources {
     ($($name:literal),*) => {
@@ -11,8 +10,7 @@ macro_rules! sources {
     };
 }
 
-const SOURCES: [(&str, &str); 15] = sources![
-    "cpu.asm",
+const SOURCES: [(&str, &str); 14] = sources![
     "memory.asm",
     "parameters.asm",
     "boot.asm",
@@ -31,31 +29,7 @@ const SOURCES: [(&str, &str); 15] = sources![
 
 const ROM_START: usize = 0x8000;
 
-struct Engine {
-    rom: Vec<u8>,
-    symbols: HashMap<String, usize>,
-}
-
-static ENGINE: LazyLock<Engine> = LazyLock::new(|| {
-    let mut files = util::FileServerMock::new();
-    for (name, text) in SOURCES {
-        files.add(name, text);
-    }
-    let mut report = diagn::Report::new();
-    let names = SOURCES.map(|(name, _)| name);
-    let result = asm::assemble(&mut report, &asm::AssemblyOptions::new(), &mut files, &names);
-    let (Some(output), Some(decls), Some(defs)) = (result.output, result.decls, result.defs) else {
-        let mut errors = Vec::new();
-        report.print_all(&mut errors, &files, false);
-        panic!("the demo engine doesn't assemble:\n{}", String::from_utf8_lossy(&errors));
-    };
-    let listing = decls.symbols.format_default(&decls, &defs);
-    let symbols = listing.lines().filter_map(|line| {
-        let (name, value) = line.split_once(" = 0x")?;
-        Some((name.to_owned(), usize::from_str_radix(value, 16).ok()?))
-    });
-    Engine { rom: output.format_binary(&mut report), symbols: symbols.collect() }
-});
+static ENGINE: LazyLock<Assembly> = LazyLock::new(|| assembler::assemble(&SOURCES));
 
 /// The value of a label or constant in the engine's source.
 pub(super) fn symbol(name: &str) -> usize {
@@ -73,7 +47,7 @@ pub(super) struct Program(pub Vec<u8>);
 impl Program {
     /// The engine with every parameter 0.
     pub(super) fn blank() -> Program {
-        Program(ENGINE.rom.clone())
+        Program(ENGINE.bytes.clone())
     }
 
     pub(super) fn bytes(&mut self, label: &str, offset: usize, bytes: &[u8]) {
