@@ -1,9 +1,13 @@
 //! The parameters table: one row for each character.
 
+mod column;
+mod columns;
 mod read;
 mod row;
 mod write;
 
+pub(crate) use column::{Column, Kind, Unit};
+pub(crate) use columns::{COLUMNS, Row};
 pub(crate) use read::{MAX_ROWS, read};
-pub(crate) use row::{AirJumps, Row, Status};
+pub(crate) use row::{AirJumps, Status};
 pub(crate) use write::to_csv;

@@ -1,4 +1,4 @@
-//! CSV to rows. Columns are found through [`Row`]'s serde form, so a new field needs no change here.
+//! CSV to rows.
 
 mod paper;
 #[cfg(test)]
@@ -6,9 +6,9 @@ mod tests;
 
 use std::path::Path;
 
-use serde_json::{Map, Value, json};
+use serde_json::Value;
 
-use super::Row;
+use super::{COLUMNS, Column, Kind, Row, Unit};
 use crate::support::sheet::{self, Sheet, SheetError, SheetRow};
 
 /// The analysis compares every game with every other, which takes seconds up to here.
@@ -26,8 +26,7 @@ pub(crate) struct Table {
 
 /// Reads a `parameters.csv`, or the table of the paper's authors.
 pub(crate) fn read(path: &Path) -> Result<Table, SheetError> {
-    let columns: Vec<String> = Row::default().cells().into_iter().map(|(column, _)| column).collect();
-    let known: Vec<&str> = columns.iter().map(String::as_str).chain(paper::COLUMNS).collect();
+    let known: Vec<&str> = COLUMNS.iter().map(|column| column.name).chain(paper::COLUMNS).collect();
     let sheet = sheet::read(path, &known)?;
     let refuse = |message: &str| Err(SheetError::Whole { path: path.into(), message: message.into() });
     if !sheet.has("name") {
@@ -43,7 +42,7 @@ pub(crate) fn read(path: &Path) -> Result<Table, SheetError> {
         count => return refuse(&format!("it has {count} rows, and the limit is {MAX_ROWS}")),
     }
     let rows = sheet.rows().map(|line| {
-        let row = row(line, &columns)?;
+        let row = row(line)?;
         if is_papers { paper::complete(row, line) } else { Ok(row) }
     });
     Ok(Table { rows: rows.collect::<Result<_, _>>()?, credit: is_papers.then_some(paper::CREDIT) })
@@ -53,45 +52,35 @@ fn is_ours(sheet: &Sheet) -> bool {
     ["status", "max_hold", "max_height", "down_gravity"].iter().any(|column| sheet.has(column))
 }
 
-fn row(line: SheetRow, columns: &[String]) -> Result<Row, SheetError> {
+fn row(line: SheetRow) -> Result<Row, SheetError> {
     let name = line.text("name").ok_or_else(|| line.error("name", "every row needs a name"))?;
     if SUMMARY_ROWS.iter().any(|word| word.eq_ignore_ascii_case(name)) && line.is_missing("status") {
         return Err(line.error("name", format!("`{name}` looks like a summary of the other rows; delete that row")));
     }
-    let mut cells = Map::new();
-    for column in columns {
-        cells.extend(cell(line, column)?.map(|value| (column.clone(), value)));
+    let mut row = Row::default();
+    for column in COLUMNS {
+        let Some(text) = line.text(column.name) else { continue };
+        row.set(column.name, cell(line, column, text)?).map_err(|error| match column.kind {
+            Kind::Whole | Kind::Count => line.error(column.name, format!("`{text}` is out of range")),
+            _ => line.error(column.name, error),
+        })?;
     }
-    serde_json::from_value(Value::Object(cells)).map_err(|error| line.error("name", error))
+    Ok(row)
 }
 
-/// Reads a cell as whichever kind of value its field accepts.
-fn cell(line: SheetRow, column: &str) -> Result<Option<Value>, SheetError> {
-    let Some(text) = line.text(column) else { return Ok(None) };
-    let check = |value: &Value| serde_json::from_value::<Row>(json!({ column: value })).map(drop);
-    let word = json!(text.to_lowercase().replace([' ', '-'], "_"));
-    let value = if column == "year" {
-        line.year(column)?.map(Value::from)
-    } else if line.is_missing(column) && column != "name" && text != "none" {
+fn cell(line: SheetRow, column: &Column, text: &str) -> Result<Value, SheetError> {
+    let name = column.name;
+    Ok(match column.kind {
+        _ if column.unit == Unit::Year => line.year(name)?.into(),
+        Kind::Flag => line.flag(name)?.into(),
+        Kind::Number => line.number(name)?.into(),
+        Kind::Count if text == "inf" => text.into(),
+        Kind::Whole | Kind::Count => whole_number(line, name)?.into(),
         // `none` is one of our own words.
-        None
-    } else if check(&json!(text)).is_ok() {
-        Some(json!(text))
-    } else if check(&json!(true)).is_ok() {
-        line.flag(column)?.map(Value::from)
-    } else if check(&json!(0.5)).is_ok() {
-        line.number(column)?.map(Value::from)
-    } else if check(&json!(1)).is_ok() {
-        let number = whole_number(line, column)?.map(Value::from);
-        if number.as_ref().is_some_and(|number| check(number).is_err()) {
-            return Err(line.error(column, format!("`{text}` is out of range")));
-        }
-        number
-    } else {
-        check(&word).map_err(|error| line.error(column, error))?;
-        Some(word)
-    };
-    Ok(value)
+        _ if line.is_missing(name) && name != "name" && text != "none" => Value::Null,
+        Kind::Word => text.to_lowercase().replace([' ', '-'], "_").into(),
+        Kind::Text => text.into(),
+    })
 }
 
 /// pandas writes `12.0` in a column of whole numbers that has a gap.

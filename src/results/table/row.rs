@@ -1,8 +1,9 @@
-//! One row of `parameters.csv`. The fields are the columns, in order; `docs/formats.md` defines them.
+//! What a row's cells can hold, and access to them by name.
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use serde_json::{Map, Value};
 
-use crate::model::arcs::Motion;
+use super::{COLUMNS, Column, Row};
 use crate::model::automaton::{Automaton, Mode};
 use crate::support::words::words;
 
@@ -32,69 +33,6 @@ impl From<Option<u32>> for AirJumps {
     fn from(limit: Option<u32>) -> AirJumps {
         limit.map_or(AirJumps::Unlimited(Endless::Inf), AirJumps::Limited)
     }
-}
-
-/// `None` is an empty cell: not measured, or not applicable.
-///
-/// Word-valued columns other than `status` and `motion` are text here, because a later release may
-/// add words and its tables should still open.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub(crate) struct Row {
-    pub name: String,
-    pub rom_sha256: Option<String>,
-    pub year: Option<i32>,
-    pub developer: Option<String>,
-    pub publisher: Option<String>,
-    pub series: Option<String>,
-    pub region: Option<String>,
-    pub core: Option<String>,
-
-    pub status: Option<Status>,
-    pub motion: Option<Motion>,
-    pub detail: Option<String>,
-    pub warnings: Option<String>,
-
-    pub jump_button: Option<String>,
-    pub other_jump_buttons: Option<String>,
-    pub has_control: Option<bool>,
-    pub min_hold: Option<u32>,
-    pub max_hold: Option<u32>,
-    pub min_height: Option<i32>,
-    pub max_height: Option<i32>,
-    pub frames_to_apex: Option<u32>,
-    pub air_frames: Option<u32>,
-    pub takeoff_delay: Option<u32>,
-
-    pub up_control_reset: Option<f64>,
-    pub up_control_multiplier: Option<f64>,
-    pub up_control_gravity: Option<f64>,
-    pub up_fixed_reset: Option<f64>,
-    pub up_fixed_multiplier: Option<f64>,
-    pub up_fixed_gravity: Option<f64>,
-    pub down_reset: Option<f64>,
-    pub down_multiplier: Option<f64>,
-    pub down_gravity: Option<f64>,
-    pub fit_rmse: Option<f64>,
-
-    pub model_kind: Option<String>,
-    pub constants_from: Option<String>,
-    pub takeoff_speed: Option<f64>,
-    pub rise_gravity: Option<f64>,
-    pub fall_gravity: Option<f64>,
-    pub terminal_velocity: Option<f64>,
-    pub release_rule: Option<String>,
-    pub ticks_per_frame: Option<f64>,
-    pub model_match: Option<f64>,
-
-    pub run_speed: Option<f64>,
-    pub run_acceleration: Option<f64>,
-    pub running_max_height: Option<i32>,
-    pub air_control: Option<String>,
-    pub air_jumps: Option<AirJumps>,
-    pub coyote_frames: Option<u32>,
-    pub buffer_frames: Option<u32>,
-    pub ceiling_rule: Option<String>,
 }
 
 impl Row {
@@ -129,10 +67,30 @@ impl Row {
     }
 
     /// Every cell by its column's name, in column order.
-    pub(crate) fn cells(&self) -> serde_json::Map<String, serde_json::Value> {
-        match serde_json::to_value(self) {
-            Ok(serde_json::Value::Object(cells)) => cells,
-            _ => unreachable!("a struct of plain values serialises to an object"),
+    pub(crate) fn cells(&self) -> Map<String, Value> {
+        COLUMNS.iter().map(|column| (column.name.into(), column.of(self))).collect()
+    }
+
+    /// Fills a cell by its column's name. `null` empties it.
+    pub(crate) fn set(&mut self, column: &str, value: Value) -> Result<(), String> {
+        let column = Column::named(column).ok_or_else(|| format!("there is no column `{column}`"))?;
+        (column.set)(self, value).map_err(|error| error.to_string())
+    }
+}
+
+impl Serialize for Row {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.cells().serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Row {
+    /// Skips the columns of a later release.
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Row, D::Error> {
+        let mut row = Row::default();
+        for (name, value) in Map::deserialize(deserializer)?.into_iter().filter(|cell| Column::named(&cell.0).is_some()) {
+            row.set(&name, value).map_err(|error| de::Error::custom(format!("`{name}`: {error}")))?;
         }
+        Ok(row)
     }
 }

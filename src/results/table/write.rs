@@ -2,12 +2,12 @@
 
 use serde_json::Value;
 
-use super::Row;
+use super::{COLUMNS, Row};
 use crate::support::sheet;
 
 pub(crate) fn to_csv(rows: &[Row]) -> Vec<u8> {
-    let header = Row::default().cells().into_iter().map(|(column, _)| column).collect();
-    let records = rows.iter().map(|row| row.cells().values().map(cell).collect());
+    let header = COLUMNS.iter().map(|column| column.name.into()).collect();
+    let records = rows.iter().map(|row| COLUMNS.iter().map(|column| cell(&column.of(row))).collect());
     sheet::to_csv(std::iter::once(header).chain(records))
 }
 

@@ -5,7 +5,7 @@ use std::str::FromStr;
 use serde::{Serialize, Serializer};
 
 use crate::model::arcs::Motion;
-use crate::results::table::{Row, Status};
+use crate::results::table::{Column, Row, Status};
 
 pub(super) const PAPER: [&str; 11] = [
     "max_hold",
@@ -58,11 +58,12 @@ impl FromStr for FeatureSet {
         for word in text.split([',', '+']).map(|word| word.trim().to_lowercase().replace('-', "_")) {
             let named: Vec<&str> = match SETS.iter().find(|set| set.0 == word) {
                 Some(set) => set.1.to_vec(),
-                None => known().filter(|&name| word == "all" || word == name).collect(),
+                None if word == "all" => known().collect(),
+                None => known().chain(Column::quantities()).filter(|&name| word == name).collect(),
             };
             if named.is_empty() {
                 let sets = SETS.map(|(set, names)| format!("\n  {set}: {}", names.join(", "))).concat();
-                return Err(format!("`{word}` is not `all`, nor one of these sets or features:{sets}"));
+                return Err(format!("`{word}` is not `all`, a column of measured numbers, nor one of these sets or features:{sets}"));
             }
             for name in named {
                 if !names.contains(&name) {
@@ -122,35 +123,19 @@ fn is_jump(row: &Row) -> Result<(), String> {
 }
 
 fn value(row: &Row, feature: &str) -> Result<f64, String> {
-    let count = |cell: Option<u32>| cell.map(f64::from);
-    // The exact constants are per tick, and a game that skips frames plays slower than they say.
-    let per_frame = |cell: Option<f64>, power| cell.map(|value| value * row.ticks_per_frame.unwrap_or(1.0).powi(power));
-    let (column, cell) = match feature {
-        "max_hold" => (feature, count(row.max_hold)),
-        "min_hold" => (feature, count(row.min_hold)),
-        "has_control" => {
-            let is_known = row.has_control.is_some() || row.max_hold.is_some();
-            (feature, is_known.then(|| u8::from(has_control(row)).into()))
-        }
+    let column = match feature {
         // "Initial" is the state in which the jump leaves the ground.
-        "initial_gravity" if has_control(row) => ("up_control_gravity", row.up_control_gravity),
-        "initial_reset" if has_control(row) => ("up_control_reset", row.up_control_reset),
-        "initial_gravity" | "up_fixed_gravity" => ("up_fixed_gravity", row.up_fixed_gravity),
-        "initial_reset" | "up_fixed_reset" => ("up_fixed_reset", row.up_fixed_reset),
-        "up_fixed_mult" => ("up_fixed_multiplier", row.up_fixed_multiplier),
-        "down_gravity" => (feature, row.down_gravity),
-        "down_mult" => ("down_multiplier", row.down_multiplier),
-        "down_reset" => (feature, row.down_reset),
-        "max_height" => (feature, row.max_height.map(f64::from)),
-        "min_height" => (feature, row.min_height.map(f64::from)),
-        "frames_to_apex" => (feature, count(row.frames_to_apex)),
-        "air_frames" => (feature, count(row.air_frames)),
-        "takeoff_delay" => (feature, count(row.takeoff_delay)),
-        "takeoff_speed" => (feature, per_frame(row.takeoff_speed, 1)),
-        "rise_gravity" => (feature, per_frame(row.rise_gravity, 2)),
-        "fall_gravity" => (feature, per_frame(row.fall_gravity, 2)),
-        "terminal_velocity" => (feature, per_frame(row.terminal_velocity, 1)),
-        _ => (feature, None),
+        "initial_gravity" if has_control(row) => "up_control_gravity",
+        "initial_reset" if has_control(row) => "up_control_reset",
+        "initial_gravity" => "up_fixed_gravity",
+        "initial_reset" => "up_fixed_reset",
+        "up_fixed_mult" => "up_fixed_multiplier",
+        "down_mult" => "down_multiplier",
+        column => column,
+    };
+    let cell = match column {
+        "has_control" => (row.has_control.is_some() || row.max_hold.is_some()).then(|| u8::from(has_control(row)).into()),
+        _ => Column::named(column).and_then(|column| column.per_frame(row)),
     };
     match cell {
         Some(value) if value.abs() <= LARGEST_VALUE => Ok(value),
