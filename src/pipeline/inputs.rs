@@ -1,5 +1,6 @@
 //! A game's files, read and checked, and the settings that follow from them.
 
+use super::rerun_key::Key;
 use super::{Failure, Options};
 use crate::input::library::Game;
 use crate::input::start::Start;
@@ -42,10 +43,9 @@ impl Inputs {
             ram: start.as_ref().map(|start| start.ram).unwrap_or_default(),
         };
         let button = options.button.or(game.button);
-        // The name is in the figures.
-        let settings = format!("{:?}", (env!("CARGO_PKG_VERSION"), &game.name, &rom.sha256, setup, button, options));
-        let fingerprint =
-            crate::support::encode::sha256(&[settings.into_bytes(), start_bytes.unwrap_or_default()].concat());
+        let (name, rom_sha256) = (&game.name, &rom.sha256);
+        let key = Key { name, rom_sha256, start: start_bytes.as_deref(), region: setup.region, button };
+        let fingerprint = key.hash(options);
         Ok(Inputs { rom, start, setup, button, fingerprint })
     }
 

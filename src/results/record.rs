@@ -11,7 +11,7 @@ pub(crate) const FORMAT: u32 = 1;
 #[serde(default)]
 pub(crate) struct Record {
     pub format: u32,
-    /// A hash of the ROM, the start, the options and the program's version. A rerun reuses a match.
+    /// A hash of the ROM, the start, the options and the program's source. A rerun reuses a match.
     pub inputs: String,
     pub row: Row,
     /// The result in plain sentences.

@@ -126,10 +126,10 @@ fn adding_a_game_by_any_start_keeps_every_cell_of_the_table() {
 }
 
 #[test]
-fn the_library_gives_every_file_column_and_key() {
+fn the_library_is_measured_again_and_gives_every_file_column_and_key() {
     let (old, new) = (released(), released());
-    std::fs::remove_dir_all(new.path("out")).unwrap();
-    new.run(&["run", "library/library.csv", "--out", "out"]).exits(0).prints("2 with a jump");
+    let outcome = new.run(&["run", "library/library.csv", "--out", "out"]).exits(0).prints("2 with a jump");
+    assert!(!outcome.stdout.contains("reused"), "{outcome:?}");
     let labels = |sandbox: &Sandbox| {
         ["name", "rom_sha256", "year", "developer", "publisher", "series"].map(|label| sandbox.column("out", label))
     };
