@@ -8,6 +8,7 @@ mod takes;
 
 use crate::model::Point;
 use crate::model::arcs::{Jumps, MIN_RISE};
+use crate::support::statistics::median;
 use takes::Attempt;
 
 /// The paper's experiment has 120.
@@ -72,8 +73,8 @@ impl Trace {
             notes.push("the ground's level is inferred, because a trial shows no standing".into());
         }
         cut.takes.sort_by_cached_key(Attempt::order);
-        let mut jitters: Vec<f64> = cut.takes.iter().filter_map(|take| take.ground.jitter).collect();
-        Ok(Trace { takes: cut.takes, grain, jitter: ground::median(&mut jitters).unwrap_or(0.0), notes })
+        let jitter = median(cut.takes.iter().filter_map(|take| take.ground.jitter)).unwrap_or(0.0);
+        Ok(Trace { takes: cut.takes, grain, jitter, notes })
     }
 
     /// The size of a tracker's errors, in pixels, if it makes any.

@@ -2,10 +2,10 @@
 
 pub(crate) mod encode;
 pub(crate) mod files;
-pub(crate) mod markup;
 pub(crate) mod names;
 pub(crate) mod panics;
 pub(crate) mod parallel;
 pub(crate) mod phrases;
 pub(crate) mod sheet;
+pub(crate) mod statistics;
 pub(crate) mod words;

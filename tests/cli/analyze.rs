@@ -73,7 +73,7 @@ fn failed_and_incomplete_rows_are_reported_and_repeated_names_numbered() {
     let sandbox = sandbox_with(format!("{HEADER}{rows}"));
     let outcome = sandbox.run(&["analyze", "table.csv"]).exits(0).remarks("so this one is \"broken (2)\"");
     outcome.prints("0 of 2").prints("broken (2) (it has no up_fixed_gravity)");
-    assert!(sandbox.read("hangtime-out/report.html").contains("<td>Mapper 99 &lt;is&gt; unknown.</td>"));
+    assert!(sandbox.read("hangtime-out/report.html").contains("<td>Mapper 99 &#60;is&#62; unknown.</td>"));
 }
 
 #[test]

@@ -163,7 +163,8 @@ fn the_api_keeps_its_items() {
     is_plain_data::<(Error, Measurement, Model, Options)>();
     is_error::<Error>();
     let _: [fn() -> Options; 2] = [Options::new, Options::default];
-    let _: [fn(Options, &str) -> Result<Options, Error>; 3] = [Options::button, Options::region, Options::core];
+    type Checked = fn(Options, &str) -> Result<Options, Error>;
+    let _: [Checked; 3] = [Options::button, Options::region, Options::core];
     let _: [fn(Options, u64) -> Options; 2] = [Options::budget, Options::seed];
     let _: fn(Options, bool) -> Options = Options::standing_only;
     let _: fn(&Measurement, &str) -> Option<String> = Measurement::text;

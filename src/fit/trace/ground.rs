@@ -1,6 +1,7 @@
 //! The level that a jump starts from.
 
 use crate::model::arcs::MIN_RISE;
+use crate::support::statistics::median;
 
 /// Standing is judged on up to half a second of it.
 pub(super) const REST_SAMPLES: usize = 30;
@@ -21,11 +22,6 @@ pub(super) struct Ground {
     pub is_guessed: bool,
 }
 
-pub(super) fn median(values: &mut [f64]) -> Option<f64> {
-    values.sort_by(f64::total_cmp);
-    values.get(values.len() / 2).copied()
-}
-
 /// Where the character stands at the end of these positions, and for how many of them.
 pub(super) fn rest(positions: &[f64]) -> Option<(Ground, usize)> {
     let last = *positions.last()?;
@@ -42,7 +38,7 @@ pub(super) fn rest(positions: &[f64]) -> Option<(Ground, usize)> {
             still,
         ));
     }
-    let middle = median(&mut recent[recent.len().saturating_sub(2 * STILL_SAMPLES)..].to_vec())?;
+    let middle = median(recent.iter().rev().take(2 * STILL_SAMPLES).copied())?;
     let near: Vec<f64> = recent.iter().rev().copied().take_while(|y| (y - middle).abs() < WIDEST_JITTER).collect();
     if !wavers || near.len() < FEWEST_FOR_JITTER {
         return Some((Ground { level: last, jitter: None, is_guessed: false }, still));

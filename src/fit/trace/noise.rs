@@ -2,6 +2,7 @@
 
 use super::takes::Attempt;
 use crate::model::arcs::Trial;
+use crate::support::statistics::median_by;
 
 /// Two takes of one arc differ by twice the noise's variance on average. Up to this many times it, they are one.
 const SAME_ARC: f64 = 4.0;
@@ -30,11 +31,7 @@ pub(super) fn averaged(takes: &[&Attempt], noise: f64) -> Vec<Trial> {
     }
     let mut trials = Vec::new();
     for group in groups {
-        let middle = |of: fn(&Attempt) -> usize| {
-            let mut takes = group.clone();
-            takes.sort_by_key(|take| of(take));
-            takes[takes.len() / 2]
-        };
+        let middle = |of: fn(&Attempt) -> usize| *median_by(&group, |take| of(take) as f64).unwrap_or(&group[0]);
         let mut arc = middle(|take| take.arc.landing()).arc.clone();
         arc.takeoff = middle(|take| take.arc.takeoff).arc.takeoff.min(arc.landing() - 1);
         for frame in 0..arc.landing() {

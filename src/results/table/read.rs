@@ -60,7 +60,7 @@ fn row(line: SheetRow) -> Result<Row, SheetError> {
     let mut row = Row::default();
     for column in COLUMNS {
         let Some(text) = line.text(column.name) else { continue };
-        row.set(column.name, cell(line, column, text)?).map_err(|error| match column.kind {
+        (column.set)(&mut row, cell(line, column, text)?).map_err(|error| match column.kind {
             Kind::Whole | Kind::Count => line.error(column.name, format!("`{text}` is out of range")),
             _ => line.error(column.name, error),
         })?;

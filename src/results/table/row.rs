@@ -58,14 +58,6 @@ impl Row {
         (self.down_reset, self.down_multiplier, self.down_gravity) = cells(Some(automaton.down));
     }
 
-    /// Sets a cell by its column's name.
-    pub(crate) fn set(&mut self, column: &str, value: serde_json::Value) -> Result<(), String> {
-        let mut cells = self.cells();
-        *cells.get_mut(column).ok_or(format!("there is no column `{column}`"))? = value;
-        *self = serde_json::from_value(cells.into()).map_err(|error| format!("`{column}`: {error}"))?;
-        Ok(())
-    }
-
     /// Every cell by its column's name, in column order.
     pub(crate) fn cells(&self) -> Map<String, Value> {
         COLUMNS.iter().map(|column| (column.name.into(), column.of(self))).collect()
@@ -74,7 +66,7 @@ impl Row {
     /// Fills a cell by its column's name. `null` empties it.
     pub(crate) fn set(&mut self, column: &str, value: Value) -> Result<(), String> {
         let column = Column::named(column).ok_or_else(|| format!("there is no column `{column}`"))?;
-        (column.set)(self, value).map_err(|error| error.to_string())
+        (column.set)(self, value).map_err(|error| format!("`{}`: {error}", column.name))
     }
 }
 
@@ -88,8 +80,9 @@ impl<'de> Deserialize<'de> for Row {
     /// Skips the columns of a later release.
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Row, D::Error> {
         let mut row = Row::default();
-        for (name, value) in Map::deserialize(deserializer)?.into_iter().filter(|cell| Column::named(&cell.0).is_some()) {
-            row.set(&name, value).map_err(|error| de::Error::custom(format!("`{name}`: {error}")))?;
+        for (name, value) in Map::deserialize(deserializer)?.into_iter().filter(|cell| Column::named(&cell.0).is_some())
+        {
+            row.set(&name, value).map_err(de::Error::custom)?;
         }
         Ok(row)
     }

@@ -63,7 +63,9 @@ impl FromStr for FeatureSet {
             };
             if named.is_empty() {
                 let sets = SETS.map(|(set, names)| format!("\n  {set}: {}", names.join(", "))).concat();
-                return Err(format!("`{word}` is not `all`, a column of measured numbers, nor one of these sets or features:{sets}"));
+                return Err(format!(
+                    "`{word}` is not `all`, a column of measured numbers, nor one of these sets or features:{sets}"
+                ));
             }
             for name in named {
                 if !names.contains(&name) {
@@ -134,7 +136,9 @@ fn value(row: &Row, feature: &str) -> Result<f64, String> {
         column => column,
     };
     let cell = match column {
-        "has_control" => (row.has_control.is_some() || row.max_hold.is_some()).then(|| u8::from(has_control(row)).into()),
+        "has_control" => {
+            (row.has_control.is_some() || row.max_hold.is_some()).then(|| u8::from(has_control(row)).into())
+        }
         _ => Column::named(column).and_then(|column| column.per_frame(row)),
     };
     match cell {

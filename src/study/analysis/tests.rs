@@ -116,7 +116,9 @@ fn silhouette_and_overlap_match_a_worked_example() {
 #[test]
 fn intervals_match_published_tables() {
     for (freedom, t) in [(1, 12.706), (2, 4.303), (5, 2.571), (50, 2.009), (10_000, 1.960)] {
-        assert_near(statistics::critical_t(freedom), t, 0.0005);
+        let (margin, p) = statistics::margin_and_p(-t, 1.0, freedom).unwrap();
+        assert_near(margin, t, 0.0005);
+        assert_near(p, 0.05, 0.0001);
     }
     let [low, high] = statistics::wilson_interval(5, 10);
     assert_near(low, 0.2366, 0.0001);

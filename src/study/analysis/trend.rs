@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::points::Points;
-use super::statistics::{SIGNIFICANCE, critical_t, two_sided_p, wilson_interval};
+use super::statistics::{SIGNIFICANCE, margin_and_p, wilson_interval};
 
 /// The interval treats a yes-or-no outcome as normal, which is too rough with fewer games.
 const MIN_GAMES: usize = 10;
@@ -67,8 +67,8 @@ pub(super) fn fit(games: &[(i32, bool)]) -> Result<Trend, String> {
     let r = (covariance / (year_variance * share_variance).sqrt()).clamp(-1.0, 1.0);
     let freedom = games.len() - 2;
     let error = ((1.0 - r * r) * share_variance / year_variance / freedom as f64).sqrt();
-    let margin = critical_t(freedom) * error;
-    let (interval, p) = ([slope - margin, slope + margin], two_sided_p(slope / error, freedom));
+    let (margin, p) = margin_and_p(slope, error, freedom)?;
+    let interval = [slope - margin, slope + margin];
     Ok(Trend { games: games.len(), mean_year, mean_share, slope, interval, r, p })
 }
 

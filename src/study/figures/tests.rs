@@ -37,7 +37,8 @@ fn the_shortest_median_and_longest_trial_are_drawn_and_the_name_stays_text() {
     let svg = game_arcs("<b>\"R&D\"\u{1} opacity=\"1\"", &[1, 2, 5, 7, 30].map(point)).unwrap();
     let drawn = [1, 2, 5, 7, 30].map(|hold| svg.contains(&format!("held {hold} frame")));
     assert_eq!(drawn, [true, false, true, false, true]);
-    assert_eq!(svg.matches("&lt;b&gt;&quot;R&amp;D&quot;  opacity=&quot;1&quot;").count(), 2);
+    assert!(svg.contains("&lt;b&gt;&quot;R&amp;D&quot;  opacity=&quot;1&quot;"));
+    assert!(svg.contains("&#60;b&#62;&#34;R&#38;D&#34;  opacity=&#34;1&#34;"), "in the label too");
     assert!(!svg.contains("<b>"));
 }
 

@@ -2,6 +2,7 @@
 
 use std::sync::Once;
 
+use askama::filters::{Html, escape};
 use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
@@ -9,7 +10,6 @@ use plotters::style::{FontStyle, register_font};
 
 use super::{Anchor, Colour, Point, Scene, Shape, printable};
 use crate::support::encode;
-use crate::support::markup;
 
 /// plotters has whole coordinates and doesn't smooth edges, so it draws this much larger than the page.
 const ZOOM: f64 = 4.0;
@@ -64,14 +64,11 @@ impl Scene {
         for idle in [" opacity=\"1\"", " stroke=\"none\"", " stroke-width=\"1\"", " dy=\"0.76em\"", &family] {
             body = body.replace(idle, "");
         }
+        let Ok(title) = escape(printable(&self.title), Html);
         Ok(format!(
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{}\" height=\"{}\" viewBox=\"0 0 {} {}\" role=\"img\" \
              aria-label=\"{}\" font-family=\"{SVG_FAMILIES}\" stroke-linejoin=\"round\">\n{body}",
-            self.width,
-            self.height,
-            size.0,
-            size.1,
-            markup::escape(&printable(&self.title)),
+            self.width, self.height, size.0, size.1, title,
         ))
     }
 

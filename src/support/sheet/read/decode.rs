@@ -1,11 +1,10 @@
 //! From a sheet's bytes to text with `\n` line ends.
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 
 /// How `.xlsx` and `.ods` (zip) and `.xls` (compound file) begin.
 const WORKBOOK_MAGIC: [&[u8]; 2] = [b"PK\x03\x04", b"\xD0\xCF\x11\xE0"];
-/// Enough to hold a header, whose names are ASCII.
-const SNIFFED_BYTES: usize = 1024;
 
 pub(super) fn text(bytes: &[u8]) -> Result<String, &'static str> {
     if WORKBOOK_MAGIC.iter().any(|magic| bytes.starts_with(magic)) {
@@ -23,14 +22,16 @@ pub(super) fn text(bytes: &[u8]) -> Result<String, &'static str> {
     Ok(text.replace("\r\n", "\n").replace('\r', "\n").replace('\u{feff}', ""))
 }
 
-/// The encoding to assume if there is no byte-order mark. In UTF-16, ASCII has a zero in every other byte.
+/// The encoding to assume if there is no byte-order mark. The detector leaves UTF-16 to its caller.
 fn encoding_without_mark(bytes: &[u8]) -> &'static Encoding {
-    let start = &bytes[..bytes.len().min(SNIFFED_BYTES)];
-    let mostly_zero = |offset| start.iter().skip(offset).step_by(2).filter(|&&b| b == 0).count() * 4 > start.len();
-    match (mostly_zero(0), mostly_zero(1)) {
-        (true, false) => UTF_16BE,
-        (false, true) => UTF_16LE,
-        _ if str::from_utf8(bytes).is_ok() => UTF_8,
-        _ => WINDOWS_1252,
+    match bytes {
+        [0, ..] => UTF_16BE,
+        [_, 0, ..] => UTF_16LE,
+        _ => {
+            let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+            detector.feed(bytes, true);
+            // A sheet may have one accent to go by. As for a page from a Western domain, doubt favours Windows-1252.
+            detector.guess(Some(b"us"), Utf8Detection::Allow)
+        }
     }
 }

@@ -40,6 +40,17 @@ fn every_saved_form_gives_the_clean_values() {
 }
 
 #[test]
+fn names_survive_the_code_pages_that_spreadsheets_save() {
+    use encoding_rs::{SHIFT_JIS, WINDOWS_1251, WINDOWS_1252};
+    let western = ["Pokémon", "Holmgård", "Ñu", "naïve", "£5", "Kirby’s™"];
+    let others = [(SHIFT_JIS, "ロックマン2 ワイリーの謎"), (WINDOWS_1251, "Русалочка")];
+    for (encoding, name) in western.map(|name| (WINDOWS_1252, name)).into_iter().chain(others) {
+        let read = values(encoding.encode(&format!("name,year\n{name},1990\n")).0).unwrap();
+        assert_eq!(read[0].0.as_deref(), Some(name));
+    }
+}
+
+#[test]
 fn what_is_ambiguous_or_broken_is_named_with_its_place() {
     for (text, expected) in [
         ("name;speed\n\na;1,250\n", "games.csv, row 3, column `speed`: `1,250` could"),
