@@ -106,7 +106,7 @@ fn lifts_in_the_air(stage: &Stage, player: &Player) -> usize {
     let mut probe = Probe::new(stage, player);
     // Up, but not so far that a jetpack leaves the screen.
     let high_enough = player.held.airborne().find(|&(_, height)| height >= player.held.peak().min(48));
-    (0..high_enough.map_or(TAP, |(frame, _)| frame + 1)).for_each(|_| probe.press(true));
+    (0..high_enough.map_or(TAP, |(frame, _)| frame + 1)).for_each(|_| _ = probe.step(player.button));
     let (mut top, mut level) = (probe.seen_height(), None);
     for lifts in 0..ENDLESS_LIFTS {
         // Every press comes at the same level, so that the flight neither climbs nor sinks.

@@ -4,12 +4,14 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use super::history::History;
+use super::trace::{Code, Detail, Trace};
 use super::{Address, Buttons, Frame, Hardware, Input, Machine, Picture};
 
 /// A clone is a save state.
 pub(crate) struct Console {
     pub(super) machine: Box<dyn Machine>,
     pub hardware: Hardware,
+    power_on: Rc<dyn Machine>,
     frame: Frame,
     history: History,
     /// Frames run by this console and all its clones.
@@ -19,13 +21,13 @@ pub(crate) struct Console {
 impl Clone for Console {
     fn clone(&self) -> Console {
         let (frame, history, odometer) = (self.frame.clone(), self.history.clone(), self.odometer.clone());
-        Console { machine: self.machine.fork(), hardware: self.hardware, frame, history, odometer }
+        Console { machine: self.machine.fork(), power_on: self.power_on.clone(), hardware: self.hardware, frame, history, odometer }
     }
 }
 
 impl Console {
     pub(super) fn new(machine: Box<dyn Machine>, hardware: Hardware) -> Console {
-        Console { machine, hardware, frame: Frame::default(), history: History::default(), odometer: Rc::default() }
+        Console { power_on: machine.fork().into(), machine, hardware, frame: Frame::default(), history: History::default(), odometer: Rc::default() }
     }
 
     /// Runs one frame with `buttons` down on the first controller.
@@ -41,28 +43,29 @@ impl Console {
 
     /// Runs one frame. RAM then holds what the game made of `input`.
     pub(crate) fn play(&mut self, input: Input) -> &Frame {
-        self.advance(input, |machine, frame| machine.run_frame(input, frame));
-        &self.frame
-    }
-
-    /// Like [`Console::step`], and returns the console's own RAM after each instruction that changed it.
-    pub(crate) fn step_watching(&mut self, buttons: Buttons) -> Vec<Vec<u8>> {
-        let mut states = vec![self.ram().to_vec()];
-        let mut see = |machine: &dyn Machine| {
-            if states.last().is_some_and(|last| last != machine.memory(0)) {
-                states.push(machine.memory(0).to_vec());
-            }
-        };
-        self.advance(buttons.into(), |machine, frame| machine.watch_frame(buttons.into(), frame, &mut see));
-        states.split_off(1)
-    }
-
-    fn advance(&mut self, input: Input, run: impl FnOnce(&mut dyn Machine, &mut Frame)) {
         if self.history.len() >= self.hardware.idle_frames {
-            run(&mut *self.machine, &mut self.frame);
+            self.machine.run_frame(input, &mut self.frame);
         }
         self.history.push(input);
         self.odometer.set(self.odometer.get() + 1);
+        &self.frame
+    }
+
+    /// `None` if the machine can't be traced.
+    pub(crate) fn code(&mut self) -> Option<&mut dyn Code> {
+        self.machine.code()
+    }
+
+    /// What the game would compute over a frame with each of these buttons.
+    pub(crate) fn trace(&self, buttons: impl IntoIterator<Item = Buttons>, detail: Detail) -> Option<Trace> {
+        let inputs: Vec<Input> = buttons.into_iter().map(Input::from).collect();
+        Some(self.machine.fork().code()?.trace(&inputs, detail))
+    }
+
+    /// The same game at power-on.
+    pub(crate) fn restarted(&self) -> Console {
+        let (machine, frame, history) = (self.power_on.fork(), Frame::default(), History::default());
+        Console { machine, frame, history, ..self.clone() }
     }
 
     pub(crate) fn frame(&self) -> &Frame {

@@ -51,6 +51,11 @@ pub(crate) struct Sprite {
 impl Sprite {
     pub(crate) const WIDTH: i32 = 8;
 
+    pub(super) fn from_oam(entry: &[u8]) -> Sprite {
+        const FLIPS_AND_PALETTE: u8 = 0xC3;
+        Sprite { tile: entry[1], attributes: entry[2] & FLIPS_AND_PALETTE, x: entry[3].into(), y: i32::from(entry[0]) + 1 }
+    }
+
     pub(crate) fn palette(self) -> u8 {
         self.attributes & 3
     }
@@ -71,7 +76,8 @@ pub(crate) struct Frame {
     pub sprite_height: i32,
     pub shows_sprites: bool,
     pub scroll: Scrolls,
-    /// The game began a tick of its logic, as far as a read of the controller tells.
+    /// The game began a tick of its logic, as far as a read of the controller tells, or else the
+    /// instruction that was [named](super::trace::Code::tick_at).
     pub ticked: bool,
 }
 
@@ -84,14 +90,7 @@ impl Default for Frame {
 impl Frame {
     /// The sprites that are on screen, in OAM order.
     pub(crate) fn sprites(&self) -> impl Iterator<Item = Sprite> {
-        const FLIPS_AND_PALETTE: u8 = 0xC3;
-        let shown = self.oam.chunks_exact(4).filter(|entry| self.shows_sprites && entry[0] < 239);
-        shown.map(|entry| Sprite {
-            tile: entry[1],
-            attributes: entry[2] & FLIPS_AND_PALETTE,
-            x: entry[3].into(),
-            y: i32::from(entry[0]) + 1,
-        })
+self.oam.chunks_exact(4).filter(|entry| self.shows_sprites && entry[0] < 239).map(Sprite::from_oam)
     }
 
     pub(crate) fn looks_like(&self, other: &Frame) -> bool {

@@ -9,6 +9,7 @@ mod input;
 pub(crate) mod nes;
 mod picture;
 mod region;
+pub(crate) mod trace;
 
 pub(crate) use console::Console;
 pub(crate) use frame::{Frame, Scroll, Scrolls, Sprite};
@@ -47,9 +48,9 @@ pub(crate) trait Machine: std::any::Any {
     /// leaves them out of `frame`.
     fn run_frame(&mut self, input: Input, frame: &mut Frame);
 
-    /// As `run_frame`, and calls `see` after each instruction, if the machine can.
-    fn watch_frame(&mut self, input: Input, frame: &mut Frame, _see: &mut dyn FnMut(&dyn Machine)) {
-        self.run_frame(input, frame);
+    /// `None` if the machine can't be traced.
+    fn code(&mut self) -> Option<&mut dyn trace::Code> {
+        None
     }
 
     /// One of [`Hardware::memory`]. It is empty if this game lacks it.

@@ -6,6 +6,7 @@ mod image;
 mod reference;
 #[cfg(test)]
 mod tests;
+mod tracer;
 
 pub(crate) use header::Mirroring;
 pub(crate) use image::{ImageError, Rom, SIZE_LIMIT};
@@ -70,7 +71,7 @@ pub(crate) enum Core {
 }
 
 pub(crate) fn power_on(rom: &Rom, setup: Setup, core: Core) -> Result<Console, EmulatorError> {
-    let machine: Box<dyn Machine> = match core {
+    let mut machine: Box<dyn Machine> = match core {
         Core::Fast => Box::new(Fast::new(rom, setup)?),
         Core::Reference => Box::new(Reference::new(rom, setup)?),
     };
@@ -84,9 +85,9 @@ pub(crate) fn power_on(rom: &Rom, setup: Setup, core: Core) -> Result<Console, E
         idle_frames: 1,
         is_slow: core == Core::Reference,
     };
-    let mut console = Console::new(machine, hardware);
+    
     for (address, &value) in (TRAINER_START..).zip(&rom.trainer) {
-        console.poke(address, value);
+        machine.poke(address, value);
     }
-    Ok(console)
+    Ok(Console::new(machine, hardware))
 }

@@ -22,7 +22,7 @@ fn measure(session: &Session, findings: &mut Findings) -> Result<String, Gap> {
     if let Some(found) = session.exact.air_jumps.as_ref().filter(|_| jumps != Some(0)) {
         let mut probe = take::begin(&session.home, 0);
         let script = &found.shown_by.script;
-        (0..script.presses.last().map_or(0, |press| press.end)).for_each(|frame| probe.press(script.is_down(frame)));
+        (0..script.presses.last().map_or(0, |press| press.end)).for_each(|tick| _ = probe.press(script.is_down(tick)));
         session.film("air-jump", &probe);
     }
     findings.cell("air_jumps", jumps.map_or("inf".into(), serde_json::Value::from));
@@ -72,14 +72,14 @@ pub(crate) fn find(home: &Probe, hold: usize) -> Option<Found> {
     for count in 0..ENDLESS {
         let arc = take.arc.as_ref()?;
         let since = take.script.presses.last()?.end + PRESS;
-        let falls_through = |&frame: &usize| {
-            arc.heights[frame].zip(arc.heights[frame - 1]).is_some_and(|(now, before)| now < before && now <= level)
+        let falls_through = |&tick: &usize| {
+            arc.heights[tick].zip(arc.heights[tick - 1]).is_some_and(|(now, before)| now < before && now <= level)
         };
-        let Some(frame) = (since..arc.landing()).find(falls_through) else {
+        let Some(tick) = (since..arc.landing()).find(falls_through) else {
             return Some(Found { count: Some(count), shown_by: take });
         };
         // A little early, so that a short air jump doesn't leave each press lower than the last.
-        let press = frame.saturating_sub(PRESS).max(since);
+        let press = tick.saturating_sub(PRESS).max(since);
         let next = take::record(
             home,
             Script::presses(take.script.presses.iter().cloned().chain(Some(press..press + hold.max(PRESS)))),
@@ -104,7 +104,7 @@ pub(super) fn model(home: &Probe, found: &Found, model: &Model) -> Option<AirJum
     let earliest = |first: usize| {
         let works = |press: usize| {
             let take = take::record(home, Script::presses([0..first, press..press + PRESS]));
-            let pressed = take.ticks.iter().position(|tick| tick.frame >= press)? + lag;
+            let pressed = press + lag;
             let speed = take.ticks.get(pressed)?.speed.map(|speed| speed.0);
             let gains =
                 |at: usize| take.ticks.get(at).and_then(|tick| tick.speed).is_some_and(|speed| speed.1 > speed.0);
@@ -114,7 +114,7 @@ pub(super) fn model(home: &Probe, found: &Found, model: &Model) -> Option<AirJum
                 press == first + 1,
             ))
         };
-        (first + 1..=take.ticks[air].frame).find_map(works)
+        (first + 1..=air).find_map(works)
     };
     let (short, long) = (earliest(ground + 1), earliest(ground + 5));
     let (mut from_tick, mut speed_at_most) = (0, None);

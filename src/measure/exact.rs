@@ -1,197 +1,170 @@
-//! The exact model of a game's jump: find its variables, fit a rule, and test it on other input.
+//! The exact model of a game's jump: find its variables and its clock, fit a rule or else a program, and test it once.
 
+pub(super) mod constants;
 mod learn;
+mod program;
 pub(super) mod reading;
+mod rule;
 mod scripts;
+mod summary;
 pub(super) mod take;
 mod thresholds;
 
-pub(super) use learn::{Learnt, learn};
+pub(super) use learn::learn;
 
-use super::air_jumps;
-use crate::fit::pixels;
-use crate::machine::Buttons;
+use super::{Gap, air_jumps};
 use crate::model::arcs::{Jumps, Trial};
-use crate::model::{self, Clock, Interval, Kind, Model, Recording, Source};
-use crate::observe::Metronome;
+use crate::model::{self, Model, Source, Summary};
+use crate::observe::clock;
 use crate::observe::player::LONGEST_HOLD;
 use crate::observe::probe::Probe;
 use crate::observe::ram::{self, Axis};
+use program::Sliced;
+use rule::Takes;
 use take::{Script, Take};
 
 /// Poses explain a difference of up to this many pixels between the sprites' peak and RAM's.
-const POSE_SLACK: i32 = 8;
+const POSE_SLACK: i32 = 10;
+/// A rule with more phases lists what happened, where a program says why.
+const MOST_PHASES: usize = 5;
+/// Scripts in each round of choosing a model, and in its test.
+const SCRIPTS: usize = 12;
+/// A program that misses is shown what it missed, this many times at most.
+const ROUNDS: u64 = 3;
 
 pub(crate) struct Exact {
     /// At the safe state, with the vertical variables.
     pub home: Probe,
-    /// The arcs by the position variable, which no pose disturbs. `None` if there is none.
+    /// With no lag, and by the position variable if there is one. `None` if no hold landed.
     pub jumps: Option<Jumps>,
     /// The peak by the position variable, where that is too far from the sprites' to believe either.
     pub disputed_peak: Option<i32>,
     pub air_jumps: Option<air_jumps::Found>,
-    pub model: Option<Model>,
+    pub model: Result<Model, Gap>,
+    pub summary: Summary,
 }
 
-/// `seen` follows the sprites, which gave `jumps`.
-pub(crate) fn measure(name: &str, seen: &Probe, jumps: &Jumps) -> Exact {
-    let changes = |trial: &Trial| {
-        let steps = trial.arc.heights.windows(2).map(|pair| pair[0].zip(pair[1]).is_some_and(|(a, b)| a != b));
-        std::iter::once(false).chain(steps).take(trial.arc.landing()).collect()
-    };
-    let seen = on_clock(seen, Clock::find(&[jumps.highest(), jumps.lowest()].map(changes)));
-    measure_with(ram::find(&seen, Axis::Y), name, &seen, jumps)
-}
-
-fn on_clock(home: &Probe, clock: Clock) -> Probe {
-    let metronome = Metronome::new(&home.console, clock, home.subject.button.and(Buttons::RIGHT));
-    home.knowing(|subject| subject.metronome = metronome)
-}
-
-pub(crate) fn measure_with(found: Probe, name: &str, seen: &Probe, jumps: &Jumps) -> Exact {
+/// `seen` follows the sprites.
+pub(crate) fn measure(name: &str, seen: &Probe) -> Exact {
+    let found = ram::find_speed(&clock::find(&ram::find_position(seen, Axis::Y)), Axis::Y);
     let peak = take::record(&found, Script::hold(LONGEST_HOLD)).arc.map_or(0, |arc| arc.peak());
+    xd!("y {:x?} curl {} clock {:?} {:x?} peak {peak}", found.subject.y, found.subject.curl, found.subject.clock, found.subject.landmark);
     let disputed_peak = ((peak - seen.subject.held.peak()).abs() > POSE_SLACK).then_some(peak);
-    let unclocked = on_clock(if disputed_peak.is_some() { seen } else { &found }, Clock::default());
-    let [held, other] = [LONGEST_HOLD, jumps.trials()[jumps.trials().len() / 2].hold]
-        .map(|hold| take::record(&unclocked, Script::hold(hold)));
-    let home = on_clock(&unclocked, find_clock(&held, &other));
-
-    let holds = record_holds(&home, jumps.longest().hold + 2);
-    let from_ram =
-        holds.iter().filter_map(|take| Some(Trial { hold: take.script.presses[0].end, arc: take.arc.clone()? }));
-    let from_ram = Jumps::new(from_ram.collect()).filter(|_| home.subject.has_y());
-    let jumps = from_ram.as_ref().unwrap_or(jumps);
-    let home = home.knowing(|subject| subject.hold = jumps.highest().hold);
-    let air_jumps = air_jumps::find(&home, jumps.highest().hold.max(jumps.highest().arc.plateau().0 / 2));
-    let model = fit(name, &home, jumps, holds, air_jumps.as_ref());
-    Exact { jumps: from_ram, disputed_peak, air_jumps, model, home }
+    Exact { disputed_peak, ..measure_with(&if disputed_peak.is_some() { clock::find(seen) } else { found }, name) }
 }
 
-fn find_clock(held: &Take, other: &Take) -> Clock {
-    let changes = |take: &Take| {
-        let mut changed = vec![false; take.ticks.last().map_or(0, |tick| tick.frame)];
-        for pair in take.ticks.windows(3) {
-            let moved = pair[1]
-                .moved
-                .map_or(pair[0].height.zip(pair[1].height).is_some_and(|(a, b)| a != b), |moved| moved != 0.0);
-            changed[pair[1].frame] = moved || pair[1].speed.is_some_and(|(before, after)| before != after);
-        }
-        changed
-    };
-    Clock::find(&[changes(held), changes(other)])
-}
-
-/// A take for each hold up to `longest`, each a fork of one that keeps the button down.
-pub(crate) fn record_holds(home: &Probe, longest: usize) -> Vec<Take> {
-    let mut trunk = take::begin(home, 0);
-    let take = |hold: usize| {
-        trunk.press(true);
-        take::finish(trunk.clone(), Script::hold(hold))
-    };
-    (1..=longest.min(LONGEST_HOLD)).map(take).collect()
-}
-
-/// Fits, and tests on input that the fit never saw. If the test shows something new, it joins the
-/// evidence for a second fit, which gets a new test.
-fn fit(
-    name: &str,
-    home: &Probe,
-    jumps: &Jumps,
-    holds: Vec<Take>,
-    air_jumps: Option<&air_jumps::Found>,
-) -> Option<Model> {
+pub(crate) fn measure_with(home: &Probe, name: &str) -> Exact {
     let held = take::record(home, Script::hold(LONGEST_HOLD));
-    let record =
-        |scripts: Vec<Script>| -> Vec<Take> { scripts.into_iter().map(|script| take::record(home, script)).collect() };
-    let (mut unseen, seen): (Vec<Take>, Vec<Take>) =
-        holds.into_iter().partition(|take| scripts::is_held_out(take.script.presses[0].end, jumps));
-    let mut evidence =
-        [vec![held.clone()], seen, record(scripts::second_presses(&held, 0)), record(scripts::meddlings(home, &held))];
-    unseen.extend(record(scripts::tests(&held, 1)));
-
-    let tested = |evidence: &[Vec<Take>; 4], tests: &[Take]| {
-        let model = fit_once(name, home, evidence, air_jumps)?;
-        // The sub-pixel that another frame starts on is the jump's initial state, not part of its rule.
-        let from_its_start = |take: &Take| {
-            let start_fraction = take.fraction.filter(|_| take.script.delay > 0).unwrap_or(model.start_fraction);
-            Model { start_fraction, ..model.clone() }.tally(&take.recording())
-        };
-        let model_match = model::share(tests.iter().filter(|take| take.arc.is_some()).map(from_its_start));
-        Some(Model {
-            model_match,
-            clock: home.subject.metronome.clock,
-            variables: home.subject.y.describe(Axis::Y),
-            ..model
-        })
+    let holds = record_holds(home, held.ticks.len() + 1);
+    let (clock, last) = (home.subject.clock, holds.last().and_then(|take| take.arc.as_ref()));
+    let trial = |hold: usize| {
+        let ticks = (0..hold).filter(|&frame| clock.ticks_on(frame)).count().checked_sub(1)?;
+        let arc = holds.get(ticks).map_or(last.filter(|_| ticks == holds.len()), |take| take.arc.as_ref())?;
+        Some(Trial { hold, arc: arc.in_frames(clock) })
     };
-    let first = tested(&evidence, &unseen)?;
-    if first.model_match == Some(1.0) {
-        return Some(first);
-    }
-    for take in unseen.into_iter().filter(|take| take.script.delay == 0) {
-        evidence[take.script.presses.len().min(2)].push(take);
-    }
-    let second = tested(&evidence, &record(scripts::tests(&held, 2)));
-    Some(second.filter(|second| second.model_match >= first.model_match).unwrap_or(first))
-}
+    let jumps = Jumps::new((1..=LONGEST_HOLD).filter_map(trial).collect());
 
-/// `evidence` is the held jump, other holds, second presses and meddled takes.
-fn fit_once(
-    name: &str,
-    home: &Probe,
-    evidence: &[Vec<Take>; 4],
-    air_jumps: Option<&air_jumps::Found>,
-) -> Option<Model> {
-    let delay = reading::takeoff(evidence[0].first()?);
-    let first_jump = |take: &Take| {
-        let mut take = take.clone();
-        let jumps_again = air_jumps.is_some_and(|found| found.count != Some(0));
-        if let Some(relaunch) = take.second_presses().next().filter(|_| jumps_again) {
-            take.ticks.truncate(relaunch);
-            take.arc = None;
+    let peak = |take: &Take| take.arc.as_ref().map_or(0, |arc| arc.peak());
+    let hold = holds.iter().enumerate().rev().max_by_key(|(_, take)| peak(take)).map_or(1, |(at, _)| at + 1);
+    let home = home.knowing(|subject| subject.hold = hold);
+    let air_jumps = air_jumps::find(&home, hold.max(held.arc.as_ref().map_or(0, |arc| arc.plateau().0) / 2));
+    let takes = Takes {
+        second_presses: record(&home, scripts::second_presses(&held)),
+        meddled: record(&home, scripts::meddlings(&home, &held)),
+        holds: std::iter::once(held).chain(holds).collect(),
+    };
+    let mut model = choose(&home, &takes, air_jumps.as_ref());
+    let summary = model.as_ref().map_or(Summary::default(), |model| model.summary().unwrap_or_else(|| summary::read(&home, &takes)));
+    if let Ok(model) = &mut model {
+        (model.name, model.frames_per_second) = (name.into(), home.console.hardware.frames_per_second);
+        (model.clock, model.variables) = (clock, home.subject.y.describe(Axis::Y));
+        model.constants = constants::vertical(&home, &takes, model, &summary);
+        if model.constants_from == Source::Ram && !model.constants.is_empty() {
+            model.constants_from = Source::Code;
         }
-        take
-    };
-    let usable = |take: &&Take| !take.ticks.is_empty() && reading::takeoff(take) == delay;
-    let takes = |groups: &[usize]| -> Vec<Take> {
-        groups.iter().flat_map(|&group| &evidence[group]).filter(usable).map(first_jump).collect()
-    };
-    let frames_per_second = home.console.hardware.frames_per_second;
-
-    // A write to RAM may upset a game, and a second press may do something outside the vocabulary.
-    let groups: [&[usize]; 4] = [&[0, 1, 2, 3], &[0, 1, 2], &[0, 1, 3], &[0, 1]];
-    let from_ram = groups.into_iter().find_map(|groups| learn(home, &takes(groups))).map(|learnt| {
-        let Learnt { rule, input_lag, start_fraction, intervals } = learnt;
-        let in_file = |interval: Interval| Interval { constant: format!("jump.{}", interval.constant), ..interval };
-        let intervals = intervals.into_iter().map(in_file).collect();
-        let model =
-            Model { input_lag, start_fraction, intervals, ..Model::new(name, frames_per_second, Source::Ram, rule) };
-        Model { landing_height: landing_height(&model, &takes(&[0, 1])), ..model }
-    });
-    // With no speed in RAM, a table of moves may only be a parabola whose fractions we haven't found.
-    let is_physics = |model: &Model| model.kind() == Kind::Physics;
-    let from_pixels = || {
-        let fit = |groups: &[usize]| {
-            pixels::fit(name, frames_per_second, &takes(groups).iter().map(Take::recording).collect::<Vec<_>>())
-        };
-        fit(&[0, 1]).map(|from_holds| fit(&[0, 1, 2]).unwrap_or(from_holds))
-    };
-    let model = match from_ram {
-        Some(model) if is_physics(&model) || home.subject.y.speed.is_some() => model,
-        Some(table) => from_pixels().filter(is_physics).unwrap_or(table),
-        None => from_pixels()?,
-    };
-    Some(Model { air_jumps: air_jumps.and_then(|found| air_jumps::model(home, found, &model)), ..model })
+    }
+    Exact { jumps, disputed_peak: None, air_jumps, model, summary, home }
 }
 
-/// Some games end a fall a few pixels early, by snapping to the floor.
-fn landing_height(model: &Model, takes: &[Take]) -> i32 {
-    let recordings: Vec<Recording> = takes.iter().map(Take::recording).filter(|recording| recording.lands).collect();
-    let at_landing =
-        |recording: &Recording| model.predict(&[recording.buttons.as_slice(), &[false]].concat()).last().copied();
-    let highest = recordings.iter().filter_map(at_landing).max().unwrap_or(0);
-    let score = |&landing_height: &i32| {
-        (Model { landing_height, ..model.clone() }.score(&recordings).unwrap_or(0.0) * 1e4) as i32
+fn record(home: &Probe, scripts: Vec<Script>) -> Vec<Take> {
+    scripts.into_iter().map(|script| take::record(home, script)).collect()
+}
+
+/// A take for each hold up to `longest`, each a fork of one that keeps the button down. It stops early once several
+/// in a row, all past the apex, give the last one's jump.
+pub(crate) fn record_holds(home: &Probe, longest: usize) -> Vec<Take> {
+    const SAME_HOLDS: usize = 3;
+    let (mut trunk, mut takes) = (take::begin(home, 0), Vec::<Take>::new());
+    let held = take::finish(trunk.clone(), Script::hold(LONGEST_HOLD)).arc;
+    for hold in 1..=longest.min(LONGEST_HOLD) {
+        trunk.press(true);
+        takes.push(take::finish(trunk.clone(), Script::hold(hold)));
+        let settled = takes.iter().rev().take_while(|take| take.arc == held).count();
+        if settled >= SAME_HOLDS && held.as_ref().is_some_and(|arc| hold > arc.plateau().0 + SAME_HOLDS) {
+            break;
+        }
+    }
+    takes
+}
+
+/// A model, and for a program, the way to read its variables from RAM.
+type Candidate = (Model, Option<Sliced>);
+
+/// The share of airborne ticks that it predicts to the pixel.
+fn score<'a>(home: &Probe, (model, sliced): &Candidate, takes: impl IntoIterator<Item = &'a Take>) -> Option<f64> {
+    // What RAM holds on another starting tick is the jump's initial state, not part of its rule.
+    let tally = |take: &Take| {
+        let mut model = model.clone();
+        if take.script.delay > 0 {
+            model.start_fraction = take.fraction.unwrap_or(model.start_fraction);
+            model.program = sliced.as_ref().map(|sliced| sliced.standing_at(&take::begin(home, take.script.delay)));
+        }
+        model.tally(&take.recording())
     };
-    (0..=highest.clamp(0, 8)).rev().max_by_key(score).unwrap_or(0)
+    model::share(takes.into_iter().filter(|take| take.arc.is_some()).map(tally))
+}
+
+/// The short rule if it gives every take, and otherwise whichever of it and the program gives more. Its
+/// `model_match` is from input that played no part in that.
+fn choose(home: &Probe, takes: &Takes, air_jumps: Option<&air_jumps::Found>) -> Result<Model, Gap> {
+    let held = &takes.holds[0];
+    held.arc.as_ref().ok_or("the held jump didn't land again")?;
+    let mut evidence: Vec<Take> = takes.holds.iter().chain(&takes.second_presses).cloned().collect();
+    evidence.extend(record(home, scripts::random(held, SCRIPTS, 0, false)));
+    let is_short = |model: &Model| model.jump.as_ref().is_some_and(|rule| rule.phases().count() <= MOST_PHASES);
+    let is_exact = |candidate: &Candidate, takes: &[Take]| score(home, candidate, takes) == Some(1.0);
+
+    let mut candidates: Vec<Candidate> = Vec::from_iter(rule::from_ram(home, takes, air_jumps).map(|model| (model, None)));
+    let mut gap = "no short rule fits";
+    xd!("rule {:?}", candidates.first().map(|c| (score(home, c, &evidence), is_short(&c.0))));
+    if !candidates.iter().any(|rule| is_short(&rule.0) && is_exact(rule, &evidence)) {
+        for round in 1..=ROUNDS {
+            let falls = takes.meddled.iter().filter(|take| matches!(take.script.meddling, take::Meddling::Treadmill { .. }));
+            let sliced = match program::learn(home, &evidence.iter().chain(falls).collect::<Vec<&Take>>()) {
+                Ok(sliced) => sliced,
+                Err(why) => { gap = why; break; }
+            };
+            let model = Model { start_fraction: held.fraction.unwrap_or(0.0), ..Model::of_program("", 1.0, sliced.program.clone()) };
+            let program = (Model { landing_height: rule::landing_height(&model, &takes.holds), ..model }, Some(sliced));
+            let further = record(home, scripts::random(held, 2 * SCRIPTS, round, true));
+            let holds_up = is_exact(&program, &further);
+            xd!("program round {round}: {:?} then {:?}\n{}", score(home, &program, &evidence), score(home, &program, &further), program.0.program.as_ref().unwrap().listing().join("\n"));
+            candidates.push(program);
+            evidence.extend(further);
+            if holds_up {
+                break;
+            }
+        }
+    }
+    // With no speed in RAM, a table of moves may only be a parabola whose fractions we haven't found.
+    let is_blind = home.subject.landmark.is_none() && home.subject.y.speed.is_none();
+    if is_blind || !candidates.iter().any(|candidate| score(home, candidate, &takes.holds) == Some(1.0)) {
+        let parabola = rule::from_pixels(home, takes, air_jumps);
+        candidates.splice(0..0, parabola.filter(|model| candidates.is_empty() || model.kind() == model::Kind::Physics).map(|model| (model, None)));
+    }
+    let merit = |candidate: &Candidate| ((score(home, candidate, &evidence).unwrap_or(0.0) * 1e4) as u32, is_short(&candidate.0), candidate.1.is_some());
+    let best = candidates.into_iter().rev().max_by_key(merit).ok_or(gap)?;
+    let tests = record(home, scripts::random(held, SCRIPTS, ROUNDS + 1, true));
+    for t in &tests { if score(home, &best, [t]).is_some_and(|s| s < 1.0) { xd!("MISS {:?}\n {:?}\n {:?}", t.script, t.ticks.iter().map(|l| l.height.unwrap_or(-99)).collect::<Vec<_>>(), best.0.predict(&t.recording().buttons)); } } // XDBG
+    Ok(Model { model_match: score(home, &best, &tests), ..best.0 })
 }

@@ -1,5 +1,6 @@
 //! Walking and running: top speed, acceleration and braking.
 
+use super::stride_constants::constants;
 use super::paces::{self, Estimate, STEADY_TICKS, Stride};
 use super::{CANNOT_WALK, Findings, Gap, Move, Session, commonest};
 use crate::explore::terrain::{LONGEST_WALK, Terrain, Walk};
@@ -23,10 +24,13 @@ pub(super) const WALK: Move = Move {
 pub(super) const RUN: Move = Move { topic: "running", measure: measure_run };
 
 fn measure_run(session: &Session, findings: &mut Findings) -> Result<String, Gap> {
-    let fastest = session.run()?.unwrap_or(session.walk()?).stride;
+    let going = session.run()?.unwrap_or(session.walk()?);
+    let fastest = going.stride;
+    findings.constants.extend(constants(going, "run"));
     findings.cell("run_speed", fastest.top_speed.value);
     findings.cell("run_acceleration", fastest.acceleration.pinned());
     let Some(Going { stride, button, .. }) = session.run()? else { return Ok("No button runs faster.".into()) };
+    findings.constants.extend(constants(session.walk()?, "walk").filter(|constant| constant.name == "walk_speed"));
     findings.mechanics.run = Some(stride.gait("run", &mut findings.intervals));
     findings.mechanics.run_button = Some(button.to_string());
     Ok(format!("With {button} held, running {}.", stride.in_words()))

@@ -12,6 +12,7 @@ mod landing;
 mod paces;
 mod running;
 mod session;
+mod stride_constants;
 mod tier_rule;
 mod tiers;
 
@@ -38,7 +39,7 @@ const MOVES: &[Move] = &[
 ];
 
 /// Why something wasn't measured, as a clause.
-type Gap = &'static str;
+pub(crate) type Gap = &'static str;
 
 const CANNOT_WALK: Gap = "Left and Right didn't move the player";
 
@@ -60,9 +61,10 @@ pub(crate) struct Findings {
     /// Each finding's name, and a console whose history shows it.
     pub movies: Vec<(String, Console)>,
     pub paths: Vec<(&'static str, Path)>,
-    /// These three complete the model.
+    /// These four complete the model.
     pub mechanics: Mechanics,
     pub intervals: Vec<Interval>,
+    pub constants: Vec<model::Constant>,
     pub variables: Vec<model::Variable>,
 }
 

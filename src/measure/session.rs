@@ -44,7 +44,8 @@ pub(super) struct Session<'a> {
 
 impl Session<'_> {
     pub(super) fn new(exact: &Exact) -> Result<Session<'_>, Gap> {
-        let home = ram::find(&exact.home, Axis::X);
+        let home = ram::find_position(&exact.home, Axis::X);
+let home = if home.subject.x.position.is_some() { ram::find_speed(&home, Axis::X) } else { home }.by_ram();
         Ok(Session {
             exact,
             standing: Leap::new(&home, Buttons::NONE, Until::Landing).ok_or("the standing jump didn't repeat")?,
@@ -83,7 +84,7 @@ impl Session<'_> {
     }
 
     pub(super) fn in_frames(&self, ticks: u32) -> u32 {
-        (f64::from(ticks) / self.home.subject.metronome.clock.ticks_per_frame()).round() as u32
+        (f64::from(ticks) / self.home.subject.clock.ticks_per_frame()).round() as u32
     }
 
     pub(super) fn terrain(&self) -> &Terrain {

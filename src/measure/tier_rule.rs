@@ -16,13 +16,12 @@ const HELD_OUT: usize = 4;
 
 /// The standing rule at another speed if that predicts the jumps, and otherwise a rule learnt afresh.
 pub(super) fn fit(session: &Session, run_up: &RunUp) -> Option<(Rule, Vec<Interval>)> {
-    let (standing, subject) = (session.exact.model.as_ref()?, &run_up.probe.subject);
+    let (standing, subject) = (session.exact.model.as_ref().ok()?, &run_up.probe.subject);
     session.has_frames().ok().filter(|()| subject.has_y())?;
     let home = &mut run_up.probe.vertical();
     home.also = run_up.also;
 
-    let log = run_up.leap.log();
-    let (takeoff, apex) = (log[run_up.leap.lift].age - log[0].age, log[run_up.leap.apex].age - log[0].age);
+    let (takeoff, apex) = (run_up.leap.lift, run_up.leap.apex);
     let mut takes = vec![take::record(home, Script::hold(LONGEST_HOLD))];
     let landing = takes[0].arc.as_ref()?.landing();
     takes.extend(exact::record_holds(home, apex + 2));

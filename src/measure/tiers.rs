@@ -29,7 +29,7 @@ fn measure(session: &Session, findings: &mut Findings) -> Result<String, Gap> {
     let (class, sentence) = match &by_pace {
         _ if !by_state.is_empty() => (Class::ByState, "The player's state picks the take-off."),
         Ok(takeoffs) if !takeoffs.is_empty() => (Class::FromTheRun, "The run picks the take-off."),
-        _ if session.exact.model.as_ref().is_some_and(|model| model.kind() == Kind::Table) => {
+        _ if session.exact.model.as_ref().is_ok_and(|model| model.kind() == Kind::Table) => {
             (Class::Table, "Every jump follows the table.")
         }
         Ok(_) => (Class::OneSpeed, "Every jump takes off at one speed."),

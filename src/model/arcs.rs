@@ -45,6 +45,8 @@ pub(crate) struct JumpArc {
 pub(crate) enum Ground {
     /// The heights begin on the ground, which is at 0 throughout.
     Level,
+    /// The same, by a position in RAM, where a single pixel is a rise and no pose.
+    Exact,
     /// They may begin in a fall, and end below where they began.
     Any,
 }
@@ -65,13 +67,13 @@ impl Flight {
     }
 
     /// The button is up from frame `hold` on.
-    pub(crate) fn over(terrain: Ground, heights: &[Option<i32>], hold: usize) -> Flight {
+    pub(crate) fn over(ground: Ground, heights: &[Option<i32>], hold: usize) -> Flight {
         let seen: Vec<(usize, i32)> =
             heights.iter().enumerate().filter_map(|(frame, h)| Some((frame, (*h)?))).collect();
-        let (is_level, mut base) = (terrain == Ground::Level, 0);
+        let (is_level, mut base) = (ground != Ground::Any, 0);
         let has_risen = |&(_, height): &(usize, i32)| {
             base = if is_level { 0 } else { height.min(base) };
-            height - base >= MIN_RISE
+            height - base >= if ground == Ground::Exact { 1 } else { MIN_RISE }
         };
         let Some(risen) = seen.iter().position(has_risen) else { return Flight::Grounded };
         let first = seen[..risen].iter().rposition(|&(_, height)| height <= base).map_or(0, |at| at + 1);
@@ -133,6 +135,17 @@ pub(crate) fn stops_abruptly(rise: &[Option<i32>]) -> bool {
 }
 
 impl JumpArc {
+    /// An arc that was counted in ticks, as the frames of that clock show it.
+    pub(crate) fn in_frames(&self, clock: super::Clock) -> JumpArc {
+        let (mut heights, mut ticks, mut takeoff) = (Vec::new(), 0, 0);
+        while ticks < self.heights.len() {
+            takeoff = if ticks <= self.takeoff { heights.len() } else { takeoff };
+            ticks += usize::from(clock.ticks_on(heights.len()));
+            heights.push(ticks.checked_sub(1).map_or(Some(0), |tick| self.heights[tick]));
+        }
+        JumpArc { heights, takeoff }
+    }
+
     /// The heights up to the peak.
     pub(crate) fn rise(&self) -> &[Option<i32>] {
         &self.heights[..=self.plateau().0]

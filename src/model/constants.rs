@@ -2,7 +2,7 @@
 //! don't depend on how its phases happen to be arranged.
 
 use super::rule::STEPS;
-use super::{Button, Change, Kind, Rule, Step, Trajectory};
+use super::{Button, Change, Kind, Model, Rule, Step, Trajectory};
 use crate::support::words::words;
 
 words! {
@@ -20,6 +20,30 @@ words! {
         EndsBoost = "ends_boost",
         /// Leaves or changes a table of steps.
         Steps = "steps",
+    }
+}
+
+/// A jump as the table gives it. `None` is not found, or not applicable.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub(crate) struct Summary {
+    pub takeoff_speed: Option<f64>,
+    pub rise_gravity: Option<f64>,
+    pub fall_gravity: Option<f64>,
+    pub terminal_velocity: Option<f64>,
+    pub release: Option<Release>,
+}
+
+impl Model {
+    /// `None` for a program, whose numbers only the game's variables show.
+    pub(crate) fn summary(&self) -> Option<Summary> {
+        let rule = self.jump.as_ref()?;
+        Some(Summary {
+            takeoff_speed: rule.launch_speed(),
+            rise_gravity: rule.rise_gravity(),
+            fall_gravity: rule.fall_gravity(),
+            terminal_velocity: rule.terminal_velocity(),
+            release: Some(rule.release()),
+        })
     }
 }
 
@@ -108,7 +132,8 @@ impl Rule {
     }
 }
 
-fn steady_loss(speeds: &[f64]) -> Option<f64> {
+/// The loss on each of the first few ticks, if it is the same.
+pub(crate) fn steady_loss(speeds: &[f64]) -> Option<f64> {
     let mut losses = speeds.get(..=STEADY_TICKS)?.windows(2).map(|pair| pair[0] - pair[1]);
     // Pixel fits aren't always binary fractions, so their differences can stray in the last digits.
     let first = losses.next()?;

@@ -13,6 +13,7 @@ mod mechanics;
 pub(crate) mod program;
 mod recording;
 mod rule;
+mod stored;
 #[cfg(test)]
 pub(crate) mod samples;
 
@@ -25,6 +26,9 @@ pub(crate) use mechanics::{AirControl, CeilingRule, Class, Gait, Mechanics, Tier
 pub(crate) use program::{Execution, Expression, Operator, Program, Register, Statement, Table};
 pub(crate) use recording::{Point, Recording, share};
 pub(crate) use rule::{Button, Change, Moment, Phase, Rounding, Rule, Step, Trajectory, Update};
+
+pub(crate) use constants::{Release, Summary, steady_loss};
+pub(crate) use stored::Constant;
 
 use crate::support::words::words;
 
@@ -128,29 +132,6 @@ pub(crate) struct Variable {
     pub zero: i64,
 }
 
-/// A number of the rule as the ROM holds it.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Constant {
-    /// The column's, where there is one.
-    pub name: String,
-    pub value: f64,
-    /// The game's own hex, such as `$FFB0`.
-    pub stored: String,
-    /// Into the ROM file, header counted, the most significant byte first.
-    pub offsets: Vec<u32>,
-    /// Where the CPU sees those bytes, in hex.
-    #[serde(default)]
-    pub addresses: Vec<String>,
-    #[serde(default)]
-    pub bank: u32,
-    /// The one that uses it.
-    #[serde(default)]
-    pub instruction: String,
-    /// The offsets of other places that hold the same number.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub copies: Vec<Vec<u32>>,
-}
-
 impl Model {
     /// A model of `jump` alone, at one tick a frame.
     pub(crate) fn new(name: &str, frames_per_second: f64, constants_from: Source, jump: Rule) -> Model {
@@ -158,7 +139,6 @@ impl Model {
     }
 
     /// A model of `program` alone, at one tick a frame.
-    #[cfg_attr(not(test), expect(dead_code, reason = "no measurement gives a program"))]
     pub(crate) fn of_program(name: &str, frames_per_second: f64, program: Program) -> Model {
         Model { program: Some(program), ..Model::blank(name, frames_per_second, Source::Code) }
     }

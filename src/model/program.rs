@@ -14,7 +14,7 @@ use serde_json::Value;
 
 pub(crate) use execution::Execution;
 
-use crate::support::words::words;
+pub(crate) use crate::support::operator::Operator;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Program {
@@ -68,24 +68,6 @@ pub(crate) enum Expression {
     Entry(String, Box<Expression>),
 }
 
-words! {
-    pub(crate) enum Operator {
-        Add = "+",
-        Subtract = "-",
-        Multiply = "*",
-        And = "&",
-        Or = "|",
-        Xor = "^",
-        ShiftLeft = "<<",
-        /// Keeps the sign.
-        ShiftRight = ">>",
-        Equal = "==",
-        NotEqual = "!=",
-        Less = "<",
-        AtLeast = ">=",
-    }
-}
-
 impl Program {
     /// An input: 1 if the jump button is down.
     pub(crate) const BUTTON: &str = "button";
@@ -131,26 +113,3 @@ impl Table {
     }
 }
 
-impl Operator {
-    /// Wraps at 32 bits. A shift takes the low five bits of its count, and a comparison gives 0 or 1.
-    pub(crate) fn apply(self, left: i32, right: i32) -> i32 {
-        match self {
-            Operator::Add => left.wrapping_add(right),
-            Operator::Subtract => left.wrapping_sub(right),
-            Operator::Multiply => left.wrapping_mul(right),
-            Operator::And => left & right,
-            Operator::Or => left | right,
-            Operator::Xor => left ^ right,
-            Operator::ShiftLeft => left.wrapping_shl(right as u32),
-            Operator::ShiftRight => left.wrapping_shr(right as u32),
-            Operator::Equal => (left == right).into(),
-            Operator::NotEqual => (left != right).into(),
-            Operator::Less => (left < right).into(),
-            Operator::AtLeast => (left >= right).into(),
-        }
-    }
-
-    pub(crate) fn compares(self) -> bool {
-        matches!(self, Operator::Equal | Operator::NotEqual | Operator::Less | Operator::AtLeast)
-    }
-}

@@ -2,7 +2,6 @@
 
 use std::rc::Rc;
 
-use super::metronome::Metronome;
 use super::player::Player;
 use super::ram::{Axis, Coordinate, Variable};
 use super::sprites::Sight;
@@ -48,18 +47,27 @@ pub(crate) struct Subject {
     pub button: Buttons,
     /// The standing jump with the button held throughout, as the sprites show it.
     pub held: JumpArc,
-    /// The press that gives the highest standing jump, in frames.
+    /// The press that gives the highest standing jump, in ticks.
     pub hold: usize,
     pub x: Coordinate,
     pub y: Coordinate,
     /// The stored y drops by this much in the air while the feet stay, as when a body curls up.
     pub curl: i32,
-    pub metronome: Metronome,
+    /// As it runs from the safe state.
+    pub clock: Clock,
+    /// The offset of the instruction that marks a tick.
+    pub landmark: Option<u32>,
+    /// Where the machine can't tell which frames the clock skips, they are counted from this age.
+    pub counted_from: Option<usize>,
     /// The band of the screen whose scroll is the playfield's.
     pub band: usize,
 }
 
 impl Subject {
+    pub(super) fn along(&mut self, axis: Axis) -> &mut Coordinate {
+        if axis == Axis::Y { &mut self.y } else { &mut self.x }
+    }
+
     pub(crate) fn has_y(&self) -> bool {
         self.y.position.is_some()
     }
@@ -111,6 +119,8 @@ pub(crate) struct Probe {
     /// Held beside the jump button by `press`, such as a direction for a running jump.
     pub also: Buttons,
     pub sight: Option<Sight>,
+    /// It keeps every sighting, for `seen_heights`.
+    is_filming: bool,
     curled: bool,
 }
 
@@ -125,7 +135,7 @@ impl Probe {
             x: Coordinate::default(),
             y: Coordinate::default(),
             curl: 0,
-            metronome: Metronome::new(&stage.console, Clock::default(), Buttons::NONE),
+            clock: Clock::default(), landmark: None, counted_from: None,
             band: Frame::band_at((rect.top + rect.bottom) / 2),
         };
         Probe::of(subject, stage.console.clone(), Some(player.sight.clone()))
@@ -135,9 +145,8 @@ impl Probe {
         let y = subject.y.position.as_ref().map_or(0.0, |y| y.fraction(&console));
         let climb = subject.y.speed.as_ref().map(|speed| speed.signed(&console));
         let log = vec![Tick { y, climb, age: console.age(), ..Tick::default() }];
-        let sight = sight.filter(|_| subject.x.position.is_none() || !subject.has_y());
         let (subject, also) = (Rc::new(subject), Buttons::NONE);
-        Probe { subject, console, log, lost: false, meddled: false, also, sight, curled: false }
+        Probe { subject, console, log, lost: false, meddled: false, also, sight, is_filming: false, curled: false }
     }
 
     /// A fork that knows more of the player, and counts from here.
@@ -154,9 +163,17 @@ impl Probe {
         Probe { subject, console, sight, log, lost: false, ..*self }
     }
 
+    /// A fork that stops following the sprites if RAM gives both positions, and so runs faster.
+    pub(crate) fn by_ram(&self) -> Probe {
+        let mut probe = self.mark();
+        probe.sight.take_if(|_| self.subject.has_y() && self.subject.x.position.is_some());
+        probe
+    }
+
     /// As `mark`, for an experiment that needs only heights, and so runs faster.
     pub(crate) fn vertical(&self) -> Probe {
         let mut probe = self.mark();
+        probe.is_filming = true;
         probe.sight.take_if(|_| self.subject.has_y());
         probe
     }
@@ -185,16 +202,20 @@ impl Probe {
         self.seen_heights().into_iter().rev().flatten().next().unwrap_or(0)
     }
 
-    /// Runs a frame with the jump button down or up.
-    pub(crate) fn press(&mut self, down: bool) {
-        self.step(self.subject.button.when(down).and(self.also));
+    /// Runs a tick with the jump button down or up.
+    pub(crate) fn press(&mut self, down: bool) -> Tick {
+        self.tick(self.subject.button.when(down).and(self.also))
+    }
+
+    fn skips_next(&self) -> bool {
+        self.subject.counted_from.is_some_and(|start| !self.subject.clock.ticks_on(self.console.age() - start))
     }
 
     /// Runs a frame, and says whether it began a tick. One that didn't, by lag or by the game's clock, is part of the last.
     pub(crate) fn step(&mut self, buttons: Buttons) -> bool {
         let (subject, before) = (&*self.subject, self.now());
         let from = [&subject.x, &subject.y].map(|coordinate| coordinate.raw(&self.console));
-        let (skips, scroll) = (subject.metronome.skips_next(&self.console), self.console.frame().scroll[subject.band]);
+        let (skips, scroll) = (self.skips_next(), self.console.frame().scroll[subject.band]);
         let climb_before = subject.y.speed.as_ref().map(|speed| speed.signed(&self.console));
         let frame = self.console.step(buttons);
         self.sight.iter_mut().for_each(|sight| sight.tracker.watch(frame));
@@ -229,16 +250,17 @@ impl Probe {
     /// Runs frames through the next tick.
     pub(crate) fn tick(&mut self, buttons: Buttons) -> Tick {
         let before = self.now();
-        // A press that began on a skipped frame could be missed.
-        let began = (0..LONGEST_TICK).any(|_| {
-            self.step(if self.subject.metronome.skips_next(&self.console) { before.buttons } else { buttons })
-        });
+        // A press that began on a frame with no tick could be missed.
+        if buttons != before.buttons {
+            self.finish_tick();
+        }
+        let began = (0..LONGEST_TICK).any(|_| self.step(buttons));
         if !began {
             self.lost = true;
             self.log.push(Tick { buttons, age: self.console.age(), ..self.now() });
         }
         let (subject, now) = (&self.subject, self.log.last_mut().expect("a log has a start"));
-        if let Some((x, y)) = self.sight.as_mut().and_then(|sight| sight.glance(!subject.has_y())) {
+        if let Some((x, y)) = self.sight.as_mut().and_then(|sight| sight.glance(!subject.has_y(), !self.is_filming)) {
             if subject.x.position.is_none() {
                 (now.x, now.pace) = (x, x - before.x);
             }
@@ -252,9 +274,42 @@ impl Probe {
         (0..ticks).for_each(|_| _ = self.tick(buttons));
     }
 
-    /// Whether the next frame starts a tick. A write in the middle of one could be lost.
-    pub(crate) fn is_between_ticks(&self) -> bool {
-        !self.subject.metronome.skips_next(&self.console) && self.console.clone().step(Buttons::NONE).ticked
+    /// Runs any frames that are left before the next tick.
+    pub(crate) fn finish_tick(&mut self) {
+        let buttons = self.now().buttons;
+        for _ in 0..LONGEST_TICK {
+            if !self.skips_next() && self.console.clone().step(buttons).ticked {
+                break;
+            }
+            self.step(buttons);
+        }
+    }
+
+    /// The console as the next tick begins, and the frames that the tick lasts with these buttons down.
+    pub(crate) fn next_tick(&self, buttons: Buttons) -> (Console, usize) {
+        let mut probe = self.vertical();
+        probe.finish_tick();
+        let before = probe.console.clone();
+        probe.tick(buttons);
+        probe.finish_tick();
+        let frames = probe.console.age() - before.age();
+        (before, frames)
+    }
+
+    /// Changes bytes of the ROM, as if they had been so since the game's `age`. `None` if the machine can't.
+    pub(crate) fn patch(&mut self, age: usize, edits: &[(u32, u8)]) -> Option<()> {
+        let mut later = Vec::new();
+        if age < self.console.age() {
+            later = self.console.history();
+            self.console = self.console.restarted();
+            later.drain(..age).for_each(|input| _ = self.console.play(input));
+        }
+        let code = self.console.code()?;
+        self.subject.landmark.into_iter().filter(|_| !later.is_empty()).for_each(|offset| code.tick_at(offset));
+        edits.iter().for_each(|&(offset, value)| code.patch(offset, value));
+        later.into_iter().for_each(|input| _ = self.console.play(input));
+        self.meddled = true;
+        Some(())
     }
 
     /// Lets go of the pad until the player is still. The fork's log starts there.
@@ -272,6 +327,8 @@ impl Probe {
 
     /// Writes to RAM. The log shows only its effect on later ticks.
     pub(crate) fn add(&mut self, variable: &Variable, pixels: f64) {
+        // A write in the middle of a tick could be lost.
+        self.finish_tick();
         variable.add(&mut self.console, pixels);
         self.meddled = true;
     }
@@ -280,6 +337,7 @@ impl Probe {
     pub(crate) fn set_speed(&mut self, axis: Axis, to: f64) -> Option<()> {
         let subject = self.subject.clone();
         let speed = if axis == Axis::Y { &subject.y } else { &subject.x }.speed.as_ref()?;
+        self.finish_tick();
         self.add(speed, to - speed.signed(&self.console));
         if axis == Axis::X {
             self.log.last_mut()?.pace = to;
@@ -316,7 +374,7 @@ mod tests {
             x: Coordinate::default(),
             y: Coordinate { position, speed, camera: None },
             curl: 5,
-            metronome: Metronome::new(&console, Clock::default(), Buttons::NONE),
+            clock: Clock::default(), landmark: None, counted_from: None,
             band: 0,
         };
         Probe::of(subject, console, None)

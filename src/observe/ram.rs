@@ -3,7 +3,7 @@
 mod candidates;
 mod search;
 
-pub(crate) use search::find;
+pub(crate) use search::{find_position, find_speed};
 
 use crate::machine::{Address, Console};
 use crate::model;
@@ -23,6 +23,8 @@ pub(crate) struct Variable {
     pub biased: bool,
     /// The bytes hold only a speed's size.
     pub direction: Option<Direction>,
+    /// Other sprites' copies of its whole pixels, in a game that keeps no position but theirs.
+    pub twins: Vec<Address>,
 }
 
 /// The bits of a byte that say which way a speed goes.
@@ -54,7 +56,7 @@ pub(crate) struct Coordinate {
 impl Variable {
     /// Whole pixels in one byte.
     pub(crate) fn byte(address: Address, sign: i32) -> Variable {
-        Variable { bytes: vec![address], units: 1, sign, page: 256, biased: false, direction: None }
+        Variable { bytes: vec![address], units: 1, sign, page: 256, biased: false, direction: None, twins: Vec::new() }
     }
 
     fn zero(&self) -> i64 {
@@ -71,7 +73,7 @@ impl Variable {
         (0..self.bytes.len()).map(move |at| if at == pixels { self.page } else { 256 })
     }
 
-    fn raw_in(&self, bytes: impl Iterator<Item = u8>) -> i64 {
+    pub(crate) fn raw_in(&self, bytes: impl Iterator<Item = u8>) -> i64 {
         bytes.zip(self.radices()).fold(0, |value, (byte, radix)| value * radix + i64::from(byte))
     }
 
@@ -107,6 +109,9 @@ impl Variable {
 
     pub(crate) fn add(&self, console: &mut Console, pixels: f64) {
         let mut value = self.raw(console) + (pixels * f64::from(self.sign) / self.grain()).round() as i64;
+        for &twin in &self.twins {
+            console.poke(twin, console.peek(twin).wrapping_add((pixels * f64::from(self.sign)).trunc() as i64 as u8));
+        }
         if let Some(Direction { address, mask, forward }) = self.direction {
             let speed = self.signed(console) + pixels;
             console.poke(address, console.peek(address) & !mask | if speed > 0.0 { forward } else { forward ^ mask });

@@ -33,12 +33,18 @@ impl Sight {
         self.ruler.clone().measure(self.track()).into_iter().skip(earlier).collect()
     }
 
-    /// Where it is now, right of and above where it rested. This forgets older frames, so that a long walk stays cheap.
-    pub(crate) fn glance(&mut self, with_height: bool) -> Option<(f64, f64)> {
+    /// Where it is now, right of and above where it rested. To `forget` older frames keeps a long walk cheap.
+    pub(crate) fn glance(&mut self, with_height: bool, forget: bool) -> Option<(f64, f64)> {
         let track = &mut self.tracker.tracks[0];
         let x = track.sightings.last()?.as_ref()?.x() - track.rest.x();
-        track.sightings.drain(..track.sightings.len().saturating_sub(SIGHTINGS_KEPT));
-        let height = if with_height { self.ruler.measure(track).pop()?? } else { 0 };
+        let older = track.sightings.len().saturating_sub(SIGHTINGS_KEPT);
+        let height = match (with_height, forget) {
+            (false, _) => Some(0),
+            (true, true) => self.ruler.measure(&track.since(older)).pop().flatten(),
+            (true, false) => self.ruler.clone().measure(track).pop().flatten(),
+        };
+        track.sightings.drain(..if forget { older } else { 0 });
+        let height = height?;
         Some((x.into(), height.into()))
     }
 }

@@ -26,7 +26,7 @@ fn finish(mut probe: Probe, hold: usize, ruler: &mut Ruler, expected: usize, in_
     let margin = probe.console.hardware.display_delay + LOOKAHEAD;
     loop {
         while probe.frames() < next_look + margin {
-            probe.press(probe.frames() < hold);
+            probe.step(probe.subject.button.when(probe.frames() < hold));
         }
         let Some(Sight { tracker, .. }) = &mut probe.sight else { return Flight::Grounded };
         let track = &mut tracker.tracks[0];
@@ -65,7 +65,7 @@ pub(crate) fn run(stage: &Stage, player: &Player, exhaustive: bool) -> Outcome {
         let fork = if exhaustive {
             Probe::new(stage, player)
         } else {
-            trunk.press(true);
+            trunk.step(player.button);
             trunk.clone()
         };
         let expected = trials.last().map_or(hold, |trial| trial.arc.landing());

@@ -1,6 +1,5 @@
 //! From the mechanics' findings to the table's cells and the game's files.
 
-use super::model::TRUSTED_MATCH;
 use super::{Failure, Inputs, Measurement};
 use crate::input::start;
 use crate::measure::{
@@ -11,19 +10,19 @@ use crate::model::{Kind, Model};
 use crate::observe::player::{self, Player, TAP};
 use crate::observe::probe::Probe;
 use crate::observe::stage::Stage;
-use crate::observe::trials;
 use crate::results::record::{self, PathPoint};
 use crate::results::table::AirJumps;
 
 /// Measures the moves, and records them with the model that they complete.
 pub(super) fn record(exact: &Exact, inputs: &Inputs, out: &mut Measurement) -> Result<(), Failure> {
     let (findings, mut model) = (measure::moves(exact), exact.model.clone());
-    if let Some(model) = &mut model {
+    if let Ok(model) = &mut model {
         model.mechanics = findings.mechanics;
         model.intervals.extend(findings.intervals);
+        model.constants.extend(findings.constants);
         model.variables.extend(findings.variables);
     }
-    super::model::record_model(model.as_ref(), out);
+    super::model::record_model(model.as_ref().map_err(|&gap| gap), exact.summary, out);
     out.record.description.extend(findings.sentences);
     for (column, value) in findings.cells {
         out.row().set(column, value).map_err(Failure::Bug)?;
@@ -45,19 +44,19 @@ pub(super) fn record(exact: &Exact, inputs: &Inputs, out: &mut Measurement) -> R
 /// A flap is a jump that needs no ground, so its rule is found as a jump's is.
 pub(super) fn record_flap(stage: &Stage, player: &Player, out: &mut Measurement) {
     let name = &out.record.row.name;
+    // A table or a program can be fitted to any one flight, so one that fails its test says nothing about the game.
+    let means_something = |model: &Model| model.kind() == Kind::Physics || model.model_match >= Some(0.9);
     let fit = |stage: &Stage, player: &Player| {
-        exact::measure(name, &Probe::new(stage, player), &trials::run(stage, player, false).jumps).model
+        let exact = exact::measure(name, &Probe::new(stage, player));
+        Some((exact.model.ok().filter(means_something)?, exact.summary))
     };
-    // A table can be fitted to any one flight, so one that fails its test says nothing about the game.
-    let means_something = |model: &Model| model.kind() != Kind::Table || model.model_match >= Some(TRUSTED_MATCH);
-    let fit = |stage: &Stage, player: &Player| fit(stage, player).filter(means_something);
     let from_the_top = || {
         let mut stage = at_the_top(stage, player);
         let player = player::find(&mut stage, player.button).ok()?;
         fit(&stage, &player)
     };
     let mut model = (!player.standing).then(from_the_top).flatten().or_else(|| fit(stage, player));
-    if let Some(model) = &mut model
+    if let Some((model, _)) = &mut model
         && let Some(rule) = &model.jump
     {
         let as_the_first = crate::model::AirJumps {
@@ -72,7 +71,9 @@ pub(super) fn record_flap(stage: &Stage, player: &Player, out: &mut Measurement)
         model.air_jumps.get_or_insert(as_the_first).count = None;
     }
     out.row().air_jumps = Some(AirJumps::from(None));
-    super::model::record_model(model.as_ref(), out);
+    if let Some((model, summary)) = &model {
+super::model::record_model(Ok(model), *summary, out);
+}
 }
 
 /// Heights count from where the player was last drawn, which is where they are only at the top of a flap.

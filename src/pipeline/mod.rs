@@ -18,7 +18,7 @@ use crate::machine::nes::EmulatorError;
 use crate::machine::{Buttons, Console, Rect};
 use crate::measure::exact;
 use crate::model::arcs::{Jumps, Motion};
-use crate::model::automaton;
+use crate::fit::automaton;
 use crate::observe::player::Miss;
 use crate::observe::stage::Stage;
 pub(crate) use crate::results::Measurement;
@@ -182,12 +182,12 @@ fn record_standing(
     out.row().jump_button = Some(safe.player.button.to_string());
     out.row().other_jump_buttons = (!others.is_empty()).then(|| others.join(";"));
     let exact =
-        exact::measure(&out.record.row.name, &crate::observe::probe::Probe::new(&safe.stage, &safe.player), &jumps);
+        exact::measure(&out.record.row.name, &crate::observe::probe::Probe::new(&safe.stage, &safe.player));
     out.warnings.extend(exact.disputed_peak.map(Warning::RamDisagrees));
     let jumps = exact.jumps.as_ref().unwrap_or(&jumps);
     record_jumps(jumps, out);
     if options.standing_only {
-        model::record_model(exact.model.as_ref(), out);
+        model::record_model(exact.model.as_ref().map_err(|&gap| gap), exact.summary, out);
         return Ok(());
     }
     mechanics::record(&exact, inputs, out)

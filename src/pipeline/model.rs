@@ -1,38 +1,35 @@
 //! From an exact model to the table's cells and the game's files.
 
 use super::Measurement;
-use crate::model::{Kind, Model};
+use crate::model::{Kind, Model, Summary};
 use crate::observe::ram;
 use crate::results::describe;
 use crate::results::warnings::Warning;
 
-/// Below this share of frames predicted, a model's constants may be a coincidence.
-pub(super) const TRUSTED_MATCH: f64 = 0.9;
-
 /// A constant whose range is wider than this share of it isn't known well enough for a table.
 const WIDEST_RANGE: f64 = 0.2;
 
-pub(super) fn record_model(model: Option<&Model>, out: &mut Measurement) {
-    let Some(model) = model else {
-        out.row().model_kind = Some(Kind::None.to_string());
-        out.record
-            .description
-            .push("No exact rule explains every trial, so only the fitted automaton is given.".into());
-        return;
+/// The error says why there is no model.
+pub(super) fn record_model(model: Result<&Model, &'static str>, summary: Summary, out: &mut Measurement) {
+    let model = match model {
+        Ok(model) => model,
+        Err(why) => {
+            out.row().model_kind = Some(Kind::None.to_string());
+            out.warnings.push(Warning::NoExactModel(why));
+            return out.record.description.push(format!("There is no exact model, only the fitted automaton: {why}."));
+        }
     };
     let row = out.row();
     (row.model_kind, row.constants_from) = (Some(model.kind().to_string()), Some(model.constants_from.to_string()));
-    if let Some(rule) = &model.jump {
-        (row.takeoff_speed, row.terminal_velocity) = (rule.launch_speed(), rule.terminal_velocity());
-        row.terminal_velocity.take_if(|_| crate::fit::pixels::ends_unseen(model));
-        (row.rise_gravity, row.fall_gravity) = (rule.rise_gravity(), rule.fall_gravity());
-        row.release_rule = Some(rule.release().to_string());
-    }
+    (row.takeoff_speed, row.terminal_velocity) = (summary.takeoff_speed, summary.terminal_velocity);
+    row.terminal_velocity.take_if(|_| crate::fit::pixels::ends_unseen(model));
+    (row.rise_gravity, row.fall_gravity) = (summary.rise_gravity, summary.fall_gravity);
+    row.release_rule = summary.release.map(|release| release.to_string());
     row.ticks_per_frame = Some((model.clock.ticks_per_frame() * 1e6).round() / 1e6);
     row.model_match = model.model_match;
-    out.warnings.extend(model.model_match.filter(|&share| share < TRUSTED_MATCH).map(Warning::ModelInexact));
+    out.warnings.extend(model.model_match.filter(|&share| share < 1.0).map(Warning::ModelInexact));
     drop_vague_constants(model, out);
-    out.record.description.extend(describe::model(model));
+    out.record.description.extend(describe::model(model, &summary));
     out.attach("model.json", model.to_json());
     out.model = Some(model.clone());
     if !model.variables.is_empty() {
@@ -71,7 +68,8 @@ mod tests {
         let intervals =
             vec![range("jump.takeoff_speed", 5.0, 7.0), range("jump.after_move.phases.0.gravity", 0.21, 0.22)];
         let mut out = Measurement::default();
-        record_model(Some(&Model { intervals, ..samples::clamped() }), &mut out);
+        let model = Model { intervals, ..samples::clamped() };
+record_model(Ok(&model), model.summary().unwrap(), &mut out);
         assert_eq!((out.record.row.takeoff_speed, out.record.row.fall_gravity), (None, Some(0.21875)));
         assert_eq!(out.warnings, [Warning::ConstantsVague]);
     }

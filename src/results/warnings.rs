@@ -48,8 +48,10 @@ pub(crate) enum Warning {
     RamDisagrees(i32),
     #[error("the pixels leave a constant too open for its cell; the description and model.json give its range")]
     ConstantsVague,
-    #[error("the exact model predicts only {:.0}% of frames on other input, so its constants may be wrong; try a start away from enemies", .0 * 100.0)]
+    #[error("the exact model predicts only {}% of frames on other input, so its constants may be wrong; try a start away from enemies", (.0 * 1e3).floor() / 10.0)]
     ModelInexact(f64),
+    #[error("there is no exact model, because {0}; the observed and fitted columns don't depend on one")]
+    NoExactModel(&'static str),
 }
 
 impl Warning {
@@ -70,6 +72,7 @@ impl Warning {
             Warning::NoisyTrace(_) => "noisy_trace",
             Warning::RamDisagrees(_) => "ram_disagrees",
             Warning::ConstantsVague => "constants_vague",
+            Warning::NoExactModel(_) => "no_exact_model",
             Warning::ModelInexact(_) => "model_inexact",
         }
     }

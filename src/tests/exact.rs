@@ -10,7 +10,6 @@ use crate::machine::nes::Core;
 use crate::measure::exact;
 use crate::model::{Change, Model, Source};
 use crate::observe::player;
-use crate::observe::trials;
 use crate::results::table::Row;
 
 fn model(measurement: &Measurement) -> Model {
@@ -107,9 +106,8 @@ fn with_no_variables_the_pixels_give_the_rule_and_the_range_of_its_constants() {
     let inputs = pipeline::Inputs::read(&game(&spec, Some(&spec.start_script())), &options()).unwrap();
     let mut stage = crate::observe::stage::Stage::new(inputs.play_start(Core::Fast).unwrap());
     let player = player::find(&mut stage, Buttons::A).unwrap();
-    let jumps = trials::run(&stage, &player, false).jumps;
     let seen = crate::observe::probe::Probe::new(&stage, &player);
-    let found = exact::measure_with(seen.clone(), "", &seen, &jumps).model.unwrap();
+    let found = exact::measure_with(&seen, "").model.unwrap();
     assert_eq!((found.constants_from, found.model_match), (Source::Pixels, Some(1.0)));
     let range = found.intervals.iter().find(|range| range.constant == "jump.takeoff_speed").unwrap();
     assert!((range.low..=range.high).contains(&measurement.record.row.takeoff_speed.unwrap()), "{range:?}");

@@ -13,6 +13,8 @@ mod pads;
 mod ppu;
 mod program;
 
+use super::tracer::{self, Processor, Registers};
+use crate::machine::trace::{Code, Detail, Trace};
 use crate::machine::{Address, Machine};
 use std::rc::Rc;
 
@@ -39,7 +41,7 @@ pub(crate) struct Fast {
 impl Fast {
     pub(crate) fn new(rom: &Rom, setup: Setup) -> Result<Fast, EmulatorError> {
         let (board, map) = boards::for_rom(rom)?;
-        let program = Rc::new(Program::decode(&rom.prg));
+        let program = Rc::new(Program::decode(rom));
         let mut fast = Fast { cpu: Cpu::default(), bus: Bus::new(rom, setup, board, map), program };
         fast.cpu.reset(&fast.bus, &fast.program);
         Ok(fast)
@@ -53,12 +55,13 @@ impl Fast {
             self.cpu.reset(&self.bus, &self.program);
         }
         self.bus.pads.hold(input.pads);
+self.bus.passed_landmark = false;
         let number = self.bus.ppu.frames();
         while self.bus.ppu.frames() == number && !self.cpu.jammed {
             advance(self);
         }
         frame.clone_from(self.bus.ppu.seen());
-        frame.ticked = self.bus.pads.polled;
+        frame.ticked = if self.program.has_landmark() { self.bus.passed_landmark } else { self.bus.pads.polled };
         if self.cpu.jammed {
             (frame.shows_sprites, frame.scroll) = (false, Default::default());
         }
@@ -83,6 +86,19 @@ impl Fast {
             }
         }
         self.serve_events(self.cpu.masks_irq(), 0);
+    }
+
+    /// A trace needs only a few turns of a waiting loop. `turn` is the CPU at the end of the last one.
+    fn skip_idle_turns(&mut self, turn: &mut Cpu) {
+        const LONGEST_TURN: u64 = 80;
+        let pages = self.program.pages(self.bus.prg_banks());
+        if pages.at(self.cpu.pc).action == opcode::LEAVE {
+            self.bus.deadline = self.bus.next_event(self.cpu.masks_irq()).saturating_sub(LONGEST_TURN);
+            if self.cpu.repeats(turn) && self.cpu.cycle - turn.cycle < LONGEST_TURN && self.cpu.cycle < self.bus.deadline {
+                idle::run_loop(&mut self.cpu, &mut self.bus, &pages);
+            }
+            *turn = self.cpu;
+        }
     }
 
     fn step(&mut self) {
@@ -135,11 +151,8 @@ impl Machine for Fast {
         self.frame_by(input, frame, Fast::run_to_event);
     }
 
-    fn watch_frame(&mut self, input: Input, frame: &mut Frame, see: &mut dyn FnMut(&dyn Machine)) {
-        self.frame_by(input, frame, |fast| {
-            fast.step();
-            see(fast);
-        });
+    fn code(&mut self) -> Option<&mut dyn Code> {
+        Some(self)
     }
 
     fn memory(&self, region: usize) -> &[u8] {
@@ -165,5 +178,46 @@ impl Machine for Fast {
         copy.bus.ppu.start_painting();
         copy.run_frame(Input::default(), &mut Frame::default());
         copy.bus.ppu.take_picture()
+    }
+}
+
+impl Code for Fast {
+    fn trace(&mut self, inputs: &[Input], detail: Detail) -> Trace {
+        tracer::trace(self, inputs, detail)
+    }
+
+    fn rom(&self, offset: u32) -> Option<u8> {
+        self.program.byte(offset)
+    }
+
+    fn patch(&mut self, offset: u32, value: u8) {
+        Rc::make_mut(&mut self.program).patch(offset, value);
+    }
+
+    fn tick_at(&mut self, offset: u32) {
+        Rc::make_mut(&mut self.program).set_landmark(offset);
+    }
+}
+
+impl Processor for Fast {
+    fn registers(&self) -> Registers {
+        self.cpu.registers()
+    }
+
+    fn peek(&self, address: u16) -> u8 {
+        self.offset(address).and_then(|offset| self.program.byte(offset)).or(self.bus.ram_at(address)).unwrap_or(0)
+    }
+
+    fn offset(&self, address: u16) -> Option<u32> {
+        Some(self.program.offset(self.bus.prg_page(address)?, address))
+    }
+
+    fn run_watched(&mut self, input: Input, mut see: impl FnMut(&Fast)) {
+        let mut turn = self.cpu;
+        self.frame_by(input, &mut Frame::default(), |fast| {
+            fast.skip_idle_turns(&mut turn);
+            see(fast);
+            fast.step();
+        });
     }
 }

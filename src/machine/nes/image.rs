@@ -56,6 +56,12 @@ impl Rom {
         })
     }
 
+    /// Where the program is in the file.
+    pub(super) fn prg_span(&self) -> std::ops::Range<u32> {
+        let start = (header::SIZE + self.trainer.len()) as u32;
+        start..start + self.prg.len() as u32
+    }
+
     fn digest<D: Digest>(&self) -> Vec<u8> {
         D::new().chain_update(&self.prg).chain_update(&self.chr).finalize().to_vec()
     }

@@ -1,11 +1,15 @@
 //! The reference core: `tetanes-core`, which steps the PPU dot by dot.
 
+use std::ops::Range;
+
+use super::tracer::{self, Processor, Registers};
+use crate::machine::trace::{Code, Detail, Trace};
 use crate::machine::{Address, Machine};
 use tetanes_core::cart::Cart;
 use tetanes_core::common::{NesRegion, ResetKind};
 use tetanes_core::control_deck::{Config, ControlDeck, Error, HeadlessMode};
 use tetanes_core::input::{JoypadBtnState, Player};
-use tetanes_core::memory::RamState;
+use tetanes_core::memory::{RamState, Src};
 use tetanes_core::ppu::mask::Bits;
 use tetanes_core::video::VideoFilter;
 
@@ -28,6 +32,10 @@ pub(crate) struct Reference {
     pads: [Pad; 2],
     /// `tetanes-core` reports no halt: it runs the halting opcode over and over.
     halted: bool,
+    /// Where the program is in the ROM file.
+    span: Range<u32>,
+    /// The offset of the instruction that marks a tick, and whether this frame has run it.
+    landmark: Option<(u32, bool)>,
 }
 
 #[derive(Clone, Default)]
@@ -93,10 +101,10 @@ impl Reference {
             other => EmulatorError::Refused(other.to_string()),
         })?;
         *deck.wram_mut() = setup.ram.bytes();
-        Ok(Reference { deck, pads: Default::default(), halted: false })
+        Ok(Reference { deck, pads: Default::default(), halted: false, span: rom.prg_span(), landmark: None })
     }
 
-    /// Runs a frame, and calls `see` after each instruction.
+    /// Runs a frame, and calls `see` before each instruction.
     fn trace_frame(&mut self, input: Input, frame: &mut Frame, mut see: impl FnMut(&Reference)) {
         if input.reset {
             self.deck.reset(ResetKind::Soft);
@@ -105,6 +113,7 @@ impl Reference {
         self.pads[0].buttons = input.pads[0];
         self.pads[1].buttons = input.pads[1];
         self.pads[0].polled = false;
+self.landmark = self.landmark.map(|(offset, _)| (offset, false));
         self.serve_pads(true);
 
         (frame.shows_sprites, frame.scroll) = (false, [None; BANDS]);
@@ -122,7 +131,7 @@ impl Reference {
             }
         }
         self.run_while(&mut see, |line| line < POST_RENDER_LINE);
-        frame.ticked = self.pads[0].polled;
+        frame.ticked = self.landmark.map_or(self.pads[0].polled, |(_, passed)| passed);
         if self.halted {
             (frame.shows_sprites, frame.scroll) = (false, [None; BANDS]);
         }
@@ -132,10 +141,11 @@ impl Reference {
     fn run_while(&mut self, see: &mut impl FnMut(&Reference), wanted: impl Fn(u16) -> bool) {
         while wanted(self.deck.bus().ppu.scanline) && !self.crashed() {
             let pc = self.deck.bus().cpu.pc;
+            self.landmark = self.landmark.map(|(offset, passed)| (offset, passed || self.offset(pc) == Some(offset)));
+            see(self);
             self.deck.clock();
             self.halted = self.deck.bus().cpu.pc == pc && halts(self.deck.bus().peek(pc));
             self.serve_pads(false);
-            see(self);
         }
     }
 
@@ -173,8 +183,8 @@ impl Machine for Reference {
         self.trace_frame(input, frame, |_| {});
     }
 
-    fn watch_frame(&mut self, input: Input, frame: &mut Frame, see: &mut dyn FnMut(&dyn Machine)) {
-        self.trace_frame(input, frame, |core| see(core));
+    fn code(&mut self) -> Option<&mut dyn Code> {
+        Some(self)
     }
 
     fn crashed(&self) -> bool {
@@ -205,5 +215,46 @@ impl Machine for Reference {
             width: WIDTH,
             pixels: copy.deck.frame_buffer().chunks_exact(4).map(|rgba| [rgba[0], rgba[1], rgba[2]]).collect(),
         }
+    }
+}
+
+impl Code for Reference {
+    fn trace(&mut self, inputs: &[Input], detail: Detail) -> Trace {
+        tracer::trace(self, inputs, detail)
+    }
+
+    fn rom(&self, offset: u32) -> Option<u8> {
+        self.deck.bus().memory.region_ref(Src::PrgRom).get(offset.checked_sub(self.span.start)? as usize).copied()
+    }
+
+    fn patch(&mut self, offset: u32, value: u8) {
+        let program = self.deck.bus_mut().memory.region_mut(Src::PrgRom);
+        let byte = offset.checked_sub(self.span.start).and_then(|at| program.get_mut(at as usize));
+        byte.into_iter().for_each(|byte| *byte = value);
+    }
+
+    fn tick_at(&mut self, offset: u32) {
+        self.landmark = Some((offset, false));
+    }
+}
+
+impl Processor for Reference {
+    fn registers(&self) -> Registers {
+        let cpu = &self.deck.bus().cpu;
+        Registers { pc: cpu.pc, data: [cpu.acc, cpu.x, cpu.y], stack: cpu.sp, flags: cpu.status.bits() }
+    }
+
+    fn peek(&self, address: u16) -> u8 {
+        self.deck.bus().peek(address)
+    }
+
+    fn offset(&self, address: u16) -> Option<u32> {
+        let memory = &self.deck.bus().memory;
+        let at = memory.prg_offset(address).filter(|&at| address >= CART_RAM_START && at < memory.region_ref(Src::PrgRom).len())?;
+        Some(self.span.start + at as u32 % self.span.len() as u32)
+    }
+
+    fn run_watched(&mut self, input: Input, see: impl FnMut(&Reference)) {
+        self.trace_frame(input, &mut Frame::default(), see);
     }
 }

@@ -1,7 +1,7 @@
 //! The rule of a jump from takes with RAM, checked against what the game writes within a tick.
 
 use super::reading::{Reading, readings};
-use super::take::{self, Take};
+use super::take::Take;
 use super::thresholds;
 use crate::fit::induce::{Transition, induce};
 use crate::model::{Change, Interval, Moment, Rule, Step, Update};
@@ -60,7 +60,7 @@ pub(crate) fn learn(home: &Probe, takes: &[Take]) -> Option<Learnt> {
     Some(Learnt { rule, input_lag: lag as u32, start_fraction, intervals })
 }
 
-/// Replays single ticks, to see the values that a speed passes through within one.
+/// Traces single ticks, to see the constants that a speed is made from.
 struct Replay<'a> {
     home: &'a Probe,
     takes: &'a [Take],
@@ -68,31 +68,9 @@ struct Replay<'a> {
 }
 
 impl Replay<'_> {
-    /// Whether the speed is `first` and later `then` within that tick of a take. The game may work on a
-    /// copy in two neighbouring bytes, with either sign, in its own unit or in 256ths.
-    fn sees(&self, trial: usize, tick: u32, first: f64, then: f64) -> bool {
-        let (take, Some(speed)) = (&self.takes[trial], &self.home.subject.y.speed) else { return false };
-        let index = self.delay + tick as usize;
-        let mut probe = take::begin(self.home, take.script.delay);
-        take::play_until(&mut probe, index, &take.script);
-        let states = probe.console.step_watching(probe.subject.button.when(take.ticks[index].held).and(probe.also));
-        let passes = |value: &dyn Fn(&[u8]) -> f64| {
-            let mut values = states.iter().map(|state| value(state));
-            values.any(|value| value == first) && values.any(|value| value == then)
-        };
-        let in_copy = |at: usize, swapped: bool, scale: f64| {
-            passes(&|state| {
-                f64::from(i16::from_le_bytes([state[at + usize::from(swapped)], state[at + usize::from(!swapped)]]))
-                    / scale
-            })
-        };
-        let changes =
-            |at: &usize| states.iter().any(|state| state[*at] != states[0][*at] || state[at + 1] != states[0][at + 1]);
-        let scales = [f64::from(speed.units), 256.0].map(|units| [units, -units]).concat();
-        passes(&|state| speed.speed_in(|address| state.get(address as usize).map_or(0, |&byte| byte)))
-            || (0..probe.console.ram().len() - 1)
-                .filter(changes)
-                .any(|at| scales.iter().any(|&scale| in_copy(at, false, scale) || in_copy(at, true, scale)))
+    /// Whether the game makes the speed on that tick of a take from a number of this size in its ROM.
+    fn writes(&self, trial: usize, tick: u32, speed: f64) -> bool {
+        super::constants::writes(self.home, &self.takes[trial], self.delay + tick as usize, speed)
     }
 
     /// Between ticks, "set 2, then lose 0.25" looks like "set 1.75". The game's own constant is the 2.
@@ -108,7 +86,7 @@ impl Replay<'_> {
                     let mut uses = samples.iter().filter(unmeddled).filter(by_phase);
                     // Where the speed was that already, the write changes nothing and can't be seen.
                     let sample = uses.find(|sample| sample.moment.speed != set + gravity);
-                    sample.is_some_and(|sample| self.sees(sample.trial, sample.moment.tick, set + gravity, set))
+                    sample.is_some_and(|sample| self.writes(sample.trial, sample.moment.tick, set + gravity))
                 };
                 if let Some(gravity) = gravities.iter().copied().find(|&gravity| gravity > 0.0 && shows(gravity)) {
                     (phase.change, phase.gravity) = (Some(Change::Set(set + gravity)), gravity);
@@ -162,7 +140,7 @@ impl Replay<'_> {
         };
         let (now, then) = (explains(rule), explains(&earlier));
         let is_same = written == seen && (step == Step::BeforeMove);
-        if then > now || then == now && (is_same || written != seen && self.sees(0, 0, written, seen)) {
+        if then > now || then == now && (is_same || written != seen && self.writes(0, 0, written)) {
             *rule = earlier;
         }
     }

@@ -187,6 +187,10 @@ impl Reading {
                 let held = take.ticks[self.delay + at - lag].held;
                 let now = *moment.insert(moment.map_or(Moment::takeoff(0.0, held), |moment| moment.next(held)));
                 let sample = |speed: f64, result: f64| Transition { trial, moment: Moment { speed, ..now }, result };
+                // The tick that meets the floor may already begin the next jump.
+                if at + 1 == flight.len() && take.arc.is_some() && speeds.after > speeds.before.max(0.0) {
+                    break;
+                }
                 before.extend((at > 0).then(|| sample(speeds.before, speeds.moving)));
                 after.extend((at > 0 || self.first_tick_moves).then(|| sample(speeds.moving, speeds.after)));
             }

@@ -1,63 +1,63 @@
 //! The input that a model is fitted to, and the other input that it is tested on.
 
+use rand::{Rng, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
+
 use super::reading::takeoff;
 use super::take::{Meddling, Script, Take};
-use crate::model::arcs::Jumps;
 use crate::observe::player::LONGEST_HOLD;
 use crate::observe::probe::Probe;
 
-/// Every third hold is kept from the fit, except beside those at which the jump's height starts or
-/// stops changing, which pin a rule's timers.
-pub(super) fn is_held_out(hold: usize, jumps: &Jumps) -> bool {
-    let (shortest, longest) = jumps.holds();
-    hold % 3 == 1 && hold.abs_diff(shortest) > 1 && hold.abs_diff(longest) > 1
-}
-
-/// The held jump's frames of take-off, apex and landing.
+/// The held jump's ticks of take-off, apex and landing.
 fn landmarks(held: &Take) -> (usize, usize, usize) {
     held.arc.as_ref().map_or((0, 8, 16), |arc| (arc.takeoff, arc.plateau().0, arc.landing()))
 }
 
-/// A release and a second press, early and late, rising and falling. Each `variant` is a different set.
-pub(super) fn second_presses(held: &Take, variant: usize) -> Vec<Script> {
+/// A release and a second press, early and late, rising and falling.
+pub(super) fn second_presses(held: &Take) -> Vec<Script> {
     let (takeoff, apex, landing) = landmarks(held);
-    let at = |eighths: usize| takeoff + 2 + variant + (apex - takeoff) * eighths / 8;
-    let late = (apex + landing) / 2 - variant.min(apex);
+    let at = |eighths: usize| takeoff + 2 + (apex - takeoff) * eighths / 8;
     let pairs = [
         (at(0), at(0) + 2, landing),
         (at(1), at(2) + 2, at(4) + 3),
         (at(3), at(4) + 2, landing),
         (at(2), at(7) + 2, landing),
-        (at(7), late.max(at(7) + 2), landing),
+        (at(7), apex.midpoint(landing).max(at(7) + 2), landing),
     ];
-    pairs.into_iter().map(|(release, again, end)| Script::presses([0..release, again..end.max(again + 2)])).collect()
+    let script = |(release, again, end): (usize, usize, usize)| Script { wary: true, ..Script::presses([0..release, again..end.max(again + 2)]) };
+    pairs.into_iter().map(script).collect()
 }
 
-/// Second presses, and holds that begin on other frames.
-pub(super) fn tests(held: &Take, variant: usize) -> Vec<Script> {
-    let (takeoff, apex, _) = landmarks(held);
-    let holds = [takeoff + 2 + variant, (takeoff + apex) / 2 + variant, LONGEST_HOLD - variant];
-    let later = holds
-        .into_iter()
-        .zip([1, 3, 5])
-        .map(|(hold, delay)| Script { delay: delay + variant - 1, ..Script::hold(hold) });
-    second_presses(held, variant).into_iter().chain(later).collect()
+/// Presses of any length at any time in a jump. With `delays`, they also begin on other ticks.
+pub(super) fn random(held: &Take, count: usize, seed: u64, delays: bool) -> Vec<Script> {
+    const LONGEST_DELAY: usize = 7;
+    let ((takeoff, apex, landing), mut random) = (landmarks(held), Xoshiro256PlusPlus::seed_from_u64(seed));
+    let script = |number: usize| {
+        let mut presses = vec![0..random.gen_range(1..=if number % 3 == 0 { landing } else { apex + 1 })];
+        for _ in 0..number % 4 {
+            // A press before the take-off would be a jump's first.
+            let start = presses[presses.len() - 1].end.max(takeoff + 1) + random.gen_range(1..=(landing / 4).max(2));
+            presses.push(start..start + random.gen_range(1..=(landing / 2).max(2)));
+        }
+        let delay = if delays { random.gen_range(0..=LONGEST_DELAY) } else { 0 };
+        Script { delay, wary: true, ..Script::presses(presses) }
+    };
+    (0..count).map(script).collect()
 }
 
 /// A long fall, and early and late ticks with each other's speeds, which tells a timer from a speed threshold.
 pub(super) fn meddlings(home: &Probe, held: &Take) -> Vec<Script> {
-    let (Some(takeoff), apex_frame) = (takeoff(held), landmarks(held).1) else { return Vec::new() };
-    let apex = held.ticks.iter().take_while(|tick| tick.frame <= apex_frame).count();
+    let (Some(takeoff), apex) = (takeoff(held), landmarks(held).1) else { return Vec::new() };
     let mut scripts = Vec::new();
     if home.subject.y.position.is_some() {
-        scripts.push(Script { meddling: Meddling::Treadmill { tick: apex }, ..Script::hold(apex_frame) });
+        scripts.push(Script { meddling: Meddling::Treadmill { tick: apex + 1 }, ..Script::hold(apex) });
     }
-    let speed_at = |tick: usize| held.ticks.get(tick).and_then(|tick| Some((tick.frame, tick.speed?.0)));
+    let speed_at = |tick: usize| held.ticks.get(tick).and_then(|tick| Some(tick.speed?.0));
     let after = |quarters: usize| takeoff + 2 + apex.saturating_sub(takeoff + 4) * quarters / 4;
     for (tick, like) in [(0, 2), (0, 3), (2, 0), (4, 0)].map(|(tick, like)| (after(tick), after(like))) {
-        if let Some(((frame, _), (_, to))) = speed_at(tick).zip(speed_at(like)) {
+        if let Some((_, to)) = speed_at(tick).zip(speed_at(like)) {
             let meddling = Meddling::Speed { tick, to, ticks: 1 };
-            scripts.extend([frame, LONGEST_HOLD].map(|hold| Script { meddling, ..Script::hold(hold) }));
+            scripts.extend([tick, LONGEST_HOLD].map(|hold| Script { meddling, ..Script::hold(hold) }));
         }
     }
     scripts

@@ -1,23 +1,29 @@
-//! A *take* is one scripted jump, with the player's variables after each tick.
+//! A *take* is one scripted jump, with the player's variables after each tick. It counts ticks, so lag leaves no mark.
+
+use std::ops::Range;
 
 use crate::model::Recording;
-use crate::model::arcs::{Flight, Heights, JumpArc, MIN_RISE};
+use crate::model::arcs::{Flight, Ground, Heights, JumpArc, MIN_RISE};
 use crate::observe::player::LONGEST_HOLD;
 use crate::observe::probe::{Probe, Tick};
 use crate::observe::ram::Axis;
 
-/// No take runs longer, in frames.
 const LONGEST_TAKE: usize = 600;
 /// A press that has lifted nothing after this long was ignored.
 const IGNORED_AFTER: usize = 30;
+/// A wary script lets go this many ticks before the ground.
+const WARY_TICKS: f64 = 5.0;
 
 /// The jump button over time.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub(crate) struct Script {
-    /// Idle frames before the first press, from which the rest counts.
+    /// Idle ticks before the first press, from which the rest counts.
     pub delay: usize,
-    /// The frames on which the button is down.
-    pub presses: Vec<std::ops::Range<usize>>,
+    /// The ticks on which the button is down.
+    pub presses: Vec<Range<usize>>,
+    /// It keeps to the open air: the button comes up before the landing, so that no second jump follows at once,
+    /// and a player who rises past the standing jump's peak is held there while the heights go on.
+    pub wary: bool,
     pub meddling: Meddling,
 }
 
@@ -33,25 +39,25 @@ pub(crate) enum Meddling {
 }
 
 impl Script {
-    pub(crate) fn hold(frames: usize) -> Script {
-        Script::presses(std::iter::once(0..frames))
+    pub(crate) fn hold(ticks: usize) -> Script {
+        Script::presses(std::iter::once(0..ticks))
     }
 
-    pub(crate) fn presses(presses: impl IntoIterator<Item = std::ops::Range<usize>>) -> Script {
+    pub(crate) fn presses(presses: impl IntoIterator<Item = Range<usize>>) -> Script {
         Script { presses: presses.into_iter().collect(), ..Script::default() }
     }
 
-    pub(crate) fn is_down(&self, frame: usize) -> bool {
-        self.presses.iter().any(|press| press.contains(&frame))
+    pub(crate) fn is_down(&self, tick: usize) -> bool {
+        self.presses.iter().any(|press| press.contains(&tick))
     }
 }
 
 /// One tick of a take.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Line {
-    /// The frame that it began on.
-    pub frame: usize,
     pub held: bool,
+    /// Whole pixels that were added to the position before it.
+    pub lifted: f64,
     /// The speed variable before and after.
     pub speed: Option<(f64, f64)>,
     /// The change of the position variable.
@@ -64,7 +70,9 @@ pub(crate) struct Take {
     pub script: Script,
     /// From the press to the last tick in the air.
     pub ticks: Vec<Line>,
-    /// By frame. `None` if the jump never left the ground, or never came back.
+    /// The first tick that counts toward the height.
+    pub launch: usize,
+    /// `None` if the jump never left the ground, or never came back.
     pub arc: Option<JumpArc>,
     /// The fraction of a pixel that it took off from, where RAM shows one.
     pub fraction: Option<f64>,
@@ -77,7 +85,7 @@ impl Take {
         (1..held.len()).filter(move |&at| held[at] && !held[at - 1])
     }
 
-    /// In ticks, as a model with no skipped frames would play it.
+    /// As a model with no skipped frames would play it.
     pub(crate) fn recording(&self) -> Recording {
         Recording {
             buttons: self.ticks.iter().map(|tick| tick.held).collect(),
@@ -85,12 +93,50 @@ impl Take {
             lands: self.arc.as_ref().is_some_and(|arc| arc.level() == 0),
         }
     }
+
+    /// The probe as it was after this many of its ticks.
+    pub(crate) fn replay(&self, home: &Probe, ticks: usize) -> Probe {
+        let mut probe = begin(home, self.script.delay);
+        for (at, line) in self.ticks.iter().enumerate().take(ticks + 1) {
+            lift(&mut probe, line.lifted);
+            if at < ticks {
+                probe.press(line.held);
+            }
+        }
+        probe
+    }
+
+    fn read(probe: &Probe, script: &Script, lifts: &[(usize, f64)]) -> Take {
+        let (subject, log) = (&probe.subject, &probe.log);
+        // While a player stands, many games let the fraction sink and push it back. The jump counts from
+        // wherever that has left it.
+        let launches = |pair: &[Tick]| {
+            let rises = |speed: f64| speed > 0.0 && pair[1].y - pair[0].y >= (speed * 0.75).min(1.0);
+            let is_moving = pair[1].climb_before.map_or(pair[1].y > log[0].y, |speed| speed > 0.0);
+            subject.curl != 0 || is_moving || pair[1].climb.is_some_and(rises) || pair[1].y - log[0].y >= MIN_RISE.into()
+        };
+        let launch = log.windows(2).position(launches).unwrap_or(probe.ticks());
+        let (ground, seen) = (log[launch].y.floor(), probe.seen_heights());
+        let line = |(at, pair): (usize, &[Tick])| Line {
+            held: pair[1].buttons.has(subject.button),
+            lifted: lifts.iter().find(|lift| lift.0 == at).map_or(0.0, |lift| lift.1),
+            speed: pair[1].climb_before.zip(pair[1].climb),
+            moved: subject.has_y().then_some(pair[1].y - pair[0].y),
+            height: match subject.has_y() {
+                true => Some(if at < launch { 0 } else { (pair[1].y - ground).floor() as i32 }),
+                false => log.get(at + 2).and_then(|next| seen.get(next.age - 2 - log[0].age).copied()?),
+            },
+        };
+        let (ticks, fraction) = (log.windows(2).enumerate().map(line).collect(), subject.y.is_fine().then_some(log[launch].y - ground));
+        Take { script: script.clone(), ticks, launch, arc: None, fraction }
+    }
 }
 
 /// A probe that is about to make a take's first press.
 pub(crate) fn begin(home: &Probe, delay: usize) -> Probe {
     let mut probe = home.vertical();
-    (0..delay).for_each(|_| probe.press(false));
+    (0..delay).for_each(|_| _ = probe.press(false));
+    probe.finish_tick();
     probe.mark()
 }
 
@@ -100,71 +146,44 @@ pub(crate) fn record(home: &Probe, script: Script) -> Take {
 
 /// Plays on until `tick` is about to begin.
 pub(crate) fn play_until(probe: &mut Probe, tick: usize, script: &Script) {
-    while (probe.ticks() < tick || !probe.is_between_ticks()) && probe.frames() < LONGEST_TAKE {
-        probe.press(script.is_down(probe.frames()));
+    while probe.ticks() < tick {
+        probe.press(script.is_down(probe.ticks()));
+    }
+}
+
+pub(super) fn lift(probe: &mut Probe, pixels: f64) {
+    if let Some(position) = probe.subject.y.position.clone().filter(|_| pixels != 0.0) {
+        probe.add(&position, pixels);
     }
 }
 
 pub(crate) fn finish(mut probe: Probe, script: Script) -> Take {
+    let mut lifts = Vec::new();
     match script.meddling {
-        Meddling::Nothing => return land(probe, script),
+        Meddling::Nothing => return land(probe, &script),
         Meddling::Speed { tick, to, ticks } => {
             play_until(&mut probe, tick, &script);
             probe.set_speed(Axis::Y, to);
             play_until(&mut probe, tick + ticks, &script);
         }
-        Meddling::Treadmill { tick } => tread(&mut probe, tick, &script),
+        Meddling::Treadmill { tick } => lifts = tread(&mut probe, tick, &script),
     }
-    Take::read(&probe, script)
+    Take::read(&probe, &script, &lifts)
 }
 
-impl Take {
-    fn read(probe: &Probe, script: Script) -> Take {
-        let (subject, log) = (&probe.subject, &probe.log);
-        // While a player stands, many games let the fraction sink and push it back. The jump counts from
-        // wherever that has left it.
-        let launches = |pair: &[Tick]| {
-            let rises = |speed: f64| speed > 0.0 && pair[1].y - pair[0].y >= speed * 0.75;
-            subject.curl != 0
-                || pair[1].climb_before.is_none_or(|speed| speed > 0.0)
-                || pair[1].climb.is_some_and(rises)
-        };
-        let launch = log.windows(2).position(launches).unwrap_or(probe.ticks());
-        let ground = log[launch].y.floor();
-        let line = |(at, pair): (usize, &[Tick])| Line {
-            frame: pair[1].age - 1 - log[0].age,
-            held: pair[1].buttons.has(subject.button),
-            speed: pair[1].climb_before.zip(pair[1].climb),
-            moved: subject.has_y().then_some(pair[1].y - pair[0].y),
-            height: subject.has_y().then_some(if at < launch { 0 } else { (pair[1].y - ground).floor() as i32 }),
-        };
-        let fraction = subject.y.is_fine().then_some(log[launch].y - ground);
-        Take { script, ticks: log.windows(2).enumerate().map(line).collect(), arc: None, fraction }
-    }
-
-    /// By frame, from the position variable.
-    fn heights(&self, frames: usize) -> Heights {
-        let mut heights = vec![Some(0); self.ticks.first().map_or(frames, |tick| tick.frame)];
-        for (tick, next) in self.ticks.iter().zip(self.ticks.iter().skip(1).map(|tick| tick.frame).chain([frames])) {
-            heights.resize(next, tick.height);
-        }
-        heights
-    }
-}
-
-fn tread(probe: &mut Probe, from: usize, script: &Script) {
+/// Returns each lift, with the tick that it came before.
+fn tread(probe: &mut Probe, from: usize, script: &Script) -> Vec<(usize, f64)> {
     const LONGEST_FALL: usize = 150;
     const STEADY_TICKS: usize = 24;
     play_until(probe, from, script);
-    let (top, Some(position)) = (probe.now().y, probe.subject.y.position.clone()) else { return };
-    let (mut fastest, mut lifted) = ((0.0, from), 0.0);
+    let (top, mut fastest, mut lifts) = (probe.now().y, (0.0, from), Vec::<(usize, f64)>::new());
     for tick in from..from + LONGEST_FALL {
         let before = probe.now().y;
         play_until(probe, tick + 1, script);
         let fell = before - probe.now().y;
-        // Past this the player meets the floor within a tick, or the speed has overflowed its byte.
+        // Past this the player meets the floor within a tick, or the tick before has overflowed the speed's byte.
         if fell + f64::from(MIN_RISE) > top - probe.log[0].y || fell < fastest.0 - 2.0 {
-            probe.log.truncate(probe.ticks().max(1));
+            probe.log.truncate(tick.max(from + 1));
             break;
         }
         fastest = if fell > fastest.0 { (fell, tick) } else { fastest };
@@ -172,46 +191,54 @@ fn tread(probe: &mut Probe, from: usize, script: &Script) {
             break;
         }
         // By whole pixels, which leaves the fraction to go on as it would.
-        let lift = (top - probe.now().y - lifted).floor();
-        probe.add(&position, lift);
-        lifted += lift;
+        lifts.push((tick + 1, (top - probe.now().y - lifts.iter().map(|lift| lift.1).sum::<f64>()).floor()));
+        lift(probe, lifts[lifts.len() - 1].1);
     }
+    lifts
 }
 
-fn land(mut probe: Probe, script: Script) -> Take {
+fn land(mut probe: Probe, script: &Script) -> Take {
     let released = script.presses.iter().map(|press| press.end).max().unwrap_or(0).min(LONGEST_TAKE);
-    let (mut take, flight, heights) = loop {
-        (0..4).for_each(|_| probe.press(script.is_down(probe.frames())));
-        let take = Take::read(&probe, script.clone());
-        let heights = if probe.subject.has_y() { take.heights(probe.frames()) } else { probe.seen_heights() };
-        let flight = read_flight(&heights, &script, released);
-        let ignored = flight == Flight::Grounded && probe.frames() > released.min(LONGEST_HOLD) + IGNORED_AFTER;
-        if flight.arc().is_some_and(|arc| arc.landing() + 2 < heights.len())
-            || ignored
-            || probe.frames() >= LONGEST_TAKE
-        {
-            break (take, flight, heights);
+    let ground = if probe.subject.has_y() && probe.subject.y.speed.is_some() { Ground::Exact } else { Ground::Level };
+    let (mut lifts, mut lowered, mut is_near) = (Vec::new(), 0.0, false);
+    loop {
+        let before = probe.now().y;
+        let y = probe.press(script.is_down(probe.ticks()) && !is_near).y;
+        let height = y - probe.log[0].y;
+        if script.wary {
+            is_near |= y < before && height > 0.0 && height < (before - y).max(1.0) * WARY_TICKS;
+            let excess = (height - f64::from(probe.subject.held.peak()) - 1.0).floor().max(0.0);
+            if excess != lowered && probe.subject.has_y() {
+                lifts.push((probe.ticks(), lowered - excess));
+                lift(&mut probe, lowered - std::mem::replace(&mut lowered, excess));
+            }
         }
-    };
-    take.arc = flight.arc().cloned();
-    let end = take.arc.as_ref().map_or(0, JumpArc::landing);
-    let next_frames: Vec<usize> = take.ticks.iter().skip(1).map(|tick| tick.frame).chain([probe.frames()]).collect();
-    for (tick, &next) in take.ticks.iter_mut().zip(&next_frames) {
-        tick.height = heights.get(next - 1).copied().flatten();
+        // Nothing ends in the middle of a fall.
+        if !probe.ticks().is_multiple_of(4) || probe.subject.has_y() && y < before && height > 0.0 && probe.ticks() < LONGEST_TAKE {
+            continue;
+        }
+        let mut take = Take::read(&probe, script, &lifts);
+        let heights: Heights = take.ticks.iter().map(|tick| tick.height).collect();
+        let flight = read_flight(ground, &heights, &take, released);
+        let ignored = flight == Flight::Grounded && probe.ticks() > released.min(LONGEST_HOLD) + IGNORED_AFTER;
+        let margin = if probe.subject.has_y() { 0 } else { 3 };
+        if flight.arc().is_some_and(|arc| arc.landing() + margin < heights.len()) || ignored || probe.ticks() >= LONGEST_TAKE {
+            take.arc = flight.arc().cloned();
+            take.ticks.truncate(take.arc.as_ref().map_or(0, JumpArc::landing));
+            return take;
+        }
     }
-    take.ticks.truncate(next_frames.iter().take_while(|&&next| next <= end).count());
-    take
 }
 
-/// As `Flight::read`, except that a rise soon after a later press is an air jump, not a landing.
-fn read_flight(heights: &Heights, script: &Script, released: usize) -> Flight {
-    let flight = Flight::read(heights, released);
-    let cut_short = flight.arc().is_some_and(|arc| heights[arc.landing()].is_some_and(|height| height >= MIN_RISE));
-    if script.presses.len() < 2 || !cut_short {
+/// As `Flight::over`, except that a rise soon after a later press is an air jump, not a landing.
+fn read_flight(ground: Ground, heights: &Heights, take: &Take, released: usize) -> Flight {
+    let flight = Flight::over(ground, heights, released);
+    let in_the_air = |arc: &&JumpArc| heights[arc.landing()].is_some_and(|height| height > 0);
+    if !flight.arc().filter(in_the_air).is_some_and(|arc| take.second_presses().any(|press| press <= arc.landing())) {
         return flight;
     }
     let takeoff = flight.takeoff().unwrap_or(0);
-    match (takeoff..heights.len()).find(|&frame| heights[frame].is_some_and(|height| height <= 0)) {
+    match (takeoff..heights.len()).find(|&tick| heights[tick].is_some_and(|height| height <= 0)) {
         Some(landing) => {
             Flight::Landed(JumpArc { heights: heights[..landing].iter().copied().chain([Some(0)]).collect(), takeoff })
         }

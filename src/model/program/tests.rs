@@ -134,6 +134,7 @@ fn a_file_has_a_statement_to_a_line_and_reads_back() {
         addresses: vec!["$8001".into(), "$8000".into()],
         bank: 122,
         instruction: "LDA #$B0".into(),
+        pixels_per_unit: 0.25,
         copies: Vec::new(),
     };
     let deepest = (0..40).fold(json!(8_000_000), |inner, _| json!(["+", inner, 1]));

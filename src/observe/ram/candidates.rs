@@ -1,5 +1,6 @@
 //! The bytes of RAM that move as the player does. Writing to them is what proves one, elsewhere.
 
+use crate::observe::code::Proposals;
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
@@ -116,7 +117,7 @@ impl Columns {
     }
 
     /// The bits that have one value on every row that moves forward, and the other on every row that moves back.
-    fn directions(&self, moves: &[f64]) -> Vec<Direction> {
+    fn directions(&self, moves: &[f64], may_decide: impl Fn(&&Address) -> bool) -> Vec<Direction> {
         let direction = |&address: &Address| {
             let bits = |sign: f64| {
                 let rows = (1..moves.len() - 1).filter(|&row| moves[row] * sign > 0.0 && moves[row + 1] * sign > 0.0);
@@ -130,15 +131,16 @@ impl Columns {
                 forward: forward & mask,
             })
         };
-        self.addresses.iter().filter_map(direction).collect()
+        self.addresses.iter().filter(may_decide).filter_map(direction).collect()
     }
 
     /// Speeds that are close to the `moves`, the closest first. Only `fine` moves can tell a byte of 256ths.
-    pub(super) fn speeds(&self, moves: &[f64], fine: bool) -> Vec<Variable> {
+    pub(super) fn speeds(&self, moves: &[f64], fine: bool, proposals: Option<&Proposals>) -> Vec<Variable> {
         const MOST_DIRECTIONS: usize = 4;
-        let directions = self.directions(moves);
+        let directions = self.directions(moves, |address| proposals.is_none_or(|slice| slice.deciding.contains(address) || slice.speeds.contains(address)));
+let proposed = || self.addresses.iter().filter(|address| proposals.is_none_or(|slice| slice.speeds.contains(address)));
         let mut found = Vec::new();
-        for &address in &self.addresses {
+        for &address in proposed() {
             let signed = [(-1, false), (1, false), (-1, true), (1, true)]
                 .map(|(sign, biased)| Variable { biased, ..Variable::byte(address, sign) });
             let ways = directions.iter().filter(|way| way.address != address).take(MOST_DIRECTIONS);
@@ -159,7 +161,7 @@ impl Columns {
                 if contrary.count() * 10 <= moving().count()
                     && values.iter().all(|value| value.abs() <= HIGHEST_TOP_BYTE)
                 {
-                    for &low in self.addresses.iter().filter(|&&low| low != address) {
+                    for &low in proposed().filter(|&&low| low != address) {
                         let pair = |&units: &u32| Variable { bytes: vec![address, low], units, ..byte.clone() };
                         let near = |units: &&u32| fine || **units < 256;
                         let scaled = |&&units: &&u32| {

@@ -1,5 +1,6 @@
 //! Telling the player's variables from their copies, by writing to each and watching the player.
 
+use crate::observe::code::Proposals;
 use rustc_hash::FxHashMap;
 
 use super::candidates::Columns;
@@ -61,42 +62,50 @@ struct Search {
     seen: Vec<f64>,
     scrolled: Vec<f64>,
     spots: Vec<Spot>,
+    /// `None` where the code shows nothing, and every byte that changes is a candidate.
+    proposals: Option<Proposals>,
     /// The ways that a player can be pushed from there without meeting anything.
     ways: &'static [f64],
 }
 
-/// A probe that also knows the player's variables along `axis`. `home` follows the sprites there.
-pub(crate) fn find(home: &Probe, axis: Axis) -> Probe {
-    let (button, held) = (home.subject.button, &home.subject.held);
-    if axis == Axis::X {
-        let coordinate = WALK_TICKS.into_iter().find_map(|ticks| {
-            let runs = [Buttons::NONE, button]
-                .map(|jump| HEADINGS.map(|way| (way.button().and(jump), ticks, ticks + SKID_TICKS)));
-            let mut spots = vec![
-                Spot::new(home, Buttons::NONE, 0, Buttons::NONE),
-                Spot::new(home, button, held.takeoff + 2, Buttons::NONE),
-            ];
-            spots.extend(HEADINGS.map(|way| Spot::new(home, way.button(), 2 * PROOF_TICKS, way.button())));
-            Search::new(home, axis, runs.as_flattened(), spots).coordinate(home)
+/// A fork that also knows the player's position along `axis`, if RAM holds one. `home` follows the sprites there.
+pub(crate) fn find_position(home: &Probe, axis: Axis) -> Probe {
+    let found = searches(home, axis).find_map(|search| search.coordinate(home));
+    home.knowing(|subject| *subject.along(axis) = found.unwrap_or_default())
+}
+
+/// A fork that also knows the player's speed along `axis`, if RAM holds one.
+pub(crate) fn find_speed(home: &Probe, axis: Axis) -> Probe {
+    let mut known = home.knowing(|_| ());
+    let coordinate = if axis == Axis::Y { &home.subject.y } else { &home.subject.x };
+    if let Some((speed, search)) = searches(home, axis).find_map(|search| Some((search.speed(coordinate)?, search))) {
+        let curl = coordinate.position.as_ref().filter(|_| axis == Axis::Y).map(|position| {
+            curl(&search.columns.moves(position), &search.columns.values(&speed), home.subject.held.peak())
         });
-        return home.knowing(|subject| subject.x = coordinate.unwrap_or_default());
+        known = home.knowing(|subject| (subject.along(axis).speed, subject.curl) = (Some(speed), curl.unwrap_or(subject.curl)));
     }
-    let mut jump = home.vertical();
-    (0..held.landing()).for_each(|_| jump.press(true));
-    let ticks_to = |frame: usize| jump.log[1..].iter().take_while(|tick| tick.age <= jump.log[0].age + frame).count();
-    let [takeoff, apex, landing] = [held.takeoff, held.plateau().0, held.landing()].map(ticks_to);
-    let runs = [(button, landing, landing), (button, takeoff.midpoint(apex).max(1), apex + 2)];
-    // Near the apex a player can be lowered without meeting anything.
-    let spots = [apex.saturating_sub(PROOF_TICKS), takeoff.midpoint(apex)]
-        .map(|tick| Spot::new(home, button, tick.max(takeoff + 2), button));
-    let search = Search::new(home, axis, &runs, spots.into());
-    let y = search
-        .coordinate(home)
-        .unwrap_or_else(|| Coordinate { speed: search.speed(&Coordinate::default()), ..Coordinate::default() });
-    let curl = y.position.as_ref().zip(y.speed.as_ref()).map_or(0, |(position, speed)| {
-        curl(&search.columns.moves(position)[..=landing], &search.columns.values(speed), held.peak())
-    });
-    home.knowing(|subject| (subject.y, subject.curl) = (y, curl))
+    known
+}
+
+/// The ways to move the player along an axis, the best first.
+fn searches(home: &Probe, axis: Axis) -> impl Iterator<Item = Search> {
+    let (button, held) = (home.subject.button, &home.subject.held);
+    WALK_TICKS.into_iter().take(if axis == Axis::X { WALK_TICKS.len() } else { 1 }).map(move |ticks| {
+        if axis == Axis::X {
+            let runs = [Buttons::NONE, button].map(|jump| HEADINGS.map(|way| (way.button().and(jump), ticks, ticks + SKID_TICKS)));
+            let mut spots = vec![Spot::new(home, Buttons::NONE, 0, Buttons::NONE), Spot::new(home, button, held.takeoff + 2, Buttons::NONE)];
+            spots.extend(HEADINGS.map(|way| Spot::new(home, way.button(), 2 * PROOF_TICKS, way.button())));
+            return Search::new(home, axis, runs.as_flattened(), spots);
+        }
+        let mut jump = home.vertical();
+        (0..held.landing()).for_each(|_| _ = jump.step(button));
+        let ticks_to = |frame: usize| jump.log[1..].iter().take_while(|tick| tick.age <= jump.log[0].age + frame).count();
+        let [takeoff, apex, landing] = [held.takeoff, held.plateau().0, held.landing()].map(ticks_to);
+        let runs = [(button, landing, landing), (button, takeoff.midpoint(apex).max(1), apex + 2)];
+        // Near the apex a player can be lowered without meeting anything. The last is for the slice of a fall.
+        let ticks = [apex.saturating_sub(PROOF_TICKS), takeoff.midpoint(apex), apex.midpoint(landing).saturating_sub(PROOF_TICKS)];
+        Search::new(home, axis, &runs, ticks.map(|tick| Spot::new(home, button, tick.max(takeoff + 2), button)).into())
+    })
 }
 
 /// The whole pixels by which the take-off's tick lowers the stored position, beside any move by the speed.
@@ -132,18 +141,28 @@ impl Search {
             states.push(run);
         }
         let ways: &[f64] = if axis == Axis::X { &[1.0, -1.0] } else { &[-1.0] };
-        Search { axis, columns: Columns::new(&states), seen, scrolled, spots, ways }
+        let mut proposals = Proposals::default();
+        for spot in &spots[spots.len() - 2..] {
+            proposals.add(&spot.probe.console, spot.buttons, usize::from(axis == Axis::Y), |frames| {
+                let mut probe = spot.probe.mark();
+                (0..frames).for_each(|_| _ = probe.step(spot.buttons));
+                probe.sight.map_or(Vec::new(), |sight| sight.track().last_seen().blob.sprites.to_vec())
+            });
+        }
+        let proposals = Some(proposals).filter(|proposals| !proposals.positions.is_empty());
+        Search { axis, columns: Columns::new(&states), seen, scrolled, spots, proposals, ways }
     }
 
     fn coordinate(&self, home: &Probe) -> Option<Coordinate> {
-        let mut candidates = self.columns.positions(&self.seen).into_iter().take(MOST_PROOFS);
+        let is_proposed = |address: &Address| self.proposals.as_ref().is_none_or(|slice| slice.positions.contains(address));
+        let mut candidates = self.columns.positions(&self.seen).into_iter().filter(is_proposed).take(MOST_PROOFS);
         let position = candidates.find_map(|address| self.position(address, home.console.hardware.screen.1))?;
         let coordinate = Coordinate {
             camera: self.camera(&position, home.console.hardware.screen.1),
             position: Some(position),
             speed: None,
         };
-        Some(Coordinate { speed: self.speed(&coordinate), ..coordinate })
+Some(coordinate)
     }
 
     /// How far a write moves the sprites.
@@ -161,7 +180,9 @@ impl Search {
             };
             moves.iter().zip(self.seen.windows(2)).map(agreement).sum()
         };
-        let byte = Variable::byte(address, if along < 0.0 { -1 } else { 1 });
+        let in_sprites = self.proposals.iter().map(|slice| &slice.in_sprites).find(|own| own.contains(&address));
+        let twins = in_sprites.into_iter().flatten().copied().filter(|&twin| twin != address).collect();
+        let byte = Variable { twins, ..Variable::byte(address, if along < 0.0 { -1 } else { 1 }) };
         let moves_by = |variable: &Variable, pixels: f64, scale: u32| {
             let holds = |spot: &Spot, pixels: f64| {
                 let (probe, expected) = (spot.after_adding(variable, pixels), pixels * f64::from(scale));
@@ -271,7 +292,7 @@ impl Search {
         };
         let mut speed = self
             .columns
-            .speeds(&moves, coordinate.is_fine())
+            .speeds(&moves, coordinate.is_fine(), self.proposals.as_ref())
             .into_iter()
             .filter(is_no_copy)
             .take(MOST_PROOFS)

@@ -42,6 +42,11 @@ pub(crate) struct Track {
 }
 
 impl Track {
+    /// Without its first `frames`.
+    pub(super) fn since(&self, frames: usize) -> Track {
+        Track { rest: self.rest.clone(), sightings: self.sightings[frames..].to_vec(), ..*self }
+    }
+
     pub(crate) fn last_seen(&self) -> &Sighting {
         self.sightings.iter().rev().flatten().next().unwrap_or(&self.rest)
     }

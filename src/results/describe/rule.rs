@@ -1,6 +1,6 @@
 //! An exact model in plain sentences, in decimal and in the game's hex.
 
-use crate::model::{Button, Change, Model, Phase, Rule, Source, Step, Update};
+use crate::model::{Button, Change, Model, Phase, Rule, Source, Step, Summary, Update};
 use crate::support::phrases::{count, hex};
 
 /// Writes numbers as the model's game would, and knows which of them are uncertain.
@@ -8,9 +8,9 @@ struct Voice<'a> {
     model: &'a Model,
 }
 
-pub(crate) fn model(model: &Model) -> Vec<String> {
+pub(crate) fn model(model: &Model, summary: &Summary) -> Vec<String> {
     let voice = Voice { model };
-    let mut sentences = model.jump.as_ref().map(|rule| voice.rule(rule)).unwrap_or_default();
+    let mut sentences = model.jump.as_ref().map_or_else(|| voice.program(summary), |rule| voice.rule(rule));
     if let Some(air) = &model.air_jumps {
         let times = air.count.map_or("any number of times".into(), |times| count(times, "time"));
         let mut when = air
@@ -28,10 +28,17 @@ pub(crate) fn model(model: &Model) -> Vec<String> {
             model.clock.skip_every
         ));
     }
+    if model.clock.tick_every > 1 {
+        sentences.push(format!("The game runs a tick on one frame in {}.", model.clock.tick_every));
+    }
     if model.input_lag > 0 {
         sentences.push(format!("The game sees the button {} late.", count(model.input_lag, "tick")));
     }
     for variable in &model.variables {
+        if variable.name.ends_with("_direction") {
+            sentences.push(format!("RAM holds only the size of that speed there, and its direction at {}.", variable.addresses.join(" ")));
+            continue;
+        }
         let name = variable.name.replace('_', " ");
         let unit = if variable.units_per_pixel == 1 {
             "whole pixels".into()
@@ -46,6 +53,19 @@ pub(crate) fn model(model: &Model) -> Vec<String> {
             variable.positive
         ));
     }
+    for constant in &model.constants {
+        let offsets = |offsets: &[u32]| offsets.iter().map(|offset| format!("0x{offset:X}")).collect::<Vec<_>>().join(" ");
+        let copies: String = constant.copies.iter().map(|copy| format!(", and again at {}", offsets(copy))).collect();
+        sentences.push(format!(
+            "The ROM holds {} as {} at file offset {}{copies} (CPU {}, bank {}), read by {}.",
+            constant.name,
+            constant.stored,
+            offsets(&constant.offsets),
+            constant.addresses.join(" "),
+            constant.bank,
+            constant.instruction
+        ));
+    }
     if model.constants_from == Source::Pixels {
         sentences.push(
             "These constants come from pixels, not RAM: each is the simplest value in the range that the pixels allow."
@@ -54,7 +74,7 @@ pub(crate) fn model(model: &Model) -> Vec<String> {
     }
     sentences.extend(model.model_match.map(|share| {
         format!(
-            "On input that it wasn't fitted to, this rule predicts {}% of airborne frames to the pixel.",
+            "On input that it wasn't fitted to, this model predicts {}% of airborne frames to the pixel.",
             (share * 1e4).round() / 100.0
         )
     }));
@@ -66,13 +86,35 @@ impl Voice<'_> {
         self.model.frames_per_second * self.model.clock.ticks_per_frame()
     }
 
+    /// As the ROM has it, or else as the speed's variable would.
+    fn stored(&self, value: f64) -> Option<String> {
+        let is_vertical = |constant: &&crate::model::Constant| !constant.name.starts_with("run_") && !constant.name.starts_with("walk_");
+        let in_rom = self.model.constants.iter().filter(is_vertical).find(|constant| constant.value == value);
+        let speed = self.model.variables.iter().find(|variable| variable.name == "y_speed");
+        let in_256ths = speed.is_none_or(|speed| speed.units_per_pixel == 256) && self.model.constants_from != Source::Code;
+        in_rom.map(|constant| constant.stored.clone()).or(hex(value).filter(|_| value != 0.0 && in_256ths))
+    }
+
+    fn program(&self, summary: &Summary) -> Vec<String> {
+        let variables = self.model.program.as_ref().map_or(0, |program| program.variables.len() as u64);
+        let gravities = [("rising", summary.rise_gravity), ("falling", summary.fall_gravity)];
+        let gravity = |(way, gravity): (&str, Option<f64>)| match gravity? {
+            0.0 => Some("It rises at that speed throughout.".into()),
+            gravity => Some(format!("While {way}, gravity takes {} a tick.", self.gravity(gravity, ""))),
+        };
+        let opening = format!("No short rule gives this jump, so the model is a program of {}, restated from the game's code.", count(variables, "variable"));
+        let takeoff = summary.takeoff_speed.map(|speed| format!("It takes off at {}.", self.speed(speed, "")));
+        let terminal = summary.terminal_velocity.map(|speed| format!("A long fall settles at {}.", self.speed(speed, "")));
+        [opening].into_iter().chain(takeoff).chain(gravities.into_iter().filter_map(gravity)).chain(terminal).collect()
+    }
+
     /// The number, then in brackets its hex, the range that it could be in, and `more`.
     fn annotated(&self, value: f64, unit: &str, path: &str, more: Option<String>) -> String {
         let range = self.model.intervals.iter().find(|interval| interval.constant == path);
         let range = range.map(|range| {
             format!("could be {} to {}", (range.low * 1e4).floor() / 1e4, (range.high * 1e4).ceil() / 1e4)
         });
-        let notes: Vec<String> = [hex(value).filter(|_| value != 0.0), more, range].into_iter().flatten().collect();
+        let notes: Vec<String> = [self.stored(value), more, range].into_iter().flatten().collect();
         if notes.is_empty() { format!("{value}{unit}") } else { format!("{value}{unit} ({})", notes.join("; ")) }
     }
 

@@ -30,6 +30,8 @@ pub(super) struct Bus {
     pub reads: Reads,
     pub ppu: Ppu,
     pub pads: Pads,
+    /// The CPU ran the program's landmark in this frame.
+    pub passed_landmark: bool,
     apu: Apu,
     clock: Clock,
     board: Box<dyn Board>,
@@ -53,6 +55,7 @@ impl Bus {
             reads: Reads::Other,
             ppu: Ppu::new(rom, setup.region, &map),
             pads: Pads::default(),
+passed_landmark: false,
             apu: Apu::new(setup.region),
             clock: Clock(setup.region),
             cart_ram: [0; PAGE],
@@ -73,6 +76,20 @@ impl Bus {
 
     pub(super) fn prg_banks(&self) -> &[Option<usize>; 5] {
         &self.map.prg
+    }
+
+    /// The page of ROM that an address now leads to.
+    pub(super) fn prg_page(&self, address: u16) -> Option<usize> {
+        let slot = usize::from(address.checked_sub(0x6000)?) / PAGE;
+        self.map.prg[slot].filter(|_| slot > 0 || !self.map.ram_enabled)
+    }
+
+    pub(super) fn ram_at(&self, address: u16) -> Option<u8> {
+        match address {
+            ..0x2000 => Some(self.ram[usize::from(address) % RAM_SIZE]),
+            0x6000..0x8000 if self.map.ram_enabled => Some(self.cart_ram[usize::from(address) % PAGE]),
+            _ => None,
+        }
     }
 
     pub(super) fn cart_ram(&self) -> &[u8] {

@@ -6,6 +6,7 @@ mod pairs;
 
 pub(super) use pairs::join_pairs;
 
+use crate::machine::nes::tracer::Registers;
 use super::bus::Bus;
 use super::program::{Pages, Program, Slot};
 use operations::Running;
@@ -19,6 +20,8 @@ pub(super) mod opcode {
     pub(crate) const SEI: u8 = 0x78;
     /// Halts a real CPU. Like the others that do, it ends [`super::Cpu::run`].
     pub(crate) const LEAVE: u8 = 0x02;
+    /// Another that does, which stands in for the instruction that marks a tick.
+    pub(crate) const LANDMARK: u8 = 0x12;
 
     pub(crate) fn is_branch(code: u8) -> bool {
         code & 0x1F == 0x10
@@ -82,6 +85,10 @@ impl Cpu {
         self.cycle += 7;
     }
 
+    pub(super) fn registers(&self) -> Registers {
+        Registers { pc: self.pc, data: [self.a, self.x, self.y], stack: self.s, flags: self.flags() }
+    }
+
     /// Only time has passed since `earlier`.
     pub(super) fn repeats(&self, earlier: &Cpu) -> bool {
         *self == Cpu { cycle: self.cycle, ..*earlier }
@@ -105,7 +112,8 @@ impl Cpu {
     #[inline(never)]
     pub(super) fn step(&mut self, bus: &mut Bus, pages: &Pages) -> u8 {
         let (code, operand) = match *pages.at(self.pc) {
-            Slot { action: opcode::LEAVE, .. } => {
+            Slot { action: action @ (opcode::LEAVE | opcode::LANDMARK), .. } => {
+bus.passed_landmark |= action == opcode::LANDMARK;
                 let [code, low, high] = [0, 1, 2].map(|ahead| bus.peek(pages, self.pc.wrapping_add(ahead)));
                 (code, u16::from_le_bytes([low, high]))
             }

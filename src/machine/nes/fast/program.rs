@@ -1,5 +1,9 @@
 //! Program ROM, decoded once so that one load fetches a whole instruction.
 
+use std::ops::Range;
+use std::rc::Rc;
+
+use crate::machine::nes::Rom;
 use super::cpu::{join_pairs, opcode};
 use super::idle;
 
@@ -39,37 +43,81 @@ impl<'a> Pages<'a> {
     }
 }
 
-pub(super) struct Program(Vec<Page>);
+#[derive(Clone)]
+pub(super) struct Program {
+    pages: Vec<Rc<Page>>,
+    /// Where it is in the ROM file.
+    span: Range<u32>,
+    /// The instruction that marks a tick, from the program's start.
+    landmark: Option<usize>,
+}
 
 /// A chip smaller than a page repeats within it.
 pub(super) fn page_count(prg: &[u8]) -> usize {
     prg.len().div_ceil(PAGE).clamp(1, MOST_PAGES)
 }
 
-impl Program {
-    pub(super) fn decode(prg: &[u8]) -> Program {
-        let mut source = prg.iter().copied().cycle();
-        let mut pages = vec![NOT_ROM; page_count(prg)];
-        for page in &mut pages {
-            let bytes: Vec<u8> = source.by_ref().take(PAGE).collect();
-            for (at, (slot, &byte)) in page.iter_mut().zip(&bytes).enumerate() {
-                slot.byte = byte;
-                // What follows the page's end depends on the banks.
-                if let Some(&[low, high, _]) = bytes.get(at + 1..at + 4) {
-                    slot.operand = u16::from_le_bytes([low, high]);
-                    if !opcode::affects_interrupts(byte) && !idle::may_close_loop(&bytes, at) {
-                        slot.action = byte;
-                    }
-                }
+/// `landmark` is a place in the page.
+fn decode(bytes: &[u8], landmark: Option<usize>) -> Rc<Page> {
+    let mut page = NOT_ROM;
+    for (at, (slot, &byte)) in page.iter_mut().zip(bytes).enumerate() {
+        slot.byte = byte;
+        // What follows the page's end depends on the banks.
+        if let Some(&[low, high, _]) = bytes.get(at + 1..at + 4) {
+            slot.operand = u16::from_le_bytes([low, high]);
+            if byte != opcode::LANDMARK && !opcode::affects_interrupts(byte) && !idle::may_close_loop(bytes, at) {
+                slot.action = byte;
             }
-            join_pairs(page);
         }
-        Program(pages)
+    }
+    landmark.into_iter().for_each(|at| page[at].action = opcode::LANDMARK);
+    join_pairs(&mut page);
+    Rc::new(page)
+}
+
+impl Program {
+    pub(super) fn decode(rom: &Rom) -> Program {
+        let bytes: Vec<u8> = rom.prg.iter().copied().cycle().take(page_count(&rom.prg) * PAGE).collect();
+        Program { pages: bytes.chunks(PAGE).map(|page| decode(page, None)).collect(), span: rom.prg_span(), landmark: None }
+    }
+
+    /// In the ROM file.
+    pub(super) fn offset(&self, page: usize, address: u16) -> u32 {
+        let (at, size) = ((page * PAGE + usize::from(address) % PAGE) as u32, self.span.len() as u32);
+        self.span.start + if at < size { at } else { at % size }
+    }
+
+    fn place(&self, offset: u32) -> Option<usize> {
+        Some(offset.checked_sub(self.span.start)? as usize).filter(|&at| at < self.span.len().min(self.pages.len() * PAGE))
+    }
+
+    pub(super) fn byte(&self, offset: u32) -> Option<u8> {
+        self.place(offset).map(|at| self.pages[at / PAGE][at % PAGE].byte)
+    }
+
+    pub(super) fn patch(&mut self, offset: u32, value: u8) {
+        let Some(at) = self.place(offset) else { return };
+        let mut bytes = self.pages[at / PAGE].map(|slot| slot.byte);
+        bytes[at % PAGE] = value;
+        let landmark = self.landmark.filter(|landmark| landmark / PAGE == at / PAGE).map(|landmark| landmark % PAGE);
+        self.pages[at / PAGE] = decode(&bytes, landmark);
+    }
+
+    pub(super) fn set_landmark(&mut self, offset: u32) {
+        let old = self.landmark.map(|at| self.span.start + at as u32);
+        self.landmark = self.place(offset);
+        for offset in old.into_iter().chain([offset]) {
+            self.byte(offset).into_iter().for_each(|byte| self.patch(offset, byte));
+        }
+    }
+
+    pub(super) fn has_landmark(&self) -> bool {
+        self.landmark.is_some()
     }
 
     /// `banks` are the pages at $6000, $8000, $A000, $C000 and $E000.
     pub(super) fn pages(&self, banks: &[Option<usize>; 5]) -> Pages<'_> {
-        let page = |slot: usize| banks[slot].and_then(|bank| self.0.get(bank)).unwrap_or(&NOT_ROM);
+        let page = |slot: usize| banks[slot].and_then(|bank| self.pages.get(bank)).map_or(&NOT_ROM, |page| page);
         Pages([&NOT_ROM, &NOT_ROM, &NOT_ROM, page(0), page(1), page(2), page(3), page(4)])
     }
 }

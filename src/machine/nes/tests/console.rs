@@ -1,7 +1,9 @@
 //! What `Console` promises, on both cores.
 
+use crate::machine::trace::{Detail, Origin};
+use crate::observe::code::slice;
 use super::cartridge::{Cartridge, log};
-use super::{CORES, Input, Setup, difference};
+use super::{CORES, Input, Setup};
 use crate::demo::cartridge::{Board, Camera, Look, Room, Spec};
 use crate::input::start::Start;
 use crate::machine::Buttons;
@@ -10,13 +12,21 @@ use crate::machine::nes::Rom;
 const NMI_ON: &str = "set 0x2000, 0x80";
 
 #[test]
-fn watching_gives_each_change_in_order_and_runs_the_same_frame() {
-    let handler = "set 0x10, 1 | set 0x10, 1 | set 0x11, 9 | set 0x6001, 7 | inc 0x10 | set 0x6001, 0";
-    for mut console in Cartridge::new(1, 32, 8).run(NMI_ON, handler) {
-        let mut plain = console.clone();
-        plain.step(Buttons::A);
-        assert_eq!(console.step_watching(Buttons::A).last().map(|ram| ram[0x10]), Some(2));
-        assert_eq!((difference(&console, &plain), console.history()), (None, plain.history()));
+fn a_trace_follows_a_sum_back_to_ram_and_rom_and_a_patch_changes_it() {
+    for mut console in Cartridge::new(1, 32, 8).run(NMI_ON, "lda 0x6001 | clc | adc #37 | sta 0x10") {
+        console.poke(0x6001, 5);
+        let trace = console.trace([Buttons::NONE], Detail::Values).unwrap();
+        let starts = slice(&trace, [trace.written[&0x10]], false).into_iter().map(|id| trace[id]);
+        let starts: Vec<_> = starts.filter(|value| matches!(value.origin, Origin::Ram(_) | Origin::Rom { .. })).collect();
+        let [Origin::Ram(0x6001), Origin::Rom { offset, .. }] = [starts[0].origin, starts[1].origin] else { panic!("{starts:?}") };
+        assert!((trace.spell)(&trace.instructions[starts[1].instruction as usize]).ends_with("ADC #$25"));
+
+        let code = console.code().unwrap();
+        code.patch(offset, 40);
+        code.tick_at(offset - 1);
+        assert_eq!((console.step(Buttons::NONE).ticked, console.peek(0x10)), (true, 45));
+        console.code().unwrap().tick_at(offset);
+        assert!(!console.step(Buttons::NONE).ticked, "an operand never runs");
     }
 }
 

@@ -1,0 +1,83 @@
+//! The jump as a program, in the game's own arithmetic.
+//!
+//! Many ticks are recorded, and only a few traced. Each traced tick shows one way to compute a result and the branches
+//! that led there. A *tree* of those branches picks the right way for every recorded tick. The move's tree comes
+//! first; each variable that it reads gets a tree of its own, until none is left. A branch that only tests the level
+//! never changes a result in open air, so it is never picked.
+
+mod emit;
+mod ticks;
+mod tree;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::take::Take;
+use crate::measure::Gap;
+use crate::model::Program;
+use crate::observe::code::terms::Input;
+use crate::observe::probe::Probe;
+use ticks::{Target, Ticks};
+use tree::{Grower, Tree};
+
+/// The jumps that have been read need 8 bytes at most. A slice with more has strayed into the rest of the game.
+const MOST_VARIABLES: usize = 16;
+/// Variables that may turn out to follow no rule, such as a random number, and be done without.
+const MOST_RETRIES: usize = 10;
+
+pub(super) struct Sliced {
+    pub program: Program,
+    /// What each of its variables is in the game.
+    inputs: Vec<Input>,
+}
+
+impl Sliced {
+    /// The program, starting from what this probe's RAM holds.
+    pub(super) fn standing_at(&self, probe: &Probe) -> Program {
+        let mut program = self.program.clone();
+        for (variable, &input) in program.variables.iter_mut().zip(&self.inputs) {
+            variable.standing = ticks::read(&probe.subject, input, |address| probe.console.peek(address));
+        }
+        program
+    }
+}
+
+/// The first take holds the button throughout.
+pub(super) fn learn(home: &Probe, takes: &[&Take]) -> Result<Sliced, Gap> {
+    let mut ticks = Ticks::record(home, takes)?;
+    let mut grower = Grower::default();
+    // The position is a last resort, since most branches on it are about the level or the picture.
+    for mut banned in [BTreeSet::from([Input::Position]), BTreeSet::new()] {
+        for _ in 0..MOST_RETRIES {
+            match trees(&mut ticks, &mut grower, &banned) {
+                Ok(trees) => {
+                    let (program, inputs) = emit::program(&ticks, &trees);
+                    return program.check().map(|()| Sliced { program, inputs }).map_err(|_| "the jump's code is too large to restate");
+                }
+                Err(Target::Next(input @ Input::Byte(_))) => _ = banned.insert(input),
+                Err(_) => break,
+            }
+            xd!("banned {banned:x?}");
+        }
+    }
+    Err("no short rule fits, and the jump's code depends on more than the player and the button")
+}
+
+/// A tree for the move and for each variable that it needs, or else the first result that has none.
+fn trees(ticks: &mut Ticks, grower: &mut Grower, banned: &BTreeSet<Input>) -> Result<BTreeMap<Target, Tree>, Target> {
+    let (mut trees, mut known) = (BTreeMap::new(), BTreeSet::from([Input::Button, Input::OnFloor, Input::Speed]));
+    let mut pending = std::collections::VecDeque::from([(Target::Move, Target::Move)]);
+    while let Some((target, cause)) = pending.pop_front() {
+        if trees.contains_key(&target) {
+            continue;
+        } else if trees.len() > MOST_VARIABLES {
+            return Err(cause);
+        }
+        let tree = grower.grow(ticks, target, &mut known, banned).ok_or(target)?;
+        let read = tree.terms().into_iter().flat_map(|term| ticks.terms.inputs(term));
+        // What a byte needs is its fault, and what the move or the speed needs is its own.
+        let blame = |input| if matches!(cause, Target::Next(Input::Byte(_))) { cause } else { Target::Next(input) };
+        pending.extend(read.filter(|input| matches!(input, Input::Speed | Input::Byte(_))).map(|input| (Target::Next(input), blame(input))));
+        trees.insert(target, tree);
+    }
+    Ok(trees)
+}

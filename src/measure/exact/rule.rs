@@ -1,0 +1,68 @@
+//! The short rule of a jump, from RAM or else from pixels.
+
+use super::learn::{Learnt, learn};
+use super::reading;
+use super::take::Take;
+use crate::fit::pixels;
+use crate::measure::air_jumps;
+use crate::model::{Interval, Model, Recording, Source};
+use crate::observe::probe::Probe;
+
+/// The takes that a model is fitted to.
+pub(super) struct Takes {
+    /// The first holds the button throughout.
+    pub holds: Vec<Take>,
+    pub second_presses: Vec<Take>,
+    pub meddled: Vec<Take>,
+}
+
+impl Takes {
+    /// Those that a rule can be read from, up to any air jump. The holds are always among them.
+    fn usable(&self, second_presses: bool, meddled: bool, air_jumps: Option<&air_jumps::Found>) -> Vec<Take> {
+        let first_jump = |take: &Take| {
+            let mut take = take.clone();
+            let jumps_again = air_jumps.is_some_and(|found| found.count != Some(0));
+            if let Some(relaunch) = take.second_presses().next().filter(|_| jumps_again) {
+                take.ticks.truncate(relaunch);
+                take.arc = None;
+            }
+            take
+        };
+        let others = self.second_presses.iter().filter(|_| second_presses).chain(self.meddled.iter().filter(|_| meddled));
+        let delay = reading::takeoff(&self.holds[0]);
+        self.holds.iter().chain(others).filter(|take| !take.ticks.is_empty() && reading::takeoff(take) == delay).map(first_jump).collect()
+    }
+}
+
+/// A rule that the takes contradict is still returned, for its score to tell.
+pub(super) fn from_ram(home: &Probe, takes: &Takes, air_jumps: Option<&air_jumps::Found>) -> Option<Model> {
+    // A write to RAM may upset a game, and a second press may do something outside the vocabulary.
+    let groups = [(true, true), (true, false), (false, true), (false, false)];
+    let Learnt { rule, input_lag, start_fraction, intervals } =
+        groups.into_iter().find_map(|(again, meddled)| learn(home, &takes.usable(again, meddled, air_jumps)))?;
+    let in_file = |interval: Interval| Interval { constant: format!("jump.{}", interval.constant), ..interval };
+    let intervals = intervals.into_iter().map(in_file).collect();
+    let model = Model { input_lag, start_fraction, intervals, ..Model::new("", 1.0, Source::Ram, rule) };
+    Some(with_air_jumps(home, Model { landing_height: landing_height(&model, &takes.holds), ..model }, air_jumps))
+}
+
+pub(super) fn from_pixels(home: &Probe, takes: &Takes, air_jumps: Option<&air_jumps::Found>) -> Option<Model> {
+    let fit = |again: bool| pixels::fit("", 1.0, &takes.usable(again, false, air_jumps).iter().map(Take::recording).collect::<Vec<_>>());
+    fit(false).map(|from_holds| with_air_jumps(home, fit(true).unwrap_or(from_holds), air_jumps))
+}
+
+fn with_air_jumps(home: &Probe, model: Model, found: Option<&air_jumps::Found>) -> Model {
+    Model { air_jumps: found.and_then(|found| air_jumps::model(home, found, &model)), ..model }
+}
+
+/// Some games end a fall a few pixels early, by snapping to the floor.
+pub(super) fn landing_height(model: &Model, takes: &[Take]) -> i32 {
+    let recordings: Vec<Recording> = takes.iter().map(Take::recording).filter(|recording| recording.lands).collect();
+    let at_landing =
+        |recording: &Recording| model.predict(&[recording.buttons.as_slice(), &[false]].concat()).last().copied();
+    let highest = recordings.iter().filter_map(at_landing).max().unwrap_or(0);
+    let score = |&landing_height: &i32| {
+        (Model { landing_height, ..model.clone() }.score(&recordings).unwrap_or(0.0) * 1e4) as i32
+    };
+    (0..=highest.clamp(0, 8)).rev().max_by_key(score).unwrap_or(0)
+}

@@ -1,0 +1,69 @@
+//! The table's constants for a jump that no short rule gives, read off the game's own speed.
+
+use super::constants;
+use super::reading::takeoff;
+use super::rule::Takes;
+use super::take::{Meddling, Take};
+use crate::model::{Release, Summary, steady_loss};
+use crate::observe::probe::Probe;
+
+/// A fall has settled if its last this many ticks repeat the as many before.
+const SETTLED_TICKS: usize = 8;
+
+/// After each tick from the take-off's on: the speed variable, or else the move.
+fn speeds(take: &Take) -> Vec<f64> {
+    let airborne = take.ticks.iter().skip(takeoff(take).unwrap_or(usize::MAX));
+    airborne.filter_map(|tick| tick.speed.map(|speed| speed.1).or(tick.moved)).collect()
+}
+
+/// The speed that a long fall settles at. Where it overshoots and is set back, the value set.
+pub(super) fn terminal_velocity(fall: &Take) -> Option<f64> {
+    let speeds = speeds(fall);
+    let (earlier, last) = speeds.get(speeds.len().checked_sub(2 * SETTLED_TICKS)?..)?.split_at(SETTLED_TICKS);
+    let slowest = |speeds: &[f64]| speeds.iter().copied().fold(f64::MIN, f64::max);
+    // Whole-pixel moves that vary only bracket the speed.
+    let is_known = fall.ticks[0].speed.is_some() || last.iter().all(|&speed| speed == last[0]);
+    (is_known && slowest(earlier) == slowest(last) && slowest(last) < 0.0).then(|| -slowest(last))
+}
+
+pub(super) fn read(home: &Probe, takes: &Takes) -> Summary {
+    let (held, has_speed) = (speeds(&takes.holds[0]), home.subject.y.speed.is_some());
+    let rise = &held[..held.iter().take_while(|&&speed| speed > 0.0).count()];
+    let is_constant = rise.len() > 3 && rise.iter().all(|&speed| speed == rise[0]);
+    let rise_gravity = if is_constant { Some(0.0) } else { steady_loss(rise).filter(|&loss| loss > 0.0 && has_speed) };
+    // The take-off's own tick may have taken gravity from the number that the game wrote.
+    let written = |&seen: &f64| {
+        let before = rise_gravity.map(|gravity| seen + gravity).filter(|&before| before != seen);
+        before.filter(|&before| takeoff(&takes.holds[0]).is_some_and(|tick| constants::writes(home, &takes.holds[0], tick, before))).unwrap_or(seen)
+    };
+    let fall = takes.meddled.iter().find(|take| matches!(take.script.meddling, Meddling::Treadmill { .. }));
+    let falling: Vec<f64> = fall.map(speeds).into_iter().flatten().skip_while(|&speed| speed >= 0.0).collect();
+    Summary {
+        takeoff_speed: rise.first().filter(|_| has_speed || is_constant).map(written),
+        rise_gravity,
+        // Some games pause for a tick at the apex.
+        fall_gravity: (0..3).find_map(|from| steady_loss(falling.get(from..)?)).filter(|&loss| loss > 0.0 && has_speed),
+        terminal_velocity: fall.and_then(terminal_velocity),
+        release: release(&takes.holds, rise, rise_gravity),
+    }
+}
+
+/// By the first tick on which each shorter hold parts from the held rise.
+fn release(holds: &[Take], rise: &[f64], gravity: Option<f64>) -> Option<Release> {
+    let parting = |take: &Take| {
+        let speeds = speeds(take);
+        let at = speeds.iter().zip(rise).position(|(released, held)| released != held)?;
+        Some((at.checked_sub(1).map(|before| rise[before]), speeds[at]))
+    };
+    let partings: Vec<(Option<f64>, f64)> = holds.iter().filter_map(parting).collect();
+    let all_alike = |value: fn(&(Option<f64>, f64)) -> Option<f64>| partings.iter().all(|parting| value(parting).is_some() && value(parting) == value(&partings[0]));
+    Some(match gravity {
+        _ if partings.is_empty() => Release::Nothing,
+        _ if holds[0].ticks[0].speed.is_none() && gravity.is_none() => Release::Steps,
+        None | Some(0.0) => Release::EndsBoost,
+        _ if all_alike(|parting| Some(parting.1)) && partings.len() + 2 < rise.len() && partings[0].1 > 0.0 => Release::Clamp,
+        _ if all_alike(|parting| Some(parting.1)) => Release::Set,
+        _ if all_alike(|parting| Some(parting.0? - parting.1)) => Release::Gravity,
+        _ => return None,
+    })
+}

@@ -1,0 +1,47 @@
+//! A constant as the game stores it, and how to change it there.
+
+use serde::{Deserialize, Serialize};
+
+/// A number of the rule as the ROM holds it.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Constant {
+    /// The column's, where there is one.
+    pub name: String,
+    pub value: f64,
+    /// The game's own hex, such as `$FFB0`.
+    pub stored: String,
+    /// Into the ROM file, header counted, the most significant byte first.
+    pub offsets: Vec<u32>,
+    /// Where the CPU sees those bytes, in hex.
+    #[serde(default)]
+    pub addresses: Vec<String>,
+    #[serde(default)]
+    pub bank: u32,
+    /// The one that uses it.
+    #[serde(default)]
+    pub instruction: String,
+    /// What 1 more in the stored number adds to the value. It is negative for a number that is stored negated.
+    #[serde(default)]
+    pub pixels_per_unit: f64,
+    /// The offsets of other places that hold the same number, its negative, or its top byte.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub copies: Vec<Vec<u32>>,
+}
+
+impl Constant {
+    /// The bytes to write so that the value becomes `wanted`, by offset. `None` if they can't hold it.
+    pub(crate) fn edits(&self, wanted: f64, rom: impl Fn(u32) -> Option<u8>) -> Option<Vec<(u32, u8)>> {
+        let read = |offsets: &[u32]| offsets.iter().try_fold(0, |number: i64, &offset| Some(number << 8 | i64::from(rom(offset)?)));
+        let (units, width) = ((wanted - self.value) / self.pixels_per_unit, self.offsets.len());
+        let (old, range) = (read(&self.offsets)?, 1i64.checked_shl(8 * width as u32).filter(|_| width <= 4)?);
+        let new = Some(old.saturating_add(units as i64)).filter(|new| units.fract() == 0.0 && (0..range).contains(new))?;
+        let mut edits = Vec::new();
+        for offsets in std::iter::once(&self.offsets).chain(&self.copies) {
+            let dropped = 8 * width.checked_sub(offsets.len())?;
+            let number = if read(offsets)? == old >> dropped { new } else { range - new };
+            (number % (1 << dropped) == 0).then_some(())?;
+            edits.extend(offsets.iter().rev().enumerate().map(|(at, &offset)| (offset, (number >> dropped >> (8 * at)) as u8)));
+        }
+        Some(edits)
+    }
+}

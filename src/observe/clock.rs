@@ -1,0 +1,74 @@
+//! Which frames run a tick: from the game's code where it can be traced, and otherwise from the jump's stalls.
+
+use super::code::landmark;
+use super::probe::Probe;
+use crate::machine::Buttons;
+use crate::model::Clock;
+
+/// Enough for several rounds of any clock, and for lag to show that it is irregular.
+const FRAMES: usize = 72;
+
+/// A fork that counts the game's own ticks.
+pub(crate) fn find(home: &Probe) -> Probe {
+    let (subject, mut home) = (home.subject.clone(), home.mark());
+    let frames = subject.held.landing();
+    let landmark = subject.y.position.as_ref().and_then(|y| landmark::find(&home.console, subject.button, frames, y));
+    if let Some((offset, code)) = landmark.zip(home.console.code()) {
+        code.tick_at(offset);
+        // So that the shortest press is seen, whichever frame the start ends on.
+        home.finish_tick();
+    }
+    let mut console = home.console.clone();
+    let ticked: Vec<bool> = (0..FRAMES).map(|frame| console.step(subject.button.when(frame < frames)).ticked).collect();
+    let by_code = regular(&ticked);
+    if landmark.is_some() || by_code != Clock::default() {
+        return home.knowing(|subject| (subject.clock, subject.landmark) = (by_code, landmark));
+    }
+    let (clock, age) = (Clock::find(&[changes(&home, subject.button)]), home.console.age());
+    home.knowing(|subject| (subject.clock, subject.counted_from) = (clock, Some(age)))
+}
+
+/// Whether each frame of the held jump changed anything about it.
+fn changes(home: &Probe, button: Buttons) -> Vec<bool> {
+    let (mut probe, held) = (home.vertical(), &home.subject.held);
+    let changed = |frame: usize| {
+        let before = probe.now();
+        probe.step(button);
+        let seen = frame > 0 && held.heights[frame].zip(held.heights[frame - 1]).is_some_and(|(a, b)| a != b);
+        if home.subject.has_y() { (probe.now().y, probe.now().climb) != (before.y, before.climb) } else { seen }
+    };
+    (0..held.landing()).map(changed).collect()
+}
+
+/// The regular part of a pattern of ticks. What is left over is lag.
+fn regular(ticked: &[bool]) -> Clock {
+    const FEWEST_ROUNDS: usize = 4;
+    // The first frame that is `wanted`, and the distance that three in four of them are from the next.
+    let period = |wanted: bool| {
+        let frames: Vec<u32> = (0..).zip(ticked).filter(|&(_, &ticked)| ticked == wanted).map(|(frame, _)| frame).collect();
+        let share = |gap: u32| frames.windows(2).filter(|pair| pair[1] - pair[0] == gap).count();
+        let gap = (2..=12).find(|&gap| share(gap) >= FEWEST_ROUNDS && share(gap) * 4 >= (frames.len() - 1) * 3)?;
+        Some((gap, frames.windows(2).find(|pair| pair[1] - pair[0] == gap)?[0] % gap))
+    };
+    match (period(false), period(true)) {
+        (Some((skip_every, first_skip)), _) => Clock::skipping(skip_every, first_skip),
+        (_, Some((tick_every, first_tick))) => Clock { tick_every, first_tick, ..Clock::default() },
+        _ => Clock::default(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn clock(ticks_on: impl Fn(usize) -> bool) -> Clock {
+        regular(&(0..FRAMES).map(ticks_on).collect::<Vec<bool>>())
+    }
+
+    #[test]
+    fn a_regular_skip_is_the_clock_and_an_irregular_one_is_lag() {
+        assert_eq!(clock(|frame| frame % 6 != 2 && frame != 40), Clock::skipping(6, 2));
+        assert_eq!(clock(|frame| frame % 3 == 1).ticks_per_frame(), 1.0 / 3.0);
+        assert_eq!(clock(|frame| ![3, 5, 12, 20, 23, 41, 50, 66].contains(&frame)), Clock::default());
+    }
+}
