@@ -7,6 +7,7 @@ mod fceux;
 mod fetch;
 mod fit;
 mod games;
+mod layout;
 mod libraries;
 mod measure;
 mod paper;
