@@ -9,9 +9,6 @@
 //! # Ok::<(), hangtime::Error>(())
 //! ```
 
-#[allow(unused_macros)] // XDBG
-#[rustfmt::skip] // XDBG
-macro_rules! xd { ($($t:tt)*) => { if std::env::var("HT").is_ok_and(|v| !v.is_empty()) { eprintln!($($t)*) } } } // XDBG
 mod api;
 mod cli;
 mod demo;

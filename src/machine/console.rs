@@ -21,13 +21,27 @@ pub(crate) struct Console {
 impl Clone for Console {
     fn clone(&self) -> Console {
         let (frame, history, odometer) = (self.frame.clone(), self.history.clone(), self.odometer.clone());
-        Console { machine: self.machine.fork(), power_on: self.power_on.clone(), hardware: self.hardware, frame, history, odometer }
+        Console {
+            machine: self.machine.fork(),
+            power_on: self.power_on.clone(),
+            hardware: self.hardware,
+            frame,
+            history,
+            odometer,
+        }
     }
 }
 
 impl Console {
     pub(super) fn new(machine: Box<dyn Machine>, hardware: Hardware) -> Console {
-        Console { power_on: machine.fork().into(), machine, hardware, frame: Frame::default(), history: History::default(), odometer: Rc::default() }
+        Console {
+            power_on: machine.fork().into(),
+            machine,
+            hardware,
+            frame: Frame::default(),
+            history: History::default(),
+            odometer: Rc::default(),
+        }
     }
 
     /// Runs one frame with `buttons` down on the first controller.

@@ -53,7 +53,12 @@ impl Sprite {
 
     pub(super) fn from_oam(entry: &[u8]) -> Sprite {
         const FLIPS_AND_PALETTE: u8 = 0xC3;
-        Sprite { tile: entry[1], attributes: entry[2] & FLIPS_AND_PALETTE, x: entry[3].into(), y: i32::from(entry[0]) + 1 }
+        Sprite {
+            tile: entry[1],
+            attributes: entry[2] & FLIPS_AND_PALETTE,
+            x: entry[3].into(),
+            y: i32::from(entry[0]) + 1,
+        }
     }
 
     pub(crate) fn palette(self) -> u8 {
@@ -90,7 +95,7 @@ impl Default for Frame {
 impl Frame {
     /// The sprites that are on screen, in OAM order.
     pub(crate) fn sprites(&self) -> impl Iterator<Item = Sprite> {
-self.oam.chunks_exact(4).filter(|entry| self.shows_sprites && entry[0] < 239).map(Sprite::from_oam)
+        self.oam.chunks_exact(4).filter(|entry| self.shows_sprites && entry[0] < 239).map(Sprite::from_oam)
     }
 
     pub(crate) fn looks_like(&self, other: &Frame) -> bool {

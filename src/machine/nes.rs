@@ -85,7 +85,7 @@ pub(crate) fn power_on(rom: &Rom, setup: Setup, core: Core) -> Result<Console, E
         idle_frames: 1,
         is_slow: core == Core::Reference,
     };
-    
+
     for (address, &value) in (TRAINER_START..).zip(&rom.trainer) {
         machine.poke(address, value);
     }

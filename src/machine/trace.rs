@@ -38,7 +38,11 @@ pub(crate) enum Origin {
     /// 1 if this button is down.
     Button(Buttons),
     /// A byte of the program, with the value that chose its address, if that can vary.
-    Rom { offset: u32, address: Address, chosen_by: Option<Id> },
+    Rom {
+        offset: u32,
+        address: Address,
+        chosen_by: Option<Id>,
+    },
     /// A value that was written to RAM.
     Stored(Address, Id),
     Computed(Operator, Id, Id),
@@ -60,6 +64,8 @@ pub(crate) struct Instruction {
     pub offset: Option<u32>,
     pub address: Address,
     pub bytes: [u8; 3],
+    /// The bytes on the stack, which are fewest in a game's main loop.
+    pub depth: u8,
 }
 
 /// A branch whose way depended on RAM or on a button.

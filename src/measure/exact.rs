@@ -12,7 +12,10 @@ mod thresholds;
 
 pub(super) use learn::learn;
 
+use std::cmp::Ordering;
+
 use super::{Gap, air_jumps};
+use crate::machine::Buttons;
 use crate::model::arcs::{Jumps, Trial};
 use crate::model::{self, Model, Source, Summary};
 use crate::observe::clock;
@@ -46,11 +49,30 @@ pub(crate) struct Exact {
 
 /// `seen` follows the sprites.
 pub(crate) fn measure(name: &str, seen: &Probe) -> Exact {
-    let found = ram::find_speed(&clock::find(&ram::find_position(seen, Axis::Y)), Axis::Y);
+    let found = at_the_top(&ram::find_speed(&clock::find(&ram::find_position(seen, Axis::Y)), Axis::Y));
     let peak = take::record(&found, Script::hold(LONGEST_HOLD)).arc.map_or(0, |arc| arc.peak());
-    xd!("y {:x?} curl {} clock {:?} {:x?} peak {peak}", found.subject.y, found.subject.curl, found.subject.clock, found.subject.landmark);
     let disputed_peak = ((peak - seen.subject.held.peak()).abs() > POSE_SLACK).then_some(peak);
     Exact { disputed_peak, ..measure_with(&if disputed_peak.is_some() { clock::find(seen) } else { found }, name) }
+}
+
+/// Waits for the top of any cycle in which a standing player sinks and is pushed back, so that the start's last frame
+/// doesn't decide the sub-pixel that jumps leave from.
+fn at_the_top(home: &Probe) -> Probe {
+    let mut probe = home.vertical();
+    probe.hold(Buttons::NONE, take::SINKING_TICKS);
+    let stance = |at: &usize| (probe.log[*at].y, probe.log[*at].climb.unwrap_or(0.0));
+    let recurs = |at: &usize| (at + 1..probe.log.len()).any(|later| stance(&later) == stance(at));
+    let top = (0..probe.log.len())
+        .filter(recurs)
+        .rev()
+        .max_by(|a, b| stance(a).partial_cmp(&stance(b)).unwrap_or(Ordering::Equal));
+    let Some(ticks @ 1..) = top else { return home.mark() };
+    let mut later = home.mark();
+    later.hold(Buttons::NONE, ticks);
+    later.finish_tick();
+    let clock = home.subject.clock.after(later.frames());
+    let counted_from = home.subject.counted_from.map(|age| age + later.frames());
+    later.knowing(|subject| (subject.clock, subject.counted_from) = (clock, counted_from))
 }
 
 pub(crate) fn measure_with(home: &Probe, name: &str) -> Exact {
@@ -68,13 +90,18 @@ pub(crate) fn measure_with(home: &Probe, name: &str) -> Exact {
     let hold = holds.iter().enumerate().rev().max_by_key(|(_, take)| peak(take)).map_or(1, |(at, _)| at + 1);
     let home = home.knowing(|subject| subject.hold = hold);
     let air_jumps = air_jumps::find(&home, hold.max(held.arc.as_ref().map_or(0, |arc| arc.plateau().0) / 2));
-    let takes = Takes {
-        second_presses: record(&home, scripts::second_presses(&held)),
+    let mut takes = Takes {
+        second_presses: record(&home, scripts::second_presses(&held))
+            .into_iter()
+            .map(|take| take.undisturbed(&home))
+            .collect(),
         meddled: record(&home, scripts::meddlings(&home, &held)),
         holds: std::iter::once(held).chain(holds).collect(),
     };
-    let mut model = choose(&home, &takes, air_jumps.as_ref());
-    let summary = model.as_ref().map_or(Summary::default(), |model| model.summary().unwrap_or_else(|| summary::read(&home, &takes)));
+    let mut model = choose(&home, &mut takes, air_jumps.as_ref());
+    let summary = model
+        .as_ref()
+        .map_or(Summary::default(), |model| model.summary().unwrap_or_else(|| summary::read(&home, &takes, model)));
     if let Ok(model) = &mut model {
         (model.name, model.frames_per_second) = (name.into(), home.console.hardware.frames_per_second);
         (model.clock, model.variables) = (clock, home.subject.y.describe(Axis::Y));
@@ -116,39 +143,54 @@ fn score<'a>(home: &Probe, (model, sliced): &Candidate, takes: impl IntoIterator
     let tally = |take: &Take| {
         let mut model = model.clone();
         if take.script.delay > 0 {
-            model.start_fraction = take.fraction.unwrap_or(model.start_fraction);
             model.program = sliced.as_ref().map(|sliced| sliced.standing_at(&take::begin(home, take.script.delay)));
         }
         model.tally(&take.recording())
     };
-    model::share(takes.into_iter().filter(|take| take.arc.is_some()).map(tally))
+    model::share(takes.into_iter().map(tally))
 }
 
 /// The short rule if it gives every take, and otherwise whichever of it and the program gives more. Its
 /// `model_match` is from input that played no part in that.
-fn choose(home: &Probe, takes: &Takes, air_jumps: Option<&air_jumps::Found>) -> Result<Model, Gap> {
-    let held = &takes.holds[0];
+fn choose(home: &Probe, takes: &mut Takes, air_jumps: Option<&air_jumps::Found>) -> Result<Model, Gap> {
+    let held = takes.holds[0].clone();
     held.arc.as_ref().ok_or("the held jump didn't land again")?;
+    let random = |count: usize, seed: u64| -> Vec<Take> {
+        record(home, scripts::random(&held, count, seed)).into_iter().map(|take| take.undisturbed(home)).collect()
+    };
+    takes.second_presses.extend(random(2 * SCRIPTS, 0));
+    let (takes, held) = (&*takes, &held);
     let mut evidence: Vec<Take> = takes.holds.iter().chain(&takes.second_presses).cloned().collect();
-    evidence.extend(record(home, scripts::random(held, SCRIPTS, 0, false)));
-    let is_short = |model: &Model| model.jump.as_ref().is_some_and(|rule| rule.phases().count() <= MOST_PHASES);
+    let fall = takes.long_fall();
+    let is_short = |model: &Model| {
+        model.jump.as_ref().is_some_and(|rule| rule.phases().count() <= MOST_PHASES)
+            && fall.is_none_or(|fall| rule::gives(model, fall))
+    };
     let is_exact = |candidate: &Candidate, takes: &[Take]| score(home, candidate, takes) == Some(1.0);
 
-    let mut candidates: Vec<Candidate> = Vec::from_iter(rule::from_ram(home, takes, air_jumps).map(|model| (model, None)));
+    let mut candidates: Vec<Candidate> =
+        Vec::from_iter(rule::from_ram(home, takes, air_jumps).map(|model| (model, None)));
     let mut gap = "no short rule fits";
-    xd!("rule {:?}", candidates.first().map(|c| (score(home, c, &evidence), is_short(&c.0))));
     if !candidates.iter().any(|rule| is_short(&rule.0) && is_exact(rule, &evidence)) {
-        for round in 1..=ROUNDS {
-            let falls = takes.meddled.iter().filter(|take| matches!(take.script.meddling, take::Meddling::Treadmill { .. }));
-            let sliced = match program::learn(home, &evidence.iter().chain(falls).collect::<Vec<&Take>>()) {
+        evidence.splice(..takes.holds.len(), takes.holds.iter().map(|take| take.clone().undisturbed(home)));
+        for round in (1..=ROUNDS).take_while({
+            let is_enough = candidates.iter().any(|rule| is_short(&rule.0) && is_exact(rule, &evidence));
+            move |_| !is_enough
+        }) {
+            let sliced = match program::learn(home, &evidence.iter().chain(fall).collect::<Vec<&Take>>()) {
                 Ok(sliced) => sliced,
-                Err(why) => { gap = why; break; }
+                Err(why) => {
+                    gap = why;
+                    break;
+                }
             };
-            let model = Model { start_fraction: held.fraction.unwrap_or(0.0), ..Model::of_program("", 1.0, sliced.program.clone()) };
+            let model = Model {
+                start_fraction: held.fraction.unwrap_or(0.0),
+                ..Model::of_program("", 1.0, sliced.program.clone())
+            };
             let program = (Model { landing_height: rule::landing_height(&model, &takes.holds), ..model }, Some(sliced));
-            let further = record(home, scripts::random(held, 2 * SCRIPTS, round, true));
+            let further = random(2 * SCRIPTS, round);
             let holds_up = is_exact(&program, &further);
-            xd!("program round {round}: {:?} then {:?}\n{}", score(home, &program, &evidence), score(home, &program, &further), program.0.program.as_ref().unwrap().listing().join("\n"));
             candidates.push(program);
             evidence.extend(further);
             if holds_up {
@@ -160,11 +202,17 @@ fn choose(home: &Probe, takes: &Takes, air_jumps: Option<&air_jumps::Found>) -> 
     let is_blind = home.subject.landmark.is_none() && home.subject.y.speed.is_none();
     if is_blind || !candidates.iter().any(|candidate| score(home, candidate, &takes.holds) == Some(1.0)) {
         let parabola = rule::from_pixels(home, takes, air_jumps);
-        candidates.splice(0..0, parabola.filter(|model| candidates.is_empty() || model.kind() == model::Kind::Physics).map(|model| (model, None)));
+        candidates.splice(
+            0..0,
+            parabola
+                .filter(|model| candidates.is_empty() || model.kind() == model::Kind::Physics)
+                .map(|model| (model, None)),
+        );
     }
-    let merit = |candidate: &Candidate| ((score(home, candidate, &evidence).unwrap_or(0.0) * 1e4) as u32, is_short(&candidate.0), candidate.1.is_some());
+    let merit = |candidate: &Candidate| {
+        ((score(home, candidate, &evidence).unwrap_or(0.0) * 1e4) as u32, is_short(&candidate.0), candidate.1.is_some())
+    };
     let best = candidates.into_iter().rev().max_by_key(merit).ok_or(gap)?;
-    let tests = record(home, scripts::random(held, SCRIPTS, ROUNDS + 1, true));
-    for t in &tests { if score(home, &best, [t]).is_some_and(|s| s < 1.0) { xd!("MISS {:?}\n {:?}\n {:?}", t.script, t.ticks.iter().map(|l| l.height.unwrap_or(-99)).collect::<Vec<_>>(), best.0.predict(&t.recording().buttons)); } } // XDBG
+    let tests = random(SCRIPTS, ROUNDS + 1);
     Ok(Model { model_match: score(home, &best, &tests), ..best.0 })
 }

@@ -1,7 +1,7 @@
 //! Walking and running: top speed, acceleration and braking.
 
-use super::stride_constants::constants;
 use super::paces::{self, Estimate, STEADY_TICKS, Stride};
+use super::stride_constants::constants;
 use super::{CANNOT_WALK, Findings, Gap, Move, Session, commonest};
 use crate::explore::terrain::{LONGEST_WALK, Terrain, Walk};
 use crate::machine::Buttons;

@@ -45,7 +45,7 @@ pub(super) struct Session<'a> {
 impl Session<'_> {
     pub(super) fn new(exact: &Exact) -> Result<Session<'_>, Gap> {
         let home = ram::find_position(&exact.home, Axis::X);
-let home = if home.subject.x.position.is_some() { ram::find_speed(&home, Axis::X) } else { home }.by_ram();
+        let home = if home.subject.x.position.is_some() { ram::find_speed(&home, Axis::X) } else { home }.by_ram();
         Ok(Session {
             exact,
             standing: Leap::new(&home, Buttons::NONE, Until::Landing).ok_or("the standing jump didn't repeat")?,

@@ -14,10 +14,14 @@ pub(super) fn constants(going: &Going, gait: &str) -> impl Iterator<Item = Const
     let mut far = walk.from.clone();
     far.hold(walk.heading.button().and(going.button), ticks);
     let starts = [Some((walk.from.clone(), walk.heading)), far.at_rest().map(|far| (far, walk.heading.reversed()))];
-    let rates = [("speed", stride.top_speed.pinned()), ("acceleration", stride.acceleration.pinned().filter(|_| !stride.is_instant(stride.acceleration)))];
+    let rates = [
+        ("speed", stride.top_speed.pinned()),
+        ("acceleration", stride.acceleration.pinned().filter(|_| !stride.is_instant(stride.acceleration))),
+    ];
     let both_ways = move |(rate, value): (&str, Option<f64>)| {
         let (name, value) = (format!("{gait}_{rate}"), value?);
-        let mut found = starts.iter().flatten().filter_map(|(from, heading)| one_way(&name, value, going, from, *heading, ticks));
+        let mut found =
+            starts.iter().flatten().filter_map(|(from, heading)| one_way(&name, value, going, from, *heading, ticks));
         let mut constant = found.next()?;
         for offsets in found.flat_map(|other| other.copies.into_iter().chain([other.offsets])) {
             if offsets != constant.offsets && !constant.copies.contains(&offsets) {
@@ -38,12 +42,18 @@ fn one_way(name: &str, value: f64, going: &Going, from: &Probe, heading: Heading
     let gains = |probe: Probe| paces(&walked(probe, ticks).log, heading);
     // The tick that reaches the top speed may be the only one to set it.
     let usual = gains(from.mark());
-    let tick = if is_a_limit { usual.iter().position(|&pace| pace == value)? } else { usual.windows(2).position(|pair| pair[1] - pair[0] == value)? + 1 };
+    let tick = if is_a_limit {
+        usual.iter().position(|&pace| pace == value)?
+    } else {
+        usual.windows(2).position(|pair| pair[1] - pair[0] == value)? + 1
+    };
     let measure = |probe: Probe| {
         let gains = gains(probe);
         if is_a_limit { top_speed(&gains, true)?.0.pinned() } else { Some(gains[tick] - gains[tick - 1]) }
     };
     let variable = x.speed.as_ref().or(x.position.as_ref())?;
-    let at = |tick: usize| Sought { name, value, is_a_limit, before: &walked(from.mark(), tick), buttons, variable }.find(from, measure);
+    let at = |tick: usize| {
+        Sought { name, value, is_a_limit, before: &walked(from.mark(), tick), buttons, variable }.find(from, measure)
+    };
     at(tick).or_else(|| at(tick + 1).filter(|_| is_a_limit))
 }

@@ -2,7 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-
 /// One airborne state. `t` frames after entering it at height `y0` with speed `v0`, the height is
 /// `y0 + (reset + multiplier * v0) * t - gravity * t² / 2`. Up is positive.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]

@@ -24,6 +24,17 @@ impl Clock {
         Clock { skip_every, first_skip, ..Clock::default() }
     }
 
+    /// The same clock, counted from this many frames later.
+    pub(crate) fn after(self, frames: usize) -> Clock {
+        let shifted =
+            |first: u32, every: u32| (i64::from(first) - frames as i64).rem_euclid(every.max(1).into()) as u32;
+        Clock {
+            first_skip: shifted(self.first_skip, self.skip_every),
+            first_tick: shifted(self.first_tick, self.tick_every),
+            ..self
+        }
+    }
+
     pub(crate) fn ticks_on(self, frame: usize) -> bool {
         frame.checked_rem(self.skip_every as usize) != Some(self.first_skip as usize)
             && (self.tick_every <= 1 || frame % self.tick_every as usize == self.first_tick as usize)

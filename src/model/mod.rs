@@ -13,9 +13,9 @@ mod mechanics;
 pub(crate) mod program;
 mod recording;
 mod rule;
-mod stored;
 #[cfg(test)]
 pub(crate) mod samples;
+mod stored;
 
 use serde::{Deserialize, Serialize};
 

@@ -112,4 +112,3 @@ impl Table {
         self.values.get(at).or(self.values.last()).copied().unwrap_or(0)
     }
 }
-

@@ -12,7 +12,7 @@ const FRAMES: usize = 72;
 pub(crate) fn find(home: &Probe) -> Probe {
     let (subject, mut home) = (home.subject.clone(), home.mark());
     let frames = subject.held.landing();
-    let landmark = subject.y.position.as_ref().and_then(|y| landmark::find(&home.console, subject.button, frames, y));
+    let landmark = subject.has_y().then(|| landmark::find(&home.console, subject.button, frames, &subject.y)).flatten();
     if let Some((offset, code)) = landmark.zip(home.console.code()) {
         code.tick_at(offset);
         // So that the shortest press is seen, whichever frame the start ends on.
@@ -45,7 +45,8 @@ fn regular(ticked: &[bool]) -> Clock {
     const FEWEST_ROUNDS: usize = 4;
     // The first frame that is `wanted`, and the distance that three in four of them are from the next.
     let period = |wanted: bool| {
-        let frames: Vec<u32> = (0..).zip(ticked).filter(|&(_, &ticked)| ticked == wanted).map(|(frame, _)| frame).collect();
+        let frames: Vec<u32> =
+            (0..).zip(ticked).filter(|&(_, &ticked)| ticked == wanted).map(|(frame, _)| frame).collect();
         let share = |gap: u32| frames.windows(2).filter(|pair| pair[1] - pair[0] == gap).count();
         let gap = (2..=12).find(|&gap| share(gap) >= FEWEST_ROUNDS && share(gap) * 4 >= (frames.len() - 1) * 3)?;
         Some((gap, frames.windows(2).find(|pair| pair[1] - pair[0] == gap)?[0] % gap))

@@ -135,7 +135,9 @@ impl Probe {
             x: Coordinate::default(),
             y: Coordinate::default(),
             curl: 0,
-            clock: Clock::default(), landmark: None, counted_from: None,
+            clock: Clock::default(),
+            landmark: None,
+            counted_from: None,
             band: Frame::band_at((rect.top + rect.bottom) / 2),
         };
         Probe::of(subject, stage.console.clone(), Some(player.sight.clone()))
@@ -374,7 +376,9 @@ mod tests {
             x: Coordinate::default(),
             y: Coordinate { position, speed, camera: None },
             curl: 5,
-            clock: Clock::default(), landmark: None, counted_from: None,
+            clock: Clock::default(),
+            landmark: None,
+            counted_from: None,
             band: 0,
         };
         Probe::of(subject, console, None)

@@ -72,8 +72,8 @@ pub(super) fn record_flap(stage: &Stage, player: &Player, out: &mut Measurement)
     }
     out.row().air_jumps = Some(AirJumps::from(None));
     if let Some((model, summary)) = &model {
-super::model::record_model(Ok(model), *summary, out);
-}
+        super::model::record_model(Ok(model), *summary, out);
+    }
 }
 
 /// Heights count from where the player was last drawn, which is where they are only at the top of a flap.

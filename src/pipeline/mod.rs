@@ -10,6 +10,7 @@ mod standing;
 mod trace;
 mod unusual;
 
+use crate::fit::automaton;
 use crate::input::library::Game;
 use crate::input::rom::{self, RomError};
 use crate::input::start::{self, StartError};
@@ -18,7 +19,6 @@ use crate::machine::nes::EmulatorError;
 use crate::machine::{Buttons, Console, Rect};
 use crate::measure::exact;
 use crate::model::arcs::{Jumps, Motion};
-use crate::fit::automaton;
 use crate::observe::player::Miss;
 use crate::observe::stage::Stage;
 pub(crate) use crate::results::Measurement;
@@ -181,8 +181,7 @@ fn record_standing(
     let others: Vec<String> = safe.others.iter().map(Buttons::to_string).collect();
     out.row().jump_button = Some(safe.player.button.to_string());
     out.row().other_jump_buttons = (!others.is_empty()).then(|| others.join(";"));
-    let exact =
-        exact::measure(&out.record.row.name, &crate::observe::probe::Probe::new(&safe.stage, &safe.player));
+    let exact = exact::measure(&out.record.row.name, &crate::observe::probe::Probe::new(&safe.stage, &safe.player));
     out.warnings.extend(exact.disputed_peak.map(Warning::RamDisagrees));
     let jumps = exact.jumps.as_ref().unwrap_or(&jumps);
     record_jumps(jumps, out);

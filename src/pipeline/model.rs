@@ -69,7 +69,7 @@ mod tests {
             vec![range("jump.takeoff_speed", 5.0, 7.0), range("jump.after_move.phases.0.gravity", 0.21, 0.22)];
         let mut out = Measurement::default();
         let model = Model { intervals, ..samples::clamped() };
-record_model(Ok(&model), model.summary().unwrap(), &mut out);
+        record_model(Ok(&model), model.summary().unwrap(), &mut out);
         assert_eq!((out.record.row.takeoff_speed, out.record.row.fall_gravity), (None, Some(0.21875)));
         assert_eq!(out.warnings, [Warning::ConstantsVague]);
     }

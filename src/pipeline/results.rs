@@ -1,7 +1,7 @@
 //! From arcs to the table's cells, the lines of `arcs.csv` and doubts.
 
-use crate::model::arcs::{Jumps, MIN_RISE, Motion};
 use crate::fit::automaton::{self, MODE_NAMES};
+use crate::model::arcs::{Jumps, MIN_RISE, Motion};
 use crate::model::automaton::Automaton;
 use crate::results::record::ArcPoint;
 use crate::results::table::{Row, Status};

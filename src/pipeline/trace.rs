@@ -30,7 +30,7 @@ pub(crate) fn fit_trace(path: &Path, axis: Axis, frames_per_second: f64) -> Resu
     out.warnings.extend(trace.noise().filter(|_| exact.is_none()).map(Warning::NoisyTrace));
     record_jumps(&trace.jumps(), &mut out);
     let summary = exact.as_ref().and_then(|model| model.summary()).unwrap_or_default();
-model::record_model(exact.as_ref().ok_or("no short rule gives every height"), summary, &mut out);
+    model::record_model(exact.as_ref().ok_or("no short rule gives every height"), summary, &mut out);
     let mut out = out.finish(Ok::<(), String>(()));
     out.row().name = name.into();
     Ok(out)

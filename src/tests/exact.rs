@@ -87,9 +87,9 @@ fn the_description_has_the_threshold_the_cap_and_the_addresses_as_the_game_has_t
     let (_, measurement) = demo("Mega Man 2");
     let text = measurement.record.description.join("\n");
     for part in [
-        "$04.DF",
-        "$00.40",
-        "above 2.12109375 ($02.1F), the speed becomes 1 ($01.00)",
+        "4.87109375 px a tick ($04DF",
+        "0.25 ($40",
+        "above 2.12109375, the speed becomes 1 ($0100)",
         "settles at 12",
         "$04B8 $04D8",
         "$0658 $0678",

@@ -1,5 +1,6 @@
 //! Known constants in, measured constants out: our own cartridges through the whole pipeline.
 
+mod coded;
 mod cores;
 mod exact;
 mod mechanics;

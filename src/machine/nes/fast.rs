@@ -55,7 +55,7 @@ impl Fast {
             self.cpu.reset(&self.bus, &self.program);
         }
         self.bus.pads.hold(input.pads);
-self.bus.passed_landmark = false;
+        self.bus.passed_landmark = false;
         let number = self.bus.ppu.frames();
         while self.bus.ppu.frames() == number && !self.cpu.jammed {
             advance(self);
@@ -94,7 +94,10 @@ self.bus.passed_landmark = false;
         let pages = self.program.pages(self.bus.prg_banks());
         if pages.at(self.cpu.pc).action == opcode::LEAVE {
             self.bus.deadline = self.bus.next_event(self.cpu.masks_irq()).saturating_sub(LONGEST_TURN);
-            if self.cpu.repeats(turn) && self.cpu.cycle - turn.cycle < LONGEST_TURN && self.cpu.cycle < self.bus.deadline {
+            if self.cpu.repeats(turn)
+                && self.cpu.cycle - turn.cycle < LONGEST_TURN
+                && self.cpu.cycle < self.bus.deadline
+            {
                 idle::run_loop(&mut self.cpu, &mut self.bus, &pages);
             }
             *turn = self.cpu;

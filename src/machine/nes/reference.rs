@@ -113,7 +113,7 @@ impl Reference {
         self.pads[0].buttons = input.pads[0];
         self.pads[1].buttons = input.pads[1];
         self.pads[0].polled = false;
-self.landmark = self.landmark.map(|(offset, _)| (offset, false));
+        self.landmark = self.landmark.map(|(offset, _)| (offset, false));
         self.serve_pads(true);
 
         (frame.shows_sprites, frame.scroll) = (false, [None; BANDS]);
@@ -250,7 +250,9 @@ impl Processor for Reference {
 
     fn offset(&self, address: u16) -> Option<u32> {
         let memory = &self.deck.bus().memory;
-        let at = memory.prg_offset(address).filter(|&at| address >= CART_RAM_START && at < memory.region_ref(Src::PrgRom).len())?;
+        let at = memory
+            .prg_offset(address)
+            .filter(|&at| address >= CART_RAM_START && at < memory.region_ref(Src::PrgRom).len())?;
         Some(self.span.start + at as u32 % self.span.len() as u32)
     }
 

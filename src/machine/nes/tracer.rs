@@ -65,7 +65,8 @@ struct Tracer {
 
 pub(super) fn trace(core: &mut impl Processor, inputs: &[Input], detail: Detail) -> Trace {
     // A byte that is simply given is its own id.
-    let values = (0..256).map(|number| Value { number, origin: Origin::Given, varies: false, instruction: 0 }).collect();
+    let values =
+        (0..256).map(|number| Value { number, origin: Origin::Given, varies: false, instruction: 0 }).collect();
     let mut tracer = Tracer {
         trace: Trace {
             values,
@@ -90,8 +91,17 @@ pub(super) fn trace(core: &mut impl Processor, inputs: &[Input], detail: Detail)
         tracer.trace.frames.push(tracer.trace.instructions.len() as u32);
         core.run_watched(input, |core| {
             let registers = core.registers();
-            let bytes = if detail == Detail::Values { [0, 1, 2].map(|at| core.peek(registers.pc.wrapping_add(at))) } else { [0; 3] };
-            let instruction = Instruction { offset: core.offset(registers.pc), address: registers.pc.into(), bytes };
+            let bytes = if detail == Detail::Values {
+                [0, 1, 2].map(|at| core.peek(registers.pc.wrapping_add(at)))
+            } else {
+                [0; 3]
+            };
+            let instruction = Instruction {
+                offset: core.offset(registers.pc),
+                address: registers.pc.into(),
+                bytes,
+                depth: !registers.stack,
+            };
             tracer.trace.instructions.push(instruction);
             if detail == Detail::Values {
                 tracer.catch_up(registers);
@@ -251,7 +261,11 @@ impl Tracer {
 
     fn branch(&mut self, condition: Id, target: u32) {
         if self.trace[condition].varies {
-            self.trace.branches.push(Branch { instruction: self.trace.instructions.len() as u32 - 1, condition, target });
+            self.trace.branches.push(Branch {
+                instruction: self.trace.instructions.len() as u32 - 1,
+                condition,
+                target,
+            });
         }
     }
 
@@ -292,7 +306,8 @@ impl Tracer {
                 let sum = self.compute(Add, a, operand);
                 let sum = self.compute(Add, sum, carry);
                 self.data[A] = self.byte(Or, sum, 0);
-                (self.flags.carry, self.flags.overflow_if) = (self.compute(ShiftRight, sum, 8), [a, operand, self.data[A]]);
+                (self.flags.carry, self.flags.overflow_if) =
+                    (self.compute(ShiftRight, sum, 8), [a, operand, self.data[A]]);
             }
             Name::Subtract => {
                 let (difference, borrow) = (self.compute(Subtract, a, operand), self.compute(Xor, carry, 1));
@@ -337,7 +352,10 @@ impl Tracer {
             _ if opcode & 0x1F == 0x10 => {
                 let condition = self.flag(opcode);
                 let is_taken = self.number(condition) == i32::from(opcode >> 5 & 1);
-                self.branch(condition, pc.wrapping_add(2).wrapping_add_signed(if is_taken { (operand as i8).into() } else { 0 }).into());
+                self.branch(
+                    condition,
+                    pc.wrapping_add(2).wrapping_add_signed(if is_taken { (operand as i8).into() } else { 0 }).into(),
+                );
             }
             0xAA | 0xA8 => self.data[if opcode == 0xAA { X } else { Y }] = self.result(a),
             0x8A | 0x98 => self.data[A] = self.result(if opcode == 0x8A { x } else { y }),

@@ -3,7 +3,7 @@
 use super::reading::takeoff;
 use super::rule::Takes;
 use super::summary;
-use super::take::{self, Line, Meddling, Take};
+use super::take::{self, Line, Take};
 use crate::machine::Buttons;
 use crate::model::{Button, Change, Constant, Model, Summary};
 use crate::observe::code::constants::Update;
@@ -29,7 +29,9 @@ impl Sought<'_> {
     pub(crate) fn find(&self, from: &Probe, measure: impl Fn(Probe) -> Option<f64>) -> Option<Constant> {
         let update = Update::new(self.before, self.buttons, self.variable)?;
         // Following copies in RAM replays the whole start.
-        let mut numbers = [false, true].into_iter().flat_map(|thorough| update.numbers(self.value, thorough).into_iter().take(MOST_PROOFS));
+        let mut numbers = [false, true]
+            .into_iter()
+            .flat_map(|thorough| update.numbers(self.value, thorough).into_iter().take(MOST_PROOFS));
         numbers.find_map(|stored| stored.prove(self.name, self.value, self.is_a_limit, from, &measure))
     }
 }
@@ -40,10 +42,21 @@ fn buttons(home: &Probe, line: &Line) -> Buttons {
 
 /// Whether that tick makes the speed from a number of this size in ROM.
 pub(super) fn writes(home: &Probe, take: &Take, tick: usize, size: f64) -> bool {
-    let update = home.subject.y.speed.as_ref().and_then(|speed| Update::new(&take.replay(home, tick), buttons(home, &take.ticks[tick]), speed));
-    let found = |update: &Update, size: f64, thorough: bool| update.numbers(size.abs(), thorough).iter().any(|stored| stored.is_exact);
+    let update = home
+        .subject
+        .y
+        .speed
+        .as_ref()
+        .and_then(|speed| Update::new(&take.replay(home, tick), buttons(home, &take.ticks[tick]), speed));
+    let found = |update: &Update, size: f64, thorough: bool| {
+        update.numbers(size.abs(), thorough).iter().any(|stored| stored.is_exact)
+    };
     let seen = take.ticks[tick].speed.map_or(0.0, |speed| speed.1);
-    update.is_some_and(|update| size == 0.0 && !found(&update, seen, false) || found(&update, size, false) || !found(&update, seen, false) && found(&update, size, true))
+    update.is_some_and(|update| {
+        size == 0.0 && !found(&update, seen, false)
+            || found(&update, size, false)
+            || !found(&update, seen, false) && found(&update, size, true)
+    })
 }
 
 pub(super) fn vertical(home: &Probe, takes: &Takes, model: &Model, summary: &Summary) -> Vec<Constant> {
@@ -51,7 +64,8 @@ pub(super) fn vertical(home: &Probe, takes: &Takes, model: &Model, summary: &Sum
     let Some(variable) = y.speed.as_ref().or(y.position.as_ref()) else { return Vec::new() };
     // `sign` is that of the constant's effect on the tick's result.
     let on_tick = |name: &str, value: Option<f64>, sign: f64, (take, tick): (&Take, usize)| {
-        let (before, line, value) = (take.replay(home, tick), take.ticks.get(tick)?, value.filter(|&value| value > 0.0)?);
+        let (before, line, value) =
+            (take.replay(home, tick), take.ticks.get(tick)?, value.filter(|&value| value > 0.0)?);
         let result = |mut probe: Probe| {
             let (from, to) = (probe.now().y, probe.press(line.held));
             let taken = to.climb_before.filter(|_| sign < 0.0).unwrap_or(0.0);
@@ -62,22 +76,39 @@ pub(super) fn vertical(home: &Probe, takes: &Takes, model: &Model, summary: &Sum
         sought.find(&before, |probe| Some(value + sign * (result(probe) - usual)))
     };
     let losing = |gravity: Option<f64>, rising: bool| {
-        let shows = |line: &Line| line.held == rising && line.speed.is_some_and(|(from, to)| Some(from - to) == gravity && (to > 0.0) == rising && (from > 0.0) == rising);
+        let shows = |line: &Line| {
+            line.held == rising
+                && line.speed.is_some_and(|(from, to)| {
+                    Some(from - to) == gravity && (to > 0.0) == rising && (from > 0.0) == rising
+                })
+        };
         takes.holds.iter().find_map(|take| Some((take, take.ticks.iter().position(shows)?)))
     };
     let launch = takeoff(held).map(|tick| (held, tick));
-    let first_step = launch.and_then(|(_, tick)| held.ticks[tick].speed.map(|speed| speed.1).or(held.ticks[tick].moved));
+    let first_step =
+        launch.and_then(|(_, tick)| held.ticks[tick].speed.map(|speed| speed.1).or(held.ticks[tick].moved));
     let mut phases = model.jump.iter().flat_map(|rule| rule.phases());
     let cut = phases.find_map(|phase| match (phase.button?, phase.change.as_ref()?) {
         (Button::Released | Button::Broken | Button::JustReleased, &Change::Set(speed)) => Some(speed),
         _ => None,
     });
-    let parting = takes.holds.iter().find_map(|take| Some((take, take.ticks.iter().zip(&held.ticks).position(|(a, b)| a.speed != b.speed)?)));
+    let parting = takes
+        .holds
+        .iter()
+        .find_map(|take| Some((take, take.ticks.iter().zip(&held.ticks).position(|(a, b)| a.speed != b.speed)?)));
     let terminal = || {
-        let fall = takes.meddled.iter().find(|take| matches!(take.script.meddling, Meddling::Treadmill { .. }))?;
+        let fall = takes.long_fall()?;
         let value = summary.terminal_velocity?;
-        let tick = fall.ticks.iter().rposition(|line| line.speed.map(|speed| speed.1).or(line.moved) == Some(-value))?;
-        let sought = Sought { name: "terminal_velocity", value, is_a_limit: true, before: &fall.replay(home, tick), buttons: home.also, variable };
+        let tick =
+            fall.ticks.iter().rposition(|line| line.speed.map(|speed| speed.1).or(line.moved) == Some(-value))?;
+        let sought = Sought {
+            name: "terminal_velocity",
+            value,
+            is_a_limit: true,
+            before: &fall.replay(home, tick),
+            buttons: home.also,
+            variable,
+        };
         sought.find(home, |probe| summary::terminal_velocity(&take::record(&probe, fall.script.clone())))
     };
     let found = [

@@ -51,12 +51,14 @@ pub(super) fn learn(home: &Probe, takes: &[&Take]) -> Result<Sliced, Gap> {
             match trees(&mut ticks, &mut grower, &banned) {
                 Ok(trees) => {
                     let (program, inputs) = emit::program(&ticks, &trees);
-                    return program.check().map(|()| Sliced { program, inputs }).map_err(|_| "the jump's code is too large to restate");
+                    return program
+                        .check()
+                        .map(|()| Sliced { program, inputs })
+                        .map_err(|_| "the jump's code is too large to restate");
                 }
                 Err(Target::Next(input @ Input::Byte(_))) => _ = banned.insert(input),
                 Err(_) => break,
             }
-            xd!("banned {banned:x?}");
         }
     }
     Err("no short rule fits, and the jump's code depends on more than the player and the button")
@@ -64,7 +66,8 @@ pub(super) fn learn(home: &Probe, takes: &[&Take]) -> Result<Sliced, Gap> {
 
 /// A tree for the move and for each variable that it needs, or else the first result that has none.
 fn trees(ticks: &mut Ticks, grower: &mut Grower, banned: &BTreeSet<Input>) -> Result<BTreeMap<Target, Tree>, Target> {
-    let (mut trees, mut known) = (BTreeMap::new(), BTreeSet::from([Input::Button, Input::OnFloor, Input::Speed]));
+    let (mut trees, mut known) =
+        (BTreeMap::new(), BTreeSet::from([Input::Button, Input::OnFloor, Input::Speed, Input::NewSpeed]));
     let mut pending = std::collections::VecDeque::from([(Target::Move, Target::Move)]);
     while let Some((target, cause)) = pending.pop_front() {
         if trees.contains_key(&target) {
@@ -73,10 +76,17 @@ fn trees(ticks: &mut Ticks, grower: &mut Grower, banned: &BTreeSet<Input>) -> Re
             return Err(cause);
         }
         let tree = grower.grow(ticks, target, &mut known, banned).ok_or(target)?;
-        let read = tree.terms().into_iter().flat_map(|term| ticks.terms.inputs(term));
+        let read = tree
+            .terms()
+            .into_iter()
+            .flat_map(|term| ticks.terms.inputs(term))
+            .map(|input| if input == Input::NewSpeed { Input::Speed } else { input });
         // What a byte needs is its fault, and what the move or the speed needs is its own.
         let blame = |input| if matches!(cause, Target::Next(Input::Byte(_))) { cause } else { Target::Next(input) };
-        pending.extend(read.filter(|input| matches!(input, Input::Speed | Input::Byte(_))).map(|input| (Target::Next(input), blame(input))));
+        pending.extend(
+            read.filter(|input| matches!(input, Input::Speed | Input::Byte(_)))
+                .map(|input| (Target::Next(input), blame(input))),
+        );
         trees.insert(target, tree);
     }
     Ok(trees)

@@ -39,7 +39,10 @@ enum Order {
 
 /// The tick on which the player first has an upward speed.
 pub(crate) fn takeoff(take: &Take) -> Option<usize> {
-    take.ticks.iter().position(|tick| tick.speed.map(|speed| speed.1).or(tick.moved).is_some_and(|speed| speed > 0.0))
+    // A game may leave anything in the speed while the player stands.
+    let at_rest = take.ticks.first()?.speed.map(|speed| speed.0);
+    let rises = |speed: f64| speed > 0.0 && Some(speed) != at_rest;
+    take.ticks.iter().position(|tick| tick.speed.map(|speed| speed.1).or(tick.moved).is_some_and(rises))
 }
 
 /// The readings that fit, the plainest first. The first take holds the button throughout.
@@ -82,7 +85,8 @@ fn speeds(take: &Take, delay: usize, order: Order, first_tick_moves: bool, takes
         let plain = at > 0 && (0.0..=gravity.max(next_loss)).contains(&(before - after));
         let moving = match order {
             _ if at == 0 && !first_tick_moves => after,
-            Order::Observed => tick.moved?,
+            // A nudge of the position at the take-off is no speed.
+            Order::Observed => tick.moved.filter(|moved| at > 0 || (0.0..1.0).contains(&(moved - after)))?,
             Order::MoveLast => after,
             Order::MoveFirst if at == 0 => after + next_loss,
             Order::MoveFirst => before,

@@ -2,7 +2,7 @@
 
 use super::learn::{Learnt, learn};
 use super::reading;
-use super::take::Take;
+use super::take::{Meddling, Take};
 use crate::fit::pixels;
 use crate::measure::air_jumps;
 use crate::model::{Interval, Model, Recording, Source};
@@ -17,6 +17,10 @@ pub(super) struct Takes {
 }
 
 impl Takes {
+    pub(super) fn long_fall(&self) -> Option<&Take> {
+        self.meddled.iter().find(|take| matches!(take.script.meddling, Meddling::Treadmill { .. }))
+    }
+
     /// Those that a rule can be read from, up to any air jump. The holds are always among them.
     fn usable(&self, second_presses: bool, meddled: bool, air_jumps: Option<&air_jumps::Found>) -> Vec<Take> {
         let first_jump = |take: &Take| {
@@ -28,9 +32,15 @@ impl Takes {
             }
             take
         };
-        let others = self.second_presses.iter().filter(|_| second_presses).chain(self.meddled.iter().filter(|_| meddled));
+        let others =
+            self.second_presses.iter().filter(|_| second_presses).chain(self.meddled.iter().filter(|_| meddled));
         let delay = reading::takeoff(&self.holds[0]);
-        self.holds.iter().chain(others).filter(|take| !take.ticks.is_empty() && reading::takeoff(take) == delay).map(first_jump).collect()
+        self.holds
+            .iter()
+            .chain(others)
+            .filter(|take| !take.ticks.is_empty() && reading::takeoff(take) == delay)
+            .map(first_jump)
+            .collect()
     }
 }
 
@@ -47,8 +57,22 @@ pub(super) fn from_ram(home: &Probe, takes: &Takes, air_jumps: Option<&air_jumps
 }
 
 pub(super) fn from_pixels(home: &Probe, takes: &Takes, air_jumps: Option<&air_jumps::Found>) -> Option<Model> {
-    let fit = |again: bool| pixels::fit("", 1.0, &takes.usable(again, false, air_jumps).iter().map(Take::recording).collect::<Vec<_>>());
+    let fit = |again: bool| {
+        pixels::fit("", 1.0, &takes.usable(again, false, air_jumps).iter().map(Take::recording).collect::<Vec<_>>())
+    };
     fit(false).map(|from_holds| with_air_jumps(home, fit(true).unwrap_or(from_holds), air_jumps))
+}
+
+/// Whether the model's rule keeps within a pixel of a take that has no floor.
+pub(super) fn gives(model: &Model, fall: &Take) -> bool {
+    let Some(rule) = &model.jump else { return false };
+    let ticks = fall.ticks.get((rule.wind_up + model.input_lag) as usize..).unwrap_or_default();
+    let moves = rule.moves(fall.ticks.iter().skip(rule.wind_up as usize).map(|tick| tick.held));
+    let mut y = model.start_fraction;
+    ticks.iter().zip(moves).all(|(tick, moved)| {
+        y += moved;
+        tick.height.is_none_or(|height| (f64::from(height) - y.floor()).abs() <= 1.0)
+    })
 }
 
 fn with_air_jumps(home: &Probe, model: Model, found: Option<&air_jumps::Found>) -> Model {

@@ -24,22 +24,26 @@ pub(super) fn second_presses(held: &Take) -> Vec<Script> {
         (at(2), at(7) + 2, landing),
         (at(7), apex.midpoint(landing).max(at(7) + 2), landing),
     ];
-    let script = |(release, again, end): (usize, usize, usize)| Script { wary: true, ..Script::presses([0..release, again..end.max(again + 2)]) };
+    let script = |(release, again, end): (usize, usize, usize)| Script {
+        wary: true,
+        ..Script::presses([0..release, again..end.max(again + 2)])
+    };
     pairs.into_iter().map(script).collect()
 }
 
-/// Presses of any length at any time in a jump. With `delays`, they also begin on other ticks.
-pub(super) fn random(held: &Take, count: usize, seed: u64, delays: bool) -> Vec<Script> {
+/// Presses of any length at any time in a jump. They begin on other ticks, too.
+pub(super) fn random(held: &Take, count: usize, seed: u64) -> Vec<Script> {
     const LONGEST_DELAY: usize = 7;
     let ((takeoff, apex, landing), mut random) = (landmarks(held), Xoshiro256PlusPlus::seed_from_u64(seed));
     let script = |number: usize| {
-        let mut presses = vec![0..random.gen_range(1..=if number % 3 == 0 { landing } else { apex + 1 })];
-        for _ in 0..number % 4 {
+        let mut presses = vec![0..random.gen_range(1..=[landing, apex + 1, takeoff.midpoint(apex) + 1][number % 3])];
+        let pace = if number % 2 == 0 { landing } else { landing / 3 };
+        for _ in 0..number % 6 {
             // A press before the take-off would be a jump's first.
-            let start = presses[presses.len() - 1].end.max(takeoff + 1) + random.gen_range(1..=(landing / 4).max(2));
-            presses.push(start..start + random.gen_range(1..=(landing / 2).max(2)));
+            let start = presses[presses.len() - 1].end.max(takeoff + 1) + random.gen_range(1..=(pace / 4).max(2));
+            presses.push(start..start + random.gen_range(1..=(pace / 2).max(2)));
         }
-        let delay = if delays { random.gen_range(0..=LONGEST_DELAY) } else { 0 };
+        let delay = random.gen_range(0..=LONGEST_DELAY);
         Script { delay, wary: true, ..Script::presses(presses) }
     };
     (0..count).map(script).collect()

@@ -3,8 +3,9 @@
 use super::constants;
 use super::reading::takeoff;
 use super::rule::Takes;
-use super::take::{Meddling, Take};
-use crate::model::{Release, Summary, steady_loss};
+use super::take::Take;
+use crate::model::program::{Execution, Program};
+use crate::model::{Model, Release, Summary, steady_loss};
 use crate::observe::probe::Probe;
 
 /// A fall has settled if its last this many ticks repeat the as many before.
@@ -26,7 +27,19 @@ pub(super) fn terminal_velocity(fall: &Take) -> Option<f64> {
     (is_known && slowest(earlier) == slowest(last) && slowest(last) < 0.0).then(|| -slowest(last))
 }
 
-pub(super) fn read(home: &Probe, takes: &Takes) -> Summary {
+/// With no speed in RAM, the program's mean move late in a fall, if the game's fall was followed that far.
+fn mean_fall((fall, program): (&Take, &Program)) -> Option<f64> {
+    /// A fraction of one byte comes round in this many ticks.
+    const ROUND: usize = 256;
+    let mut execution = Execution::falling(program);
+    let [_, first, second] = [(); 3].map(|()| (0..ROUND).map(|_| f64::from(execution.tick(false, false))).sum::<f64>());
+    let (speed, seen) = (-second / ROUND as f64 / f64::from(program.units_per_pixel), speeds(fall));
+    let last = &seen[seen.len().checked_sub(2 * SETTLED_TICKS)?..];
+    (first == second && speed > 0.0 && (last.iter().sum::<f64>() + speed * last.len() as f64).abs() <= 1.0)
+        .then_some(speed)
+}
+
+pub(super) fn read(home: &Probe, takes: &Takes, model: &Model) -> Summary {
     let (held, has_speed) = (speeds(&takes.holds[0]), home.subject.y.speed.is_some());
     let rise = &held[..held.iter().take_while(|&&speed| speed > 0.0).count()];
     let is_constant = rise.len() > 3 && rise.iter().all(|&speed| speed == rise[0]);
@@ -34,16 +47,24 @@ pub(super) fn read(home: &Probe, takes: &Takes) -> Summary {
     // The take-off's own tick may have taken gravity from the number that the game wrote.
     let written = |&seen: &f64| {
         let before = rise_gravity.map(|gravity| seen + gravity).filter(|&before| before != seen);
-        before.filter(|&before| takeoff(&takes.holds[0]).is_some_and(|tick| constants::writes(home, &takes.holds[0], tick, before))).unwrap_or(seen)
+        before
+            .filter(|&before| {
+                takeoff(&takes.holds[0]).is_some_and(|tick| constants::writes(home, &takes.holds[0], tick, before))
+            })
+            .unwrap_or(seen)
     };
-    let fall = takes.meddled.iter().find(|take| matches!(take.script.meddling, Meddling::Treadmill { .. }));
+    let fall = takes.long_fall();
     let falling: Vec<f64> = fall.map(speeds).into_iter().flatten().skip_while(|&speed| speed >= 0.0).collect();
     Summary {
         takeoff_speed: rise.first().filter(|_| has_speed || is_constant).map(written),
         rise_gravity,
         // Some games pause for a tick at the apex.
         fall_gravity: (0..3).find_map(|from| steady_loss(falling.get(from..)?)).filter(|&loss| loss > 0.0 && has_speed),
-        terminal_velocity: fall.and_then(terminal_velocity),
+        terminal_velocity: if has_speed {
+            fall.and_then(terminal_velocity)
+        } else {
+            fall.zip(model.program.as_ref()).and_then(mean_fall)
+        },
         release: release(&takes.holds, rise, rise_gravity),
     }
 }
@@ -56,12 +77,16 @@ fn release(holds: &[Take], rise: &[f64], gravity: Option<f64>) -> Option<Release
         Some((at.checked_sub(1).map(|before| rise[before]), speeds[at]))
     };
     let partings: Vec<(Option<f64>, f64)> = holds.iter().filter_map(parting).collect();
-    let all_alike = |value: fn(&(Option<f64>, f64)) -> Option<f64>| partings.iter().all(|parting| value(parting).is_some() && value(parting) == value(&partings[0]));
+    let all_alike = |value: fn(&(Option<f64>, f64)) -> Option<f64>| {
+        partings.iter().all(|parting| value(parting).is_some() && value(parting) == value(&partings[0]))
+    };
     Some(match gravity {
         _ if partings.is_empty() => Release::Nothing,
         _ if holds[0].ticks[0].speed.is_none() && gravity.is_none() => Release::Steps,
         None | Some(0.0) => Release::EndsBoost,
-        _ if all_alike(|parting| Some(parting.1)) && partings.len() + 2 < rise.len() && partings[0].1 > 0.0 => Release::Clamp,
+        _ if all_alike(|parting| Some(parting.1)) && partings.len() + 2 < rise.len() && partings[0].1 > 0.0 => {
+            Release::Clamp
+        }
         _ if all_alike(|parting| Some(parting.1)) => Release::Set,
         _ if all_alike(|parting| Some(parting.0? - parting.1)) => Release::Gravity,
         _ => return None,

@@ -11,6 +11,8 @@ use crate::observe::ram::Axis;
 const LONGEST_TAKE: usize = 600;
 /// A press that has lifted nothing after this long was ignored.
 const IGNORED_AFTER: usize = 30;
+/// The longest that a standing player has been seen to sink for, before the floor pushes back.
+pub(super) const SINKING_TICKS: usize = 16;
 /// A wary script lets go this many ticks before the ground.
 const WARY_TICKS: f64 = 5.0;
 
@@ -94,6 +96,25 @@ impl Take {
         }
     }
 
+    /// Ends it where the same script, played a little later, goes otherwise. An enemy or a timer did that, and not the jump.
+    pub(crate) fn undisturbed(mut self, home: &Probe) -> Take {
+        /// A whole number of rounds of most counters.
+        const LATER: usize = 12;
+        let again = record(home, Script { delay: self.script.delay + LATER, ..self.script.clone() });
+        let same = |(a, b): (&Line, &Line)| {
+            a.moved.map_or(a.height == b.height, |_| a.moved == b.moved || a.speed.is_some() && a.speed == b.speed)
+        };
+        let agreed = self.ticks.iter().zip(&again.ticks).skip(self.launch + 1).take_while(|&pair| same(pair)).count()
+            + self.launch
+            + 1;
+        // Takes that part at once began from different states, and those that part only at the floor landed differently.
+        if agreed > self.launch + 2 && agreed + 1 < self.ticks.len() {
+            self.ticks.truncate(agreed - 1);
+            self.arc = None;
+        }
+        self
+    }
+
     /// The probe as it was after this many of its ticks.
     pub(crate) fn replay(&self, home: &Probe, ticks: usize) -> Probe {
         let mut probe = begin(home, self.script.delay);
@@ -112,22 +133,36 @@ impl Take {
         // wherever that has left it.
         let launches = |pair: &[Tick]| {
             let rises = |speed: f64| speed > 0.0 && pair[1].y - pair[0].y >= (speed * 0.75).min(1.0);
-            let is_moving = pair[1].climb_before.map_or(pair[1].y > log[0].y, |speed| speed > 0.0);
-            subject.curl != 0 || is_moving || pair[1].climb.is_some_and(rises) || pair[1].y - log[0].y >= MIN_RISE.into()
+            let is_moving =
+                pair[1].climb_before.map_or(pair[1].y > log[0].y, |speed| speed > 0.0 && Some(speed) != log[0].climb);
+            subject.curl != 0
+                || is_moving
+                || pair[1].climb.is_some_and(rises)
+                || pair[1].y - log[0].y >= MIN_RISE.into()
         };
         let launch = log.windows(2).position(launches).unwrap_or(probe.ticks());
         let (ground, seen) = (log[launch].y.floor(), probe.seen_heights());
+        // Some games end a fall as soon as the next move would enter the floor, a few pixels above it.
+        let stops = |tick: &Tick| {
+            tick.climb_before
+                .zip(tick.climb)
+                .is_some_and(|(from, to)| from < -1.0 && to > from / 2.0 && tick.y - ground < 1.0 - from)
+        };
+        let landing = (launch + 2..log.len())
+            .find(|&at| stops(&log[at]) && script.meddling == Meddling::Nothing)
+            .unwrap_or(usize::MAX);
         let line = |(at, pair): (usize, &[Tick])| Line {
             held: pair[1].buttons.has(subject.button),
             lifted: lifts.iter().find(|lift| lift.0 == at).map_or(0.0, |lift| lift.1),
             speed: pair[1].climb_before.zip(pair[1].climb),
             moved: subject.has_y().then_some(pair[1].y - pair[0].y),
             height: match subject.has_y() {
-                true => Some(if at < launch { 0 } else { (pair[1].y - ground).floor() as i32 }),
+                true => Some(if at < launch || at + 1 == landing { 0 } else { (pair[1].y - ground).floor() as i32 }),
                 false => log.get(at + 2).and_then(|next| seen.get(next.age - 2 - log[0].age).copied()?),
             },
         };
-        let (ticks, fraction) = (log.windows(2).enumerate().map(line).collect(), subject.y.is_fine().then_some(log[launch].y - ground));
+        let (ticks, fraction) =
+            (log.windows(2).enumerate().map(line).collect(), subject.y.is_fine().then_some(log[launch].y - ground));
         Take { script: script.clone(), ticks, launch, arc: None, fraction }
     }
 }
@@ -136,6 +171,19 @@ impl Take {
 pub(crate) fn begin(home: &Probe, delay: usize) -> Probe {
     let mut probe = home.vertical();
     (0..delay).for_each(|_| _ = probe.press(false));
+    // Where a standing player sinks and is pushed back, every take leaves from the same point of that cycle.
+    let mut later = probe.clone();
+    while later.now().climb != home.now().climb && later.ticks() < delay + SINKING_TICKS {
+        later.press(false);
+    }
+    if later.now().climb == home.now().climb {
+        probe = later;
+    }
+    let sunk = home.now().y - probe.now().y;
+    if sunk.abs() < 2.0 {
+        lift(&mut probe, sunk);
+        probe.log.iter_mut().for_each(|tick| tick.y += sunk);
+    }
     probe.finish_tick();
     probe.mark()
 }
@@ -210,11 +258,13 @@ fn land(mut probe: Probe, script: &Script) -> Take {
             let excess = (height - f64::from(probe.subject.held.peak()) - 1.0).floor().max(0.0);
             if excess != lowered && probe.subject.has_y() {
                 lifts.push((probe.ticks(), lowered - excess));
-                lift(&mut probe, lowered - std::mem::replace(&mut lowered, excess));
+                lift(&mut probe, std::mem::replace(&mut lowered, excess) - excess);
             }
         }
         // Nothing ends in the middle of a fall.
-        if !probe.ticks().is_multiple_of(4) || probe.subject.has_y() && y < before && height > 0.0 && probe.ticks() < LONGEST_TAKE {
+        if !probe.ticks().is_multiple_of(4)
+            || probe.subject.has_y() && y < before && height > 0.0 && probe.ticks() < LONGEST_TAKE
+        {
             continue;
         }
         let mut take = Take::read(&probe, script, &lifts);
@@ -222,7 +272,10 @@ fn land(mut probe: Probe, script: &Script) -> Take {
         let flight = read_flight(ground, &heights, &take, released);
         let ignored = flight == Flight::Grounded && probe.ticks() > released.min(LONGEST_HOLD) + IGNORED_AFTER;
         let margin = if probe.subject.has_y() { 0 } else { 3 };
-        if flight.arc().is_some_and(|arc| arc.landing() + margin < heights.len()) || ignored || probe.ticks() >= LONGEST_TAKE {
+        if flight.arc().is_some_and(|arc| arc.landing() + margin < heights.len())
+            || ignored
+            || probe.ticks() >= LONGEST_TAKE
+        {
             take.arc = flight.arc().cloned();
             take.ticks.truncate(take.arc.as_ref().map_or(0, JumpArc::landing));
             return take;

@@ -30,6 +30,8 @@ pub(crate) struct Stored {
     /// Pixels to each unit of it, by the sign that it is stored with.
     unit: f64,
     bank: u32,
+    /// The least change that shows in the variable.
+    grain: f64,
     /// It isn't off by one.
     pub is_exact: bool,
     /// The offsets of equal numbers that the tick compares the variable with.
@@ -47,12 +49,16 @@ pub(crate) struct Update {
 fn perturbed(trace: &Trace, ids: &[Id], roots: &[Option<Id>], changed: Option<(Origin, i32)>) -> Vec<Option<i32>> {
     let mut numbers: Vec<i32> = Vec::with_capacity(ids.len());
     let number = |numbers: &[i32], id: Id| numbers[ids.partition_point(|&other| other < id)];
-    let same = |a: Origin, b: Origin| matches!((a, b), (Origin::Rom { offset: a, .. }, Origin::Rom { offset: b, .. }) if a == b) || a == b;
+    let same = |a: Origin, b: Origin| {
+        matches!((a, b), (Origin::Rom { offset: a, .. }, Origin::Rom { offset: b, .. }) if a == b) || a == b
+    };
     for &id in ids {
         numbers.push(match trace[id].origin {
             Origin::Stored(_, from) => number(&numbers, from),
             Origin::Computed(operator, left, right) => operator.apply(number(&numbers, left), number(&numbers, right)),
-            origin => trace[id].number + changed.filter(|changed| same(changed.0, origin)).map_or(0, |changed| changed.1),
+            origin => {
+                trace[id].number + changed.filter(|changed| same(changed.0, origin)).map_or(0, |changed| changed.1)
+            }
         });
     }
     roots.iter().map(|root| root.map(|root| number(&numbers, root))).collect()
@@ -69,10 +75,16 @@ fn weights(trace: &Trace, before: &Console, variable: &Variable) -> Vec<(Id, f64
     let plain = raw(None);
     let weight = |&id: &Id| {
         let is_start = matches!(trace[id].origin, Origin::Rom { .. } | Origin::Ram(_));
-        // One way round may carry into a byte that this tick didn't touch.
-        let ways = [1, -1].into_iter().filter(|by| is_start && (0..256).contains(&(trace[id].number + by)));
-        let changes = ways.map(|by| variable.between(plain, raw(Some((trace[id].origin, by)))) * f64::from(by));
-        Some((id, changes.filter(|&change| change != 0.0).min_by(|a, b| a.abs().total_cmp(&b.abs()))?))
+        // A variable that is coarser than the byte needs a larger change. One way round may carry into a byte that this
+        // tick didn't touch.
+        let slope = |step: i32| {
+            let ways = [step, -step].into_iter().filter(|by| is_start && (0..256).contains(&(trace[id].number + by)));
+            let changes: Vec<f64> =
+                ways.map(|by| variable.between(plain, raw(Some((trace[id].origin, by)))) / f64::from(by)).collect();
+            let is_linear = changes.iter().all(|&change| change != 0.0);
+            changes.into_iter().filter(|_| is_linear).min_by(|a, b| a.abs().total_cmp(&b.abs()))
+        };
+        Some((id, [1, 4, 16, 64].into_iter().find_map(slope)?))
     };
     ids.iter().filter_map(weight).collect()
 }
@@ -89,12 +101,15 @@ fn copied_from(console: &Console, copies: &[(Address, f64)], depth: usize) -> Ve
     for input in console.history().into_iter().filter(|_| !copies.is_empty()) {
         let before = replay.clone();
         replay.play(input);
-        for (change, _) in changes.iter_mut().zip(copies).filter(|(_, copy)| before.peek(copy.0) != replay.peek(copy.0)) {
+        for (change, _) in changes.iter_mut().zip(copies).filter(|(_, copy)| before.peek(copy.0) != replay.peek(copy.0))
+        {
             *change = Some((before.clone(), input.pads[0]));
         }
     }
     let mut found = Vec::new();
-    for (&(address, weight), (before, buttons)) in copies.iter().zip(changes).filter_map(|(copy, change)| Some((copy, change?))) {
+    for (&(address, weight), (before, buttons)) in
+        copies.iter().zip(changes).filter_map(|(copy, change)| Some((copy, change?)))
+    {
         let Some(trace) = before.trace([buttons], Detail::Values) else { continue };
         let mut further = Vec::new();
         for (id, by) in weights(&trace, &before, &Variable::byte(address, 1)) {
@@ -119,27 +134,42 @@ impl Update {
     /// The numbers in the slice that are `size` pixels, the likeliest first. Only a `thorough` look follows copies in RAM.
     pub(crate) fn numbers(&self, size: f64, thorough: bool) -> Vec<Stored> {
         let weights = weights(&self.trace, &self.before, &self.variable);
-        let mut bytes: Vec<Byte> = weights.iter().filter_map(|&(id, weight)| rom_byte(&self.trace, id, weight)).collect();
+        let mut bytes: Vec<Byte> =
+            weights.iter().filter_map(|&(id, weight)| rom_byte(&self.trace, id, weight)).collect();
         let copies = weights.iter().filter_map(|&(id, weight)| match self.trace[id].origin {
             Origin::Ram(address) if thorough && !self.variable.bytes.contains(&address) => Some((address, weight)),
             _ => None,
         });
         bytes.extend(copied_from(&self.before, &copies.collect::<Vec<_>>(), MOST_COPIES));
 
-        let pairs = bytes.iter().flat_map(|high| bytes.iter().filter(|low| high.weight == 256.0 * low.weight).map(|low| vec![high.clone(), low.clone()]));
+        let pairs = bytes.iter().flat_map(|high| {
+            bytes.iter().filter(|low| high.weight == 256.0 * low.weight).map(|low| vec![high.clone(), low.clone()])
+        });
         // A top byte of 0 only takes the carry.
         let readings = pairs.filter(|pair| pair[0].value != 0).chain(bytes.iter().map(|byte| vec![byte.clone()]));
         let fitted = |bytes: Vec<Byte>| {
             let (range, unit) = (256f64.powi(bytes.len() as i32), bytes[bytes.len() - 1].weight.abs());
             let number = bytes.iter().fold(0.0, |number, byte| number * 256.0 + f64::from(byte.value));
-            let misses = [(number, unit), (range - number, -unit), (number - range / 2.0, unit), (range / 2.0 - number, -unit)]
-                .map(|(magnitude, sign)| ((magnitude - size / unit).abs(), sign));
+            let misses =
+                [(number, unit), (range - number, -unit), (number - range / 2.0, unit), (range / 2.0 - number, -unit)]
+                    .map(|(magnitude, sign)| ((magnitude - size / unit).abs(), sign));
             // A carry that is never cleared, or a negation that only flips the bits, is off by one.
             let allowed = f64::from(u8::from(size / unit >= 8.0));
-            let (miss, unit) = misses.into_iter().take(if self.variable.biased { 4 } else { 2 }).find(|miss| miss.0 <= allowed)?;
+            let (miss, unit) =
+                misses.into_iter().take(if self.variable.biased { 4 } else { 2 }).find(|miss| miss.0 <= allowed)?;
             let apart = bytes[0].offset.abs_diff(bytes[bytes.len() - 1].offset);
             let order = (miss as u32, std::cmp::Reverse(bytes.len()), apart);
-            Some((order, Stored { is_exact: miss == 0.0, bank: (self.trace.bank)(bytes[0].offset), limits: self.limits(&bytes), bytes, unit }))
+            Some((
+                order,
+                Stored {
+                    is_exact: miss == 0.0,
+                    grain: unit.abs().max(self.variable.grain()),
+                    bank: (self.trace.bank)(bytes[0].offset),
+                    limits: self.limits(&bytes),
+                    bytes,
+                    unit,
+                },
+            ))
         };
         let mut found: Vec<_> = readings.filter_map(fitted).collect();
         found.sort_by_key(|found| found.0);
@@ -150,10 +180,16 @@ impl Update {
     fn limits(&self, bytes: &[Byte]) -> Vec<Vec<u32>> {
         let trace = &self.trace;
         let is_variable = |&id: &Id| matches!(trace[id].origin, Origin::Ram(at) | Origin::Stored(at, _) if self.variable.bytes.contains(&at));
-        let Some(stored) = self.variable.bytes.iter().filter_map(|address| trace.written.get(address)).max() else { return Vec::new() };
+        let Some(stored) = self.variable.bytes.iter().filter_map(|address| trace.written.get(address)).max() else {
+            return Vec::new();
+        };
         let earlier = trace.branches.iter().filter(|branch| branch.instruction < trace[*stored].instruction);
         let slices = earlier.rev().take(super::DECIDING_BRANCHES).map(|branch| slice(trace, [branch.condition], false));
-        let read: Vec<Byte> = slices.filter(|ids| ids.iter().any(is_variable)).flat_map(|ids| ids.into_iter().rev()).filter_map(|id| rom_byte(trace, id, 0.0)).collect();
+        let read: Vec<Byte> = slices
+            .filter(|ids| ids.iter().any(is_variable))
+            .flat_map(|ids| ids.into_iter().rev())
+            .filter_map(|id| rom_byte(trace, id, 0.0))
+            .collect();
         let other = |byte: &Byte| {
             let is_twin = |twin: &&Byte| twin.value == byte.value && bytes.iter().all(|own| own.offset != twin.offset);
             read.iter().find(is_twin).map(|twin| twin.offset)
@@ -167,7 +203,14 @@ impl Update {
 impl Stored {
     /// The constant, if a patch of one more `step` pixels makes `measure` give that much more than `value`.
     /// `measure` begins at `from`. It `is_a_limit` if the game also compares with it.
-    pub(crate) fn prove(&self, name: &str, value: f64, is_a_limit: bool, from: &Probe, measure: impl Fn(Probe) -> Option<f64>) -> Option<Constant> {
+    pub(crate) fn prove(
+        &self,
+        name: &str,
+        value: f64,
+        is_a_limit: bool,
+        from: &Probe,
+        measure: impl Fn(Probe) -> Option<f64>,
+    ) -> Option<Constant> {
         let constant = Constant {
             name: name.into(),
             value,
@@ -180,7 +223,7 @@ impl Stored {
             copies: if is_a_limit { self.limits.clone() } else { Vec::new() },
         };
         // A limit is moved by a whole pixel, which an unpatched comparison wouldn't follow.
-        let step = if is_a_limit { self.unit.abs().max(if value > 1.0 { 1.0 } else { 0.25 }) } else { self.unit.abs() };
+        let step = if is_a_limit { self.grain.max(if value > 1.0 { 1.0 } else { 0.25 }) } else { self.grain };
         let earliest = self.bytes.iter().filter_map(|byte| byte.copied_at).min().unwrap_or(usize::MAX);
         let gives = |wanted: f64| {
             let mut probe = from.mark();

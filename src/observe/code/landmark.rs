@@ -2,14 +2,26 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::machine::trace::{Detail, Origin, Trace, Value};
+use crate::machine::trace::{Detail, Instruction, Origin, Trace, Value};
 use crate::machine::{Buttons, Console};
-use crate::observe::ram::Variable;
+use crate::observe::ram::Coordinate;
 
 /// A game that skips one frame in twelve skips two of these.
 const IDLE_FRAMES: usize = 24;
 /// One bit each, beside the idle ones.
 const JUMP_FRAMES: usize = 64;
+/// Then come these, for five frames each, since walking or a new press may take the code another way.
+const MIXED: [Buttons; 8] = [
+    Buttons::RIGHT,
+    Buttons::RIGHT,
+    Buttons::LEFT,
+    Buttons::DOWN,
+    Buttons::B,
+    Buttons::NONE,
+    Buttons::LEFT,
+    Buttons::B,
+];
+const MIXED_BIT: usize = JUMP_FRAMES + IDLE_FRAMES;
 /// A path that fewer instructions share is one branch of some tick, and no tick of its own.
 const FEWEST_INSTRUCTIONS: usize = 8;
 
@@ -27,63 +39,104 @@ fn add(frames: &mut Frames, trace: &Trace, first_bit: usize) {
 }
 
 /// The landmark's offset. The jump from `home` on `button` lasts for `air_frames`.
-pub(crate) fn find(home: &Console, button: Buttons, air_frames: usize, y: &Variable) -> Option<u32> {
+pub(crate) fn find(home: &Console, button: Buttons, air_frames: usize, y: &Coordinate) -> Option<u32> {
     let length = air_frames.min(JUMP_FRAMES);
     let mut frames = Frames::default();
     add(&mut frames, &home.trace(vec![button; length], Detail::Instructions)?, 0);
     add(&mut frames, &home.trace([Buttons::NONE; IDLE_FRAMES], Detail::Instructions)?, JUMP_FRAMES);
+    let mixed = (0..5 * MIXED.len()).map(|frame| MIXED[frame / 5].and(button.when(frame >= 18 && frame % 8 < 4)));
+    add(&mut frames, &home.trace(mixed, Detail::Instructions)?, MIXED_BIT);
     let (mut console, mut rising) = (home.clone(), None);
     let moved = |_| {
         let before = console.clone();
         console.step(button);
-        let moved = y.between(y.raw(&before), y.raw(&console));
+        let moved = y.moved(y.raw(&before), &console);
         rising = rising.take().or((moved >= 1.0).then_some(before));
         moved
     };
     let moves: Vec<f64> = (0..length).map(moved).collect();
 
-    let mut sharing: FxHashMap<u128, usize> = FxHashMap::default();
-    frames.values().flatten().for_each(|&ran| *sharing.entry(ran).or_default() += 1);
-    let paths = sharing.iter().filter(|&(&ran, &count)| count >= FEWEST_INSTRUCTIONS && is_a_clock(ran, &moves));
-    let (&path, _) = paths.min_by_key(|&(&ran, &count)| ((ran as u64).count_ones(), std::cmp::Reverse(count), ran))?;
-
-    // The last of them before the move, so that lag can't come between the two.
-    let trace = rising?.trace([button], Detail::Values)?;
-    let is_move = |value: &&Value| {
-        matches!(value.origin, Origin::Stored(address, _) if y.bytes.contains(&address))
+    let mut sharing: FxHashMap<u64, usize> = FxHashMap::default();
+    frames
+        .values()
+        .flatten()
+        .filter(|&&ran| could_mark_ticks(ran, &moves))
+        .for_each(|&ran| *sharing.entry(ran as u64).or_default() += 1);
+    let mut paths: Vec<(u64, usize)> = sharing.into_iter().filter(|&(_, count)| count >= FEWEST_INSTRUCTIONS).collect();
+    // Code that lag puts off to a later frame than the move is a last resort.
+    let with_the_move = |&(ran, _): &(u64, usize)| {
+        moves.iter().enumerate().all(|(frame, &moved)| moved == 0.0 || ran >> frame & 1 == 1)
     };
+    if paths.iter().any(with_the_move) {
+        paths.retain(with_the_move);
+    }
+    paths.sort_by_key(|&(ran, count)| std::cmp::Reverse((ran.count_ones(), count, ran)));
+    let is_rarer =
+        |&path: &u64, &other: &u64| other.count_ones() < path.count_ones() && skips_in_motion(path & !other, &moves);
+    let path = paths
+        .into_iter()
+        .map(|path| path.0)
+        .reduce(|path, other| if is_rarer(&path, &other) { other } else { path })?;
+    let on_path =
+        |offset: u32| frames.get(&offset).copied()?.filter(|&ran| ran as u64 == path && could_mark_ticks(ran, &moves));
+
+    // The outermost, since a subroutine may serve others too. Then the last before the move, so that lag can't part the two.
+    let trace = rising?.trace([button], Detail::Values)?;
+    let is_move = |value: &&Value| matches!(value.origin, Origin::Stored(address, _) if y.position.iter().chain(&y.camera).any(|part| part.bytes.contains(&address)));
     let store = trace.values.iter().find(is_move)?.instruction as usize;
     let (before, after) = trace.instructions.split_at(store);
-    let offsets = before.iter().rev().chain(after).filter_map(|instruction| instruction.offset);
-    offsets.into_iter().find(|offset| frames.get(offset) == Some(&Some(path)))
+    let outermost = |instructions: &mut dyn Iterator<Item = &Instruction>| {
+        let rank = |instruction: &Instruction| {
+            Some((instruction.depth, on_path(instruction.offset?)?.count_zeros(), instruction.offset))
+        };
+        instructions.filter_map(rank).min_by_key(|rank| (rank.0, rank.1))?.2
+    };
+    outermost(&mut before.iter().rev()).or_else(|| outermost(&mut after.iter()))
 }
 
-/// Whether an instruction that `ran` on these frames could mark the ticks of a jump with these moves.
-fn is_a_clock(ran: u128, moves: &[f64]) -> bool {
+/// Whether an instruction that `ran` on these frames comes between any two of these moves, and as often on the ground.
+fn could_mark_ticks(ran: u128, moves: &[f64]) -> bool {
+    const LONGEST_TICK: usize = 6;
     let ticks: Vec<usize> = (0..moves.len()).filter(|frame| ran >> frame & 1 == 1).collect();
-    let spans: Vec<&[f64]> = ticks.iter().zip(ticks.iter().skip(1).chain([&moves.len()])).map(|(&from, &to)| &moves[from..to]).collect();
-    let moves_once = |span: &[f64]| span.iter().filter(|&&moved| moved != 0.0).count() <= 1;
-    let starts_in_time = ticks.first().is_some_and(|&first| first < 4 && moves_once(&moves[..first]));
-    let (in_the_air, idle) = (ticks.len() as f64 / moves.len() as f64, f64::from((ran >> JUMP_FRAMES).count_ones()) / IDLE_FRAMES as f64);
-    // Code that rests at the apex or in a wind-up skips frames too, but never in the middle of a rise or a fall.
-    let skips_in_motion = |pair: &[&[f64]]| pair[0].len() > 1 && pair[0].iter().sum::<f64>() * pair[1].iter().sum::<f64>() >= 1.0;
-    let skips = spans.iter().filter(|span| span.len() > 1).count();
-    starts_in_time
-        && spans.iter().all(|span| span.len() <= 6 && moves_once(span))
-        && (in_the_air - idle).abs() <= 0.25
-        && spans.windows(2).filter(|pair| skips_in_motion(pair)).count() * 3 >= skips
+    let mut spans = [0]
+        .into_iter()
+        .chain(ticks.clone())
+        .zip(ticks.iter().copied().chain([moves.len()]))
+        .map(|(from, to)| &moves[from..to]);
+    let idle = (JUMP_FRAMES..MIXED_BIT).filter(|frame| ran >> frame & 1 == 1).count();
+    (ticks.len() as f64 / moves.len() as f64 - idle as f64 / IDLE_FRAMES as f64).abs() <= 0.25
+        && spans.all(|span| span.len() <= LONGEST_TICK && span.iter().filter(|&&moved| moved != 0.0).count() <= 1)
+}
+
+/// Code that rests at the apex or in a wind-up skips frames too, but only a clock does so in mid-rise or mid-fall.
+fn skips_in_motion(skipped: u64, moves: &[f64]) -> bool {
+    let in_motion = |&frame: &usize| {
+        let sides = [&moves[frame.saturating_sub(3)..frame], &moves[frame..moves.len().min(frame + 4)]];
+        let mut moved = sides.into_iter().flatten().filter(|&&moved| moved != 0.0);
+        sides.iter().all(|side| side.iter().sum::<f64>().abs() >= 1.0)
+            && moved.next().is_some_and(|first| moved.all(|other| first * other > 0.0))
+    };
+    (0..moves.len()).filter(|frame| skipped >> frame & 1 == 1).filter(in_motion).count() * 3
+        >= skipped.count_ones() as usize
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    const IDLE: u128 = ((1 << IDLE_FRAMES) - 1) << JUMP_FRAMES;
+    const MOVES: [f64; 9] = [3.0, 0.0, 2.0, 1.0, 1.0, 0.0, -1.0, -2.0, -3.0];
 
     #[test]
     fn a_skip_in_mid_rise_is_the_clock_s_and_a_rest_at_the_apex_is_not() {
-        assert!(is_a_clock(IDLE | 0b1111_1101, &[3.0, 0.0, 2.0, 1.0, 0.0, -1.0, -2.0, -3.0]));
-        assert!(!is_a_clock(IDLE | 0b1110_1111, &[4.0, 3.0, 2.0, 1.0, 0.0, -1.0, -2.0, -3.0]));
-        assert!(!is_a_clock(0b1111_1111, &[4.0, 3.0, 2.0, 1.0, 0.0, -1.0, -2.0, -3.0]), "it never runs on the ground");
+        assert!(skips_in_motion(1 << 1, &MOVES));
+        assert!(!skips_in_motion(1 << 5, &MOVES));
+    }
+
+    #[test]
+    fn a_landmark_parts_every_two_moves_and_runs_on_the_ground() {
+        let idle = ((1 << IDLE_FRAMES) - 1) << JUMP_FRAMES;
+        assert!(could_mark_ticks(idle | 0b1_1111_1101, &MOVES));
+        assert!(!could_mark_ticks(idle | 0b1_1111_0111, &MOVES));
+        assert!(!could_mark_ticks(0b1_1111_1111, &MOVES));
     }
 }

@@ -23,6 +23,8 @@ pub(crate) enum Input {
     /// The position and the speed are whole numbers, however many bytes they take.
     Position,
     Speed,
+    /// The move that the speed would make as this tick leaves it.
+    NewSpeed,
     Byte(Address),
 }
 
@@ -91,6 +93,49 @@ impl Terms {
         self.add(Form::Input(input), 1, |_| values().into())
     }
 
+    /// An input that no other term is ever taken for.
+    pub(crate) fn apart(&mut self, input: Input, values: impl FnOnce() -> Vec<i32>) -> Term {
+        *self.by_form.entry(Form::Input(input)).or_insert_with(|| {
+            self.terms.push((Form::Input(input), 1, values().into()));
+            Term(self.terms.len() as u32 - 1)
+        })
+    }
+
+    /// Its value where its one input is this.
+    fn at(&self, term: Term, input: i32) -> i32 {
+        match self.form(term) {
+            Form::Number(number) => number,
+            Form::Input(_) => input,
+            Form::Binary(operator, left, right) => operator.apply(self.at(left, input), self.at(right, input)),
+            Form::Entry(shift, index) => self.rom(shift.saturating_add(self.at(index, input))),
+        }
+    }
+
+    /// Gives a condition that only compares one input with a number that form.
+    pub(crate) fn plain(&mut self, condition: Term) -> Term {
+        const LARGEST: u32 = 200;
+        let ([input], 2..LARGEST) = (&self.inputs(condition)[..], self.size(condition)) else { return condition };
+        let input = self.by_form[&Form::Input(*input)];
+        let [fails, holds] = [0, 1].map(|wanted| {
+            let values = self.values(input).iter().zip(self.values(condition)).filter(move |pair| *pair.1 == wanted);
+            values.fold((i32::MAX, i32::MIN), |(low, high), (&value, _)| (low.min(value), high.max(value)))
+        });
+        // The ticks leave a gap, and the game's own arithmetic says where in it the answer changes.
+        let edge =
+            |from: i32, to: i32| (from..=to).find(|&value| self.at(condition, value) != self.at(condition, from));
+        let comparison = match () {
+            () if holds.0 == holds.1 => Some((Operator::Equal, holds.0)),
+            () if fails.1 < holds.0 => edge(fails.1, holds.0).map(|edge| (Operator::AtLeast, edge)),
+            () if holds.1 < fails.0 => edge(holds.1, fails.0).map(|edge| (Operator::Less, edge)),
+            () => None,
+        };
+        let is_same = |&(operator, number): &(Operator, i32)| {
+            operator != Operator::Equal || [-1, 1].into_iter().all(|by| self.at(condition, number + by) == 0)
+        };
+        comparison.filter(is_same).into_iter().for_each(|(operator, number)| _ = self.with(operator, input, number));
+        condition
+    }
+
     pub(crate) fn binary(&mut self, operator: Operator, left: Term, right: Term) -> Term {
         if let (Form::Number(a), Form::Number(b)) = (self.form(left), self.form(right)) {
             return self.number(operator.apply(a, b));
@@ -135,7 +180,9 @@ impl Terms {
                 Origin::Button(button) => start(self, Err(button), value.number),
                 Origin::Stored(_, from) => done[&from],
                 Origin::Computed(operator, left, right) => self.binary(operator, done[&left], done[&right]),
-                Origin::Rom { offset, address, chosen_by: Some(by) } => self.entry(offset as i32 - address as i32, done[&by]),
+                Origin::Rom { offset, address, chosen_by: Some(by) } => {
+                    self.entry(offset as i32 - address as i32, done[&by])
+                }
                 Origin::Given | Origin::Rom { .. } => self.number(value.number),
             };
             let term = self.by_the_button(term);
@@ -161,10 +208,18 @@ impl Terms {
 
     /// Gives a term that depends on the button alone its plain form.
     fn by_the_button(&mut self, term: Term) -> Term {
-        let Some(&button) = self.by_form.get(&Form::Input(Input::Button)).filter(|_| self.size(term) > 3) else { return term };
-        let when = |down: i32| self.values(button).iter().position(|&value| value == down).map(|at| self.values(term)[at]);
+        let Some(&button) = self.by_form.get(&Form::Input(Input::Button)).filter(|_| self.size(term) > 3) else {
+            return term;
+        };
+        let when =
+            |down: i32| self.values(button).iter().position(|&value| value == down).map(|at| self.values(term)[at]);
         let (Some(up), Some(down)) = (when(0), when(1)) else { return term };
-        if self.values(button).iter().zip(self.values(term)).all(|(&is_down, &value)| value == up + is_down * (down - up)) {
+        if self
+            .values(button)
+            .iter()
+            .zip(self.values(term))
+            .all(|(&is_down, &value)| value == up + is_down * (down - up))
+        {
             let scaled = self.with(Operator::Multiply, button, down - up);
             self.with(Operator::Add, scaled, up);
         }
@@ -186,6 +241,9 @@ impl Terms {
     pub(crate) fn inputs(&self, term: Term) -> Vec<Input> {
         let mut parts = Vec::new();
         self.parts(term, &mut parts);
-        parts.into_iter().filter_map(|part| if let Form::Input(input) = self.form(part) { Some(input) } else { None }).collect()
+        parts
+            .into_iter()
+            .filter_map(|part| if let Form::Input(input) = self.form(part) { Some(input) } else { None })
+            .collect()
     }
 }

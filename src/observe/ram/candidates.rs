@@ -14,6 +14,8 @@ const WIDEST_GAP: f64 = 2.5;
 const SPEED_SLACK: f64 = 1.05;
 /// Whole-pixel moves leave room for many readings, so each further byte has to close the gap by this much.
 const PART_COST: f64 = 0.25;
+/// A position's moves leave less than this share of the sprites' unexplained. Poses make some.
+const FOLLOWS: f64 = 0.7;
 /// The top byte of a two-byte speed stays this near 0.
 const HIGHEST_TOP_BYTE: f64 = 20.0;
 /// A fraction byte has to remove this share of a series' jitter. It is small, since a speed just under a whole
@@ -93,7 +95,7 @@ impl Columns {
     }
 
     /// Bytes whose changes follow the `seen` moves at some scale, the closest first.
-    pub(super) fn positions(&self, seen: &[f64]) -> Vec<Address> {
+    pub(super) fn following(&self, seen: &[f64]) -> Vec<Address> {
         let centred = |series: &[f64]| {
             let mut sum = 0.0;
             let sums: Vec<f64> = series
@@ -114,6 +116,59 @@ impl Columns {
             (-dot(&path, &seen).abs() / dot(&path, &path).sqrt().max(1.0), Variable::byte(address, 1))
         };
         best_first(self.addresses.iter().map(unlikeness).collect()).into_iter().map(|byte| byte.bytes[0]).collect()
+    }
+
+    /// Readings of these bytes, alone or in pairs, that move as the sprites do in the world or on the screen. The
+    /// closest come first.
+    pub(super) fn positions(
+        &self,
+        addresses: &[Address],
+        seen: &[f64],
+        scrolled: &[f64],
+        screen_height: i32,
+    ) -> Vec<Variable> {
+        let on_screen: Vec<f64> = seen.iter().zip(scrolled).map(|(seen, scrolled)| seen - scrolled).collect();
+        let gap = |moves: &[f64]| {
+            let still = vec![0.0; moves.len()];
+            let share = |seen: &[f64]| self.gap(moves, seen) / self.gap(&still, seen).max(0.5);
+            share(seen).min(if on_screen == seen { f64::MAX } else { share(&on_screen) + PART_COST / 2.0 })
+        };
+        let mut found = Vec::new();
+        for byte in addresses.iter().flat_map(|&address| [-1, 1].map(|sign| Variable::byte(address, sign))) {
+            found.extend([1, 2, 4, 8, 16].map(|units| Variable { units, ..byte.clone() }));
+            found.push(Variable { page: screen_height.into(), ..byte.clone() });
+            // The coarse byte of a pair changes by a step or two at a time, and the way that the sprites go.
+            let moves = self.moves(&byte);
+            let agreement: f64 =
+                moves.iter().zip(seen.windows(2)).map(|(moved, seen)| moved * (seen[0] + seen[1])).sum();
+            if agreement > 0.0 && moves.iter().all(|moved| moved.abs() <= 8.0) {
+                let pair = |low: Address| {
+                    [8, 16, 32, 64, 128].map(|units| Variable {
+                        bytes: vec![byte.bytes[0], low],
+                        units,
+                        ..byte.clone()
+                    })
+                };
+                let fine = addresses
+                    .iter()
+                    .chain(&self.addresses)
+                    .copied()
+                    .filter(|&low| low.abs_diff(byte.bytes[0]) == 1 || addresses.contains(&low));
+                found.extend(
+                    fine.filter(|&low| low != byte.bytes[0])
+                        .collect::<std::collections::BTreeSet<Address>>()
+                        .into_iter()
+                        .flat_map(pair),
+                );
+            }
+        }
+        best_first(
+            found
+                .into_iter()
+                .map(|reading| (gap(&self.moves(&reading)), reading))
+                .filter(|(gap, _)| *gap < FOLLOWS)
+                .collect(),
+        )
     }
 
     /// The bits that have one value on every row that moves forward, and the other on every row that moves back.
@@ -137,8 +192,14 @@ impl Columns {
     /// Speeds that are close to the `moves`, the closest first. Only `fine` moves can tell a byte of 256ths.
     pub(super) fn speeds(&self, moves: &[f64], fine: bool, proposals: Option<&Proposals>) -> Vec<Variable> {
         const MOST_DIRECTIONS: usize = 4;
-        let directions = self.directions(moves, |address| proposals.is_none_or(|slice| slice.deciding.contains(address) || slice.speeds.contains(address)));
-let proposed = || self.addresses.iter().filter(|address| proposals.is_none_or(|slice| slice.speeds.contains(address)));
+        let directions = self.directions(moves, |address| {
+            proposals.is_none_or(|slice| slice.deciding.contains(address) || slice.speeds.contains(address))
+        });
+        let proposed = || {
+            self.addresses.iter().filter(|address| {
+                proposals.is_none_or(|slice| slice.speeds.contains(address) || fine && slice.deciding.contains(address))
+            })
+        };
         let mut found = Vec::new();
         for &address in proposed() {
             let signed = [(-1, false), (1, false), (-1, true), (1, true)]
@@ -159,7 +220,10 @@ let proposed = || self.addresses.iter().filter(|address| proposals.is_none_or(|s
                 let contrary = moving()
                     .filter(|&row| values[row] * moves[row] < 0.0 || values[row] == 0.0 && moves[row].abs() > 8.0);
                 if contrary.count() * 10 <= moving().count()
-                    && values.iter().all(|value| value.abs() <= HIGHEST_TOP_BYTE)
+                    && moving().all(|row| {
+                        values[row].abs() <= HIGHEST_TOP_BYTE
+                            || moves[row] * moves[row + usize::from(row + 1 < moves.len())] <= 0.0
+                    })
                 {
                     for &low in proposed().filter(|&&low| low != address) {
                         let pair = |&units: &u32| Variable { bytes: vec![address, low], units, ..byte.clone() };
@@ -188,23 +252,26 @@ let proposed = || self.addresses.iter().filter(|address| proposals.is_none_or(|s
         )
     }
 
-    /// A byte that stands for `scale` pixels, with each byte that could be its fraction, the smoothest first.
-    pub(super) fn with_fractions(&self, whole: &Variable, scale: u32, is_speed: bool) -> Vec<Variable> {
-        let jitter = |variable: &Variable, scale: u32| {
+    /// A byte of whole pixels with each byte that could be its fraction, the smoothest first.
+    pub(super) fn with_fractions(&self, whole: &Variable, is_speed: bool) -> Vec<Variable> {
+        let jitter = |variable: &Variable| {
             let speeds = if is_speed { self.values(variable) } else { self.moves(variable) };
-            let kink = |three: &[f64]| {
-                ((three[2] - 2.0 * three[1] + three[0]).abs() * f64::from(scale)).min(WIDEST_GAP).sqrt()
-            };
-            speeds.windows(3).map(kink).sum::<f64>()
+            speeds
+                .windows(3)
+                .map(|three| (three[2] - 2.0 * three[1] + three[0]).abs().min(WIDEST_GAP).sqrt())
+                .sum::<f64>()
         };
-        let enough = jitter(whole, scale) * (1.0 - SMOOTHER);
-        let finer = |&low: &Address| Variable { bytes: vec![whole.bytes[0], low], units: 256 / scale, ..whole.clone() };
-        let found = self
-            .addresses
-            .iter()
-            .filter(|&&low| low != whole.bytes[0])
-            .map(finer)
-            .map(|finer| (jitter(&finer, 1), finer));
+        // A position's fraction has a proof of its own.
+        let enough = if whole.units > 1 {
+            0.0
+        } else if is_speed {
+            jitter(whole) * (1.0 - SMOOTHER)
+        } else {
+            f64::MAX
+        };
+        let finer = |&low: &Address| Variable { bytes: vec![whole.bytes[0], low], units: 256, ..whole.clone() };
+        let found =
+            self.addresses.iter().filter(|&&low| low != whole.bytes[0]).map(finer).map(|finer| (jitter(&finer), finer));
         best_first(found.filter(|(jitter, _)| *jitter < enough).collect())
     }
 

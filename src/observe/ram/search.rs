@@ -20,8 +20,10 @@ const FRACTIONS_APART: (f64, f64) = (1.0625, 1.9375);
 /// Ticks of walking that are filmed. The shorter is for a player who soon meets an enemy or leaves the room.
 const WALK_TICKS: [usize; 2] = [36, 16];
 const SKID_TICKS: usize = 10;
-/// The mean gap between a horizontal speed and the move, where the move has its fraction.
-const FINE_SLACK: f64 = 0.15;
+/// A shift that no pose makes, and that fits between most walls.
+const SHIFT: f64 = 6.0;
+/// The mean gap between a speed and the move, where the move has its fraction.
+const FINE_SLACK: f64 = 0.2;
 
 /// Buttons held for some ticks, and the ticks filmed in all.
 type Run = (Buttons, usize, usize);
@@ -82,7 +84,8 @@ pub(crate) fn find_speed(home: &Probe, axis: Axis) -> Probe {
         let curl = coordinate.position.as_ref().filter(|_| axis == Axis::Y).map(|position| {
             curl(&search.columns.moves(position), &search.columns.values(&speed), home.subject.held.peak())
         });
-        known = home.knowing(|subject| (subject.along(axis).speed, subject.curl) = (Some(speed), curl.unwrap_or(subject.curl)));
+        known = home
+            .knowing(|subject| (subject.along(axis).speed, subject.curl) = (Some(speed), curl.unwrap_or(subject.curl)));
     }
     known
 }
@@ -92,25 +95,38 @@ fn searches(home: &Probe, axis: Axis) -> impl Iterator<Item = Search> {
     let (button, held) = (home.subject.button, &home.subject.held);
     WALK_TICKS.into_iter().take(if axis == Axis::X { WALK_TICKS.len() } else { 1 }).map(move |ticks| {
         if axis == Axis::X {
-            let runs = [Buttons::NONE, button].map(|jump| HEADINGS.map(|way| (way.button().and(jump), ticks, ticks + SKID_TICKS)));
-            let mut spots = vec![Spot::new(home, Buttons::NONE, 0, Buttons::NONE), Spot::new(home, button, held.takeoff + 2, Buttons::NONE)];
+            let runs = [Buttons::NONE, button]
+                .map(|jump| HEADINGS.map(|way| (way.button().and(jump), ticks, ticks + SKID_TICKS)));
+            let mut spots = vec![
+                Spot::new(home, Buttons::NONE, 0, Buttons::NONE),
+                Spot::new(home, button, held.takeoff + 2, Buttons::NONE),
+            ];
             spots.extend(HEADINGS.map(|way| Spot::new(home, way.button(), 2 * PROOF_TICKS, way.button())));
             return Search::new(home, axis, runs.as_flattened(), spots);
         }
         let mut jump = home.vertical();
         (0..held.landing()).for_each(|_| _ = jump.step(button));
-        let ticks_to = |frame: usize| jump.log[1..].iter().take_while(|tick| tick.age <= jump.log[0].age + frame).count();
+        let ticks_to =
+            |frame: usize| jump.log[1..].iter().take_while(|tick| tick.age <= jump.log[0].age + frame).count();
         let [takeoff, apex, landing] = [held.takeoff, held.plateau().0, held.landing()].map(ticks_to);
         let runs = [(button, landing, landing), (button, takeoff.midpoint(apex).max(1), apex + 2)];
         // Near the apex a player can be lowered without meeting anything. The last is for the slice of a fall.
-        let ticks = [apex.saturating_sub(PROOF_TICKS), takeoff.midpoint(apex), apex.midpoint(landing).saturating_sub(PROOF_TICKS)];
+        let ticks = [
+            apex.saturating_sub(PROOF_TICKS),
+            takeoff.midpoint(apex),
+            apex.midpoint(landing).saturating_sub(PROOF_TICKS),
+        ];
         Search::new(home, axis, &runs, ticks.map(|tick| Spot::new(home, button, tick.max(takeoff + 2), button)).into())
     })
 }
 
 /// The whole pixels by which the take-off's tick lowers the stored position, beside any move by the speed.
 fn curl(moves: &[f64], speeds: &[f64], seen_peak: i32) -> i32 {
-    let Some(at) = speeds.iter().position(|&speed| speed > 0.0).filter(|&at| at + 1 < moves.len()) else { return 0 };
+    let Some(at) =
+        speeds.iter().position(|&speed| speed > 0.0 && speed != speeds[0]).filter(|&at| at + 1 < moves.len())
+    else {
+        return 0;
+    };
     let drops = [0.0, speeds[at], 2.0 * speeds[at] - speeds[at + 1]].map(|moved| moved - moves[at]);
     let curl = drops.into_iter().find(|drop| *drop >= MIN_RISE.into() && drop.fract() == 0.0).unwrap_or(0.0);
     // A curl that cancels the first move looks like a tick with none, but for the sprites.
@@ -128,6 +144,7 @@ impl Search {
             let mut run = vec![probe.console.clone()];
             seen.push(0.0);
             scrolled.push(0.0);
+            let mut unseen = 0;
             while probe.ticks() < ticks && !(probe.lost && axis == Axis::X) {
                 let (before, from) = (probe.now(), camera(&probe));
                 seen.push(probe.tick(buttons.when(probe.ticks() < held)).along(axis) - before.along(axis));
@@ -137,6 +154,14 @@ impl Search {
                     from.1 - camera(&probe).1
                 }));
                 run.push(probe.console.clone());
+                // A figure that blinks has moved all the while.
+                if probe.sight.as_ref().is_some_and(|sight| matches!(sight.track().sightings.last(), Some(None))) {
+                    unseen += 1;
+                } else {
+                    let (from, rows) = (seen.len() - 1 - unseen, (1 + std::mem::take(&mut unseen)) as f64);
+                    let mean = seen[seen.len() - 1] / rows;
+                    seen[from..].fill(mean);
+                }
             }
             states.push(run);
         }
@@ -154,15 +179,64 @@ impl Search {
     }
 
     fn coordinate(&self, home: &Probe) -> Option<Coordinate> {
-        let is_proposed = |address: &Address| self.proposals.as_ref().is_none_or(|slice| slice.positions.contains(address));
-        let mut candidates = self.columns.positions(&self.seen).into_iter().filter(is_proposed).take(MOST_PROOFS);
-        let position = candidates.find_map(|address| self.position(address, home.console.hardware.screen.1))?;
-        let coordinate = Coordinate {
-            camera: self.camera(&position, home.console.hardware.screen.1),
-            position: Some(position),
-            speed: None,
+        let (height, likeliest) = (home.console.hardware.screen.1, self.columns.following(&self.seen));
+        let proposed = self
+            .proposals
+            .iter()
+            .map(|slice| likeliest.iter().copied().filter(|address| slice.positions.contains(address)).collect());
+        // Every byte is a candidate where the slice has none, as when an unofficial opcode breaks it.
+        let mut lists = proposed
+            .chain([likeliest.clone()])
+            .map(|addresses: Vec<Address>| addresses[..addresses.len().min(MOST_PROOFS)].to_vec());
+        let whole = lists.find_map(|addresses| {
+            let readings =
+                self.columns.positions(&addresses, &self.seen, &self.scrolled, height).into_iter().take(MOST_PROOFS);
+            readings
+                .map(|reading| self.with_twins(reading))
+                .find(|reading| self.shifts(reading, SHIFT) || self.meets_the_floor(reading, home))
+        })?;
+        let coordinate = Coordinate { camera: self.camera(&whole, height), ..Coordinate::default() };
+        let is_read = |finer: &Variable| {
+            self.proposals
+                .as_ref()
+                .is_none_or(|slice| slice.speeds.contains(&finer.bytes[1]) || slice.deciding.contains(&finer.bytes[1]))
         };
-Some(coordinate)
+        let (read, others): (Vec<Variable>, Vec<Variable>) =
+            self.columns.with_fractions(&whole, false).into_iter().partition(is_read);
+        let mut finer = read.into_iter().take(MOST_PROOFS / 2).chain(others.into_iter().take(MOST_PROOFS / 8));
+        let position = finer.find(|finer| self.is_one_number(&coordinate, finer)).unwrap_or(whole);
+        Some(Coordinate { position: Some(self.with_carry(&position).unwrap_or(position)), ..coordinate })
+    }
+
+    fn with_twins(&self, position: Variable) -> Variable {
+        let in_sprites =
+            self.proposals.iter().map(|slice| &slice.in_sprites).find(|own| own.contains(&position.bytes[0]));
+        Variable {
+            twins: in_sprites.into_iter().flatten().copied().filter(|&twin| twin != position.bytes[0]).collect(),
+            ..position
+        }
+    }
+
+    /// The position with the byte that takes its carry. One that the runs never changed has to move the player.
+    fn with_carry(&self, position: &Variable) -> Option<Variable> {
+        let mut wider = self.columns.with_carries(position, false).into_iter().take(MOST_PROOFS);
+        wider.find(|wider| self.keeps(wider, wider.bytes[0])).or_else(|| {
+            let round = Some(256.0 * position.grain()).filter(|&round| position.bytes.len() == 1 && round <= 32.0)?;
+            let steady = self
+                .proposals
+                .iter()
+                .flat_map(|slice| &slice.positions)
+                .filter(|address| !self.columns.addresses.contains(address));
+            let wider = |&high: &Address| Variable { bytes: vec![high, position.bytes[0]], ..position.clone() };
+            steady.take(MOST_PROOFS).map(wider).find(|wider| self.shifts(wider, round) || self.shifts(wider, -round))
+        })
+    }
+
+    /// On each row, by the variables or else by the sprites.
+    fn moves(&self, coordinate: &Coordinate) -> Vec<f64> {
+        let parts =
+            [&coordinate.position, &coordinate.camera].into_iter().flatten().map(|part| self.columns.moves(part));
+        parts.reduce(|a, b| a.iter().zip(b).map(|(a, b)| a + b).collect()).unwrap_or(self.seen.clone())
     }
 
     /// How far a write moves the sprites.
@@ -170,60 +244,54 @@ Some(coordinate)
         spot.after_adding(variable, pixels).now().along(self.axis) - spot.untouched.now().along(self.axis)
     }
 
-    /// The position that this byte is the pixels of, or the coarse part of, if a write to it moves the player for good.
-    fn position(&self, address: Address, screen_height: i32) -> Option<Variable> {
-        const SHIFT: f64 = 6.0;
-        let along: f64 = {
-            let moves = self.columns.moves(&Variable::byte(address, 1));
-            let agreement = |(moved, seen): (&f64, &[f64])| {
-                moved.signum() * f64::from(u8::from(*moved != 0.0)) * (seen[0] + seen[1])
-            };
-            moves.iter().zip(self.seen.windows(2)).map(agreement).sum()
+    /// Whether adding these pixels moves the sprites by as many, for good.
+    fn shifts(&self, position: &Variable, pixels: f64) -> bool {
+        let holds = |spot: &Spot, pixels: f64| {
+            let probe = spot.after_adding(position, pixels);
+            let shift = probe.now().along(self.axis) - spot.untouched.now().along(self.axis);
+            (shift - pixels).abs() <= 1.0
+                && (spot.gain(position, &probe) != 0.0 || self.scrolled.iter().any(|&by| by != 0.0))
         };
-        let in_sprites = self.proposals.iter().map(|slice| &slice.in_sprites).find(|own| own.contains(&address));
-        let twins = in_sprites.into_iter().flatten().copied().filter(|&twin| twin != address).collect();
-        let byte = Variable { twins, ..Variable::byte(address, if along < 0.0 { -1 } else { 1 }) };
-        let moves_by = |variable: &Variable, pixels: f64, scale: u32| {
-            let holds = |spot: &Spot, pixels: f64| {
-                let (probe, expected) = (spot.after_adding(variable, pixels), pixels * f64::from(scale));
-                let shift = probe.now().along(self.axis) - spot.untouched.now().along(self.axis);
-                (shift - expected).abs() <= 1.0
-                    && (spot.gain(variable, &probe) != 0.0 || self.scrolled.iter().any(|&by| by != 0.0))
-            };
-            self.spots.iter().take(2).any(|spot| self.ways.iter().any(|way| holds(spot, way * pixels)))
-        };
-        // The byte counts several pixels at a time, or one, or parts of one. Small writes go first, as a large one may lose the player.
-        let (whole, scale) =
-            [(1, 16, 1.0), (1, 8, 1.0), (1, 4, 2.0), (1, 2, 4.0), (1, 1, SHIFT), (2, 1, SHIFT), (4, 1, SHIFT)]
-                .map(|(units, scale, pixels)| (Variable { units, ..byte.clone() }, scale, pixels))
-                .into_iter()
-                .find_map(|(whole, scale, pixels)| moves_by(&whole, pixels, scale).then_some((whole, scale)))?;
-        let paged = Variable { page: screen_height.into(), ..whole.clone() };
-        let gap = |variable: &Variable| self.columns.gap(&self.columns.moves(variable), &self.seen);
-        let whole = if scale == 1 && gap(&paged) < gap(&whole) { paged } else { whole };
-        let mut finer = self.columns.with_fractions(&whole, scale, false).into_iter().take(MOST_PROOFS);
-        let position = finer
-            .find(
-                |finer| {
-                    if scale > 1 { moves_by(finer, SHIFT, 1) } else { whole.units == 1 && self.is_one_number(finer) }
-                },
-            )
-            .or((scale == 1).then_some(whole))?;
-        let mut wider = self.columns.with_carries(&position, false).into_iter().take(MOST_PROOFS);
-        Some(wider.find(|wider| self.keeps(wider, wider.bytes[0])).unwrap_or(position))
+        // A low jump leaves no room to be lowered in.
+        [1.0, -1.0].into_iter().any(|back| {
+            self.spots.iter().take(2).any(|spot| self.ways.iter().any(|way| holds(spot, back * way * pixels)))
+        })
     }
 
-    /// Half a pixel added to a moving player stays half a pixel only if the fraction carries into the whole.
-    fn is_one_number(&self, position: &Variable) -> bool {
+    /// Whether a write lasts through the flight and no longer, for a game that moves its sprites by each tick's step.
+    fn meets_the_floor(&self, position: &Variable, home: &Probe) -> bool {
+        let spot = &self.spots[0];
+        let mut probes = [spot.untouched.vertical(), spot.after_adding(position, -SHIFT)];
+        let gain = |[untouched, lowered]: &[Probe; 2]| {
+            position.between(position.raw(&untouched.console), position.raw(&lowered.console))
+        };
+        self.axis == Axis::Y && gain(&probes) == -SHIFT && {
+            probes.iter_mut().for_each(|probe| probe.console.hold(Buttons::NONE, home.subject.held.landing()));
+            gain(&probes).abs() < 1.0
+                && position.between(position.raw(&home.console), position.raw(&probes[1].console)).abs() < 2.0
+        }
+    }
+
+    /// A fraction that is nearly full carries into the whole pixels sooner than one that is empty, and the two
+    /// positions stay as far apart.
+    fn is_one_number(&self, coordinate: &Coordinate, position: &Variable) -> bool {
+        const NEARLY_FULL: u8 = 0xC0;
+        let coordinate = Coordinate { position: Some(position.clone()), ..coordinate.clone() };
         self.spots.iter().any(|spot| {
-            let moves = position.raw(&spot.probe.console) != position.raw(&spot.untouched.console);
-            let gains =
-                [0.25, 0.5, 0.75].map(|pixels| spot.gain(position, &spot.after_adding(position, pixels)) - pixels);
-            // A camera that follows takes whole pixels out of a position on the screen.
-            moves
-                && gains
-                    .iter()
-                    .all(|&gain| gain == 0.0 || gain.fract() == 0.0 && self.scrolled.iter().any(|&by| by != 0.0))
+            let mut probes = [0, NEARLY_FULL].map(|fraction| {
+                let mut probe = spot.probe.mark();
+                probe.finish_tick();
+                probe.sight = None;
+                probe.console.poke(position.bytes[1], fraction);
+                probe
+            });
+            let (apart, mut carried) = (f64::from(NEARLY_FULL) / 256.0 * f64::from(position.sign), false);
+            let stays = (0..2 * PROOF_TICKS).all(|_| {
+                probes.iter_mut().for_each(|probe| _ = probe.tick(spot.buttons));
+                carried |= probes[1].console.peek(position.bytes[1]) < probes[0].console.peek(position.bytes[1]);
+                coordinate.moved(coordinate.raw(&probes[0].console), &probes[1].console) == apart
+            });
+            stays && carried
         })
     }
 
@@ -259,9 +327,7 @@ Some(coordinate)
     }
 
     fn speed(&self, coordinate: &Coordinate) -> Option<Variable> {
-        let parts =
-            [&coordinate.position, &coordinate.camera].into_iter().flatten().map(|part| self.columns.moves(part));
-        let moves = parts.reduce(|a, b| a.iter().zip(b).map(|(a, b)| a + b).collect()).unwrap_or(self.seen.clone());
+        let moves = self.moves(coordinate);
         let gain = |spot: &Spot, speed: &Variable, push: f64| match &coordinate.position {
             Some(_) => {
                 coordinate.moved(coordinate.raw(&spot.untouched.console), &spot.after_adding(speed, push).console)
@@ -283,6 +349,14 @@ Some(coordinate)
         let mut kept = FxHashMap::default();
         let is_no_copy = |speed: &Variable| {
             let top = Variable::byte(speed.bytes[0], 1);
+            if coordinate
+                .position
+                .iter()
+                .flat_map(|own| own.bytes.iter().chain(&own.twins))
+                .any(|own| speed.bytes.contains(own))
+            {
+                return false;
+            }
             *kept.entry(top.bytes[0]).or_insert_with(|| {
                 self.spots
                     .iter()
@@ -299,7 +373,7 @@ Some(coordinate)
             .find(pushes)?;
         if speed.bytes.len() == 1 {
             let others = if speed.units == 1 {
-                self.columns.with_fractions(&speed, 1, true)
+                self.columns.with_fractions(&speed, true)
             } else {
                 self.columns.with_carries(&speed, true)
             };
@@ -310,10 +384,11 @@ Some(coordinate)
                 .find(|other| self.keeps(other, other.bytes[added]))
                 .unwrap_or(speed);
         }
-        // Nothing else checks a pace, and one that is only near the moves has a fraction somewhere.
+        // A number that is only near the moves is part of a speed, or none. Whole pixels can't tell, unless it is whole too.
         let gap = self.columns.gap(&self.columns.values(&speed), &moves);
-        (self.axis == Axis::Y || gap == 0.0 || speed.units > 1 && (gap < FINE_SLACK || !coordinate.is_fine()))
-            .then_some(speed)
+        let is_close =
+            if coordinate.is_fine() { gap < FINE_SLACK } else { self.axis == Axis::Y || gap == 0.0 || speed.units > 1 };
+        is_close.then_some(speed)
     }
 }
 

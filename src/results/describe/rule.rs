@@ -36,7 +36,10 @@ pub(crate) fn model(model: &Model, summary: &Summary) -> Vec<String> {
     }
     for variable in &model.variables {
         if variable.name.ends_with("_direction") {
-            sentences.push(format!("RAM holds only the size of that speed there, and its direction at {}.", variable.addresses.join(" ")));
+            sentences.push(format!(
+                "RAM holds only the size of that speed there, and its direction at {}.",
+                variable.addresses.join(" ")
+            ));
             continue;
         }
         let name = variable.name.replace('_', " ");
@@ -54,7 +57,8 @@ pub(crate) fn model(model: &Model, summary: &Summary) -> Vec<String> {
         ));
     }
     for constant in &model.constants {
-        let offsets = |offsets: &[u32]| offsets.iter().map(|offset| format!("0x{offset:X}")).collect::<Vec<_>>().join(" ");
+        let offsets =
+            |offsets: &[u32]| offsets.iter().map(|offset| format!("0x{offset:X}")).collect::<Vec<_>>().join(" ");
         let copies: String = constant.copies.iter().map(|copy| format!(", and again at {}", offsets(copy))).collect();
         sentences.push(format!(
             "The ROM holds {} as {} at file offset {}{copies} (CPU {}, bank {}), read by {}.",
@@ -88,10 +92,13 @@ impl Voice<'_> {
 
     /// As the ROM has it, or else as the speed's variable would.
     fn stored(&self, value: f64) -> Option<String> {
-        let is_vertical = |constant: &&crate::model::Constant| !constant.name.starts_with("run_") && !constant.name.starts_with("walk_");
+        let is_vertical = |constant: &&crate::model::Constant| {
+            !constant.name.starts_with("run_") && !constant.name.starts_with("walk_")
+        };
         let in_rom = self.model.constants.iter().filter(is_vertical).find(|constant| constant.value == value);
         let speed = self.model.variables.iter().find(|variable| variable.name == "y_speed");
-        let in_256ths = speed.is_none_or(|speed| speed.units_per_pixel == 256) && self.model.constants_from != Source::Code;
+        let in_256ths =
+            speed.is_none_or(|speed| speed.units_per_pixel == 256) && self.model.constants_from != Source::Code;
         in_rom.map(|constant| constant.stored.clone()).or(hex(value).filter(|_| value != 0.0 && in_256ths))
     }
 
@@ -102,9 +109,13 @@ impl Voice<'_> {
             0.0 => Some("It rises at that speed throughout.".into()),
             gravity => Some(format!("While {way}, gravity takes {} a tick.", self.gravity(gravity, ""))),
         };
-        let opening = format!("No short rule gives this jump, so the model is a program of {}, restated from the game's code.", count(variables, "variable"));
+        let opening = format!(
+            "No short rule gives this jump, so the model is a program of {}, restated from the game's code.",
+            count(variables, "variable")
+        );
         let takeoff = summary.takeoff_speed.map(|speed| format!("It takes off at {}.", self.speed(speed, "")));
-        let terminal = summary.terminal_velocity.map(|speed| format!("A long fall settles at {}.", self.speed(speed, "")));
+        let terminal =
+            summary.terminal_velocity.map(|speed| format!("A long fall settles at {}.", self.speed(speed, "")));
         [opening].into_iter().chain(takeoff).chain(gravities.into_iter().filter_map(gravity)).chain(terminal).collect()
     }
 

@@ -55,7 +55,7 @@ impl Bus {
             reads: Reads::Other,
             ppu: Ppu::new(rom, setup.region, &map),
             pads: Pads::default(),
-passed_landmark: false,
+            passed_landmark: false,
             apu: Apu::new(setup.region),
             clock: Clock(setup.region),
             cart_ram: [0; PAGE],

@@ -6,9 +6,9 @@ mod pairs;
 
 pub(super) use pairs::join_pairs;
 
-use crate::machine::nes::tracer::Registers;
 use super::bus::Bus;
 use super::program::{Pages, Program, Slot};
+use crate::machine::nes::tracer::Registers;
 use operations::Running;
 
 pub(super) mod opcode {
@@ -113,7 +113,7 @@ impl Cpu {
     pub(super) fn step(&mut self, bus: &mut Bus, pages: &Pages) -> u8 {
         let (code, operand) = match *pages.at(self.pc) {
             Slot { action: action @ (opcode::LEAVE | opcode::LANDMARK), .. } => {
-bus.passed_landmark |= action == opcode::LANDMARK;
+                bus.passed_landmark |= action == opcode::LANDMARK;
                 let [code, low, high] = [0, 1, 2].map(|ahead| bus.peek(pages, self.pc.wrapping_add(ahead)));
                 (code, u16::from_le_bytes([low, high]))
             }

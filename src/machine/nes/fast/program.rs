@@ -3,9 +3,9 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use crate::machine::nes::Rom;
 use super::cpu::{join_pairs, opcode};
 use super::idle;
+use crate::machine::nes::Rom;
 
 pub(super) const PAGE: usize = 0x2000;
 /// The most that any of our boards can address.
@@ -78,7 +78,11 @@ fn decode(bytes: &[u8], landmark: Option<usize>) -> Rc<Page> {
 impl Program {
     pub(super) fn decode(rom: &Rom) -> Program {
         let bytes: Vec<u8> = rom.prg.iter().copied().cycle().take(page_count(&rom.prg) * PAGE).collect();
-        Program { pages: bytes.chunks(PAGE).map(|page| decode(page, None)).collect(), span: rom.prg_span(), landmark: None }
+        Program {
+            pages: bytes.chunks(PAGE).map(|page| decode(page, None)).collect(),
+            span: rom.prg_span(),
+            landmark: None,
+        }
     }
 
     /// In the ROM file.
@@ -88,7 +92,8 @@ impl Program {
     }
 
     fn place(&self, offset: u32) -> Option<usize> {
-        Some(offset.checked_sub(self.span.start)? as usize).filter(|&at| at < self.span.len().min(self.pages.len() * PAGE))
+        Some(offset.checked_sub(self.span.start)? as usize)
+            .filter(|&at| at < self.span.len().min(self.pages.len() * PAGE))
     }
 
     pub(super) fn byte(&self, offset: u32) -> Option<u8> {

@@ -1,13 +1,13 @@
 //! What `Console` promises, on both cores.
 
-use crate::machine::trace::{Detail, Origin};
-use crate::observe::code::slice;
 use super::cartridge::{Cartridge, log};
 use super::{CORES, Input, Setup};
 use crate::demo::cartridge::{Board, Camera, Look, Room, Spec};
 use crate::input::start::Start;
 use crate::machine::Buttons;
 use crate::machine::nes::Rom;
+use crate::machine::trace::{Detail, Origin};
+use crate::observe::code::slice;
 
 const NMI_ON: &str = "set 0x2000, 0x80";
 
@@ -17,8 +17,11 @@ fn a_trace_follows_a_sum_back_to_ram_and_rom_and_a_patch_changes_it() {
         console.poke(0x6001, 5);
         let trace = console.trace([Buttons::NONE], Detail::Values).unwrap();
         let starts = slice(&trace, [trace.written[&0x10]], false).into_iter().map(|id| trace[id]);
-        let starts: Vec<_> = starts.filter(|value| matches!(value.origin, Origin::Ram(_) | Origin::Rom { .. })).collect();
-        let [Origin::Ram(0x6001), Origin::Rom { offset, .. }] = [starts[0].origin, starts[1].origin] else { panic!("{starts:?}") };
+        let starts: Vec<_> =
+            starts.filter(|value| matches!(value.origin, Origin::Ram(_) | Origin::Rom { .. })).collect();
+        let [Origin::Ram(0x6001), Origin::Rom { offset, .. }] = [starts[0].origin, starts[1].origin] else {
+            panic!("{starts:?}")
+        };
         assert!((trace.spell)(&trace.instructions[starts[1].instruction as usize]).ends_with("ADC #$25"));
 
         let code = console.code().unwrap();

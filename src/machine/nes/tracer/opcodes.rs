@@ -15,7 +15,10 @@ pub(super) enum Name {
     Add,
     Subtract,
     Bit,
-    Shift { left: bool, rotates: bool },
+    Shift {
+        left: bool,
+        rotates: bool,
+    },
     Count(Operator),
     Other,
 }
@@ -47,7 +50,8 @@ pub(super) fn decode(opcode: u8) -> (Name, Mode) {
         }
         (2, _, 1 | 3 | 5 | 7) | (2, 0..=3, 2) | (2, 5, 0) if opcode != 0x9E => {
             let shift = Shift { left: operation < 2, rotates: operation & 1 == 1 };
-            let names = [shift, shift, shift, shift, Store(X), Load(X), Count(Operator::Subtract), Count(Operator::Add)];
+            let names =
+                [shift, shift, shift, shift, Store(X), Load(X), Count(Operator::Subtract), Count(Operator::Add)];
             let [zero, absolute] = if by_y { [ZeroY, AbsoluteY] } else { [ZeroX, AbsoluteX] };
             (names[operation], [Immediate, Zero, None, Absolute, None, zero, None, absolute][column])
         }

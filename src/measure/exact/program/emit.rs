@@ -37,16 +37,23 @@ pub(super) fn program(ticks: &Ticks, trees: &BTreeMap<Target, Tree>) -> (Program
     };
     let named = parts.iter().copied().filter(|&part| terms.size(part) >= WORTH_A_NAME && uses(part) > 1).collect();
     let mut writer = Writer { ticks, named, tables: BTreeMap::new() };
-    let mut tick: Vec<Statement> = (writer.named.iter().enumerate()).map(|(at, &term)| Statement::Set(format!("part_{}", at + 1), writer.spelt_out(term))).collect();
+    let mut tick: Vec<Statement> = (writer.named.iter().enumerate())
+        .map(|(at, &term)| Statement::Set(format!("part_{}", at + 1), writer.spelt_out(term)))
+        .collect();
 
     // Every tree reads the variables as the tick began, so one that is still needed waits in a temporary.
     let (mut pending, mut last) = (Vec::from_iter(trees), Vec::new());
+    let moves_by_new_speed = parts.iter().any(|&part| terms.form(part) == Form::Input(Input::NewSpeed));
+    pending.sort_by_key(|(target, _)| !(moves_by_new_speed && **target == Target::Next(Input::Speed)));
     while !pending.is_empty() {
         let is_needed = |target: Target| {
-            let reads = |tree: &Tree| tree.terms().into_iter().flat_map(|term| terms.inputs(term)).any(|input| Target::Next(input) == target);
+            let reads = |tree: &Tree| {
+                tree.terms().into_iter().flat_map(|term| terms.inputs(term)).any(|input| Target::Next(input) == target)
+            };
             pending.iter().any(|&(&other, tree)| other != target && reads(tree))
         };
-        let free = pending.iter().position(|(target, _)| !is_needed(**target));
+        let is_new_speed = moves_by_new_speed && *pending[0].0 == Target::Next(Input::Speed);
+        let free = pending.iter().position(|(target, _)| !is_needed(**target)).filter(|_| !is_new_speed);
         let (&target, tree) = pending.remove(free.unwrap_or(0));
         let mut name = if let Target::Next(input) = target { writer.name(input) } else { Program::MOVE.into() };
         if free.is_none() {
@@ -57,10 +64,19 @@ pub(super) fn program(ticks: &Ticks, trees: &BTreeMap<Target, Tree>) -> (Program
     }
     tick.extend(last);
 
-    let mut inputs: Vec<Input> = trees.keys().filter_map(|&target| if let Target::Next(input) = target { Some(input) } else { None }).collect();
+    let mut inputs: Vec<Input> =
+        trees.keys().filter_map(|&target| if let Target::Next(input) = target { Some(input) } else { None }).collect();
     let falling = ticks.first_falling();
-    let register = |&input: &Input| Register { name: writer.name(input), standing: ticks.start(input)[0], falling: ticks.start(input)[falling] };
-    let bump = inputs.iter().map(register).map(|variable| Statement::Set(variable.name, Expression::Number(variable.falling))).collect();
+    let register = |&input: &Input| Register {
+        name: writer.name(input),
+        standing: ticks.start(input)[0],
+        falling: ticks.start(input)[falling],
+    };
+    let bump = inputs
+        .iter()
+        .map(register)
+        .map(|variable| Statement::Set(variable.name, Expression::Number(variable.falling)))
+        .collect();
     if parts.iter().any(|&part| terms.form(part) == Form::Input(Input::Position)) {
         inputs.push(Input::Position);
         let way = if ticks.position.sign > 0 { Operator::Add } else { Operator::Subtract };
@@ -68,7 +84,11 @@ pub(super) fn program(ticks: &Ticks, trees: &BTreeMap<Target, Tree>) -> (Program
         let mask = Expression::Number((1 << (8 * ticks.bytes(Target::Move).len())) - 1);
         tick.push(Statement::Set(writer.name(Input::Position), binary(Operator::And, moved, mask)));
     }
-    let table = |(&offset, &(first, last)): (&i32, &(i32, i32))| Table { name: table_name(offset), first, values: (first..=last).map(|index| terms.rom(offset + index)).collect() };
+    let table = |(&offset, &(first, last)): (&i32, &(i32, i32))| Table {
+        name: table_name(offset),
+        first,
+        values: (first..=last).map(|index| terms.rom(offset + index)).collect(),
+    };
     let (variables, tables) = (inputs.iter().map(register).collect(), writer.tables.iter().map(table).collect());
     (Program { variables, tables, units_per_pixel: ticks.position.units, tick, bump }, inputs)
 }
@@ -85,6 +105,7 @@ impl Writer<'_> {
             Input::OnFloor => Program::ON_FLOOR.into(),
             Input::Position => "y".into(),
             Input::Speed => "speed".into(),
+            Input::NewSpeed => "next_speed".into(),
             Input::Byte(address) if direction.is_some_and(|way| way.address == address) => "direction".into(),
             Input::Byte(address) => format!("ram_{address:04x}"),
         }
@@ -98,6 +119,11 @@ impl Writer<'_> {
     fn spelt_out(&self, term: Term) -> Expression {
         match self.ticks.terms.form(term) {
             Form::Number(number) => Expression::Number(number),
+            Form::Input(Input::NewSpeed)
+                if self.ticks.home.subject.y.speed.as_ref().is_some_and(|speed| speed.sign < 0) =>
+            {
+                binary(Operator::Subtract, Expression::Number(0), Expression::Name(self.name(Input::NewSpeed)))
+            }
             Form::Input(input) => Expression::Name(self.name(input)),
             Form::Binary(operator, left, right) => binary(operator, self.expression(left), self.expression(right)),
             Form::Entry(offset, index) => Expression::Entry(table_name(offset), self.expression(index).into()),
@@ -129,7 +155,8 @@ impl Writer<'_> {
             Tree::Fork(term, sides) => {
                 let condition = self.used(*term, &rows);
                 let (holds, fails) = rows.into_iter().partition(|&row| self.ticks.terms.values(*term)[row] != 0);
-                let (then, otherwise) = (self.statement(name, &sides[0], holds), self.statement(name, &sides[1], fails));
+                let (then, otherwise) =
+                    (self.statement(name, &sides[0], holds), self.statement(name, &sides[1], fails));
                 Some(match then {
                     None => Statement::If(negated(condition), Vec::from_iter(otherwise), Vec::new()),
                     Some(then) => Statement::If(condition, vec![then], Vec::from_iter(otherwise)),

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::machine::trace::{Detail, Id, Trace};
+use crate::machine::trace::{Detail, Id, Origin, Trace};
 use crate::machine::{Address, Buttons, Console};
 use crate::measure::Gap;
 use crate::measure::exact::take::{self, Take};
@@ -53,7 +53,12 @@ fn changes(base: &Console, now: &Console) -> Changes {
     for ((start, before), (_, after)) in base.memory().zip(now.memory()) {
         let chunks = (start..).step_by(CHUNK).zip(before.chunks(CHUNK).zip(after.chunks(CHUNK)));
         for (start, (before, after)) in chunks.filter(|(_, (before, after))| before != after) {
-            found.extend((start..).zip(before.iter().zip(after)).filter(|(_, (a, b))| a != b).map(|(address, (_, &byte))| (address, byte)));
+            found.extend(
+                (start..)
+                    .zip(before.iter().zip(after))
+                    .filter(|(_, (a, b))| a != b)
+                    .map(|(address, (_, &byte))| (address, byte)),
+            );
         }
     }
     found
@@ -61,7 +66,8 @@ fn changes(base: &Console, now: &Console) -> Changes {
 
 /// The bytes of a whole number, the most significant first. A position's page is left out.
 fn bytes(subject: &Subject, input: Input) -> Vec<Address> {
-    let last = |variable: &Variable, count: usize| variable.bytes[variable.bytes.len().saturating_sub(count)..].to_vec();
+    let last =
+        |variable: &Variable, count: usize| variable.bytes[variable.bytes.len().saturating_sub(count)..].to_vec();
     match (input, &subject.y.position, &subject.y.speed) {
         (Input::Position, Some(position), _) => last(position, if position.units > 1 { 2 } else { 1 }),
         (Input::Speed, _, Some(speed)) => last(speed, 2),
@@ -72,24 +78,35 @@ fn bytes(subject: &Subject, input: Input) -> Vec<Address> {
 
 /// Half the range of a number that has a sign, and 0 for any other.
 fn half(subject: &Subject, input: Input) -> i32 {
-    let is_signed = input == Input::Speed && subject.y.speed.as_ref().is_some_and(|speed| !speed.biased && speed.direction.is_none());
+    let is_signed = input == Input::Speed
+        && subject.y.speed.as_ref().is_some_and(|speed| !speed.biased && speed.direction.is_none());
     if is_signed { 1 << (8 * bytes(subject, input).len() - 1) } else { 0 }
 }
 
 pub(super) fn read(subject: &Subject, input: Input, byte: impl Fn(Address) -> u8) -> i32 {
-    let (number, half) = (bytes(subject, input).into_iter().fold(0, |number, address| number << 8 | i32::from(byte(address))), half(subject, input));
+    let (number, half) = (
+        bytes(subject, input).into_iter().fold(0, |number, address| number << 8 | i32::from(byte(address))),
+        half(subject, input),
+    );
     (number ^ half) - half
 }
 
 impl<'a> Ticks<'a> {
     pub(super) fn record(home: &'a Probe, takes: &'a [&'a Take]) -> Result<Ticks<'a>, Gap> {
-        let position = home.subject.y.position.as_ref().ok_or("no short rule fits, and RAM showed no position to read the code from")?;
+        let position = home
+            .subject
+            .y
+            .position
+            .as_ref()
+            .ok_or("no short rule fits, and RAM showed no position to read the code from")?;
         home.console.clone().code().ok_or("no short rule fits, and this emulator can't trace the game's code")?;
         let (mut rows, mut pasts) = (Vec::new(), FxHashSet::default());
         for (number, take) in takes.iter().enumerate() {
             let (mut probe, mut past) = (take::begin(home, take.script.delay), Vec::new());
             let in_the_open = take.ticks.len().saturating_sub(if take.arc.is_some() { NEAR_THE_FLOOR } else { 0 });
-            for (tick, line) in take.ticks.iter().enumerate().filter(|(tick, line)| *tick < in_the_open || line.moved >= Some(0.0)) {
+            for (tick, line) in
+                take.ticks.iter().enumerate().filter(|(tick, line)| *tick < in_the_open || line.moved >= Some(0.0))
+            {
                 past.push((line.held, line.lifted as i32));
                 take::lift(&mut probe, line.lifted);
                 let before = pasts.insert((take.script.delay, past.clone())).then(|| {
@@ -99,8 +116,14 @@ impl<'a> Ticks<'a> {
                 probe.press(line.held);
                 if let Some(before) = before {
                     probe.finish_tick();
-                    let moved = if tick < take.launch { 0.0 } else { line.moved.unwrap_or(0.0) * f64::from(position.units) };
-                    rows.push(Row { take: number, tick, memory: [before, changes(&home.console, &probe.console)], moved: moved as i32 });
+                    let moved =
+                        if tick < take.launch { 0.0 } else { line.moved.unwrap_or(0.0) * f64::from(position.units) };
+                    rows.push(Row {
+                        take: number,
+                        tick,
+                        memory: [before, changes(&home.console, &probe.console)],
+                        moved: moved as i32,
+                    });
                 }
                 if tick >= in_the_open && take.ticks.get(tick + 1).is_some_and(|next| next.moved < Some(0.0)) {
                     break;
@@ -108,10 +131,13 @@ impl<'a> Ticks<'a> {
             }
         }
         rows.first().ok_or("the jump is too short to read")?;
-        let (terms, budget) = (Terms::new(rows.len(), &home.console), if home.console.hardware.is_slow { 80 } else { 400 });
+        let (terms, budget) =
+            (Terms::new(rows.len(), &home.console), if home.console.hardware.is_slow { 80 } else { 400 });
         let mut ticks = Ticks { home, takes, terms, rows, position, traces: FxHashMap::default(), budget };
         // Where another variable always equals one of these, the earlier name is kept.
-        [Input::Button, Input::OnFloor, Input::Speed, Input::Position].into_iter().for_each(|input| _ = ticks.input(input));
+        [Input::Button, Input::OnFloor, Input::Speed, Input::Position]
+            .into_iter()
+            .for_each(|input| _ = ticks.input(input));
         Ok(ticks)
     }
 
@@ -128,10 +154,16 @@ impl<'a> Ticks<'a> {
     fn column(home: &Probe, takes: &[&Take], rows: &[Row], input: Input, side: usize) -> Vec<i32> {
         let value = |row: &Row| {
             let (take, memory) = (takes[row.take], &row.memory[side]);
-            let byte = |address: Address| memory.binary_search_by_key(&address, |change| change.0).map_or_else(|_| home.console.peek(address), |at| memory[at].1);
+            let byte = |address: Address| {
+                memory
+                    .binary_search_by_key(&address, |change| change.0)
+                    .map_or_else(|_| home.console.peek(address), |at| memory[at].1)
+            };
             match input {
                 Input::Button => take.ticks[row.tick].held.into(),
-                Input::OnFloor => take.ticks[..row.tick].iter().skip(take.launch).all(|line| line.moved <= Some(0.0)).into(),
+                Input::OnFloor => {
+                    take.ticks[..row.tick].iter().skip(take.launch).all(|line| line.moved <= Some(0.0)).into()
+                }
                 _ => read(&home.subject, input, byte),
             }
         };
@@ -183,7 +215,9 @@ impl<'a> Ticks<'a> {
                 Err(button) if home.subject.button.has(button) => return input(Input::Button),
                 Err(_) => return terms.number(number),
             };
-            let place = |whole: Input| Some((whole, bytes(&home.subject, whole).into_iter().rev().position(|own| own == address)?));
+            let place = |whole: Input| {
+                Some((whole, bytes(&home.subject, whole).into_iter().rev().position(|own| own == address)?))
+            };
             match place(Input::Speed).or(place(Input::Position)) {
                 Some((Input::Position, _)) if fixed_position => terms.number(number),
                 Some((whole, at)) => {
@@ -201,26 +235,54 @@ impl<'a> Ticks<'a> {
     pub(super) fn ways(&mut self, target: Target, row: usize, result: i32) -> Option<Vec<Term>> {
         let (trace, subject) = (self.trace(row)?, &*self.home.subject);
         let (mut ways, addresses) = (vec![self.terms.number(result)], self.bytes(target));
-        let (input, range) = (if let Target::Next(input) = target { input } else { Input::Position }, 1 << (8 * addresses.len()));
+        let (input, range) =
+            (if let Target::Next(input) = target { input } else { Input::Position }, 1 << (8 * addresses.len()));
         let base = match (target, &subject.y.speed) {
             (Target::Next(input), _) => Some(self.input(input)),
             (Target::Move, Some(speed)) if speed.units == self.position.units => {
-                let (stored, sign) = (self.input(Input::Speed), if speed.direction.is_some() && result < 0 { -1 } else { speed.sign });
+                let (stored, sign) =
+                    (self.input(Input::Speed), if speed.direction.is_some() && result < 0 { -1 } else { speed.sign });
                 Some(self.terms.with(Multiply, stored, sign))
             }
             (Target::Move, _) => None,
         };
+        if let (Target::Move, Some(speed)) = (
+            target,
+            subject
+                .y
+                .speed
+                .as_ref()
+                .filter(|speed| speed.direction.is_none() && !speed.biased && speed.units == self.position.units),
+        ) {
+            let after = || {
+                Ticks::column(self.home, self.takes, &self.rows, Input::Speed, 1)
+                    .into_iter()
+                    .map(|stored| stored * speed.sign)
+                    .collect()
+            };
+            ways.push(self.terms.apart(Input::NewSpeed, after));
+        }
         if let Some(base) = base {
             let change = result - self.terms.values(base)[row];
             ways.push(self.terms.with(if change < 0 { Subtract } else { Add }, base, change.abs()));
         }
-        for fixed_position in [false, true].into_iter().filter(|&fixed| !fixed || target == Target::Move) {
+        // A position on the screen is first moved, and then scrolled.
+        let first = |address: &Address| {
+            trace
+                .values
+                .iter()
+                .position(|value| matches!(value.origin, Origin::Stored(at, _) if at == *address))
+                .map(|id| id as Id)
+        };
+        let variants: &[(bool, bool)] =
+            if target == Target::Move { &[(false, false), (true, false), (true, true)] } else { &[(false, false)] };
+        for &(fixed_position, first_store) in variants {
             let (mut done, whole) = (FxHashMap::default(), self.input(input));
             let before = if fixed_position { self.terms.number(self.terms.values(whole)[row]) } else { whole };
             let mut word = self.terms.number(0);
             for (at, address) in addresses.iter().rev().enumerate() {
-                let byte = match trace.written.get(address) {
-                    Some(&id) => self.lift(&trace, id, fixed_position, &mut done),
+                let byte = match if first_store { first(address) } else { trace.written.get(address).copied() } {
+                    Some(id) => self.lift(&trace, id, fixed_position, &mut done),
                     None => {
                         let shifted = self.terms.with(ShiftRight, before, 8 * at as i32);
                         self.terms.with(And, shifted, 0xFF)

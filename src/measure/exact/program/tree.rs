@@ -91,15 +91,21 @@ struct Growth<'a, 'b> {
 
 impl Grower {
     /// A tree that reads nothing `banned`, and little that isn't `known`. What it does read becomes known.
-    pub(super) fn grow(&mut self, ticks: &mut Ticks, target: Target, known: &mut BTreeSet<Input>, banned: &BTreeSet<Input>) -> Option<Tree> {
+    pub(super) fn grow(
+        &mut self,
+        ticks: &mut Ticks,
+        target: Target,
+        known: &mut BTreeSet<Input>,
+        banned: &BTreeSet<Input>,
+    ) -> Option<Tree> {
         let (results, all) = (ticks.results(target), Set::of((0..ticks.len()).map(|_| true)));
-        let mut growth = Growth { ticks, target, results, shown: self.0.entry(target).or_default(), known, banned, leaves: 0 };
+        let mut growth =
+            Growth { ticks, target, results, shown: self.0.entry(target).or_default(), known, banned, leaves: 0 };
         for input in [Input::Button, Input::OnFloor] {
             let term = growth.ticks.input(input);
             growth.add_condition(term);
         }
         let tree = growth.tree(&all);
-        xd!("{target:x?}: {} leaves, {} ways, {} conditions, ok {}", growth.leaves, growth.shown.ways.len(), growth.shown.conditions.len(), tree.is_some());
         tree
     }
 }
@@ -135,7 +141,11 @@ impl Growth<'_, '_> {
     /// The ticks in groups that one way each explains, the largest first, and those that no way does.
     fn groups(&self, rows: &Set) -> (Vec<Set>, Set) {
         let (mut groups, mut left) = (Vec::new(), rows.clone());
-        while let Some(way) = self.allowed(&self.shown.ways).max_by_key(|way| way.ticks.shared(&left)).filter(|way| way.ticks.shared(&left) > 0) {
+        while let Some(way) = self
+            .allowed(&self.shown.ways)
+            .max_by_key(|way| way.ticks.shared(&left))
+            .filter(|way| way.ticks.shared(&left) > 0)
+        {
             groups.push(left.split(&way.ticks, true));
             left = left.split(&way.ticks, false);
         }
@@ -155,18 +165,27 @@ impl Growth<'_, '_> {
         }
         let traces = [self.ticks.trace(pair[0])?, self.ticks.trace(pair[1])?];
         for (one, other) in [(&traces[0], &traces[1]), (&traces[1], &traces[0])] {
-            let site = |trace: &crate::machine::trace::Trace, instruction: u32| trace.instructions[instruction as usize].address;
+            let site = |trace: &crate::machine::trace::Trace, instruction: u32| {
+                trace.instructions[instruction as usize].address
+            };
             let mut targets: FxHashMap<u32, Vec<u32>> = FxHashMap::default();
-            other.branches.iter().for_each(|branch| targets.entry(site(other, branch.instruction)).or_default().push(branch.target));
-            let stored = self.ticks.bytes(self.target).into_iter().filter_map(|address| one.written.get(&address)).max();
+            other
+                .branches
+                .iter()
+                .for_each(|branch| targets.entry(site(other, branch.instruction)).or_default().push(branch.target));
+            let stored =
+                self.ticks.bytes(self.target).into_iter().filter_map(|address| one.written.get(&address)).max();
             let Some(end) = stored.map(|&id| one[id].instruction) else { continue };
             let (mut done, mut added) = (FxHashMap::default(), FxHashSet::default());
             for branch in one.branches.iter().rev().filter(|branch| branch.instruction < end) {
-                let parts = targets.get(&site(one, branch.instruction)).is_some_and(|there| there.iter().any(|&target| target != branch.target));
+                let parts = targets
+                    .get(&site(one, branch.instruction))
+                    .is_some_and(|there| there.iter().any(|&target| target != branch.target));
                 if parts && added.len() < MOST_BRANCHES {
                     let term = self.ticks.lift(one, branch.condition, false, &mut done);
                     if self.ticks.terms.values(term)[pair[0]] != self.ticks.terms.values(term)[pair[1]] {
                         added.insert(term);
+                        let term = self.ticks.terms.plain(term);
                         self.add_condition(term);
                     }
                 }
@@ -181,9 +200,12 @@ impl Growth<'_, '_> {
         let merit = |choice: &Choice| {
             let sides = [true, false].map(|holds| rows.split(&choice.ticks, holds));
             let left: f64 = sides.iter().map(|side| self.entropy(side)).sum();
-            let cost = 1.0 + NEW_VARIABLE_COST * self.novelty(choice) as f64 + f64::from(self.ticks.terms.size(choice.term).min(100)) * 1e-4;
+            let cost = 1.0
+                + NEW_VARIABLE_COST * self.novelty(choice) as f64
+                + f64::from(self.ticks.terms.size(choice.term).min(100)) * 1e-4;
             let cost = cost + f64::from(u8::from(choice.inputs.contains(&Input::Position)));
-            (sides.iter().all(|side| side.len() > 0) && left < entropy).then_some(((entropy - left) / cost, left == 0.0 && self.novelty(choice) == 0))
+            (sides.iter().all(|side| side.len() > 0) && left < entropy)
+                .then_some(((entropy - left) / cost, left == 0.0 && self.novelty(choice) == 0))
         };
         let rated = self.allowed(&self.shown.conditions).filter_map(|choice| Some((choice, merit(choice)?)));
         rated.max_by(|a, b| a.1.0.total_cmp(&b.1.0)).map(|(choice, merit)| (choice, merit.1))
@@ -199,7 +221,8 @@ impl Growth<'_, '_> {
         };
         if groups.len() == 1 {
             let ways = self.allowed(&self.shown.ways).filter(|way| way.ticks.shared(rows) == rows.len());
-            let way = ways.min_by_key(|way| (self.novelty(way), Reverse(way.ticks.len()), self.ticks.terms.size(way.term)))?;
+            let way =
+                ways.min_by_key(|way| (self.novelty(way), Reverse(way.ticks.len()), self.ticks.terms.size(way.term)))?;
             let (term, inputs) = (way.term, way.inputs.clone());
             self.known.extend(inputs);
             self.leaves += 1;
@@ -219,7 +242,8 @@ impl Growth<'_, '_> {
             return self.tree(rows);
         }
         let (choice, _) = self.best_condition(rows)?;
-        let (term, inputs, sides) = (choice.term, choice.inputs.clone(), [true, false].map(|holds| rows.split(&choice.ticks, holds)));
+        let (term, inputs, sides) =
+            (choice.term, choice.inputs.clone(), [true, false].map(|holds| rows.split(&choice.ticks, holds)));
         self.known.extend(inputs);
         Some(Tree::Fork(term, Box::new([self.tree(&sides[0])?, self.tree(&sides[1])?])))
     }
