@@ -44,6 +44,8 @@ pub(crate) struct Exact {
     pub disputed_peak: Option<i32>,
     pub air_jumps: Option<air_jumps::Found>,
     pub model: Result<Model, Gap>,
+    /// The share of ticks that it predicts in the takes that chose it.
+    pub fit: Option<f64>,
     pub summary: Summary,
 }
 
@@ -52,7 +54,10 @@ pub(crate) fn measure(name: &str, seen: &Probe) -> Exact {
     let found = at_the_top(&ram::find_speed(&clock::find(&ram::find_position(seen, Axis::Y)), Axis::Y));
     let peak = take::record(&found, Script::hold(LONGEST_HOLD)).arc.map_or(0, |arc| arc.peak());
     let disputed_peak = ((peak - seen.subject.held.peak()).abs() > POSE_SLACK).then_some(peak);
-    Exact { disputed_peak, ..measure_with(&if disputed_peak.is_some() { clock::find(seen) } else { found }, name) }
+    Exact {
+        disputed_peak,
+        ..measure_with(&if 2 * peak < seen.subject.held.peak() { clock::find(seen) } else { found }, name)
+    }
 }
 
 /// Waits for the top of any cycle in which a standing player sinks and is pushed back, so that the start's last frame
@@ -98,10 +103,11 @@ pub(crate) fn measure_with(home: &Probe, name: &str) -> Exact {
         meddled: record(&home, scripts::meddlings(&home, &held)),
         holds: std::iter::once(held).chain(holds).collect(),
     };
-    let mut model = choose(&home, &mut takes, air_jumps.as_ref());
-    let summary = model
-        .as_ref()
-        .map_or(Summary::default(), |model| model.summary().unwrap_or_else(|| summary::read(&home, &takes, model)));
+    let chosen = choose(&home, &mut takes, air_jumps.as_ref());
+    let (fit, mut model) = (chosen.as_ref().ok().and_then(|chosen| chosen.1), chosen.map(|chosen| chosen.0));
+    let summary = model.as_ref().map_or(Summary::default(), |model| {
+        model.summary().map_or_else(|| summary::read(&home, &takes, model), |own| summary::checked(&home, &takes, own))
+    });
     if let Ok(model) = &mut model {
         (model.name, model.frames_per_second) = (name.into(), home.console.hardware.frames_per_second);
         (model.clock, model.variables) = (clock, home.subject.y.describe(Axis::Y));
@@ -110,7 +116,7 @@ pub(crate) fn measure_with(home: &Probe, name: &str) -> Exact {
             model.constants_from = Source::Code;
         }
     }
-    Exact { jumps, disputed_peak: None, air_jumps, model, summary, home }
+    Exact { jumps, disputed_peak: None, air_jumps, model, fit, summary, home }
 }
 
 fn record(home: &Probe, scripts: Vec<Script>) -> Vec<Take> {
@@ -151,15 +157,29 @@ fn score<'a>(home: &Probe, (model, sliced): &Candidate, takes: impl IntoIterator
 }
 
 /// The short rule if it gives every take, and otherwise whichever of it and the program gives more. Its
-/// `model_match` is from input that played no part in that.
-fn choose(home: &Probe, takes: &mut Takes, air_jumps: Option<&air_jumps::Found>) -> Result<Model, Gap> {
+/// `model_match` is from input that played no part in that. Beside it is its score on the input that did.
+fn choose(home: &Probe, takes: &mut Takes, air_jumps: Option<&air_jumps::Found>) -> Result<(Model, Option<f64>), Gap> {
     let held = takes.holds[0].clone();
     held.arc.as_ref().ok_or("the held jump didn't land again")?;
     let random = |count: usize, seed: u64| -> Vec<Take> {
         record(home, scripts::random(&held, count, seed)).into_iter().map(|take| take.undisturbed(home)).collect()
     };
-    takes.second_presses.extend(random(2 * SCRIPTS, 0));
-    let (takes, held) = (&*takes, &held);
+    // A rule is shown what it misses, for as long as that helps. The more it says, the more there is to check.
+    let mut rule = rule::from_ram(home, takes, air_jumps);
+    for round in 0..2 {
+        let phases = rule.iter().flat_map(|model| &model.jump).flat_map(|rule| rule.phases()).count();
+        let further = random(SCRIPTS * phases.clamp(1, MOST_PHASES) / 2 + SCRIPTS / 2, ROUNDS + 2 + round);
+        let holds_up = rule
+            .clone()
+            .is_none_or(|rule| score(home, &(rule, None), takes.second_presses.iter().chain(&further)) == Some(1.0));
+        takes.second_presses.extend(further);
+        if holds_up {
+            break;
+        }
+        rule = rule::from_ram(home, takes, air_jumps).or(rule);
+    }
+    let takes = &*takes;
+    let held = &held;
     let mut evidence: Vec<Take> = takes.holds.iter().chain(&takes.second_presses).cloned().collect();
     let fall = takes.long_fall();
     let is_short = |model: &Model| {
@@ -168,8 +188,8 @@ fn choose(home: &Probe, takes: &mut Takes, air_jumps: Option<&air_jumps::Found>)
     };
     let is_exact = |candidate: &Candidate, takes: &[Take]| score(home, candidate, takes) == Some(1.0);
 
-    let mut candidates: Vec<Candidate> =
-        Vec::from_iter(rule::from_ram(home, takes, air_jumps).map(|model| (model, None)));
+    let mut candidates: Vec<Candidate> = Vec::from_iter(rule.map(|model| (model, None)));
+    let mut to_the_floor = false;
     let mut gap = "no short rule fits";
     if !candidates.iter().any(|rule| is_short(&rule.0) && is_exact(rule, &evidence)) {
         evidence.splice(..takes.holds.len(), takes.holds.iter().map(|take| take.clone().undisturbed(home)));
@@ -177,7 +197,8 @@ fn choose(home: &Probe, takes: &mut Takes, air_jumps: Option<&air_jumps::Found>)
             let is_enough = candidates.iter().any(|rule| is_short(&rule.0) && is_exact(rule, &evidence));
             move |_| !is_enough
         }) {
-            let sliced = match program::learn(home, &evidence.iter().chain(fall).collect::<Vec<&Take>>()) {
+            let sliced = match program::learn(home, &evidence.iter().chain(fall).collect::<Vec<&Take>>(), to_the_floor)
+            {
                 Ok(sliced) => sliced,
                 Err(why) => {
                     gap = why;
@@ -190,7 +211,8 @@ fn choose(home: &Probe, takes: &mut Takes, air_jumps: Option<&air_jumps::Found>)
             };
             let program = (Model { landing_height: rule::landing_height(&model, &takes.holds), ..model }, Some(sliced));
             let further = random(2 * SCRIPTS, round);
-            let holds_up = is_exact(&program, &further);
+            to_the_floor |= !is_exact(&program, &evidence);
+            let holds_up = is_exact(&program, &further) && is_exact(&program, &evidence);
             candidates.push(program);
             evidence.extend(further);
             if holds_up {
@@ -214,5 +236,6 @@ fn choose(home: &Probe, takes: &mut Takes, air_jumps: Option<&air_jumps::Found>)
     };
     let best = candidates.into_iter().rev().max_by_key(merit).ok_or(gap)?;
     let tests = random(SCRIPTS, ROUNDS + 1);
-    Ok(Model { model_match: score(home, &best, &tests), ..best.0 })
+    let fit = score(home, &best, &evidence);
+    Ok((Model { model_match: score(home, &best, &tests), ..best.0 }, fit))
 }

@@ -22,7 +22,8 @@ pub(crate) fn find(home: &Probe) -> Probe {
     let ticked: Vec<bool> = (0..FRAMES).map(|frame| console.step(subject.button.when(frame < frames)).ticked).collect();
     let by_code = regular(&ticked);
     if landmark.is_some() || by_code != Clock::default() {
-        return home.knowing(|subject| (subject.clock, subject.landmark) = (by_code, landmark));
+        let lags = ticked.iter().enumerate().any(|(frame, &ticked)| ticked != by_code.ticks_on(frame));
+        return home.knowing(|subject| (subject.clock, subject.landmark, subject.lags) = (by_code, landmark, lags));
     }
     let (clock, age) = (Clock::find(&[changes(&home, subject.button)]), home.console.age());
     home.knowing(|subject| (subject.clock, subject.counted_from) = (clock, Some(age)))

@@ -55,6 +55,8 @@ pub(crate) struct Subject {
     pub curl: i32,
     /// As it runs from the safe state.
     pub clock: Clock,
+    /// Some ticks overrun their frame, so each is followed to its end before it is read.
+    pub lags: bool,
     /// The offset of the instruction that marks a tick.
     pub landmark: Option<u32>,
     /// Where the machine can't tell which frames the clock skips, they are counted from this age.
@@ -136,6 +138,7 @@ impl Probe {
             y: Coordinate::default(),
             curl: 0,
             clock: Clock::default(),
+            lags: false,
             landmark: None,
             counted_from: None,
             band: Frame::band_at((rect.top + rect.bottom) / 2),
@@ -257,7 +260,9 @@ impl Probe {
             self.finish_tick();
         }
         let began = (0..LONGEST_TICK).any(|_| self.step(buttons));
-        if !began {
+        if began && self.subject.lags {
+            self.finish_tick();
+        } else if !began {
             self.lost = true;
             self.log.push(Tick { buttons, age: self.console.age(), ..self.now() });
         }
@@ -377,6 +382,7 @@ mod tests {
             y: Coordinate { position, speed, camera: None },
             curl: 5,
             clock: Clock::default(),
+            lags: false,
             landmark: None,
             counted_from: None,
             band: 0,

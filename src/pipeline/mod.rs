@@ -183,6 +183,8 @@ fn record_standing(
     out.row().other_jump_buttons = (!others.is_empty()).then(|| others.join(";"));
     let exact = exact::measure(&out.record.row.name, &crate::observe::probe::Probe::new(&safe.stage, &safe.player));
     out.warnings.extend(exact.disputed_peak.map(Warning::RamDisagrees));
+    let passed_its_test = exact.model.as_ref().is_ok_and(|model| model.model_match == Some(1.0));
+    out.warnings.extend(exact.fit.filter(|&share| share < 1.0 && passed_its_test).map(Warning::ModelInexact));
     let jumps = exact.jumps.as_ref().unwrap_or(&jumps);
     record_jumps(jumps, out);
     if options.standing_only {

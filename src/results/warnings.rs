@@ -48,7 +48,7 @@ pub(crate) enum Warning {
     RamDisagrees(i32),
     #[error("the pixels leave a constant too open for its cell; the description and model.json give its range")]
     ConstantsVague,
-    #[error("the exact model predicts only {}% of frames on other input, so its constants may be wrong; try a start away from enemies", (.0 * 1e3).floor() / 10.0)]
+    #[error("the exact model predicts only {}% of frames in some trials, so its constants may be wrong; try a start away from enemies", (.0 * 1e3).floor() / 10.0)]
     ModelInexact(f64),
     #[error("there is no exact model, because {0}; the observed and fitted columns don't depend on one")]
     NoExactModel(&'static str),

@@ -59,6 +59,15 @@ pub(super) fn writes(home: &Probe, take: &Take, tick: usize, size: f64) -> bool 
     })
 }
 
+/// The speed that the take-off gives, before anything else in its tick changes it.
+pub(super) fn written_takeoff(home: &Probe, held: &Take) -> Option<f64> {
+    let tick = takeoff(held)?;
+    let update =
+        Update::new(&held.replay(home, tick), buttons(home, &held.ticks[tick]), home.subject.y.speed.as_ref()?)?;
+    let seen = held.ticks[tick].speed?.1;
+    if update.numbers(seen, false).is_empty() { update.set_from(seen) } else { Some(seen) }
+}
+
 pub(super) fn vertical(home: &Probe, takes: &Takes, model: &Model, summary: &Summary) -> Vec<Constant> {
     let (y, held) = (&home.subject.y, &takes.holds[0]);
     let Some(variable) = y.speed.as_ref().or(y.position.as_ref()) else { return Vec::new() };

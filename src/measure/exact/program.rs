@@ -41,9 +41,9 @@ impl Sliced {
     }
 }
 
-/// The first take holds the button throughout.
-pub(super) fn learn(home: &Probe, takes: &[&Take]) -> Result<Sliced, Gap> {
-    let mut ticks = Ticks::record(home, takes)?;
+/// The first take holds the button throughout. The last ticks of a fall are left out unless it is `to_the_floor`.
+pub(super) fn learn(home: &Probe, takes: &[&Take], to_the_floor: bool) -> Result<Sliced, Gap> {
+    let mut ticks = Ticks::record(home, takes, to_the_floor)?;
     let mut grower = Grower::default();
     // The position is a last resort, since most branches on it are about the level or the picture.
     for mut banned in [BTreeSet::from([Input::Position]), BTreeSet::new()] {

@@ -33,10 +33,28 @@ fn mean_fall((fall, program): (&Take, &Program)) -> Option<f64> {
     const ROUND: usize = 256;
     let mut execution = Execution::falling(program);
     let [_, first, second] = [(); 3].map(|()| (0..ROUND).map(|_| f64::from(execution.tick(false, false))).sum::<f64>());
-    let (speed, seen) = (-second / ROUND as f64 / f64::from(program.units_per_pixel), speeds(fall));
-    let last = &seen[seen.len().checked_sub(2 * SETTLED_TICKS)?..];
-    (first == second && speed > 0.0 && (last.iter().sum::<f64>() + speed * last.len() as f64).abs() <= 1.0)
-        .then_some(speed)
+    let speed = -second / ROUND as f64 / f64::from(program.units_per_pixel);
+    (first == second && speed > 0.0 && settles_at(fall, speed)).then_some(speed)
+}
+
+/// A rule's own constants, as far as the game bears them out. A rule can give every height from other numbers.
+pub(super) fn checked(home: &Probe, takes: &Takes, mut summary: Summary) -> Summary {
+    let held = &takes.holds[0];
+    let is_written = |&speed: &f64| takeoff(held).is_some_and(|tick| constants::writes(home, held, tick, speed));
+    summary.takeoff_speed = summary
+        .takeoff_speed
+        .map(|speed| if is_written(&speed) { speed } else { constants::written_takeoff(home, held).unwrap_or(speed) });
+    if let Some(fall) = takes.long_fall().filter(|_| home.subject.y.speed.is_none()) {
+        summary.terminal_velocity.take_if(|&mut speed| !settles_at(fall, speed));
+    }
+    summary
+}
+
+fn settles_at(fall: &Take, speed: f64) -> bool {
+    speeds(fall)
+        .rchunks_exact(2 * SETTLED_TICKS)
+        .next()
+        .is_some_and(|last| (last.iter().sum::<f64>() + speed * last.len() as f64).abs() <= 1.0)
 }
 
 pub(super) fn read(home: &Probe, takes: &Takes, model: &Model) -> Summary {
@@ -44,19 +62,13 @@ pub(super) fn read(home: &Probe, takes: &Takes, model: &Model) -> Summary {
     let rise = &held[..held.iter().take_while(|&&speed| speed > 0.0).count()];
     let is_constant = rise.len() > 3 && rise.iter().all(|&speed| speed == rise[0]);
     let rise_gravity = if is_constant { Some(0.0) } else { steady_loss(rise).filter(|&loss| loss > 0.0 && has_speed) };
-    // The take-off's own tick may have taken gravity from the number that the game wrote.
-    let written = |&seen: &f64| {
-        let before = rise_gravity.map(|gravity| seen + gravity).filter(|&before| before != seen);
-        before
-            .filter(|&before| {
-                takeoff(&takes.holds[0]).is_some_and(|tick| constants::writes(home, &takes.holds[0], tick, before))
-            })
-            .unwrap_or(seen)
-    };
     let fall = takes.long_fall();
     let falling: Vec<f64> = fall.map(speeds).into_iter().flatten().skip_while(|&speed| speed >= 0.0).collect();
     Summary {
-        takeoff_speed: rise.first().filter(|_| has_speed || is_constant).map(written),
+        takeoff_speed: rise
+            .first()
+            .filter(|_| has_speed || is_constant)
+            .map(|&seen| constants::written_takeoff(home, &takes.holds[0]).unwrap_or(seen)),
         rise_gravity,
         // Some games pause for a tick at the apex.
         fall_gravity: (0..3).find_map(|from| steady_loss(falling.get(from..)?)).filter(|&loss| loss > 0.0 && has_speed),

@@ -30,6 +30,8 @@ pub(crate) struct Stored {
     /// Pixels to each unit of it, by the sign that it is stored with.
     unit: f64,
     bank: u32,
+    /// In pixels.
+    size: f64,
     /// The least change that shows in the variable.
     grain: f64,
     /// It isn't off by one.
@@ -133,6 +135,17 @@ impl Update {
 
     /// The numbers in the slice that are `size` pixels, the likeliest first. Only a `thorough` look follows copies in RAM.
     pub(crate) fn numbers(&self, size: f64, thorough: bool) -> Vec<Stored> {
+        self.numbers_near(size, 0.0, thorough)
+    }
+
+    /// The number that the variable is set from, if it is within a pixel of `size`.
+    pub(crate) fn set_from(&self, size: f64) -> Option<f64> {
+        let mut numbers =
+            [false, true].into_iter().flat_map(|thorough| self.numbers_near(size, (size / 2.0).min(1.0), thorough));
+        numbers.next().map(|stored| stored.size)
+    }
+
+    fn numbers_near(&self, size: f64, within: f64, thorough: bool) -> Vec<Stored> {
         let weights = weights(&self.trace, &self.before, &self.variable);
         let mut bytes: Vec<Byte> =
             weights.iter().filter_map(|&(id, weight)| rom_byte(&self.trace, id, weight)).collect();
@@ -152,16 +165,20 @@ impl Update {
             let number = bytes.iter().fold(0.0, |number, byte| number * 256.0 + f64::from(byte.value));
             let misses =
                 [(number, unit), (range - number, -unit), (number - range / 2.0, unit), (range / 2.0 - number, -unit)]
-                    .map(|(magnitude, sign)| ((magnitude - size / unit).abs(), sign));
+                    .map(|(magnitude, sign)| ((magnitude - size / unit).abs(), sign, magnitude * unit));
             // A carry that is never cleared, or a negation that only flips the bits, is off by one.
-            let allowed = f64::from(u8::from(size / unit >= 8.0));
-            let (miss, unit) =
-                misses.into_iter().take(if self.variable.biased { 4 } else { 2 }).find(|miss| miss.0 <= allowed)?;
+            let allowed = f64::from(u8::from(size / unit >= 8.0)).max(within / unit);
+            let (miss, unit, size) = misses
+                .into_iter()
+                .take(if self.variable.biased { 4 } else { 2 })
+                .filter(|miss| miss.0 <= allowed)
+                .min_by(|a, b| a.0.total_cmp(&b.0))?;
             let apart = bytes[0].offset.abs_diff(bytes[bytes.len() - 1].offset);
-            let order = (miss as u32, std::cmp::Reverse(bytes.len()), apart);
+            let order = (if within > 0.0 { 0 } else { miss as u32 }, std::cmp::Reverse(bytes.len()), apart);
             Some((
                 order,
                 Stored {
+                    size,
                     is_exact: miss == 0.0,
                     grain: unit.abs().max(self.variable.grain()),
                     bank: (self.trace.bank)(bytes[0].offset),

@@ -62,21 +62,14 @@ pub(crate) fn find(home: &Console, button: Buttons, air_frames: usize, y: &Coord
         .flatten()
         .filter(|&&ran| could_mark_ticks(ran, &moves))
         .for_each(|&ran| *sharing.entry(ran as u64).or_default() += 1);
-    let mut paths: Vec<(u64, usize)> = sharing.into_iter().filter(|&(_, count)| count >= FEWEST_INSTRUCTIONS).collect();
-    // Code that lag puts off to a later frame than the move is a last resort.
-    let with_the_move = |&(ran, _): &(u64, usize)| {
-        moves.iter().enumerate().all(|(frame, &moved)| moved == 0.0 || ran >> frame & 1 == 1)
-    };
-    if paths.iter().any(with_the_move) {
-        paths.retain(with_the_move);
-    }
+    let mut paths: Vec<(u64, usize)> = sharing.into_iter().collect();
     paths.sort_by_key(|&(ran, count)| std::cmp::Reverse((ran.count_ones(), count, ran)));
     let is_rarer =
         |&path: &u64, &other: &u64| other.count_ones() < path.count_ones() && skips_in_motion(path & !other, &moves);
-    let path = paths
-        .into_iter()
-        .map(|path| path.0)
-        .reduce(|path, other| if is_rarer(&path, &other) { other } else { path })?;
+    let common = paths.iter().filter(|path| path.1 >= FEWEST_INSTRUCTIONS).map(|path| path.0);
+    let path = common.reduce(|path, other| if is_rarer(&path, &other) { other } else { path })?;
+    // Lag puts the end of a tick off to a later frame. Its beginning is where the pad is read.
+    let path = paths.iter().fold(path, |path, &(other, _)| if leads(other, path) { other } else { path });
     let on_path =
         |offset: u32| frames.get(&offset).copied()?.filter(|&ran| ran as u64 == path && could_mark_ticks(ran, &moves));
 
@@ -108,6 +101,15 @@ fn could_mark_ticks(ran: u128, moves: &[f64]) -> bool {
         && spans.all(|span| span.len() <= LONGEST_TICK && span.iter().filter(|&&moved| moved != 0.0).count() <= 1)
 }
 
+/// Whether each frame of `early` is the same as the next of `late`, or before it and after the one before.
+fn leads(early: u64, late: u64) -> bool {
+    let frames = |ran: u64| (0..64).filter(move |frame| ran >> frame & 1 == 1);
+    let before = std::iter::once(-1).chain(frames(late));
+    (0..=1).contains(&(frames(early).count() as i32 - frames(late).count() as i32))
+        && frames(early).zip(frames(late)).zip(before).all(|((early, late), before)| before < early && early <= late)
+        && frames(early).zip(frames(late)).any(|(early, late)| early < late)
+}
+
 /// Code that rests at the apex or in a wind-up skips frames too, but only a clock does so in mid-rise or mid-fall.
 fn skips_in_motion(skipped: u64, moves: &[f64]) -> bool {
     let in_motion = |&frame: &usize| {
@@ -130,6 +132,11 @@ mod tests {
     fn a_skip_in_mid_rise_is_the_clock_s_and_a_rest_at_the_apex_is_not() {
         assert!(skips_in_motion(1 << 1, &MOVES));
         assert!(!skips_in_motion(1 << 5, &MOVES));
+    }
+
+    #[test]
+    fn the_beginning_of_a_tick_that_lags_leads_its_end_and_every_frame_leads_neither() {
+        assert!(leads(0b11_1011, 0b11_1101) && !leads(0b11_1101, 0b11_1011) && !leads(0b11_1111, 0b11_1101));
     }
 
     #[test]

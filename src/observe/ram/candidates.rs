@@ -197,7 +197,7 @@ impl Columns {
         });
         let proposed = || {
             self.addresses.iter().filter(|address| {
-                proposals.is_none_or(|slice| slice.speeds.contains(address) || fine && slice.deciding.contains(address))
+                proposals.is_none_or(|slice| slice.speeds.contains(address) || slice.deciding.contains(address))
             })
         };
         let mut found = Vec::new();

@@ -24,6 +24,8 @@ const SKID_TICKS: usize = 10;
 const SHIFT: f64 = 6.0;
 /// The mean gap between a speed and the move, where the move has its fraction.
 const FINE_SLACK: f64 = 0.2;
+/// The same, where moves are rounded or the speed changes twice in a tick.
+const ROUNDING_SLACK: f64 = 0.65;
 
 /// Buttons held for some ticks, and the ticks filmed in all.
 type Run = (Buttons, usize, usize);
@@ -131,7 +133,7 @@ fn curl(moves: &[f64], speeds: &[f64], seen_peak: i32) -> i32 {
     let curl = drops.into_iter().find(|drop| *drop >= MIN_RISE.into() && drop.fract() == 0.0).unwrap_or(0.0);
     // A curl that cancels the first move looks like a tick with none, but for the sprites.
     let peak = moves[at + 1..].iter().take_while(|&&moved| moved >= 0.0).sum::<f64>() + moves[at];
-    let is_shown = (f64::from(seen_peak) - peak - curl).abs() <= 1.0;
+    let is_shown = (f64::from(seen_peak) - peak - curl).abs() < 1.0;
     if is_shown || drops.iter().all(|drop| drop.abs() >= 1.0) { curl as i32 } else { 0 }
 }
 
@@ -384,11 +386,18 @@ impl Search {
                 .find(|other| self.keeps(other, other.bytes[added]))
                 .unwrap_or(speed);
         }
-        // A number that is only near the moves is part of a speed, or none. Whole pixels can't tell, unless it is whole too.
+        // A number that is only near the moves is part of a speed, or none.
         let gap = self.columns.gap(&self.columns.values(&speed), &moves);
-        let is_close =
-            if coordinate.is_fine() { gap < FINE_SLACK } else { self.axis == Axis::Y || gap == 0.0 || speed.units > 1 };
-        is_close.then_some(speed)
+        let is_whole = self.axis == Axis::X && speed.units == 1;
+        let lacks_a_byte = coordinate.position.as_ref().is_some_and(|position| speed.units < position.units);
+        let slack = if is_whole && !coordinate.is_fine() {
+            0.0
+        } else if lacks_a_byte || self.axis == Axis::X && coordinate.is_fine() {
+            FINE_SLACK
+        } else {
+            ROUNDING_SLACK
+        };
+        (gap <= slack).then_some(speed)
     }
 }
 

@@ -10,7 +10,7 @@ struct Voice<'a> {
 
 pub(crate) fn model(model: &Model, summary: &Summary) -> Vec<String> {
     let voice = Voice { model };
-    let mut sentences = model.jump.as_ref().map_or_else(|| voice.program(summary), |rule| voice.rule(rule));
+    let mut sentences = model.jump.as_ref().map_or_else(|| voice.program(summary), |rule| voice.rule(rule, summary));
     if let Some(air) = &model.air_jumps {
         let times = air.count.map_or("any number of times".into(), |times| count(times, "time"));
         let mut when = air
@@ -141,19 +141,25 @@ impl Voice<'_> {
         self.annotated(value, "", path, Some(format!("{:.0} px/s²", value * self.ticks_per_second().powi(2))))
     }
 
-    fn rule(&self, rule: &Rule) -> Vec<String> {
+    fn rule(&self, rule: &Rule, summary: &Summary) -> Vec<String> {
         let after =
             if rule.wind_up > 0 { format!(" after {} of wind-up", count(rule.wind_up, "tick")) } else { String::new() };
-        let mut sentences = vec![match (rule.launch_speed(), rule.moves_at_once()) {
-            (None, _) => format!("It takes off{after} on a table of steps."),
-            (Some(speed), true) => {
-                format!("It takes off{after} at {}, and moves on that tick.", self.speed(speed, "jump.takeoff_speed"))
-            }
-            (Some(speed), false) => format!(
-                "It takes off{after} at {}, and first moves on the next tick.",
-                self.speed(speed, "jump.takeoff_speed")
-            ),
-        }];
+        let mut sentences =
+            vec![
+                match (rule.launch_speed().map(|speed| summary.takeoff_speed.unwrap_or(speed)), rule.moves_at_once()) {
+                    (None, _) => format!("It takes off{after} on a table of steps."),
+                    (Some(speed), true) => {
+                        format!(
+                            "It takes off{after} at {}, and moves on that tick.",
+                            self.speed(speed, "jump.takeoff_speed")
+                        )
+                    }
+                    (Some(speed), false) => format!(
+                        "It takes off{after} at {}, and first moves on the next tick.",
+                        self.speed(speed, "jump.takeoff_speed")
+                    ),
+                },
+            ];
         for (update, step, side) in
             [(&rule.before_move, Step::BeforeMove, "before"), (&rule.after_move, Step::AfterMove, "after")]
         {
@@ -164,7 +170,7 @@ impl Voice<'_> {
             .find(|(update, _)| update.terminal_velocity.is_some());
         let path = cap.map_or(String::new(), |(_, step)| format!("jump.{step}.terminal_velocity"));
         sentences.extend(
-            rule.terminal_velocity().map(|speed| format!("A long fall settles at {}.", self.speed(speed, &path))),
+            summary.terminal_velocity.map(|speed| format!("A long fall settles at {}.", self.speed(speed, &path))),
         );
         sentences.extend(rule.rounding.map(|rounding| match rounding.grain {
             1.0 => "Each move is rounded to whole pixels.".to_owned(),

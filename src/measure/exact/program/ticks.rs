@@ -92,7 +92,7 @@ pub(super) fn read(subject: &Subject, input: Input, byte: impl Fn(Address) -> u8
 }
 
 impl<'a> Ticks<'a> {
-    pub(super) fn record(home: &'a Probe, takes: &'a [&'a Take]) -> Result<Ticks<'a>, Gap> {
+    pub(super) fn record(home: &'a Probe, takes: &'a [&'a Take], to_the_floor: bool) -> Result<Ticks<'a>, Gap> {
         let position = home
             .subject
             .y
@@ -103,7 +103,8 @@ impl<'a> Ticks<'a> {
         let (mut rows, mut pasts) = (Vec::new(), FxHashSet::default());
         for (number, take) in takes.iter().enumerate() {
             let (mut probe, mut past) = (take::begin(home, take.script.delay), Vec::new());
-            let in_the_open = take.ticks.len().saturating_sub(if take.arc.is_some() { NEAR_THE_FLOOR } else { 0 });
+            let in_the_open =
+                take.ticks.len().saturating_sub(if take.arc.is_some() && !to_the_floor { NEAR_THE_FLOOR } else { 0 });
             for (tick, line) in
                 take.ticks.iter().enumerate().filter(|(tick, line)| *tick < in_the_open || line.moved >= Some(0.0))
             {
