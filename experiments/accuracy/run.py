@@ -1,23 +1,17 @@
 #!/usr/bin/env python3
-"""Set the SVR's constants, the exact model's and the source's side by side, as Markdown.
+"""Set the SVR's constants, the exact model's and the source's side by side, as Markdown."""
 
-usage: run.py HANGTIME CORPUS_FOLDER LIBRARY.csv
-"""
-
-import csv
 import statistics
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-Row = dict[str, str]
+sys.path.append(str(Path(__file__).resolve().parents[1]))
+
+import games
+from games import Row
+
 CONSTANTS = ["takeoff_speed", "rise_gravity", "fall_gravity"]
-
-
-def read(path: Path) -> list[Row]:
-    with path.open(encoding="utf-8") as file:
-        return list(csv.DictReader(file))
 
 
 def svr(row: Row, constant: str) -> str:
@@ -31,9 +25,7 @@ def simulation_error(hangtime: str, model: Path, arcs: list[Row]) -> str:
         return ""
     worst = 0
     for arc in arcs:
-        command = [hangtime, "simulate", str(model), "--hold", arc["hold"]]
-        lines = subprocess.run(command, check=True, capture_output=True, text=True).stdout.splitlines()
-        ours = [int(line.split(",")[1]) for line in lines[1:]]
+        ours = games.simulate(hangtime, model, int(arc["hold"]))
         ours = ours[next(frame for frame, height in enumerate(ours) if height > 0) :]
         theirs = [int(height) for height in arc["heights"].split()]
         for frame in range(max(len(ours), len(theirs))):
@@ -41,19 +33,18 @@ def simulation_error(hangtime: str, model: Path, arcs: list[Row]) -> str:
     return str(worst)
 
 
-def main(hangtime: str, corpus: Path, library: str, out: Path) -> None:
-    command = [hangtime, "run", library, "--standing-only", "--out", str(out)]
-    subprocess.run(command, check=False, capture_output=True)
-    rows = {row["name"]: row for row in read(out / "parameters.csv")}
-    arcs = read(corpus / "arcs.csv")
+def main(hangtime: str, fetched: Path, only: list[str], out: Path) -> None:
+    chosen = [game for game in games.load(fetched, "corpus-starts", only) if game.label["expect"] == "jump"]
+    rows = games.run(hangtime, chosen, out, "--standing-only")
+    arcs = games.read(games.CORPUS / "arcs.csv")
     errors: dict[str, list[float]] = {constant: [] for constant in CONSTANTS}
-    games = [game for game in read(corpus / "games.csv") if game["expect"] == "jump"]
+    labels = [game.label for game in chosen]
     listed = exact = perfect = 0
 
     print("Each constant is given as source / exact model / SVR.\n")
     print("| Game | Take-off | Rising gravity | Falling gravity | Kind | `model_match` | `simulate`, px off |")
     print("|---|---|---|---|---|--:|--:|")
-    for game in games:
+    for game in labels:
         row = rows[game["name"]]
         known = [constant for constant in CONSTANTS if game[constant]]
         for constant in known:
@@ -68,16 +59,19 @@ def main(hangtime: str, corpus: Path, library: str, out: Path) -> None:
         print("|", " | ".join([game["name"], *cells, row["model_kind"], row["model_match"], off]), "|")
 
     print(f"\n- The exact model equals every listed constant in {exact} of {listed} games.")
-    print(f"- `model_match` is 1 in {perfect} of {len(games)} games.")
-    alone = [f"{game['name']} ({rows[game['name']]['core']})" for game in games if rows[game["name"]]["core"] != "both"]
+    print(f"- `model_match` is 1 in {perfect} of {len(labels)} games.")
+    alone = [
+        f"{game['name']} ({rows[game['name']]['core']})" for game in labels if rows[game["name"]]["core"] != "both"
+    ]
     print(f"- Both emulators gave the same arcs in every game but {', '.join(alone) or 'none'}.")
     for constant, values in errors.items():
+        if not values:
+            continue
         median, worst = statistics.median(values), max(values)
         print(f"- The SVR's `{constant}` errs by {median:.1%} (median) and {worst:.0%} (worst) in {len(values)} games.")
 
 
 if __name__ == "__main__":
-    if len(sys.argv) != 4:
-        sys.exit(__doc__)
+    args = games.parser(__doc__).parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        main(sys.argv[1], Path(sys.argv[2]), sys.argv[3], Path(folder))
+        main(args.hangtime, args.fetched, args.only, Path(folder, "out"))

@@ -1,12 +1,11 @@
 #!/usr/bin/env python3
 """Play each found start and its highest jump in FCEUX, and look for our arc in FCEUX's RAM. Prints Markdown.
 
-usage: fceux.py RESULTS
+usage: fceux.py RESULTS...
 
-RESULTS is the folder `unattended` that run.py leaves. Needs /usr/games/fceux and xvfb-run.
+RESULTS are output folders that run.py leaves. Needs /usr/games/fceux and xvfb-run.
 """
 
-import csv
 import os
 import subprocess
 import sys
@@ -14,17 +13,16 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
+sys.path.append(str(Path(__file__).resolve().parents[1]))
+
+import games
+
 RAM = 0x800
 LEAD_IN = 4
 #: A pose can be drawn this far from the position in RAM.
 TOLERANCE = 3
 PAD = ["Right", "Left", "Down", "Up", "Start", "Select", "B", "A"]
 RECORDER = Path(__file__).resolve().parents[2] / "tests/cli/recorder.lua"
-
-
-def read(path: Path) -> list[dict[str, str]]:
-    with path.open(encoding="utf-8-sig", newline="") as file:
-        return list(csv.DictReader(file))
 
 
 def play(rom: str, movie: str, pal: bool, last: int) -> list[bytes]:
@@ -50,20 +48,26 @@ def rises(frames: list[bytes]) -> Iterator[tuple[str, list[int]]]:
                     yield f"${address:04X}", [(sign * (values[0] - value) + 64) % 256 - 64 for value in values[1:]]
 
 
-def main(results: Path) -> None:
-    roms = {line["name"]: line["rom"] for line in read(results / "library.csv")}
-    rows = [row for row in read(results / "parameters.csv") if row["status"] == "ok"]
+def jumps(results: list[Path]) -> Iterator[tuple[games.Row, str, Path]]:
+    """Each jump's row, ROM and folder."""
+    for out in results:
+        library = games.by_name(out / "library.csv")
+        for name, row in games.by_name(out / "parameters.csv").items():
+            if row["status"] == "ok":
+                yield row, library[name]["rom"], out / "games" / name
+
+
+def main(results: list[Path]) -> None:
     lines, same = [], 0
-    for row in rows:
-        folder, hold = results / "games" / row["name"], int(row["max_hold"])
-        points = read(folder / "arcs.csv")
+    for row, rom, folder in jumps(results):
+        hold, points = int(row["max_hold"]), games.read(folder / "arcs.csv")
         hold = min(int(point["hold"]) for point in points if int(point["hold"]) >= hold)
         # The landing is left out: it may be a death, or the next take-off.
         arc = [point["height"] for point in points if int(point["hold"]) == hold][:-1]
         press = "".join("X" if button in row["jump_button"].split("+") else "." for button in PAD)
         pads = ["." * 8] * LEAD_IN + [press] * hold + ["." * 8] * (len(arc) - hold)
         movie = (folder / "start.fm2").read_text(encoding="utf-8") + "".join(f"|0|{pad}|........||\n" for pad in pads)
-        frames = play(roms[row["name"]], movie, row["region"] == "pal", len(arc) + 2)
+        frames = play(rom, movie, row["region"] == "pal", len(arc) + 2)
         # The picture follows RAM by a frame in most games, and by none or two in some.
         error, address, peak = min(
             (
@@ -77,7 +81,7 @@ def main(results: Path) -> None:
         same += error <= TOLERANCE
         lines.append(f"| {row['name']} | {row['max_height']} | {peak} | {address} | {error} |")
     print(
-        f"# In FCEUX\n\nWritten by `fceux.py`. {same} of {len(rows)} arcs are within {TOLERANCE} px on every frame.\n"
+        f"# In FCEUX\n\nWritten by `fceux.py`. {same} of {len(lines)} arcs are within {TOLERANCE} px on every frame.\n"
     )
     print(
         "| Game | Our height | Height in FCEUX | Address | Worst frame, px |\n|---|---|---|---|---|", *lines, sep="\n"
@@ -85,6 +89,6 @@ def main(results: Path) -> None:
 
 
 if __name__ == "__main__":
-    if len(sys.argv) != 2:
+    if len(sys.argv) < 2:
         sys.exit(__doc__)
-    main(Path(sys.argv[1]))
+    main([Path(folder) for folder in sys.argv[1:]])

@@ -1,150 +1,120 @@
 #!/usr/bin/env python3
-"""Measure the homebrew games, and print how the results compare with their labels, as Markdown.
+"""Measure the labelled games, and print how the results compare with their labels, as Markdown."""
 
-usage: run.py HANGTIME CORPUS OUT ROMS...
-
-CORPUS holds games.csv and movies/. Each game is NAME.nes in one of the ROMS folders. The results are left in OUT.
-"""
-
-import csv
-import statistics
-import subprocess
+import json
 import sys
+from collections.abc import Callable, Iterable
 from pathlib import Path
+from typing import Any
 
-Row = dict[str, str]
-HERE = Path(__file__).parent
-TOLERANCE = 2
-PAPERS_ERROR = 4.6
+sys.path.append(str(Path(__file__).resolve().parents[1]))
 
+import games
+import patches
+from verdict import Verdict, has_right_clock, judge, offsets_found
 
-def read(path: Path) -> dict[str, Row]:
-    with path.open(encoding="utf-8-sig", newline="") as file:
-        return {row["name"]: row for row in csv.DictReader(file)}
-
-
-def find_rom(name: str, folders: list[Path]) -> Path:
-    for folder in folders:
-        for path in (folder / f"{name}.nes", folder / f"{name}.rom"):
-            if path.exists():
-                return path.resolve()
-    sys.exit(f"no {name}.nes in the ROM folders")
+SETS = ("corpus", "wider", "further", "habits", "habits-starts")
+#: Beside a set's results: what only the run itself can tell.
+EXTRAS = "experiment.json"
 
 
-def measure(hangtime: str, out: Path, roms: dict[str, Path], starts: dict[str, Path] | None) -> dict[str, Row]:
-    """Run every game that has a start, or with no starts every game. The button is never given."""
-    out.mkdir(parents=True, exist_ok=True)
-    with (out / "library.csv").open("w", encoding="utf-8", newline="") as file:
-        lines = [[name, roms[name], starts[name].resolve() if starts else ""] for name in starts or roms]
-        csv.writer(file).writerows([["name", "rom", "start"], *lines])
-    (out / "parameters.csv").unlink(missing_ok=True)
-    command = [hangtime, "run", str(out / "library.csv"), "--out", str(out), "--core", "fast", "--standing-only"]
-    done = subprocess.run(command, capture_output=True, text=True)
-    if not (out / "parameters.csv").exists():
-        sys.exit(done.stderr)
-    return read(out / "parameters.csv")
+def measure(hangtime: str, baseline: str | None, chosen: list[games.Game], out: Path) -> None:
+    def cpu_seconds(program: str, folder: Path) -> float:
+        before = games.cpu_seconds()
+        games.run(program, chosen, folder)
+        return games.cpu_seconds() - before
+
+    extras: dict[str, Any] = {"cpu": cpu_seconds(hangtime, out)}
+    if baseline:
+        extras["baseline_cpu"] = cpu_seconds(baseline, out.parent / "baseline" / out.name)
+    if out.name == "habits-starts":
+        extras["patches"] = {game.name: patches.check(hangtime, game, out / "games" / game.name) for game in chosen}
+    (out / EXTRAS).write_text(json.dumps(extras), encoding="utf-8")
 
 
-def is_right(row: Row, label: Row) -> bool:
-    if label["expect"] != "jump":
-        return row["status"] == "no_jump" and bool(row["motion"]) == (label["expect"] == "unusual")
-    return (
-        row["status"] == "ok"
-        and abs(int(row["max_height"]) - int(label["max_height"])) <= TOLERANCE
-        and row["has_control"] == label["has_control"]
-        and row["jump_button"] in label["jump_button"].split()
-    )
+def share(outcomes: Iterable[bool]) -> str:
+    every = list(outcomes)
+    return f"{sum(every)} of {len(every)}" if every else ""
 
 
-def in_words(row: Row, outcome: str) -> str:
-    if outcome not in ("ok", "jump"):
-        return " ".join(filter(None, [outcome, row.get("motion")]))
-    return f"{row['jump_button']}, {row['max_height']} px, {'held' if row['has_control'] == 'true' else 'fixed'}"
+class Scored:
+    """One set's output folder, against its labels."""
+
+    def __init__(self, folder: Path) -> None:
+        labels, rows = games.labels(folder.name), games.by_name(folder / "parameters.csv")
+        self.all = {name: judge(rows[name], label) for name, label in labels.items() if name in rows}
+        self.jumps = [verdict for verdict in self.all.values() if verdict.label["expect"] == "jump"]
+        self.others = [verdict for verdict in self.all.values() if verdict.label["expect"] != "jump"]
+        self.habits = {name: verdict for name, verdict in self.all.items() if "habit" in verdict.label}
+        self.offsets = {name: offsets_found(folder / "games" / name, labels[name]) for name in self.habits}
+        extras = json.loads((folder / EXTRAS).read_text(encoding="utf-8")) if (folder / EXTRAS).exists() else {}
+        self.patches: dict[str, dict[str, str]] = extras.get("patches", {})
+        self.cpu: float | None = extras.get("cpu")
+        self.baseline_cpu: float | None = extras.get("baseline_cpu")
+
+    def remarks(self, name: str) -> list[str]:
+        """Shortcomings that contradict no label."""
+        verdict = self.all[name]
+        row, found = verdict.row, []
+        if row["status"] == "ok" and row["model_match"] != "1":
+            found.append(f"`model_match` {row['model_match'] or 'empty'}")
+        if verdict.label["expect"] == "unusual" and row["status"] == "no_jump" and not row["motion"]:
+            found.append("no `motion`")
+        found += [f"offset of `{constant}`" for constant, right in self.offsets.get(name, {}).items() if not right]
+        return found + [f"patch of `{key}`: {fault}" for key, fault in self.patches.get(name, {}).items() if fault]
 
 
-def cell(row: Row | None, label: Row) -> str:
-    if row is None:
-        return ""
-    text = in_words(row, row["status"]) + (f" (`{row['warnings']}`)" if row["warnings"] else "")
-    return text if is_right(row, label) else f"**{text}**"
+SCORES: dict[str, Callable[[Scored], object]] = {
+    "Jumps with the right button, control and height": lambda s: share(not v.answer for v in s.jumps),
+    "Other games that are `no_jump`, with no invented motion": lambda s: share(not v.answer for v in s.others),
+    "Invented jumps": lambda s: sum(v.row["status"] == "ok" for v in s.others),
+    "Rows that contradict a label, with no warning": lambda s: sum(v.is_silently_wrong for v in s.all.values()),
+    "Right rows with no warning": lambda s: share(not v.row["warnings"] for v in s.all.values() if not v.faults),
+    "Models that match on 99% of frames and contradict no label": lambda s: share(v.has_good_model for v in s.jumps),
+    "Right clocks": lambda s: share(has_right_clock(v.row, v.label) for v in s.habits.values()),
+    "Right take-off and gravity offsets": lambda s: share(ok for game in s.offsets.values() for ok in game.values()),
+    "Patches with the predicted result": lambda s: share(not no for game in s.patches.values() for no in game.values()),
+    "CPU seconds": lambda s: s.cpu and f"{s.cpu:.0f}",
+    "CPU time over the baseline's": lambda s: f"{s.cpu / s.baseline_cpu:.2f}" if s.cpu and s.baseline_cpu else "",
+}
 
 
-def table(header: list[str], lines: list[list[str]]) -> None:
-    for line in [header, ["---"] * len(header), *lines]:
-        print("|", " | ".join(line), "|")
-    print()
+def in_words(verdict: Verdict) -> str:
+    row = verdict.row
+    if row["status"] != "ok":
+        return " ".join(filter(None, [row["status"], row["motion"]]))
+    control = "held" if row["has_control"] == "true" else "fixed"
+    return f"{row['jump_button']}, {row['max_height']} px, {control}, {row['model_kind']}"
 
 
-def score(title: str, rows: dict[str, Row], labels: dict[str, Row]) -> list[str]:
-    right = [name for name in rows if is_right(rows[name], labels[name])]
-    line = [title]
-    for expect in ("jump", "no_jump", "unusual"):
-        kind = [name for name in rows if labels[name]["expect"] == expect]
-        line.append(f"{len(set(kind) & set(right))} of {len(kind)}")
-    silent = [name for name, row in rows.items() if name not in right and row["status"] != "failed"]
-    line.append(", ".join(name for name in silent if not rows[name]["warnings"]) or "none")
-    jumps = [name for name in right if rows[name]["status"] == "ok"]
-    return [*line, f"{sum(not rows[name]['warnings'] for name in jumps)} of {len(jumps)}"]
-
-
-def take_off_speeds(rows: dict[str, Row], labels: dict[str, Row]) -> None:
-    lines, errors = [], []
-    for name, row in rows.items():
-        if labels[name]["takeoff_speed"]:
-            source, fitted = (
-                float(labels[name]["takeoff_speed"]),
-                float(row["up_control_reset"] or row["up_fixed_reset"]),
-            )
-            errors.append(100 * abs(fitted - source) / source)
-            lines.append([name, f"{source:g}", f"{fitted:.2f}", f"{errors[-1]:.1f}%"])
-    print(f"The median error is {statistics.median(errors):.1f}%, against the paper's {PAPERS_ERROR}%.\n")
-    table(["Game", "In its source", "Fitted by SVR", "Error"], lines)
-
-
-def main(hangtime: str, corpus: Path, out: Path, folders: list[Path]) -> None:
-    published, further, corrections = (
-        read(path) for path in (corpus / "games.csv", HERE / "further.csv", HERE / "corrections.csv")
-    )
-    labels = {name: label | corrections.get(name, {}) for name, label in (published | further).items()}
-    roms = {name: find_rom(name, folders) for name in labels}
-    movies = {name: path for name in published if (path := corpus / "movies" / f"{name}.fm2").exists()}
-    from_movies = measure(hangtime, out / "movies", roms, movies)
-    alone = measure(hangtime, out / "unattended", roms, None)
-    found = {name: out / "unattended/games" / name / "start.fm2" for name in alone if alone[name]["status"] != "failed"}
-    again = measure(hangtime, out / "again", roms, found)
-    first = read(HERE / "first-try.csv")
-
-    print("# Result\n\nWritten by `run.py`. **Bold** differs from the label.\n\n## Scores\n")
-    corpus_alone = {name: alone[name] for name in published}
-    table(
-        ["", "`jump`", "`no_jump`", "`unusual`", "Wrong with no warning", "Right jumps with no warning"],
-        [
-            score("Corpus, from movies", from_movies, labels),
-            score("Corpus, unattended", corpus_alone, labels),
-            score("Corpus, unattended, without the two corrections", corpus_alone, published),
-            score("Further games, first try", first, labels),
-            score("Further games, now", {name: alone[name] for name in further}, labels),
-        ],
-    )
-    differing = [name for name in again if again[name] != alone[name]]
-    print(f"Given back with `--start`, {len(again) - len(differing)} of {len(again)} found starts give the same row.")
-    print(f"Not the same: {', '.join(differing)}.\n" if differing else "")
-    for title, names, column, other in (
-        ("The corpus", published, "From its movie", from_movies),
-        ("Further games", further, "First try", first),
-    ):
-        print(f"## {title}\n")
-        lines = [
-            [name, in_words(label, label["expect"]), cell(other.get(name), label), cell(alone[name], label)]
-            for name, label in labels.items()
-            if name in names
+def report(sets: dict[str, Scored]) -> None:
+    print("# Result\n\nWritten by `run.py`. hangtime was developed on all of these games.\n")
+    lines = [[title, *(score(scored) for scored in sets.values())] for title, score in SCORES.items()]
+    games.print_table(["", *(f"`{name}`" for name in sets)], lines)
+    for title, scored in sets.items():
+        print(f"## `{title}`\n")
+        rows = [
+            [name, in_words(v), "; ".join(v.faults), v.row["warnings"], "; ".join(scored.remarks(name))]
+            for name, v in scored.all.items()
         ]
-        table(["Game", "Label", column, "Unattended"], lines)
-    print("## Take-off speed, from movies\n")
-    take_off_speeds(from_movies, labels)
+        games.print_table(["Game", "Result", "Against its label", "Warnings", "Other shortcomings"], rows)
+
+
+def main() -> None:
+    parser = games.parser(__doc__)
+    parser.add_argument("out", type=Path, help=f"gets an output folder for each of {', '.join(SETS)}")
+    parser.add_argument("--baseline", metavar="HANGTIME", help="another build, to compare CPU time with")
+    parser.add_argument("--score-only", action="store_true", help="run nothing, and score the folders that OUT has")
+    args = parser.parse_args()
+    if not args.score_only:
+        for name, chosen in [(name, games.load(args.fetched, name, args.only)) for name in SETS]:
+            if chosen:
+                measure(args.hangtime, args.baseline, chosen, args.out / name)
+    present = [name for name in SETS if (args.out / name / "parameters.csv").exists()]
+    if not present:
+        sys.exit(f"{args.out} has no output folder named {', '.join(SETS)}")
+    report({name: Scored(args.out / name) for name in present})
 
 
 if __name__ == "__main__":
-    if len(sys.argv) < 5:
-        sys.exit(__doc__)
-    main(sys.argv[1], Path(sys.argv[2]), Path(sys.argv[3]), [Path(folder) for folder in sys.argv[4:]])
+    main()

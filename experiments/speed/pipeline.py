@@ -1,10 +1,6 @@
 #!/usr/bin/env python3
-"""Time hangtime against the paper's experiment in FCEUX, and measure its scaling. Prints Markdown.
+"""Time hangtime against the paper's experiment in FCEUX, or against another build. Prints Markdown."""
 
-usage: pipeline.py HANGTIME PROTOCOL.lua WITH_STARTS.csv WITHOUT_STARTS.csv
-"""
-
-import csv
 import json
 import os
 import statistics
@@ -12,11 +8,17 @@ import subprocess
 import sys
 import tempfile
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+
+sys.path.append(str(Path(__file__).resolve().parents[1]))
+
+import games
+from games import Game
 
 # The peer runs the same number of frames for every game, so a few games give its time.
 PEER_GAMES = 3
+PROTOCOL = Path(__file__).resolve().parent / "peers/paper_protocol.lua"
 STANDING = ["--standing-only"]
 FAST = [*STANDING, "--core", "fast"]
 
@@ -24,6 +26,7 @@ FAST = [*STANDING, "--core", "fast"]
 @dataclass
 class Cost:
     seconds: float
+    cpu_seconds: float
     megabytes: float
     output: str
 
@@ -34,41 +37,37 @@ def run(command: list[str], environment: dict[str, str] | None = None) -> Cost:
         child = subprocess.Popen(command, stdout=output, stderr=subprocess.DEVNULL, env=environment)
         usage = os.wait4(child.pid, 0)[2]
         output.seek(0)
-        return Cost(time.perf_counter() - began, usage.ru_maxrss / 1024, output.read())
+        return Cost(time.perf_counter() - began, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, output.read())
 
 
-def games(library: Path) -> list[dict[str, str]]:
-    with library.open(encoding="utf-8") as file:
-        rows = list(csv.DictReader(file))
-    return [row | {key: str(library.parent / row[key]) for key in ("rom", "start") if row.get(key)} for row in rows]
-
-
-def peer(script: str, game: dict[str, str]) -> float:
-    environment = os.environ | {"MOVIE": game["start"], "SDL_AUDIODRIVER": "dummy"}
-    cost = run(["xvfb-run", "-a", "/usr/games/fceux", "--sound", "0", "--loadlua", script, game["rom"]], environment)
+def peer(game: Game) -> float:
+    environment = os.environ | {"MOVIE": str(game.start), "SDL_AUDIODRIVER": "dummy"}
+    fceux = ["xvfb-run", "-a", "/usr/games/fceux", "--sound", "0", "--loadlua", str(PROTOCOL), str(game.rom)]
+    cost = run(fceux, environment)
     if "done" not in cost.output:
-        sys.exit(f"FCEUX didn't finish {game['name']}")
+        sys.exit(f"FCEUX didn't finish {game.name}")
     return cost.seconds
 
 
-def measure(hangtime: str, game: dict[str, str], flags: list[str]) -> Cost:
-    start = ["--start", game["start"]] if game.get("start") else []
-    return run([hangtime, "measure", game["rom"], *start, "--json", *flags])
+def measure(hangtime: str, game: Game, flags: list[str]) -> Cost:
+    return run([hangtime, "measure", *game.arguments(), "--json", *flags])
 
 
 def line(what: str, costs: list[Cost], peer_seconds: float) -> None:
+    if not costs:
+        return
     median, worst = statistics.median(cost.seconds for cost in costs), max(cost.seconds for cost in costs)
     memory = max(cost.megabytes for cost in costs)
     ratios = f"{peer_seconds / median:.1f} | {peer_seconds / worst:.1f}"
     print(f"| {what} | {len(costs)} | {median:.2f} | {worst:.2f} | {ratios} | {memory:.0f} |", flush=True)
 
 
-def batch(hangtime: str, rows: list[dict[str, str]], count: int, jobs: int) -> tuple[float, float, float]:
+def batch(hangtime: str, rows: list[Game], count: int, jobs: int) -> tuple[float, float, float]:
     """Seconds and peak megabytes until the table is written, and peak megabytes with the study."""
     with tempfile.TemporaryDirectory() as folder:
         library, out = Path(folder, "library.csv"), Path(folder, "out")
-        lines = [f"{n},{rows[n % len(rows)]['rom']},{rows[n % len(rows)]['start']}\n" for n in range(count)]
-        library.write_text("name,rom,start\n" + "".join(lines), encoding="utf-8")
+        with library.open("w", encoding="utf-8", newline="") as file:
+            games.write_library((replace(rows[n % len(rows)], name=str(n)) for n in range(count)), file)
         command = [hangtime, "run", str(library), "--out", str(out), "--jobs", str(jobs), *FAST]
         began = time.perf_counter()
         child = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
@@ -80,9 +79,27 @@ def batch(hangtime: str, rows: list[dict[str, str]], count: int, jobs: int) -> t
         return seconds, measuring, os.wait4(child.pid, 0)[2].ru_maxrss / 1024
 
 
-def main(hangtime: str, script: str, with_starts: Path, without: Path) -> None:
-    started, bare = games(with_starts), games(without)
-    peer_seconds = statistics.median(peer(script, game) for game in started[:: len(started) // PEER_GAMES + 1])
+def against_baseline(hangtime: str, baseline: str, started: list[Game], bare: list[Game]) -> None:
+    """The two take turns on each game, so that other load falls on both."""
+    jobs = [
+        ("Standing jump from a movie, `--core fast`", started, FAST),
+        ("Standing jump from a movie, default cores", started, STANDING),
+        ("From a bare ROM, with every mechanic", bare, []),
+    ]
+    lines = []
+    for what, chosen, flags in jobs:
+        pairs = [(measure(hangtime, game, flags), measure(baseline, game, flags)) for game in chosen]
+        ours, theirs = ([pair[side].cpu_seconds for pair in pairs] for side in (0, 1))
+        medians = statistics.median(ours), statistics.median(theirs)
+        figures = [*medians, medians[0] / medians[1], sum(ours) / sum(theirs)]
+        memory = max(pair[0].megabytes for pair in pairs)
+        lines.append([what, len(pairs), *(f"{figure:.2f}" for figure in figures), f"{memory:.0f}"])
+    ratios = ["Ratio of medians", "Ratio of totals"]
+    games.print_table(["Job", "Games", "Median CPU, s", "The baseline's", *ratios, "Most memory, MB"], lines)
+
+
+def against_fceux(hangtime: str, started: list[Game], bare: list[Game]) -> None:
+    peer_seconds = statistics.median(peer(game) for game in started[:: len(started) // PEER_GAMES + 1])
     print(f"The peer takes {peer_seconds:.1f} s a game.\n")
     print("| Job | Games | Median, s | Slowest, s | Peer / median | Peer / slowest | Most memory, MB |")
     print("|---|--:|--:|--:|--:|--:|--:|")
@@ -100,7 +117,18 @@ def main(hangtime: str, script: str, with_starts: Path, without: Path) -> None:
         print(f"| {count} | {jobs} | {seconds:.1f} | {measuring:.0f} | {whole:.0f} |", flush=True)
 
 
+def main() -> None:
+    parser = games.parser(__doc__)
+    parser.add_argument("--baseline", metavar="HANGTIME", help="compare with this build instead of FCEUX")
+    args = parser.parse_args()
+    started, bare = (games.load(args.fetched, name, args.only) for name in ("corpus-starts", "corpus"))
+    if not started:
+        sys.exit("none of these games has a movie")
+    if args.baseline:
+        against_baseline(args.hangtime, args.baseline, started, bare)
+    else:
+        against_fceux(args.hangtime, started, bare)
+
+
 if __name__ == "__main__":
-    if len(sys.argv) != 5:
-        sys.exit(__doc__)
-    main(sys.argv[1], sys.argv[2], Path(sys.argv[3]), Path(sys.argv[4]))
+    main()
