@@ -42,7 +42,7 @@ impl Machine {
 }
 
 #[derive(clap::Args)]
-pub(super) struct Measuring {
+pub(super) struct Searching {
     /// The jump button, such as A, Up or A+B [default: found by trying]
     #[arg(long)]
     button: Option<Buttons>,
@@ -54,6 +54,19 @@ pub(super) struct Measuring {
     /// Seeds every random choice
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
+}
+
+impl Searching {
+    pub(super) fn options(self) -> Options {
+        let Searching { button, budget, seed, machine } = self;
+        Options { button, budget, seed, ..machine.options() }
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct Measuring {
+    #[command(flatten)]
+    searching: Searching,
     /// Run all 120 holds in full, as the paper does, instead of sharing work between them
     #[arg(long)]
     exhaustive: bool,
@@ -64,8 +77,8 @@ pub(super) struct Measuring {
 
 impl Measuring {
     pub(super) fn options(self) -> Options {
-        let Measuring { button, budget, seed, exhaustive, standing_only, machine } = self;
-        Options { button, budget, seed, exhaustive, standing_only, ..machine.options() }
+        let Measuring { searching, exhaustive, standing_only } = self;
+        Options { exhaustive, standing_only, ..searching.options() }
     }
 }
 

@@ -7,6 +7,7 @@ mod fetch;
 mod fit;
 mod flags;
 mod measure;
+mod patch;
 mod preview;
 mod run;
 mod simulate;
@@ -47,6 +48,7 @@ enum Command {
     Simulate(simulate::Args),
     Completions(completions::Args),
     Export(export::Args),
+    Patch(patch::Args),
 }
 
 /// Runs the `hangtime` program on the process's arguments.
@@ -61,6 +63,7 @@ pub fn main() -> ExitCode {
         Command::Simulate(args) => simulate::run(args),
         Command::Completions(args) => completions::run(args),
         Command::Export(args) => export::run(args),
+        Command::Patch(args) => patch::run(args),
     };
     outcome.unwrap_or_else(|failure| {
         eprintln!("error: {failure}");

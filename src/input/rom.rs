@@ -52,6 +52,15 @@ impl Source {
         path.file_stem().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
     }
 
+    /// The file that holds it, which may be an archive.
+    pub(crate) fn file(&self) -> Option<&Path> {
+        match self {
+            Source::File(path) => Some(split_member(path).map_or(path, |(archive, _)| archive)),
+            Source::Member { archive, .. } => Some(archive),
+            Source::Bytes(_) => None,
+        }
+    }
+
     pub(crate) fn read(&self) -> Result<Vec<u8>, RomError> {
         match self {
             Source::Bytes(bytes) => Ok(bytes.to_vec()),
@@ -71,7 +80,11 @@ impl Source {
 }
 
 fn split_member(path: &Path) -> Option<(&Path, &str)> {
-    let text = path.to_str().filter(|_| !path.exists())?;
+    archive_and_member(path.to_str().filter(|_| !path.exists())?)
+}
+
+/// Reads `archive.zip#member.nes`.
+pub(super) fn archive_and_member(text: &str) -> Option<(&Path, &str)> {
     let mut splits = text.match_indices('#').map(|(at, _)| (Path::new(&text[..at]), &text[at + 1..]));
     splits.find(|(archive, _)| is_archive(archive))
 }

@@ -4,6 +4,7 @@ pub(crate) mod batch;
 mod inputs;
 mod mechanics;
 mod model;
+pub(crate) mod patch;
 mod rerun_key;
 mod results;
 mod standing;

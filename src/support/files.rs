@@ -53,6 +53,19 @@ pub(crate) fn write_with(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::R
     attempt().map_err(|cause| FileError::Write { path: path.into(), cause })
 }
 
+/// Whether two paths lead to one file, by way of any links.
+pub(crate) fn is_same(a: &Path, b: &Path) -> bool {
+    #[cfg(unix)]
+    let identity = |path: &Path| {
+        use std::os::unix::fs::MetadataExt;
+        fs::metadata(path).map(|file| (file.dev(), file.ino())).ok()
+    };
+    // A hard link passes for another file here. A write replaces only the link.
+    #[cfg(not(unix))]
+    let identity = |path: &Path| path.canonicalize().ok();
+    identity(a).is_some_and(|a| Some(a) == identity(b))
+}
+
 /// Whether the path ends in one of `extensions`, in any letter case.
 pub(crate) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     path.extension().is_some_and(|found| extensions.iter().any(|wanted| found.eq_ignore_ascii_case(wanted)))

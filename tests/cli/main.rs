@@ -11,6 +11,7 @@ mod layout;
 mod libraries;
 mod measure;
 mod paper;
+mod patch;
 mod preview;
 mod released;
 mod reruns;
