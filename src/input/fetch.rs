@@ -6,6 +6,7 @@ mod list;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
+use super::rom;
 use crate::support::encode;
 use crate::support::files::{self, FileError};
 use crate::support::sheet::{self, SheetError};
@@ -45,7 +46,7 @@ pub(crate) struct Summary {
 pub(crate) fn fetch(list: &Path, out: &Path, mut progress: impl FnMut(&Item, &Outcome)) -> Result<Summary, FetchError> {
     let items = list::read(list)?;
     let library = out.join(LIBRARY_FILE);
-    if list.canonicalize().is_ok_and(|list| library.canonicalize().is_ok_and(|library| library == list)) {
+    if files::is_same(list, &library) {
         return Err(FetchError::ListInTheWay(library));
     }
     let mut checkouts = Checkouts::new();
@@ -76,10 +77,19 @@ fn obtain(origin: &Origin, target: &Path, checkouts: &mut Checkouts) -> Result<O
     }
     let key = (origin.repository.clone(), origin.commit.clone());
     let checkout = checkouts.entry(key).or_insert_with(|| Checkout::new(&origin.repository, &origin.commit));
-    let bytes = checkout.as_mut().map_err(|cause| cause.clone())?.read(&origin.path, MAX_BYTES)?;
+    let bytes = download(checkout.as_mut().map_err(|cause| cause.clone())?, &origin.path)?;
     let found = encode::sha256(&bytes);
     if found != origin.sha256 {
         return Err(format!("its SHA-256 is {found}, and the list says {}; it was not saved", origin.sha256));
     }
     files::write(target, bytes).map(|()| Outcome::Fetched).map_err(|error| error.to_string())
+}
+
+/// A file of the commit, or one inside an archive there, as `games.zip#game.nes`.
+fn download(checkout: &mut Checkout, path: &str) -> Result<Vec<u8>, String> {
+    let Some((archive, member)) = rom::archive_and_member(path) else { return checkout.read(path, MAX_BYTES) };
+    let folder = tempfile::tempdir().map_err(|error| format!("cannot make a temporary folder: {error}"))?;
+    let copy = folder.path().join("archive").with_extension(archive.extension().unwrap_or_default());
+    files::write(&copy, checkout.read(&archive.to_string_lossy(), MAX_BYTES)?).map_err(|error| error.to_string())?;
+    rom::Source::Member { archive: copy, name: member.into() }.read().map_err(|error| error.to_string())
 }

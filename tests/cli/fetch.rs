@@ -2,12 +2,13 @@
 
 use std::process::Command;
 
+use crate::games::zip;
 use crate::support::Sandbox;
 
 /// The SHA-256 of `abc`, from the standard's examples.
 const ABC: &str = "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad";
 
-/// Makes `lists/source`, whose first commit has two files that say `abc`, and returns that commit.
+/// Makes `lists/source`, whose first commit has three files that say `abc`, one of them zipped, and returns that commit.
 fn repository(sandbox: &Sandbox) -> String {
     let git = |arguments: &[&str]| {
         let identity = ["-c", "user.name=Test", "-c", "user.email=test@example.org", "-c", "commit.gpgsign=false"];
@@ -19,6 +20,7 @@ fn repository(sandbox: &Sandbox) -> String {
     };
     sandbox.write("lists/source/roms/Épée [!].NES", "abc");
     sandbox.write("lists/source/table.csv", "abc");
+    sandbox.write("lists/source/two.zip", zip(&[("other.nes", b"xyz"), ("in/game.nes", b"abc")]));
     git(&["init"]);
     // As on public servers, so that files are downloaded one by one.
     git(&["config", "uploadpack.allowFilter", "true"]);
@@ -79,6 +81,20 @@ fn an_old_server_is_fetched_whole_and_a_rerun_mends_only_what_is_damaged() {
     sandbox.write("hangtime-fetched/b.nes", "ab");
     sandbox.run(&["fetch", "lists/list.csv"]).exits(0).remarks("already there: a.nes").remarks("fetched: b.nes");
     assert_eq!(sandbox.read("hangtime-fetched/b.nes"), "abc");
+}
+
+#[test]
+#[ignore = "needs git"]
+fn a_rom_is_taken_out_of_an_archive_and_the_hash_is_its_own() {
+    let sandbox = Sandbox::new();
+    let commit = repository(&sandbox);
+    let rows = ["in/game", "other", "absent"].map(|name| format!("source,{commit},two.zip#{name}.nes,{ABC}\n"));
+    sandbox.write("lists/list.csv", format!("repo,commit,path,sha256\n{}", rows.concat()));
+    (sandbox.run(&["fetch", "lists/list.csv", "--out", "out"]).exits(1))
+        .remarks("other: its SHA-256 is")
+        .remarks("no file named absent.nes");
+    assert_eq!(sandbox.list("out"), ["game.nes", "library.csv"]);
+    assert_eq!(sandbox.read("out/game.nes"), "abc");
 }
 
 #[test]

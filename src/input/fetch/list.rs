@@ -65,7 +65,8 @@ pub(super) fn read(path: &Path) -> Result<Vec<Item>, SheetError> {
 }
 
 fn item(row: SheetRow, folder: &Path) -> Item {
-    let path = Path::new(row.text("path").unwrap_or_default());
+    let path = row.text("path").unwrap_or_default();
+    let path = Path::new(crate::input::rom::archive_and_member(path).map_or(path, |(_, member)| member));
     let extension = path.extension().and_then(|extension| extension.to_str());
     let extension = extension.filter(|extension| extension.bytes().all(|byte| byte.is_ascii_alphanumeric()));
     let name = row.text("name").or(path.file_stem().and_then(|stem| stem.to_str()));
@@ -119,7 +120,7 @@ mod tests {
 
     #[test]
     fn every_row_of_the_built_in_lists_is_whole_and_has_a_licence() {
-        for (name, rows) in [("homebrew", 61), ("paper", 1)] {
+        for (name, rows) in [("homebrew", 121), ("paper", 1)] {
             let items = read(Path::new(name)).unwrap();
             assert_eq!(items.len(), rows);
             for item in items {
