@@ -1,5 +1,9 @@
 //! The reference core: `tetanes-core`, which steps the PPU dot by dot.
 
+mod doze;
+#[cfg(test)]
+mod tests;
+
 use std::ops::Range;
 
 use super::tracer::{self, Processor, Registers};
@@ -13,6 +17,7 @@ use tetanes_core::memory::{RamState, Src};
 use tetanes_core::ppu::mask::Bits;
 use tetanes_core::video::VideoFilter;
 
+use self::doze::Doze;
 use super::CART_RAM_START;
 use super::EmulatorError;
 use super::Mirroring;
@@ -104,8 +109,11 @@ impl Reference {
         Ok(Reference { deck, pads: Default::default(), halted: false, span: rom.prg_span(), landmark: None })
     }
 
-    /// Runs a frame, and calls `see` before each instruction.
-    fn trace_frame(&mut self, input: Input, frame: &mut Frame, mut see: impl FnMut(&Reference)) {
+    /// Runs a frame, and calls `see` before each instruction. If it `dozes`, some laps and pixels are left out.
+    fn trace_frame(&mut self, input: Input, frame: &mut Frame, dozes: bool, mut see: impl FnMut(&Reference)) {
+        // The core winds its clocks back only at an NMI, and they overflow after three minutes without one.
+        let bus = self.deck.bus_mut();
+        bus.cpu.master_clock -= std::mem::take(&mut bus.ppu.master_clock);
         if input.reset {
             self.deck.reset(ResetKind::Soft);
             self.halted = false;
@@ -117,9 +125,11 @@ impl Reference {
         self.serve_pads(true);
 
         (frame.shows_sprites, frame.scroll) = (false, [None; BANDS]);
-        self.run_while(&mut see, |line| line >= POST_RENDER_LINE);
+        while self.line() >= POST_RENDER_LINE && !self.halted {
+            self.step(&mut see);
+        }
         for band in 0..BANDS {
-            self.run_while(&mut see, |line| usize::from(line) < band_line(band));
+            self.run_to(band_line(band) as u16, dozes, &mut see);
             let ppu = &self.deck.bus().ppu;
             frame.shows_sprites |= ppu.mask_bits.contains(Bits::SHOW_SPR);
             let scroll = &ppu.scroll;
@@ -130,7 +140,7 @@ impl Reference {
                 frame.sprite_height = ppu.ctrl_spr_height.into();
             }
         }
-        self.run_while(&mut see, |line| line < POST_RENDER_LINE);
+        self.run_to(POST_RENDER_LINE, dozes, &mut see);
         frame.ticked = self.landmark.map_or(self.pads[0].polled, |(_, passed)| passed);
         if self.halted {
             (frame.shows_sprites, frame.scroll) = (false, [None; BANDS]);
@@ -138,15 +148,30 @@ impl Reference {
         self.deck.clear_audio_samples();
     }
 
-    fn run_while(&mut self, see: &mut impl FnMut(&Reference), wanted: impl Fn(u16) -> bool) {
-        while wanted(self.deck.bus().ppu.scanline) && !self.crashed() {
-            let pc = self.deck.bus().cpu.pc;
-            self.landmark = self.landmark.map(|(offset, passed)| (offset, passed || self.offset(pc) == Some(offset)));
-            see(self);
-            self.deck.clock();
-            self.halted = self.deck.bus().cpu.pc == pc && halts(self.deck.bus().peek(pc));
-            self.serve_pads(false);
+    fn line(&self) -> u16 {
+        self.deck.bus().ppu.scanline
+    }
+
+    fn run_to(&mut self, line: u16, dozes: bool, see: &mut impl FnMut(&Reference)) {
+        while self.line() < line && !self.halted {
+            let Some(mut doze) = dozes.then(|| Doze::begin(self.deck.bus_mut(), line)).flatten() else {
+                self.step(see);
+                continue;
+            };
+            while !self.halted && doze.lasts(self.deck.bus_mut()) {
+                self.step(see);
+            }
+            doze.end(self.deck.bus_mut());
         }
+    }
+
+    fn step(&mut self, see: &mut impl FnMut(&Reference)) {
+        let pc = self.deck.bus().cpu.pc;
+        self.landmark = self.landmark.map(|(offset, passed)| (offset, passed || self.offset(pc) == Some(offset)));
+        see(self);
+        self.deck.clock();
+        self.halted = self.deck.bus().cpu.pc == pc && halts(self.deck.bus().peek(pc));
+        self.serve_pads(false);
     }
 
     /// Shifts the controllers here, at most once an instruction. On NTSC hardware and in `tetanes-core`,
@@ -180,7 +205,7 @@ impl Machine for Reference {
     }
 
     fn run_frame(&mut self, input: Input, frame: &mut Frame) {
-        self.trace_frame(input, frame, |_| {});
+        self.trace_frame(input, frame, true, |_| {});
     }
 
     fn code(&mut self) -> Option<&mut dyn Code> {
@@ -208,7 +233,7 @@ impl Machine for Reference {
     fn picture(&self) -> Picture {
         let mut copy = self.clone();
         copy.deck.set_headless_mode(HeadlessMode::NO_AUDIO);
-        copy.run_frame(Input::default(), &mut Frame::default());
+        copy.trace_frame(Input::default(), &mut Frame::default(), false, |_| {});
         // Marks the picture as new. It has no cause to fail.
         let _ = copy.deck.clock_instr();
         Picture {
@@ -257,6 +282,6 @@ impl Processor for Reference {
     }
 
     fn run_watched(&mut self, input: Input, see: impl FnMut(&Reference)) {
-        self.trace_frame(input, &mut Frame::default(), see);
+        self.trace_frame(input, &mut Frame::default(), false, see);
     }
 }

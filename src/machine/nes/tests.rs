@@ -45,14 +45,14 @@ fn number_or(default: u64, variable: &str) -> u64 {
 }
 
 /// The games in the folder or library CSV that `HANGTIME_ROMS` names.
-fn users_games() -> Vec<Game> {
+pub(super) fn users_games() -> Vec<Game> {
     let library = Library::gather(&[required_path("HANGTIME_ROMS")], Path::new("hangtime-out"));
     assert_eq!(library.failures, [""; 0]);
     library.games
 }
 
 /// A game's ROM, its setup, and its start if it has one.
-fn load(game: &Game) -> Result<(Rom, Setup, Vec<Input>), Box<dyn std::error::Error>> {
+pub(super) fn load(game: &Game) -> Result<(Rom, Setup, Vec<Input>), Box<dyn std::error::Error>> {
     let mut rom = Rom::parse(&game.rom.read()?)?;
     correct_header(&mut rom);
     let start = game.start.as_ref().map(|source| Start::parse(&source.read()?)).transpose()?.unwrap_or_default();
