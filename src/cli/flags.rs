@@ -37,7 +37,7 @@ pub(super) struct Machine {
 
 impl Machine {
     pub(super) fn options(self) -> Options {
-        Options { region: self.region, cores: self.core, ..Options::default() }
+        Options { region: self.region, cores: self.core, progress: super::progress::replay, ..Options::default() }
     }
 }
 

@@ -9,6 +9,7 @@ mod flags;
 mod measure;
 mod patch;
 mod preview;
+mod progress;
 mod run;
 mod simulate;
 mod terminal;

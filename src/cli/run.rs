@@ -4,8 +4,6 @@ use std::num::NonZeroU16;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use indicatif::{ProgressBar, ProgressStyle};
-
 use super::Failure;
 use super::flags::{Comparing, Measuring};
 use super::terminal::{plain, print, remark};
@@ -54,9 +52,7 @@ pub(super) fn run(args: Args) -> Result<ExitCode, Failure> {
     let options = args.measuring.options();
     let folders = output::game_folders(&args.out, library.games.iter().map(|game| game.name.as_str()));
 
-    let bar = ProgressBar::new(library.games.len() as u64);
-    bar.set_style(ProgressStyle::with_template("{bar:30} {pos}/{len} games, {eta} left  {wide_msg}")?);
-    bar.tick();
+    let bar = super::progress::games(library.games.len())?;
     let illustrate = |game: &mut _| study::figures::illustrate(game).map_err(|error| error.to_string());
     let finished = batch::run(&library.games, &folders, &options, illustrate, |game| {
         bar.set_message(plain(&game.row.name));

@@ -12,6 +12,8 @@ mod art;
 pub(super) mod assembler;
 mod board;
 mod engine;
+#[cfg(test)]
+mod fuss;
 mod jump;
 mod layout;
 mod look;
@@ -24,6 +26,8 @@ mod screens;
 mod walk;
 
 pub(crate) use board::Board;
+#[cfg(test)]
+pub(crate) use fuss::Fuss;
 pub(crate) use jump::{AirJumps, Boost, CeilingRule, Gravity, Jump, Motion, Release, Rounding, Tier, When};
 pub(crate) use layout::Layout;
 pub(crate) use look::{AirPose, Look};

@@ -9,13 +9,29 @@ use crate::machine::nes::Core;
 use crate::machine::nes::EmulatorError;
 use crate::machine::nes::Rom;
 use crate::machine::nes::Setup;
-use crate::machine::{self, Buttons, Console};
+use crate::machine::{self, Buttons, Console, Input};
 use crate::results::warnings::Warning;
 
+/// A replay tells how far it is at these intervals, each a second or two of work.
+const REFERENCE_STRIDE: usize = 4_000;
+const FAST_STRIDE: usize = 200_000;
+
+/// How far a long replay has come.
+pub(crate) struct Progress<'a> {
+    pub game: &'a str,
+    pub core: Core,
+    pub frame: usize,
+    pub frames: usize,
+}
+
 pub(crate) struct Inputs {
+    name: String,
+    progress: fn(&Progress),
     pub rom: Rom,
     pub start: Option<Start>,
     pub setup: Setup,
+    /// By the user or the library, and so not to be doubted.
+    pub is_region_given: bool,
     pub button: Option<Buttons>,
     /// A hash of all that decides the result.
     pub fingerprint: String,
@@ -46,7 +62,17 @@ impl Inputs {
         let (name, rom_sha256) = (&game.name, &rom.sha256);
         let key = Key { name, rom_sha256, start: start_bytes.as_deref(), region: setup.region, button };
         let fingerprint = key.hash(options);
-        Ok(Inputs { rom, start, setup, button, fingerprint })
+        let is_region_given = options.region.or(game.region).is_some();
+        Ok(Inputs {
+            name: name.clone(),
+            progress: options.progress,
+            rom,
+            start,
+            setup,
+            is_region_given,
+            button,
+            fingerprint,
+        })
     }
 
     pub(crate) fn warnings(&self) -> Vec<Warning> {
@@ -61,9 +87,19 @@ impl Inputs {
     /// Powers on and plays the start, if there is one.
     pub(crate) fn play_start(&self, core: Core) -> Result<Console, EmulatorError> {
         let mut console = crate::machine::nes::power_on(&self.rom, self.setup, core)?;
-        for &input in self.start.iter().flat_map(|start| &start.inputs) {
+        self.replay(&mut console, self.start.as_ref().map_or(&[], |start| &start.inputs));
+        Ok(console)
+    }
+
+    /// Plays the rest of `way`, which begins at power-on.
+    pub(super) fn replay(&self, console: &mut Console, way: &[Input]) {
+        let (core, stride) =
+            if console.hardware.is_slow { (Core::Reference, REFERENCE_STRIDE) } else { (Core::Fast, FAST_STRIDE) };
+        for (frame, &input) in way.iter().enumerate().skip(console.age()) {
+            if way.len() > stride && frame.is_multiple_of(stride) {
+                (self.progress)(&Progress { game: &self.name, core, frame, frames: way.len() });
+            }
             console.play(input);
         }
-        Ok(console)
     }
 }

@@ -1,10 +1,13 @@
 //! One game through every stage, from its files to its row. Nothing here writes to disk.
 
 pub(crate) mod batch;
+mod cross_check;
+mod fallback;
 mod inputs;
 mod mechanics;
 mod model;
 pub(crate) mod patch;
+mod pictures;
 mod rerun_key;
 mod results;
 mod standing;
@@ -17,7 +20,7 @@ use crate::input::rom::{self, RomError};
 use crate::input::start::{self, StartError};
 use crate::machine::Region;
 use crate::machine::nes::EmulatorError;
-use crate::machine::{Buttons, Console, Rect};
+use crate::machine::{Buttons, Picture};
 use crate::measure::exact;
 use crate::model::arcs::{Jumps, Motion};
 use crate::observe::player::Miss;
@@ -27,7 +30,7 @@ use crate::results::record::{self, Record};
 use crate::results::table::Status;
 use crate::results::warnings::Warning;
 use crate::support::words::words;
-pub(crate) use inputs::Inputs;
+pub(crate) use inputs::{Inputs, Progress};
 use standing::{Answer, Standing};
 pub(crate) use trace::fit_trace;
 
@@ -57,6 +60,8 @@ pub(crate) struct Options {
     pub seed: u64,
     pub exhaustive: bool,
     pub standing_only: bool,
+    /// Hears of long replays.
+    pub progress: fn(&Progress),
 }
 
 impl Default for Options {
@@ -69,6 +74,7 @@ impl Default for Options {
             seed: 0,
             exhaustive: false,
             standing_only: false,
+            progress: |_| {},
         }
     }
 }
@@ -109,19 +115,18 @@ pub(crate) fn measure(game: &Game, options: &Options, earlier: impl FnOnce(&str)
     measurement.row().name = game.name.clone();
     let mut reused = None;
     let outcome = crate::support::panics::catch(|| {
-        let inputs = Inputs::read(game, options)?;
+        let mut inputs = Inputs::read(game, options)?;
         reused = earlier(&inputs.fingerprint);
         if reused.is_some() {
             return Ok(());
         }
         measurement.record.inputs = inputs.fingerprint.clone();
         measurement.row().rom_sha256 = Some(inputs.rom.sha256.clone());
-        measurement.row().region = Some(inputs.setup.region.to_string());
         if let rom::Source::Bytes(cartridge) = &game.rom {
             // The user has no file of it, and needs one to play the movies.
             measurement.attach("cartridge.nes", cartridge.to_vec());
         }
-        run_stages(&inputs, options, &mut measurement)
+        run_stages(&mut inputs, options, &mut measurement)
     });
     let mut measurement = measurement.finish(outcome.unwrap_or_else(|message| Err(Failure::Bug(message))));
     let row = measurement.row();
@@ -136,10 +141,11 @@ pub(crate) fn measure(game: &Game, options: &Options, earlier: impl FnOnce(&str)
     measurement
 }
 
-fn run_stages(inputs: &Inputs, options: &Options, out: &mut Measurement) -> Result<(), Failure> {
+fn run_stages(inputs: &mut Inputs, options: &Options, out: &mut Measurement) -> Result<(), Failure> {
     out.warnings.extend(inputs.warnings());
     let (answer, note) = standing::answer(inputs, options);
     out.row().detail = note;
+    out.row().region = Some(inputs.setup.region.to_string());
     let (stage, motion, detail, rect) = match answer {
         Answer::Jump(standing) => return record_standing(*standing, inputs, options, out),
         Answer::Failed(failure, shown) => {
@@ -163,7 +169,7 @@ fn run_stages(inputs: &Inputs, options: &Options, out: &mut Measurement) -> Resu
             (unusual.stage, Some(unusual.motion), unusual.detail, Some(unusual.rect))
         }
     };
-    record_state(&stage, None, rect, inputs, out);
+    record_state(&stage, false, &pictures::around(&stage, rect), inputs, out);
     let row = out.row();
     (row.status, row.motion) = (Some(Status::NoJump), motion);
     row.detail = [Some(detail), row.detail.take()].into_iter().flatten().reduce(|a, b| format!("{a}; {b}"));
@@ -178,7 +184,11 @@ fn record_standing(
 ) -> Result<(), Failure> {
     let Standing { safe, jumps, warnings, checked } = standing;
     out.warnings.extend(warnings);
-    record_state(&safe.stage, checked.as_ref(), Some(safe.player.rect()), inputs, out);
+    let shown = checked.as_ref().unwrap_or(&safe.stage);
+    record_state(&safe.stage, checked.is_some(), &pictures::standing(shown, &safe.player), inputs, out);
+    if let Some(picture) = pictures::apex(shown, &safe.player) {
+        out.attach("apex.png", picture.to_png());
+    }
     let others: Vec<String> = safe.others.iter().map(Buttons::to_string).collect();
     out.row().jump_button = Some(safe.player.button.to_string());
     out.row().other_jump_buttons = (!others.is_empty()).then(|| others.join(";"));
@@ -195,20 +205,12 @@ fn record_standing(
     mechanics::record(&exact, inputs, out)
 }
 
-/// The way to the state, its picture, and which cores saw it. `checked` is the same state on the reference core.
-fn record_state(
-    stage: &Stage,
-    checked: Option<&Console>,
-    player: Option<Rect>,
-    inputs: &Inputs,
-    out: &mut Measurement,
-) {
+/// The way to the state, its picture, and which cores saw it.
+fn record_state(stage: &Stage, is_checked: bool, picture: &Picture, inputs: &Inputs, out: &mut Measurement) {
     out.attach("start.fm2", start::to_fm2(&stage.origin.history(), inputs.setup, &inputs.rom));
-    let mut picture = checked.unwrap_or(&stage.console).picture();
-    player.into_iter().for_each(|rect| picture.outline(rect));
     out.attach("safe-state.png", picture.to_png());
     let alone = if stage.console.hardware.is_slow { "reference" } else { "fast" };
-    out.row().core = Some(if checked.is_some() { "both" } else { alone }.into());
+    out.row().core = Some(if is_checked { "both" } else { alone }.into());
 }
 
 fn record_jumps(jumps: &Jumps, out: &mut Measurement) {

@@ -23,7 +23,7 @@ pub(super) struct Key<'a> {
 impl Key<'_> {
     pub(super) fn hash(&self, options: &Options) -> String {
         // With no `..`, a new option doesn't compile until it is named here.
-        let Options { button: _, region: _, cores, budget, seed, exhaustive, standing_only } = options;
+        let Options { button: _, region: _, cores, budget, seed, exhaustive, standing_only, progress: _ } = options;
         let settings = json!({
             "method": METHOD,
             "name": self.name,

@@ -1,11 +1,11 @@
 //! The standing jump, on one core or checked on both.
 
-use super::{Cores, Failure, Inputs, Options};
+use super::{Cores, Failure, Inputs, Options, cross_check, fallback};
 use crate::explore::{self, Finding, SafeState, Unusual, Verdict};
 use crate::machine::nes::Core;
 use crate::machine::nes::EmulatorError;
 use crate::machine::{Buttons, Console};
-use crate::model::arcs::{Flight, Jumps};
+use crate::model::arcs::Jumps;
 use crate::observe::player;
 use crate::observe::stage::Stage;
 use crate::observe::trials;
@@ -13,13 +13,15 @@ use crate::results::warnings::Warning;
 
 /// The reference core is so much slower that its searches get this fraction of the budget.
 const REFERENCE_SHARE: u64 = 12;
+/// After a search that ran its course on the fast core, the reference core's is cut to this fraction again.
+const LAST_RESORT_SHARE: u64 = 10;
 
 pub(super) struct Standing {
     pub safe: SafeState,
     pub jumps: Jumps,
     pub warnings: Vec<Warning>,
     /// The safe state on the reference core, where that gave the same arcs.
-    pub checked: Option<Console>,
+    pub checked: Option<Stage>,
 }
 
 pub(super) enum Answer {
@@ -30,71 +32,49 @@ pub(super) enum Answer {
     Failed(Failure, Option<Box<Console>>),
 }
 
-/// The answer, and a sentence if it didn't come from the core that was asked for.
-pub(super) fn answer(inputs: &Inputs, options: &Options) -> (Answer, Option<String>) {
-    let on = |core: Core| attempt(inputs, options, core, None);
-    let fast = match options.cores {
-        Cores::Fast => return (on(Core::Fast), None),
-        Cores::Reference => return (on(Core::Reference), None),
-        Cores::Auto => on(Core::Fast),
-    };
+/// The answer, and what is to be said of the console that gave it. `inputs` is left with that console's setup.
+pub(super) fn answer(inputs: &mut Inputs, options: &Options) -> (Answer, Option<String>) {
+    let core = if options.cores == Cores::Reference { Core::Reference } else { Core::Fast };
+    let (mut answer, mut setup_note) = (attempt(inputs, options, core, None), None);
+    if let Answer::Failed(Failure::NeverInPlay(_) | Failure::NoPicture | Failure::Crashed(_), _) = answer
+        && inputs.start.is_none()
+        && let Some((other, note)) = fallback::other_setup(inputs, options, core)
+    {
+        (answer, setup_note) = (other, Some(note));
+    }
+    let (answer, core_note) =
+        if options.cores == Cores::Auto { with_reference(inputs, options, answer) } else { (answer, None) };
+    (answer, [setup_note, core_note].into_iter().flatten().reduce(|a, b| format!("{a}; {b}")))
+}
+
+/// Has the reference core check the fast core's jump, or try where that failed.
+fn with_reference(inputs: &Inputs, options: &Options, fast: Answer) -> (Answer, Option<String>) {
+    let again = |options: &Options| attempt(inputs, options, Core::Reference, None);
     let instead = |why: &str| Some(format!("measured on the reference core, because {why}"));
+    let no_play = "the game didn't reach play on the fast core";
     match fast {
-        Answer::Jump(standing) => check(inputs, options, standing),
-        Answer::Failed(Failure::Emulator(EmulatorError::Mapper(_)), _) => match on(Core::Reference) {
+        Answer::Jump(standing) => cross_check::check(inputs, options, standing),
+        Answer::Failed(Failure::Emulator(EmulatorError::Mapper(_)), _) => match again(options) {
             failed @ Answer::Failed(..) => (failed, None),
             answer => (answer, instead("the fast core lacks this board")),
         },
-        // A search that merely ran out of frames would only run out again, with fewer.
-        Answer::Failed(Failure::Crashed(_) | Failure::Unsafe { .. } | Failure::NoPicture, _) => {
-            match on(Core::Reference) {
-                Answer::Failed(_, None) => (fast, None),
-                failed @ Answer::Failed(..) => (failed, None),
-                answer => (answer, instead("the game didn't reach play on the fast core")),
+        Answer::Failed(Failure::Crashed(_) | Failure::Unsafe { .. } | Failure::NoPicture, _) => match again(options) {
+            Answer::Failed(_, None) => (fast, None),
+            failed @ Answer::Failed(..) => (failed, None),
+            answer => (answer, instead(no_play)),
+        },
+        Answer::Failed(Failure::NeverInPlay(_), _) => {
+            match again(&Options { budget: options.budget / LAST_RESORT_SHARE, ..options.clone() }) {
+                Answer::Failed(..) => (fast, None),
+                answer => (answer, instead(no_play)),
             }
         }
         other => (other, None),
     }
 }
 
-/// Replays the start, and the shortest and longest jump, on the reference core.
-fn check(inputs: &Inputs, options: &Options, mut standing: Box<Standing>) -> (Answer, Option<String>) {
-    let Ok(mut console) = crate::machine::nes::power_on(&inputs.rom, inputs.setup, Core::Reference) else {
-        return (Answer::Jump(standing), None);
-    };
-    for input in standing.safe.stage.origin.history() {
-        console.play(input);
-    }
-    let stage = Stage::new(console.clone());
-    let ends = [&standing.jumps.trials()[0], standing.jumps.longest()];
-    let replay = |stage: &Stage, hold: usize| -> Flight { trials::trial(stage, &standing.safe.player, hold) };
-    if ends.iter().all(|trial| replay(&stage, trial.hold) == replay(&standing.safe.stage, trial.hold)) {
-        standing.checked = Some(stage.console);
-        return (Answer::Jump(standing), None);
-    }
-    let again = match attempt(inputs, options, Core::Reference, inputs.start.is_none().then_some(console)) {
-        Answer::Failed(..) if inputs.start.is_none() => attempt(inputs, options, Core::Reference, None),
-        answer => answer,
-    };
-    // The cores' timing differs by cycles, which can seed a game's enemies or its skipped frames
-    // differently. That is no doubt about the jump if the heights come out the same.
-    let peaks = |jumps: &Jumps| jumps.highest().arc.peak();
-    match again {
-        Answer::Jump(mut second) => {
-            if (peaks(&second.jumps) - peaks(&standing.jumps)).abs() > 1 {
-                second.warnings.push(Warning::CoresDisagree);
-            }
-            (Answer::Jump(second), Some("measured on the reference core, because the fast core's arcs differed".into()))
-        }
-        _ => {
-            standing.warnings.push(Warning::CoresDisagree);
-            (Answer::Jump(standing), None)
-        }
-    }
-}
-
-/// `found` is a state that a search on the other core arrived at, to stand in for a search on this one.
-fn attempt(inputs: &Inputs, options: &Options, core: Core, found: Option<Console>) -> Answer {
+/// `found` is the start's end if that has been played, or a state that a search on the other core arrived at.
+pub(super) fn attempt(inputs: &Inputs, options: &Options, core: Core, found: Option<Console>) -> Answer {
     let searches = inputs.start.is_none() && found.is_none();
     let console = match found.map_or_else(|| inputs.play_start(core), Ok) {
         Ok(console) => console,

@@ -21,8 +21,9 @@ pub(crate) struct Evidence {
     pub arcs: Vec<ArcPoint>,
     pub model: Option<Model>,
     pub paths: Vec<PathPoint>,
-    /// A PNG file.
+    /// PNG files.
     pub screenshot: Option<Vec<u8>>,
+    pub apex: Option<Vec<u8>>,
     /// Why a file that is there couldn't be used.
     pub problems: Vec<String>,
 }
@@ -35,6 +36,7 @@ impl Evidence {
         evidence.model = evidence.part(folder, "model.json", |path| Model::read(path).map_err(|e| e.to_string()));
         evidence.paths = evidence.part(folder, "xy-arcs.csv", paths).unwrap_or_default();
         evidence.screenshot = evidence.part(folder, "safe-state.png", screenshot);
+        evidence.apex = evidence.part(folder, "apex.png", screenshot);
         evidence
     }
 

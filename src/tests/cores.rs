@@ -1,5 +1,7 @@
 //! Which emulator measures.
 
+use std::cell::RefCell;
+
 use super::*;
 use crate::pipeline::Cores;
 use crate::results::table::{Row, Status};
@@ -33,4 +35,20 @@ fn a_board_that_only_the_reference_core_has_is_measured_there() {
 #[test]
 fn a_board_that_neither_core_has_is_named() {
     assert!(on_mapper(251, Cores::Auto).detail.unwrap().contains("mapper 251"));
+}
+
+#[test]
+fn a_long_start_shows_progress_and_a_very_long_one_is_not_cross_checked() {
+    thread_local!(static HEARD: RefCell<Vec<usize>> = RefCell::default());
+    let after_waiting = |frames: usize| {
+        let spec = Spec::default();
+        let game = game(&spec, Some(&format!("wait {frames}, {}", spec.start_script())));
+        let progress = |progress: &pipeline::Progress| HEARD.with_borrow_mut(|heard| heard.push(progress.frame));
+        let row = pipeline::measure(&game, &Options { cores: Cores::Auto, progress, ..options() }, |_| None).record.row;
+        assert_eq!(row.max_height, Some(53));
+        (row.core.unwrap(), row.detail.is_some_and(|detail| detail.contains("not cross-checked")), HEARD.take())
+    };
+    assert_eq!(after_waiting(1), ("both".into(), false, vec![]));
+    assert_eq!(after_waiting(4_000), ("both".into(), false, vec![0, 4_000]));
+    assert_eq!(after_waiting(20_000), ("fast".into(), true, vec![]));
 }

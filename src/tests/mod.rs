@@ -3,7 +3,9 @@
 mod coded;
 mod cores;
 mod exact;
+mod fallback;
 mod mechanics;
+mod pictures;
 #[cfg(test)]
 mod recorder;
 mod standing;

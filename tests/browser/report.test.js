@@ -29,7 +29,7 @@ pageTest("the filter ignores accents, and a link to a hidden game clears it", {}
 pageTest("a measured game shows its screenshot, arcs and fit", {}, async (page) => {
   await page.locator("#overview tbody a").first().click();
   const game = page.locator(".game[open]");
-  const width = await game.locator("img").evaluate(async (/** @type {HTMLImageElement} */ image) => {
+  const width = await game.locator("img").first().evaluate(async (/** @type {HTMLImageElement} */ image) => {
     await image.decode();
     return image.naturalWidth;
   });
