@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::demo::cartridge::{Board, Jump, Look, Spec};
+use crate::demo::cartridge::{Board, Jump, Look, Room, Spec};
 use crate::games::{rom, zip};
 use crate::support::{Outcome, Sandbox};
 
@@ -172,4 +172,15 @@ fn a_change_that_does_not_give_what_was_asked_is_written_with_a_warning() {
     sandbox.patch("takeoff_speed=0 --budget 4000", "flat.nes").exits(0).remarks("the changed game shows no jump");
     assert!(sandbox.bytes("flat.nes") != rom());
     sandbox.patch("terminal_velocity=120", "fast.nes").exits(0).remarks("in the changed game");
+}
+
+#[test]
+fn a_start_that_now_ends_in_mid_air_gives_way_to_a_search() {
+    let spec = Spec { room: Room { drop_in: 170, ..Room::default() }, ..Spec::default() };
+    let sandbox = Sandbox::new();
+    sandbox.write("game.nes", spec.assemble());
+    sandbox.write("start.txt", spec.start_script());
+    (sandbox.patch("terminal_velocity=0.25", "slow.nes").exits(0))
+        .remarks("the start no longer leads to a jump")
+        .prints("After: A jumps. The jump is 53 px high");
 }
