@@ -61,7 +61,9 @@ update_enemy:
     lda scratch
     cmp p_enemy_height
     bcs .missed
-    jmp die
+    lda p_knock + 1
+    jeq die
+    sta knocked
 .missed:
     rts
 

@@ -117,3 +117,5 @@ flight_end:
 level_end:
 
 saved_flight = 0x0100
+gait_ticks   = 0x0140   ; of a dash, or of a walk before it becomes a run
+knocked      = 0x0141   ; the enemy touched the player on the last tick

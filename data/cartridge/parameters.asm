@@ -137,6 +137,15 @@ GAIT_BRAKING      = 6
 GAIT_SIZE         = 8
 p_gaits:         #res GAIT_SIZE * 2
 
+p_quirks:        #res 1        ; any of the next are set
+p_dash_ticks:    #res 1
+p_runs_after:    #res 1
+p_auto_runs:     #res 1
+p_flips:         #res 1
+p_held_air_jump: #res 1
+p_thick_air:     #res 1
+p_knock:         #res 2
+
 ; A screen's exits are offsets into p_screens, or PLAY, ATTRACT or STAY.
 PLAY    = 0xff
 ATTRACT = 0xfe

@@ -72,6 +72,10 @@ update_player:
     beq .move
     dec sink_left
 .move:
+    lda p_quirks
+    beq .plain
+    jsr apply_quirks
+.plain:
     jsr walk
     jsr consider_jump
     jsr move_vertically

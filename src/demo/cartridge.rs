@@ -17,6 +17,7 @@ mod fuss;
 mod jump;
 mod layout;
 mod look;
+mod quirks;
 #[cfg(test)]
 mod random;
 #[cfg(test)]
@@ -31,6 +32,7 @@ pub(crate) use fuss::Fuss;
 pub(crate) use jump::{AirJumps, Boost, CeilingRule, Gravity, Jump, Motion, Release, Rounding, Tier, When};
 pub(crate) use layout::Layout;
 pub(crate) use look::{AirPose, Look};
+pub(crate) use quirks::Quirks;
 pub(crate) use room::{Camera, Ledge, Room, Slab};
 pub(crate) use screens::Screen;
 pub(crate) use walk::{AirControl, Walk};
@@ -57,6 +59,7 @@ pub(crate) struct Spec {
     pub motion: Motion,
     pub jump: Jump,
     pub walk: Walk,
+    pub quirks: Quirks,
     pub room: Room,
     pub look: Look,
     pub layout: Layout,
@@ -78,6 +81,7 @@ impl Default for Spec {
             motion: Motion::Jump,
             jump: Jump::default(),
             walk: Walk::default(),
+            quirks: Quirks::default(),
             room: Room::default(),
             look: Look::default(),
             layout: Layout::default(),
@@ -97,6 +101,7 @@ impl Spec {
         let mut tiles = art::Tiles::new();
         self.jump.write(self.motion, &mut program);
         self.walk.write(&mut program);
+        self.quirks.write(&mut program);
         self.layout.write(&self.jump, &mut program);
         self.look.write(&mut tiles, &mut program);
         room::write(self, &mut tiles, &mut program);

@@ -10,7 +10,7 @@ macro_rules! sources {
     };
 }
 
-const SOURCES: [(&str, &str); 14] = sources![
+const SOURCES: [(&str, &str); 15] = sources![
     "memory.asm",
     "parameters.asm",
     "boot.asm",
@@ -24,6 +24,7 @@ const SOURCES: [(&str, &str); 14] = sources![
     "walk.asm",
     "takeoff.asm",
     "flight.asm",
+    "quirks.asm",
     "vectors.asm"
 ];
 
