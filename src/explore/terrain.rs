@@ -22,11 +22,39 @@ const SINKING_TICKS: usize = 3;
 const SPACING: f64 = 20.0;
 /// Places in one square of this side are one place.
 const CELL: f64 = 16.0;
-/// The search ends early once it has this many each of long walks, ledges and ceilings.
+/// The search ends early once it has this many each of long walks, ledges and ceilings: one, a second to confirm
+/// it, and a spare.
 const PLENTY: usize = 3;
 const LONG_WALK: usize = 90;
 /// A jump this much lower than the standing jump met something.
-const CUT_SHORT: i32 = 3;
+pub(crate) const CUT_SHORT: i32 = 3;
+/// In this many ticks an enemy has moved on by more than its width, and no counter has come round.
+const LATER: usize = 17;
+
+/// Where an experiment begins.
+pub(crate) trait Site: Sized {
+    /// The same from a later frame. `None` if something moves the player off the ground meanwhile.
+    fn later(&self) -> Option<Self>;
+}
+
+impl Site for Probe {
+    fn later(&self) -> Option<Probe> {
+        let (mut probe, start) = (self.mark(), self.now());
+        probe.hold(Buttons::NONE, LATER);
+        // At the same point of any cycle of sinking.
+        while probe.now().climb != start.climb && probe.ticks() < 2 * LATER {
+            probe.tick(Buttons::NONE);
+        }
+        let stayed = probe.log.iter().all(|tick| (tick.y - start.y).abs() <= 2.0 * self.subject.y_slack());
+        (stayed && !probe.lost).then(|| probe.mark())
+    }
+}
+
+impl Site for Walk {
+    fn later(&self) -> Option<Walk> {
+        Some(Walk::new(&self.from.later()?, self.heading, self.also))
+    }
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum End {
@@ -42,6 +70,8 @@ pub(crate) enum End {
 pub(crate) struct Walk {
     pub from: Probe,
     pub heading: Heading,
+    /// Held with the direction.
+    pub also: Buttons,
     /// At the end. Its log is the walk's.
     pub probe: Probe,
     pub end: End,
@@ -50,11 +80,17 @@ pub(crate) struct Walk {
 }
 
 impl Walk {
-    pub(crate) fn new(from: &Probe, heading: Heading, also: Buttons, longest: usize) -> Walk {
+    pub(crate) fn new(from: &Probe, heading: Heading, also: Buttons) -> Walk {
+        Walk::watched(from, heading, also, |_| {})
+    }
+
+    /// `watch` sees the probe after each tick.
+    fn watched(from: &Probe, heading: Heading, also: Buttons, mut watch: impl FnMut(&Probe)) -> Walk {
         let (mut probe, start) = (from.mark(), from.now());
         let (mut furthest, mut gained_at, mut level_at) = (0.0, 0, 0);
         let (end, free) = loop {
             let (now, tick) = (probe.tick(heading.button().and(also)), probe.ticks());
+            watch(&probe);
             let (gain, rise) = (heading.sign() * (now.x - start.x), now.y - start.y);
             if gain >= furthest + 1.0 {
                 (furthest, gained_at) = (gain, tick);
@@ -66,11 +102,15 @@ impl Walk {
                 break (End::Drop, level_at.saturating_sub(SAG_TICKS).min(gained_at));
             } else if tick >= (gained_at + STALL_TICKS).max(SLOW_START) {
                 break (End::Wall, gained_at.saturating_sub(1));
-            } else if tick >= longest {
+            } else if tick >= LONGEST_WALK {
                 break (End::Open, gained_at.saturating_sub(1));
             }
         };
-        Walk { from: from.mark(), heading, probe, end, free }
+        Walk { from: from.mark(), heading, also, probe, end, free }
+    }
+
+    pub(crate) fn buttons(&self) -> Buttons {
+        self.heading.button().and(self.also)
     }
 
     pub(crate) fn log(&self) -> &[Tick] {
@@ -82,11 +122,36 @@ impl Walk {
         self.heading.sign() * (self.probe.log[tick].x - self.probe.log[0].x)
     }
 
-    /// The probe after some of its ticks, for a walk with no other button.
+    /// The probe after some of its ticks.
     pub(crate) fn after(&self, ticks: usize) -> Probe {
         let mut probe = self.from.clone();
-        probe.hold(self.heading.button(), ticks);
+        probe.hold(self.buttons(), ticks);
         probe
+    }
+
+    /// Its log if it goes on for `ticks`: the player is put back whenever the ground is about to run out.
+    /// It is shorter where that can't be done, or where something stops or lifts the player.
+    pub(crate) fn prolonged(&self, ticks: usize) -> Vec<Tick> {
+        let Some(x) = self.from.subject.x.position.as_ref().filter(|_| self.free < ticks) else {
+            return self.log().to_vec();
+        };
+        let (mut probe, start, sign) = (self.from.clone(), self.from.now(), self.heading.sign());
+        let (room, mut put_back) = (self.gain(self.free), 0.0);
+        while probe.ticks() < ticks {
+            let (now, tick) = (probe.tick(self.buttons()), probe.ticks());
+            let stalls = tick > self.free && sign * (now.x - probe.log[tick.saturating_sub(STALL_TICKS)].x) < 1.0;
+            if probe.lost || stalls || (now.y - start.y).abs() > 2.0 * probe.subject.y_slack() {
+                probe.log.truncate(tick.saturating_sub(STALL_TICKS).max(1));
+                break;
+            }
+            let along = sign * (now.x - start.x) - put_back;
+            if along + 2.0 * now.pace.abs() >= room {
+                let back = along.floor().clamp(0.0, CELL / 2.0);
+                probe.add(x, -sign * back);
+                put_back += back;
+            }
+        }
+        if probe.ticks() > self.free { probe.log } else { self.log().to_vec() }
     }
 
     /// Whether a walk from `start` would only repeat part of this one.
@@ -125,13 +190,19 @@ impl Terrain {
         self.walks.iter().any(|walk| walk.gain(walk.probe.ticks()) >= CELL / 2.0)
     }
 
-    fn has_plenty(&self) -> bool {
+    pub(crate) fn is_by_a_wall(&self, here: Tick) -> bool {
+        let mut ends = self.walks.iter().filter(|walk| walk.end == End::Wall).map(|walk| walk.probe.now());
+        ends.any(|end| (end.x - here.x).abs().max((end.y - here.y).abs()) < CELL / 2.0)
+    }
+
+    /// How many it has of the kind that it has fewest of.
+    fn scarcest(&self) -> usize {
         let counts = [
             self.walks.iter().filter(|walk| walk.free >= LONG_WALK).count(),
             self.walks.iter().filter(|walk| walk.end == End::Drop).count(),
             self.places.iter().filter(|place| place.is_low).count(),
         ];
-        counts.iter().all(|&count| count >= PLENTY)
+        counts.into_iter().min().unwrap_or(0)
     }
 }
 
@@ -139,12 +210,18 @@ impl Terrain {
 pub(crate) fn explore(home: &Probe, standing: &Leap, frames: u64) -> Terrain {
     let (mut terrain, mut visited) = (Terrain::default(), FxHashSet::default());
     let (mut arrivals, mut hops) = (VecDeque::from([home.clone()]), 0);
-    let deadline = home.console.frames_run() + frames;
-    while home.console.frames_run() < deadline && !(arrivals.is_empty() && terrain.has_plenty()) {
+    let began = home.console.frames_run();
+    let cell = |tick: Tick| [tick.x, tick.y].map(|pixels| (pixels / CELL).round() as i32);
+    loop {
+        // Each further one of a kind is worth half as long a search.
+        let (spent, scarcest) = (home.console.frames_run() - began, terrain.scarcest().min(PLENTY));
+        if spent >= frames >> scarcest.min(PLENTY - 1) || arrivals.is_empty() && scarcest == PLENTY {
+            break;
+        }
         let Some(arrival) = arrivals.pop_front() else {
             let Some(place) = terrain.places.get(hops) else { break };
             let hop = |heading: Heading| Some(Leap::new(&place.probe, heading.button(), Until::Landing)?.probe);
-            arrivals.extend(HEADINGS.into_iter().filter_map(hop));
+            arrivals.extend(HEADINGS.into_iter().filter_map(hop).filter(|probe| !visited.contains(&cell(probe.now()))));
             // Up first and then across reaches a ledge overhead, and lands short of a long jump.
             arrivals.extend(HEADINGS.map(|heading| {
                 let (mut probe, jump) = (place.probe.clone(), place.probe.subject.button);
@@ -157,7 +234,7 @@ pub(crate) fn explore(home: &Probe, standing: &Leap, frames: u64) -> Terrain {
         };
         let Some(mut probe) = (if visited.is_empty() { Some(arrival) } else { arrival.at_rest() }) else { continue };
         let here = probe.now();
-        if !visited.insert([here.x, here.y].map(|pixels| (pixels / CELL).round() as i32)) {
+        if !visited.insert(cell(here)) {
             continue;
         }
         // A dead, swimming or powered-up player doesn't take off as the measured one does.
@@ -170,8 +247,9 @@ pub(crate) fn explore(home: &Probe, standing: &Leap, frames: u64) -> Terrain {
         let (Some(jump), probe) = (jump, probe.mark()) else { continue };
         for heading in HEADINGS {
             if !terrain.walks.iter().any(|walk| walk.covers(here, heading)) {
-                let walk = Walk::new(&probe, heading, Buttons::NONE, LONGEST_WALK);
-                arrivals.extend(stops(&walk));
+                let (walk, stops) = walk_with_stops(&probe, heading);
+                // The furthest first, since the walk back from there is the longest.
+                arrivals.extend(stops.into_iter().rev());
                 terrain.walks.push(walk);
             }
         }
@@ -181,15 +259,15 @@ pub(crate) fn explore(home: &Probe, standing: &Leap, frames: u64) -> Terrain {
     terrain
 }
 
-/// Pawns along a walk, the furthest first, since the walk back from there is the longest.
-fn stops(walk: &Walk) -> impl Iterator<Item = Probe> + use<> {
-    let (mut probe, mut stops) = (walk.from.clone(), Vec::new());
-    for tick in 1..=walk.free {
-        probe.tick(walk.heading.button());
-        if walk.gain(tick) >= SPACING * (stops.len() + 1) as f64 {
-            stops.push(probe.mark());
+/// A walk, and probes along it and at its end.
+fn walk_with_stops(from: &Probe, heading: Heading) -> (Walk, Vec<Probe>) {
+    let mut stops = Vec::new();
+    let walk = Walk::watched(from, heading, Buttons::NONE, |probe| {
+        if heading.sign() * (probe.now().x - from.now().x) >= SPACING * (stops.len() + 1) as f64 {
+            stops.push((probe.ticks(), probe.mark()));
         }
-    }
-    stops.push(walk.probe.mark());
-    stops.into_iter().rev()
+    });
+    let free = stops.into_iter().filter(|&(tick, _)| tick <= walk.free).map(|(_, probe)| probe);
+    let stops = free.chain([walk.probe.mark()]).collect();
+    (walk, stops)
 }

@@ -1,10 +1,11 @@
 //! Air control: the same steering in the air and on the ground, side by side.
 
+use super::confirm::DIFFERED;
 use super::ground::{Going, paces};
 use super::paces::{self, Estimate, Stride};
 use super::{CANNOT_WALK, Findings, Gap, Move, Session};
 use crate::explore::leap::{Leap, Until};
-use crate::explore::terrain::{Terrain, Walk};
+use crate::explore::terrain::{Site, Terrain, Walk};
 use crate::machine::Buttons;
 use crate::model::AirControl;
 use crate::observe::probe::{Heading, Probe};
@@ -18,7 +19,7 @@ const MOST_FLIGHTS: usize = 12;
 pub(super) const MOVE: Move = Move { topic: "air control", measure };
 
 fn measure(session: &Session, findings: &mut Findings) -> Result<String, Gap> {
-    let (control, steering) = control(session, session.terrain(), session.walk().ok())?;
+    let (control, steering) = control(session, session.terrain())?;
     findings.cell("air_control", control.word());
     findings.mechanics.air_control = Some(control);
     findings.mechanics.air = steering.map(|stride| stride.gait("air", &mut findings.intervals));
@@ -89,6 +90,12 @@ struct Trial {
     as_on_the_ground: bool,
 }
 
+impl Trial {
+    fn reach(&self) -> f64 {
+        self.paces.iter().sum()
+    }
+}
+
 fn trial(walk: &Walk) -> Option<Trial> {
     let (aloft, heading) = (Aloft::new(&walk.from, Buttons::NONE)?, walk.heading);
     let paces = aloft.steer(heading);
@@ -101,29 +108,50 @@ fn trial(walk: &Walk) -> Option<Trial> {
     Some(Trial { aloft, heading, paces, as_on_the_ground })
 }
 
-fn control(session: &Session, terrain: &Terrain, walk: Option<&Going>) -> Result<(AirControl, Option<Stride>), Gap> {
+fn control(session: &Session, terrain: &Terrain) -> Result<(AirControl, Option<Stride>), Gap> {
     session.has_frames()?;
-    let runways = terrain.is_walkable().then(|| terrain.runways()).ok_or(CANNOT_WALK)?;
-    let tries = session.effort.tries;
-    let trials: Vec<Trial> = runways.into_iter().take(3 * tries).filter_map(trial).take(tries).collect();
-    let reach = |trial: &Trial| trial.paces.iter().sum::<f64>();
-    let furthest = trials.iter().max_by(|a, b| reach(a).total_cmp(&reach(b)));
-    let best = furthest.ok_or("no jump had room to be steered")?;
-    let shown = trials.iter().find(|trial| trial.as_on_the_ground).unwrap_or(best);
-    session.film("air-control", &shown.aloft.fly(shown.heading.button(), shown.aloft.ticks, shown.aloft.ticks));
+    let walk = match session.walk() {
+        Err(CANNOT_WALK) => return Err(CANNOT_WALK),
+        walk => walk.ok(),
+    };
+    let (tries, mut trials) = (session.effort.tries, Vec::<(Trial, &Walk)>::new());
+    let alike = |trials: &[(Trial, &Walk)]| trials.iter().filter(|(trial, _)| trial.as_on_the_ground).count();
+    for runway in terrain.runways().into_iter().take(3 * tries) {
+        trials.extend(trial(runway).zip(Some(runway)));
+        if trials.len() == tries || alike(&trials) > 1 {
+            break;
+        }
+    }
     let least = if session.home.subject.x.position.is_some() { 0.5 } else { 4.0 };
+    // A wall or an enemy can make steering unlike the ground's, or shorter, but nothing makes it alike by chance.
+    trials.sort_by(|(a, _), (b, _)| b.as_on_the_ground.cmp(&a.as_on_the_ground).then(b.reach().total_cmp(&a.reach())));
+    let (furthest, _) = trials.first().ok_or("no jump had room to be steered")?;
+    let repeats = |(first, runway): &&(Trial, &Walk)| {
+        runway.later().and_then(|later| trial(&later)).is_some_and(|again| {
+            again.as_on_the_ground == first.as_on_the_ground && (again.reach() < least) == (first.reach() < least)
+        })
+    };
+    let best = if alike(&trials) > 1 { furthest } else { &trials.iter().find(repeats).ok_or(DIFFERED)?.0 };
+    if best.as_on_the_ground != furthest.as_on_the_ground || (best.reach() < least) != (furthest.reach() < least) {
+        return Err(DIFFERED);
+    }
+    session.film("air-control", &best.aloft.fly(best.heading.button(), best.aloft.ticks, best.aloft.ticks));
+    let turns = |going: &Going| {
+        let turns = |walk: &Walk| turns_a_running_jump(walk, going.steady);
+        turns(&going.walk) && going.walk.later().is_some_and(|later| turns(&later))
+    };
     Ok(match () {
-        () if reach(best) < least && walk.is_some_and(turns_a_running_jump) => (AirControl::Partial, None),
-        () if reach(best) < least => (AirControl::None, None),
-        () if shown.as_on_the_ground => (AirControl::Full, None),
+        () if best.reach() < least && walk.is_some_and(turns) => (AirControl::Partial, None),
+        () if best.reach() < least => (AirControl::None, None),
+        () if best.as_on_the_ground => (AirControl::Full, None),
         () => (AirControl::Partial, stride(best, walk)),
     })
 }
 
 /// Some games let the pad slow a running jump, though it can't move a standing one.
-fn turns_a_running_jump(going: &Going) -> bool {
-    let heading = going.walk.heading;
-    Aloft::new(&going.walk.after(going.steady), heading.button()).is_some_and(|aloft| {
+fn turns_a_running_jump(walk: &Walk, run_up: usize) -> bool {
+    let heading = walk.heading;
+    Aloft::new(&walk.after(run_up), heading.button()).is_some_and(|aloft| {
         let [on, back] = [heading, heading.reversed()].map(|way| aloft.fly(way.button(), aloft.ticks, aloft.ticks));
         heading.sign() * (on.now().x - back.now().x) > FEWEST_TICKS as f64
     })

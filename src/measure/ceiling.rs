@@ -1,22 +1,22 @@
 //! Ceilings: a jump that is cut short, beside the one that isn't.
 
-use super::{Findings, Gap, Move, Session, commonest};
+use super::confirm::confirm;
+use super::{Findings, Gap, Move, Session};
 use crate::explore::leap::{Leap, Until};
-use crate::explore::terrain::{Place, Terrain, Walk};
+use crate::explore::terrain::{CUT_SHORT, Place, Site, Terrain, Walk};
 use crate::machine::Buttons;
 use crate::model::CeilingRule;
 use crate::observe::probe::{Heading, Probe, Tick};
 
-/// A ceiling is still there after this many ticks. An enemy isn't.
-const LATER: usize = 17;
-/// Ceilings whose answers are compared.
-const CEILINGS: usize = 5;
 /// A speed under this share of what it was has been zeroed, and has since had a tick of thrust at most.
 const ZEROED: f64 = 0.2;
 /// Pixels between the jumps that feel for a block overhead.
 const PROBE_SPACING: f64 = 8.0;
 /// How far under a block the player has to stand, in pixels from where its side stopped them.
 const UNDER: std::ops::RangeInclusive<f64> = 4.0..=14.0;
+
+const NO_CEILING: Gap = "no ceiling was found";
+const UNREAD: Gap = "a bump neither zeroes, halves nor keeps the speed, as far as could be seen";
 
 pub(super) const MOVE: Move = Move { topic: "the ceiling rule", measure };
 
@@ -40,40 +40,37 @@ fn rule(session: &Session, terrain: &Terrain) -> Result<CeilingRule, Gap> {
         return Err("the player's height isn't in RAM, and sprites can't show what a bump does");
     }
     let low = terrain.places.iter().filter(|place| place.is_low).take(3 * session.effort.tries);
-    let bumps: Vec<(Option<CeilingRule>, &Place)> =
-        low.filter(|place| is_roofed(session, place)).map(|place| (bump(session, &place.jump), place)).collect();
-    let read: Vec<(CeilingRule, &Place)> =
-        bumps.iter().filter_map(|&(rule, place)| Some((rule?, place))).take(CEILINGS).collect();
-    match commonest(&read, |a, b| a.0 == b.0) {
-        Some((&(rule, place), votes)) if 2 * votes > read.len() => {
-            session.film("ceiling", &place.jump.probe);
-            Ok(rule)
-        }
-        Some(_) => Err("ceilings gave different answers"),
-        None if !bumps.is_empty() => Err("a bump neither zeroes, halves nor keeps the speed, as far as could be seen"),
-        None => {
-            let mut walks = terrain.runways();
-            walks.sort_by_key(|walk| std::cmp::Reverse(walk.gain(walk.free) as i32));
-            // A change of pose can stall the sprites' middle as a block would.
-            let mut tried = walks.into_iter().take(if session.home.subject.x.position.is_some() {
-                session.effort.tries / 2
-            } else {
-                0
-            });
-            let through = tried.find_map(|walk| rises_through_a_block(session, walk)).ok_or("no ceiling was found")?;
-            session.film("ceiling", &through.probe);
-            Ok(CeilingRule::Ignore)
-        }
-    }
+    let mut roofed = low.filter(|place| is_roofed(session, place)).map(|place| &place.probe).peekable();
+    let (rule, probe) = if roofed.peek().is_some() {
+        confirm(session, roofed, NO_CEILING, |from| {
+            let leap = Leap::new(from, Buttons::NONE, Until::Apex).ok_or(UNREAD)?;
+            Ok((bump(session, &leap).ok_or(UNREAD)?, leap.probe))
+        })?
+    } else {
+        let mut walks = terrain.runways();
+        walks.sort_by_key(|walk| std::cmp::Reverse(walk.gain(walk.free) as i32));
+        // A change of pose can stall the sprites' middle as a block would.
+        walks.truncate(if session.home.subject.x.position.is_some() { session.effort.tries / 2 } else { 0 });
+        let through = walks.into_iter().find_map(|walk| rises_through_a_block(session, walk)).ok_or(NO_CEILING)?;
+        (CeilingRule::Ignore, through.probe)
+    };
+    session.film("ceiling", &probe);
+    Ok(rule)
 }
 
-/// The jump begins as the free one does, and is cut short at the same height a little later too.
+/// The jump begins as the free one does, and is stopped at the same height a little later too.
 fn is_roofed(session: &Session, place: &Place) -> bool {
-    let mut later = place.probe.clone();
-    later.hold(Buttons::NONE, LATER);
+    let again = || Leap::new(&place.probe.later()?, Buttons::NONE, Until::Apex);
     let same = |again: Leap| (again.peak() - place.jump.peak()).abs() <= 1;
-    let lift = session.standing.lift;
-    place.jump.lift == lift && place.jump.apex > lift && Leap::new(&later, Buttons::NONE, Until::Apex).is_some_and(same)
+    let (free, low) = (&session.standing, &place.jump);
+    low.lift == free.lift && low.apex > free.lift && is_stopped(free, low) && again().is_some_and(same)
+}
+
+/// Whether the player stops where the jump parts from the free one. A jump that is only slowed rises on.
+fn is_stopped(free: &Leap, low: &Leap) -> bool {
+    let parts = |&tick: &usize| free.height(tick) >= low.peak() || free.log()[tick].climb != low.log()[tick].climb;
+    let parted = (free.lift..=free.apex.min(low.apex)).find(parts).unwrap_or(low.apex);
+    low.peak() - low.height(low.apex.min(parted + 1)) < CUT_SHORT
 }
 
 fn bump(session: &Session, bumped: &Leap) -> Option<CeilingRule> {
@@ -126,11 +123,12 @@ fn rises_through_a_block(session: &Session, walk: &Walk) -> Option<Leap> {
         let (distance, height) = (sign * (side.x - start.x), side.y - start.y);
         if distance + UNDER.end() < length && height >= session.home.subject.y_slack() * 2.0 {
             let rises = |leap: &Leap| leap.peak() >= session.standing.peak() - 1 && f64::from(leap.peak()) >= height;
-            let mut later = walk.from.clone();
-            later.hold(Buttons::NONE, LATER);
-            later.hold(walk.heading.button(), tick);
-            let stays = meets_a_side(&later, walk.heading).is_some_and(|again| (again.x - side.x).abs() <= 1.0);
-            let through = stand_beyond(walk, distance).filter(|leap| stays && rises(leap));
+            let again = |later: Walk| {
+                meets_a_side(&later.after(tick), walk.heading).filter(|again| (again.x - side.x).abs() <= 1.0)?;
+                stand_beyond(&later, distance).filter(rises)
+            };
+            let through =
+                stand_beyond(walk, distance).filter(|leap| rises(leap) && walk.later().and_then(again).is_some());
             if through.is_some() {
                 return through;
             }

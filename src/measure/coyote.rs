@@ -3,7 +3,8 @@
 //! The ledge is left on the first tick after which a player who is stopped dead falls. That is where the
 //! collision box ends, however wide it is and whenever the sprite starts to drop.
 
-use super::{Findings, Gap, Move, Session, commonest};
+use super::confirm::{DIFFERED, confirm};
+use super::{Findings, Gap, Move, Session};
 use crate::explore::leap::{Leap, Onset, Until};
 use crate::explore::terrain::{End, Terrain, Walk};
 use crate::machine::Buttons;
@@ -17,9 +18,16 @@ const LOOK_BACK: usize = 30;
 const SHORTEST_FALL: f64 = 6.0;
 /// A stopped player may creep by less than this in a tick, on a remainder that the speed variable lacks.
 const CREEP: f64 = 0.25;
-const LONGEST_WINDOW: usize = 40;
-/// Ledges whose answers are compared.
-const LEDGES: usize = 3;
+/// Ticks of a real fall that are followed.
+const LONGEST_FALL: usize = 40;
+/// A player is kept falling for this many ticks, many times any window that a designer would choose.
+const LONGEST_WINDOW: usize = 120;
+const NO_LIMIT: Gap =
+    "after a ledge a press still jumped 120 ticks into the fall, so there is no limit as far as was tried";
+/// A player who is kept falling stays this many pixels under the ledge, too low to be put back on it.
+const KEPT_UNDER: f64 = 3.0;
+/// A press this near the landing may fail because of the landing.
+const CLEAR_TICKS: usize = 3;
 const TOO_SHALLOW: Gap = "at each ledge found, a press still jumped when the fall ended";
 
 pub(super) const MOVE: Move = Move { topic: "coyote time", measure };
@@ -35,23 +43,12 @@ fn measure(session: &Session, findings: &mut Findings) -> Result<String, Gap> {
 }
 
 fn window(session: &Session, terrain: &Terrain, air_jumps: Result<Option<u32>, Gap>) -> Result<u32, Gap> {
-    let (air_jumps, mut gap, mut found) = (air_jumps?, "no ledge was found", Vec::new());
-    let ledges = terrain.walks.iter().filter(|walk| walk.end == End::Drop);
-    for walk in ledges.take(2 * session.effort.tries) {
-        match session.has_frames().and_then(|()| at_ledge(session, walk, air_jumps)) {
-            Ok(answer) => found.push(answer),
-            Err(why) => gap = why,
-        }
-        if found.len() == LEDGES {
-            break;
-        }
-    }
-    let ((ticks, probe), votes) = commonest(&found, |a, b| a.0 == b.0).ok_or(gap)?;
-    if 2 * votes <= found.len() {
-        return Err("ledges gave different answers");
-    }
-    session.film("coyote", probe);
-    Ok(*ticks)
+    let air_jumps = air_jumps?;
+    let ledges = terrain.walks.iter().filter(|walk| walk.end == End::Drop).take(2 * session.effort.tries);
+    let (ticks, probe) = confirm(session, ledges, "no ledge was found", |walk| at_ledge(session, walk, air_jumps))?;
+    let ticks = ticks.ok_or(NO_LIMIT)?;
+    session.film("coyote", &probe);
+    Ok(ticks)
 }
 
 /// Whether the player falls if stopped dead. `None` if they can't be stopped.
@@ -76,14 +73,14 @@ fn falls_if_stopped(from: &Probe) -> Option<bool> {
     Some(from.now().y - probe.now().y >= SHORTEST_FALL && !probe.lost)
 }
 
-/// The ticks of coyote time, and the last press that works, or else the first that doesn't.
-fn at_ledge(session: &Session, walk: &Walk, air_jumps: Option<u32>) -> Result<(u32, Probe), Gap> {
+/// The ticks of coyote time (`None` for no limit), and the last press that works, or else the first that doesn't.
+fn at_ledge(session: &Session, walk: &Walk, air_jumps: Option<u32>) -> Result<(Option<u32>, Probe), Gap> {
     let (end, direction) = (walk.probe.ticks(), walk.heading.button());
     // `states[n]` is the probe before the press of tick `first + n + 1`.
     let first = end.saturating_sub(LOOK_BACK);
     let mut probe = walk.after(first);
     let mut states = vec![probe.mark()];
-    for _ in 0..end - first + LONGEST_WINDOW {
+    for _ in 0..end - first + LONGEST_FALL {
         probe.tick(direction);
         states.push(probe.mark());
     }
@@ -112,21 +109,70 @@ fn at_ledge(session: &Session, walk: &Walk, air_jumps: Option<u32>) -> Result<(u
     let ground = Leap::new(&states[in_time], direction, Until::Onset).ok_or("no jump could be made at a ledge")?;
     let judge = judge.against(&states[in_time], ground.onset())?;
 
+    // The press from `supported` is that of the tick that leaves the ledge.
+    let window = |first_failing: usize| (first_failing + session.input_lag()).saturating_sub(supported + 1) as u32;
+    let press = |at: usize| judge.press(&states[at], landing.saturating_sub(at));
     let mut shown = None;
-    for (at, state) in states.iter().enumerate().take(landing).skip(in_time) {
-        let (works, probe) = judge.press(state, landing - at);
-        if !works {
-            // The press from `supported` is that of the tick that leaves the ledge.
-            let ticks = (at + session.input_lag()).saturating_sub(supported + 1) as u32;
-            return match shown.filter(|_| ticks > 0) {
-                Some(_) if !is_exact => Err(NO_EDGE),
-                _ if ticks > 0 && at + session.standing.lift >= landing => Err(TOO_SHALLOW),
-                shown => Ok((ticks, shown.unwrap_or(probe))),
-            };
+    for at in in_time..(supported + 2).min(landing) {
+        match press(at) {
+            (true, probe) => shown = Some(probe),
+            (false, probe) if window(at) == 0 => return Ok((Some(0), probe)),
+            (false, _) if !is_exact => return Err(NO_EDGE),
+            (false, _) if at + session.standing.lift >= landing => return Err(TOO_SHALLOW),
+            (false, probe) => return Ok((Some(window(at)), shown.unwrap_or(probe))),
         }
-        shown = Some(probe);
     }
-    Err(TOO_SHALLOW)
+    let last_clear = landing.saturating_sub(ground.lift + CLEAR_TICKS).max(supported + 1);
+    let mut falling = states[..=sagged.max(supported + 1)].to_vec();
+    keep_falling(&mut falling, walk, supported + 1 + LONGEST_WINDOW);
+    let is_kept_up = falling.len() > last_clear + 1;
+    let works = |at: usize| match is_kept_up {
+        true => judge.press(&falling[at], ticks_to_land(&falling[at], direction)).0,
+        false => press(at).0,
+    };
+    let (mut working, mut failing) = (supported + 1, if is_kept_up { falling.len() - 1 } else { last_clear });
+    if working >= landing || works(failing) {
+        return if failing > supported + LONGEST_WINDOW { Ok((None, ground.probe)) } else { Err(TOO_SHALLOW) };
+    }
+    while working + 1 < failing {
+        let at = working.midpoint(failing);
+        *(if works(at) { &mut working } else { &mut failing }) = at;
+    }
+    if !is_exact {
+        return Err(NO_EDGE);
+    } else if failing > last_clear {
+        let has_room = is_kept_up && ticks_to_land(&falling[failing], direction) > ground.lift;
+        return if has_room { Ok((Some(window(failing)), falling.swap_remove(failing))) } else { Err(TOO_SHALLOW) };
+    }
+    // The real fall has to agree, and only it makes a movie.
+    match (press(working), press(failing)) {
+        ((true, probe), (false, _)) => Ok((Some(window(failing)), probe)),
+        _ => Err(DIFFERED),
+    }
+}
+
+/// Adds states up to the `last`, lifting the player after each tick. It ends early if they land all the same.
+fn keep_falling(states: &mut Vec<Probe>, walk: &Walk, last: usize) {
+    let (Some(y), Some(mut probe)) = (&walk.from.subject.y.position, states.last().cloned()) else { return };
+    let (level, mut lifted) = (walk.from.now().y - KEPT_UNDER, 0.0);
+    while states.len() <= last {
+        let now = probe.tick(walk.heading.button());
+        if probe.lost || matches!(probe.log[..], [.., then, _, _, _] if then.y - now.y < 1.0 && lifted > 0.0) {
+            return states.truncate(states.len().saturating_sub(2 * CLEAR_TICKS));
+        }
+        let lift = (level - now.y - lifted).floor().max(0.0);
+        probe.add(y, lift);
+        lifted += lift;
+        states.push(probe.mark());
+    }
+}
+
+/// Counts no further than a press takes to jump.
+fn ticks_to_land(from: &Probe, direction: Buttons) -> usize {
+    let mut probe = from.mark();
+    probe.hold(direction, LOOK_BACK / 2);
+    let lowest = probe.log.iter().map(|tick| tick.y).fold(f64::MAX, f64::min);
+    probe.log.iter().position(|tick| tick.y - lowest < 1.0).unwrap_or(0)
 }
 
 const NO_EDGE: Gap = "the player can't be stopped dead, so the tick that leaves a ledge is unknown";

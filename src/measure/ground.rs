@@ -1,9 +1,10 @@
 //! Walking and running: top speed, acceleration and braking.
 
+use super::confirm::{DIFFERED, UNREPEATED};
 use super::paces::{self, Estimate, STEADY_TICKS, Stride};
 use super::stride_constants::constants;
 use super::{CANNOT_WALK, Findings, Gap, Move, Session, commonest};
-use crate::explore::terrain::{LONGEST_WALK, Terrain, Walk};
+use crate::explore::terrain::{Site, Terrain, Walk};
 use crate::machine::Buttons;
 use crate::observe::probe::{Heading, Tick};
 
@@ -11,6 +12,14 @@ const NO_RUN_UP: Gap = "no level ground was found that is long enough to reach a
 /// Top speeds that differ by less, in pixels a tick, are one speed seen through whole pixels.
 const SAME_SPEED: f64 = 0.1;
 const LONGEST_SKID: usize = 120;
+/// A top speed is followed until this many ticks from rest, by when a walk has broken into a run or a meter has filled.
+const LASTING_TICKS: usize = 150;
+/// Where it can't be followed so far, this many ticks outlast a dash, and half a second's walk before a run.
+const BRIEFEST_PROOF: usize = 48;
+/// The speed at the end of a walk is the mean of this many ticks, which whole pixels blur by under `SAME_SPEED`.
+const ENDING_TICKS: usize = 16;
+/// Run-ups on which the run button has to add nothing before it is taken for none.
+const RUN_BUTTON_TRIES: usize = 3;
 
 pub(super) const WALK: Move = Move {
     topic: "walking",
@@ -29,7 +38,9 @@ fn measure_run(session: &Session, findings: &mut Findings) -> Result<String, Gap
     findings.constants.extend(constants(going, "run"));
     findings.cell("run_speed", fastest.top_speed.value);
     findings.cell("run_acceleration", fastest.acceleration.pinned());
-    let Some(Going { stride, button, .. }) = session.run()? else { return Ok("No button runs faster.".into()) };
+    let Some(Going { stride, walk: Walk { also: button, .. }, .. }) = session.run()? else {
+        return Ok("No button runs faster.".into());
+    };
     findings.constants.extend(constants(session.walk()?, "walk").filter(|constant| constant.name == "walk_speed"));
     findings.mechanics.run = Some(stride.gait("run", &mut findings.intervals));
     findings.mechanics.run_button = Some(button.to_string());
@@ -39,8 +50,6 @@ fn measure_run(session: &Session, findings: &mut Findings) -> Result<String, Gap
 /// A stride, and the walk that showed it.
 pub(super) struct Going {
     pub stride: Stride,
-    /// Held with the direction.
-    pub button: Buttons,
     pub walk: Walk,
     /// After this many ticks it is at its top speed.
     pub steady: usize,
@@ -65,8 +74,7 @@ pub(super) fn walk(session: &Session, terrain: &Terrain) -> Result<Going, Gap> {
     {
         return Err(CANNOT_WALK);
     }
-    let going = agreed(session, runways.into_iter().cloned(), Buttons::NONE).ok_or(NO_RUN_UP)?;
-    Ok(with_braking(session, going, "walk"))
+    Ok(with_braking(session, agreed(session, runways.into_iter().cloned())?, "walk"))
 }
 
 pub(super) fn run(session: &Session, terrain: &Terrain, walk: &Going) -> Result<Option<Going>, Gap> {
@@ -76,55 +84,100 @@ pub(super) fn run(session: &Session, terrain: &Terrain, walk: &Going) -> Result<
     runways.sort_by_key(|walk| std::cmp::Reverse(walk.gain(walk.free) as i32));
     let walking = walk.stride.top_speed.value + SAME_SPEED;
     // Beside the walk over the same ground, since a conveyor speeds up both.
-    let if_faster = |walk: &&Walk| {
-        let run = Walk::new(&walk.from, walk.heading, button, LONGEST_WALK);
-        let (from, both) = (run.free.saturating_sub(STEADY_TICKS), run.free.min(walk.free));
-        let ends_faster = run.gain(run.free) - run.gain(from) > walking * STEADY_TICKS as f64 + 1.0;
-        (ends_faster && run.gain(both) > walk.gain(both) + 1.0).then_some(run)
+    let if_ahead = |runway: &&Walk| {
+        let run = Walk::new(&runway.from, runway.heading, button);
+        let both = run.free.min(runway.free);
+        (run.gain(both) > runway.gain(both) + 1.0).then_some(run)
     };
-    let faster: Vec<Walk> = runways.iter().take(session.effort.tries).filter_map(if_faster).collect();
-    let is_faster = |going: &Going| going.stride.top_speed.value > walking;
-    match agreed(session, faster.iter().cloned(), button).filter(is_faster) {
-        Some(going) => Ok(Some(with_braking(session, going, "run"))),
-        None if faster.is_empty() => Ok(None),
-        None => Err("a button speeds the player up, but no run-up was long enough to show how far"),
+    let mut runs = runways.iter().take(session.effort.tries).map(if_ahead);
+    let mut faster: Vec<Walk> = runs.by_ref().take(RUN_BUTTON_TRIES).flatten().collect();
+    if !faster.is_empty() {
+        faster.extend(runs.flatten());
+    }
+    // A dash gets ahead and then falls back to a walk. That also explains any run that had less time.
+    let dashes = faster.iter().filter(|run| lasting_speed(run).is_some_and(|speed| walk.has_speed(speed)));
+    let longest_dash = dashes.map(|run| run.free).max().unwrap_or(0);
+    faster.retain(|run| {
+        let ending = run.gain(run.free) - run.gain(run.free.saturating_sub(STEADY_TICKS));
+        run.free > longest_dash && ending > walking * STEADY_TICKS as f64 + 1.0
+    });
+    if faster.is_empty() {
+        return Ok(None);
+    }
+    match agreed(session, faster.into_iter()) {
+        Ok(going) if going.stride.top_speed.value > walking => Ok(Some(with_braking(session, going, "run"))),
+        Ok(_) | Err(NO_RUN_UP) => Err("a button speeds the player up, but no run-up was long enough to show how far"),
+        Err(gap) => Err(gap),
     }
 }
 
-/// The top speed and acceleration that most walks show, since ice and conveyors change them here and there.
-fn agreed(session: &Session, walks: impl Iterator<Item = Walk>, button: Buttons) -> Option<Going> {
-    let fine = session.home.subject.has_fine_pace();
-    let read = |walk: Walk| {
-        let paces = paces(walk.log(), walk.heading);
+/// The speed that a walk ends on if it is kept up. `None` if it can't be kept up for long enough to tell.
+fn lasting_speed(walk: &Walk) -> Option<f64> {
+    let paces = paces(&walk.prolonged(LASTING_TICKS), walk.heading);
+    // An enemy or a slope may have disturbed the last few ticks.
+    let ending = paces.iter().rev().skip(STEADY_TICKS / 2).take(ENDING_TICKS);
+    (paces.len() >= BRIEFEST_PROOF).then(|| ending.sum::<f64>() / ENDING_TICKS as f64)
+}
+
+impl Going {
+    fn read(walk: Walk) -> Option<Going> {
+        let (paces, fine) = (paces(walk.log(), walk.heading), walk.from.subject.has_fine_pace());
         // An enemy or a slope may have disturbed the last few ticks.
         let ends = [0, STEADY_TICKS].map(|cut| &paces[..paces.len().saturating_sub(cut)]);
         let (paces, (top_speed, ramp)) =
             ends.into_iter().find_map(|paces| Some((paces, paces::top_speed(paces, fine)?)))?;
         let acceleration = paces::rate(paces, top_speed.value, fine);
-        Some(Going {
-            stride: Stride { top_speed, acceleration, braking: acceleration },
-            button,
-            walk,
-            steady: ramp + 1,
+        Some(Going { stride: Stride { top_speed, acceleration, braking: acceleration }, walk, steady: ramp + 1 })
+    }
+
+    fn has_speed(&self, speed: f64) -> bool {
+        (self.stride.top_speed.value - speed).abs() < SAME_SPEED
+    }
+
+    /// Its top speed is no dash, and no step on the way to a higher one.
+    fn lasts(&self) -> bool {
+        // The first reading already rests on most of a long walk.
+        self.walk.free >= LASTING_TICKS || lasting_speed(&self.walk).is_some_and(|speed| self.has_speed(speed))
+    }
+}
+
+/// The lasting top speed and the acceleration that most walks show, since ice and conveyors change them here and there.
+fn agreed(session: &Session, walks: impl Iterator<Item = Walk>) -> Result<Going, Gap> {
+    let mut others: Vec<Going> = walks.filter_map(Going::read).take(session.effort.tries).collect();
+    let mut gap = NO_RUN_UP;
+    let mut goings = loop {
+        let speed = commonest(&others, |a, b| a.has_speed(b.stride.top_speed.value)).ok_or(gap)?.0.stride.top_speed;
+        let goings: Vec<Going> = others.extract_if(.., |going| going.has_speed(speed.value)).collect();
+        if goings.iter().any(Going::lasts) {
+            break goings;
+        }
+        gap = "no speed that the player reached was seen to last";
+    };
+    if others.len() >= goings.len() && others.iter().filter(|going| going.lasts()).count() >= goings.len() {
+        return Err(DIFFERED);
+    }
+    let strides: Vec<Stride> = goings.iter().map(|going| going.stride).collect();
+    let votes = |going: &Going| strides.iter().filter(|&&other| other == going.stride).count();
+    let merit = |Going { stride, walk, .. }: &Going, votes: usize| {
+        (stride.top_speed.range.is_none(), stride.acceleration.range.is_none(), votes, walk.free)
+    };
+    goings.sort_by_key(|going| std::cmp::Reverse(merit(going, votes(going))));
+    let repeats = |going: &Going| {
+        going.walk.later().and_then(Going::read).is_some_and(|Going { stride, .. }| {
+            going.has_speed(stride.top_speed.value)
+                && stride.acceleration.pinned() == going.stride.acceleration.pinned()
         })
     };
-    let mut goings: Vec<Going> = walks.filter_map(read).take(session.effort.tries).collect();
-    let speeds: Vec<f64> = goings.iter().map(|going| going.stride.top_speed.value).collect();
-    let (&speed, _) = commonest(&speeds, |a, b| (a - b).abs() < SAME_SPEED)?;
-    goings.retain(|going| (going.stride.top_speed.value - speed).abs() < SAME_SPEED);
-    let strides: Vec<Stride> = goings.iter().map(|going| going.stride).collect();
-    let merit = |going: &Going| {
-        let (stride, votes) = (going.stride, strides.iter().filter(|&&other| other == going.stride).count());
-        (stride.top_speed.range.is_none(), stride.acceleration.range.is_none(), votes, going.walk.free)
-    };
-    goings.into_iter().rev().max_by_key(merit)
+    // A rate that is only a range makes no cell, so it needs no witness.
+    let is_witnessed =
+        |going: &Going| votes(going) > 1 || strides.len() > 1 && going.stride.acceleration.range.is_some();
+    goings.into_iter().find(|going| is_witnessed(going) || repeats(going)).ok_or(UNREPEATED)
 }
 
 /// Lets go as soon as the top speed is reached, which leaves the most room to skid.
 fn with_braking(session: &Session, mut going: Going, movie: &str) -> Going {
     let (walk, top) = (&going.walk, going.stride.top_speed.value);
-    let mut probe = walk.from.clone();
-    probe.hold(walk.heading.button().and(going.button), (going.steady + STEADY_TICKS / 2).min(walk.free));
+    let probe = walk.after((going.steady + STEADY_TICKS / 2).min(walk.free));
     let (mut skid, end) = (probe.mark(), walk.log()[walk.free].x);
     let stopped = |log: &[Tick]| log.iter().rev().take_while(|sample| sample.pace == 0.0).count() > STEADY_TICKS;
     while skid.ticks() < LONGEST_SKID && !stopped(&skid.log) && walk.heading.sign() * (end - skid.now().x) > top {

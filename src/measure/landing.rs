@@ -1,5 +1,6 @@
 //! What the button does around a landing: a held one may jump again, and an early press may wait.
 
+use super::confirm::confirm;
 use super::{Findings, Gap, Move, Session};
 use crate::explore::leap::{Leap, Until};
 use crate::machine::Buttons;
@@ -25,7 +26,9 @@ pub(super) const HELD_BUTTON: Move = Move {
 pub(super) const BUFFER: Move = Move { topic: "the jump buffer", measure };
 
 fn measure(session: &Session, findings: &mut Findings) -> Result<String, Gap> {
-    let buffer = buffer(session, session.repeats(), session.air_jumps())?;
+    let repeats = session.repeats()?;
+    let (buffer, probe) = confirm(session, session.stances(), NO_LANDING, |from| buffer(session, from, repeats))?;
+    session.film("buffer", &probe);
     findings.cell("buffer_frames", session.in_frames(buffer.ticks));
     findings.mechanics.buffer_ticks = Some(buffer.ticks);
     let condition = if buffer.needs_holding { ", if the button stays down" } else { "" };
@@ -63,7 +66,13 @@ fn relaunch(probe: &Probe, floor: f64) -> Option<usize> {
 }
 
 pub(super) fn repeats(session: &Session) -> Result<bool, Gap> {
-    let (standing, mut probe) = (&session.standing, session.home.clone());
+    let (again, probe) = confirm(session, session.stances(), NO_LANDING, |from| repeats_from(session, from))?;
+    session.film("held-button", &probe);
+    Ok(again)
+}
+
+fn repeats_from(session: &Session, from: &Probe) -> Result<(bool, Probe), Gap> {
+    let (standing, mut probe) = (Leap::new(from, Buttons::NONE, Until::Landing).ok_or(NO_LANDING)?, from.mark());
     let floor = standing.log()[standing.landing.ok_or(NO_LANDING)?].y;
     // A held button may slow the fall, or hang at the top.
     let longest = session.home.subject.held.landing().max(standing.probe.ticks()) + WAIT_TICKS;
@@ -74,17 +83,14 @@ pub(super) fn repeats(session: &Session) -> Result<bool, Gap> {
     let landing = after.windows(2).position(near).ok_or(NO_LANDING)? + 1;
     let rebound = (standing.peak() as f64 / 2.0).min(8.0).max(slack);
     let again = after[landing..].iter().any(|sample| sample.y - after[landing].y.max(floor) >= rebound);
-    session.film("held-button", &probe);
-    Ok(again)
+    Ok((again, probe))
 }
 
-fn buffer(session: &Session, repeats: Result<bool, Gap>, air_jumps: Result<Option<u32>, Gap>) -> Result<Buffer, Gap> {
-    let repeats = repeats?;
-    let mut leap = Leap::new(&session.home, Buttons::NONE, Until::Apex).ok_or(NO_LANDING)?;
-    let first = Descent::new(&leap)?.measure(session, repeats)?;
-    let mut best = first;
+fn buffer(session: &Session, from: &Probe, repeats: bool) -> Result<(Buffer, Probe), Gap> {
+    let mut leap = Leap::new(from, Buttons::NONE, Until::Apex).ok_or(NO_LANDING)?;
+    let mut best = Descent::new(&leap)?.measure(session, repeats)?;
     // A press may go to an air jump for as long as one is left.
-    if let (0, Ok(Some(count @ 1..))) = (best.0.ticks, air_jumps) {
+    if let (0, Ok(Some(count @ 1..))) = (best.0.ticks, session.air_jumps()) {
         for _ in 0..count {
             leap.probe.hold(Buttons::NONE, 2);
             leap = Leap::new(&leap.probe, Buttons::NONE, Until::Apex).unwrap_or(leap);
@@ -92,8 +98,7 @@ fn buffer(session: &Session, repeats: Result<bool, Gap>, air_jumps: Result<Optio
         let spent = Descent::new(&leap).and_then(|descent| descent.measure(session, repeats));
         best = spent.ok().filter(|(buffer, _)| buffer.ticks > 0).unwrap_or(best);
     }
-    session.film("buffer", &best.1);
-    Ok(best.0)
+    Ok(best)
 }
 
 /// A fall with the button up, to press during.

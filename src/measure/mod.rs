@@ -5,6 +5,7 @@
 mod air;
 mod air_jumps;
 mod ceiling;
+mod confirm;
 mod coyote;
 pub(crate) mod exact;
 mod ground;

@@ -3,14 +3,16 @@
 use super::ground::Going;
 use super::{Findings, Gap, Move, Path, Session};
 use crate::explore::leap::{Leap, Until};
-use crate::explore::terrain::Terrain;
+use crate::explore::terrain::{Site, Terrain};
 use crate::machine::Buttons;
-use crate::observe::probe::{HEADINGS, Heading, Probe};
+use crate::observe::probe::{HEADINGS, Heading, Probe, Tick};
 
 /// Ticks at the top speed before the press, for a game that counts them.
 const SETTLING: usize = 2;
 /// Unhindered jumps of which the highest is taken, since a ceiling may just graze one.
 const CLEAR_JUMPS: usize = 3;
+/// Two ticks' gain may halve and then lose this many more pixels by rounding alone.
+const ROUNDING: f64 = 0.5;
 /// Run-ups tried for each of `Effort::tries`.
 const RUN_UPS: usize = 12;
 
@@ -65,9 +67,13 @@ impl Flown {
 fn is_clear(leap: &Leap) -> bool {
     let Some(end) = leap.back_down() else { return false };
     let sign = (leap.log()[end].x - leap.log()[0].x).signum();
-    let gains: Vec<f64> = leap.log()[..=end].windows(4).map(|ticks| sign * (ticks[3].x - ticks[0].x)).collect();
-    let start = gains.iter().take_while(|&&gain| gain < 1.0).count();
-    start < gains.len() / 2 && gains[start..].iter().all(|&gain| gain >= 0.75)
+    // A wind-up may stand still.
+    let aloft = &leap.log()[leap.lift.saturating_sub(1).min(end)..=end];
+    let gain = |from: &Tick, to: &Tick| sign * (to.x - from.x);
+    let goes_on = aloft.windows(4).all(|ticks| gain(&ticks[0], &ticks[3]) >= 0.75);
+    // Drag takes the speed little by little. A wall takes it at once, even from a player who then gets over it.
+    let is_checked = |ticks: &[Tick]| gain(&ticks[2], &ticks[4]) < gain(&ticks[0], &ticks[2]) / 2.0 - ROUNDING;
+    goes_on && !aloft.windows(5).any(is_checked)
 }
 
 /// A probe about to press, what else it holds, and the jump that follows.
@@ -89,31 +95,41 @@ fn at_top_speed(session: &Session, terrain: &Terrain, going: &Going, movie: &str
 pub(super) fn best_after(session: &Session, terrain: &Terrain, going: &Going, ticks: usize) -> Option<RunUp> {
     let starts = terrain.places.iter().flat_map(|place| HEADINGS.map(|heading| (&place.probe, heading)));
     let standing = &session.standing;
-    let mut found: Vec<RunUp> = Vec::new();
+    let mut found: Vec<(RunUp, &Probe, Heading)> = Vec::new();
     for (from, heading) in starts.take(RUN_UPS * session.effort.tries) {
         let unhindered = |run_up: &RunUp| standing.stops_abruptly() || !run_up.leap.stops_abruptly();
-        found.extend(run_up(from, heading, going, ticks).filter(unhindered));
-        let full = found.iter().filter(|run_up| is_clear(&run_up.leap) && run_up.leap.peak() >= standing.peak() - 1);
+        found.extend(run_up(from, heading, going, ticks).filter(unhindered).map(|run_up| (run_up, from, heading)));
+        let full =
+            found.iter().filter(|(run_up, ..)| is_clear(&run_up.leap) && run_up.leap.peak() >= standing.peak() - 1);
         if full.count() >= CLEAR_JUMPS.min(session.effort.tries) || session.has_frames().is_err() {
             break;
         }
     }
-    // A jump lower than the standing one, or unlike it, may have met a ceiling or a spring: it needs a witness.
-    let peaks: Vec<i32> = found.iter().map(|run_up| run_up.leap.peak()).collect();
+    let peaks: Vec<i32> = found.iter().map(|(run_up, ..)| run_up.leap.peak()).collect();
     let near = |a: i32, b: i32| (a - b).abs() <= 1;
-    let believed =
-        |&peak: &i32| near(peak, standing.peak()) || peaks.iter().filter(|&&other| near(peak, other)).count() > 1;
-    let highest = peaks.iter().copied().filter(believed).max()?;
-    found.retain(|run_up| near(run_up.leap.peak(), highest));
+    // A jump unlike the standing one may have met a ceiling or a spring, which another place wouldn't have, or an
+    // enemy, which another frame wouldn't. One like it needs only either.
+    let is_believed = |(first, from, heading): &(RunUp, &Probe, Heading)| {
+        let peak = first.leap.peak();
+        let elsewhere = peaks.iter().filter(|&&other| near(peak, other)).count() > 1;
+        let later = || {
+            let again = from.later().and_then(|from| run_up(&from, *heading, going, ticks));
+            again.is_some_and(|again| near(again.leap.peak(), peak) && again.leap.apex.abs_diff(first.leap.apex) <= 1)
+        };
+        if near(peak, standing.peak()) { elsewhere || later() } else { elsewhere && later() }
+    };
+    found.sort_by_key(|(run_up, ..)| std::cmp::Reverse(run_up.leap.peak()));
+    let highest = found.iter().find(|found| is_believed(found))?.0.leap.peak();
     // Where the take-off is the standing one, a lower jump was hindered.
-    found.retain(|run_up| highest >= standing.peak() - 2 || run_up.leap.onset() != standing.onset());
-    found.into_iter().rev().max_by_key(|run_up| (is_clear(&run_up.leap), run_up.leap.peak()))
+    let is_full = |run_up: &RunUp| highest >= standing.peak() - 2 || run_up.leap.onset() != standing.onset();
+    let best = found.into_iter().map(|found| found.0).filter(|run_up| near(run_up.leap.peak(), highest));
+    best.filter(is_full).rev().max_by_key(|run_up| (is_clear(&run_up.leap), run_up.leap.peak()))
 }
 
 fn run_up(from: &Probe, heading: Heading, going: &Going, ticks: usize) -> Option<RunUp> {
     /// How far a run-up may stray from the measured one, as a share and in pixels: left and right often round differently.
     const SLACK: (f64, f64) = (0.05, 2.0);
-    let (mut probe, also) = (from.mark(), heading.button().and(going.button));
+    let (mut probe, also) = (from.mark(), heading.button().and(going.walk.also));
     for tick in 1..=ticks {
         let (now, expected) = (probe.tick(also), going.walk.gain(tick));
         let strays = (heading.sign() * (now.x - from.now().x) - expected).abs() > expected * SLACK.0 + SLACK.1;

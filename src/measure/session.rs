@@ -4,9 +4,9 @@ use std::cell::{Cell, OnceCell, RefCell};
 
 use super::exact::Exact;
 use super::ground::{self, Going};
-use super::{Gap, landing};
+use super::{Gap, air_jumps, landing};
 use crate::explore::leap::{Leap, Until};
-use crate::explore::terrain::{self, Terrain};
+use crate::explore::terrain::{self, Place, Terrain};
 use crate::machine::{Buttons, Console};
 use crate::observe::probe::Probe;
 use crate::observe::ram::{self, Axis};
@@ -21,7 +21,7 @@ pub(super) struct Effort {
     pub tries: usize,
 }
 
-const USUAL: Effort = Effort { exploring: 40_000, each_move: 50_000, tries: 6 };
+const USUAL: Effort = Effort { exploring: 30_000, each_move: 20_000, tries: 6 };
 const ON_A_SLOW_MACHINE: Effort = Effort { exploring: 2_500, each_move: 1_500, tries: 2 };
 
 /// A movie goes on for this many frames after its finding, so that a viewer sees the outcome.
@@ -40,6 +40,7 @@ pub(super) struct Session<'a> {
     walk: OnceCell<Result<Going, Gap>>,
     run: OnceCell<Result<Option<Going>, Gap>>,
     repeats: OnceCell<Result<bool, Gap>>,
+    air_jumps: OnceCell<Result<Option<u32>, Gap>>,
 }
 
 impl Session<'_> {
@@ -57,6 +58,7 @@ impl Session<'_> {
             walk: OnceCell::new(),
             run: OnceCell::new(),
             repeats: OnceCell::new(),
+            air_jumps: OnceCell::new(),
         })
     }
 
@@ -91,6 +93,17 @@ impl Session<'_> {
         self.terrain.get_or_init(|| terrain::explore(&self.home, &self.standing, self.effort.exploring))
     }
 
+    /// The safe state, and then other places where the standing jump is as high. Those at a walk's end come last,
+    /// since a wall may give a jump of its own.
+    pub(super) fn stances(&self) -> impl Iterator<Item = &Probe> {
+        let terrain = self.terrain();
+        let is_alike = |place: &&Place| (place.jump.peak() - self.standing.peak()).abs() <= 1;
+        let mut others: Vec<&Probe> =
+            terrain.places.iter().skip(1).filter(is_alike).map(|place| &place.probe).collect();
+        others.sort_by_key(|probe| terrain.is_by_a_wall(probe.now()));
+        std::iter::once(&self.home).chain(others).take(self.effort.tries)
+    }
+
     pub(super) fn walk(&self) -> Result<&Going, Gap> {
         self.walk.get_or_init(|| ground::walk(self, self.terrain())).as_ref().map_err(|&gap| gap)
     }
@@ -111,6 +124,6 @@ impl Session<'_> {
 
     /// `None` for no limit.
     pub(super) fn air_jumps(&self) -> Result<Option<u32>, Gap> {
-        Ok(self.exact.air_jumps.as_ref().ok_or("a jump with a second press never came down")?.count)
+        *self.air_jumps.get_or_init(|| air_jumps::confirmed(self))
     }
 }

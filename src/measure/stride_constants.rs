@@ -11,8 +11,7 @@ pub(super) fn constants(going: &Going, gait: &str) -> impl Iterator<Item = Const
     let (walk, stride) = (&going.walk, going.stride);
     let ticks = (going.steady + STEADY_TICKS + 2).min(walk.free);
     // From the far end, the way back has as much room.
-    let mut far = walk.from.clone();
-    far.hold(walk.heading.button().and(going.button), ticks);
+    let far = walk.after(ticks);
     let starts = [Some((walk.from.clone(), walk.heading)), far.at_rest().map(|far| (far, walk.heading.reversed()))];
     let rates = [
         ("speed", stride.top_speed.pinned()),
@@ -34,7 +33,7 @@ pub(super) fn constants(going: &Going, gait: &str) -> impl Iterator<Item = Const
 }
 
 fn one_way(name: &str, value: f64, going: &Going, from: &Probe, heading: Heading, ticks: usize) -> Option<Constant> {
-    let (x, buttons, is_a_limit) = (&from.subject.x, heading.button().and(going.button), name.ends_with("speed"));
+    let (x, buttons, is_a_limit) = (&from.subject.x, heading.button().and(going.walk.also), name.ends_with("speed"));
     let walked = |mut probe: Probe, ticks: usize| {
         probe.hold(buttons, ticks);
         probe

@@ -13,6 +13,8 @@ use crate::observe::player::LONGEST_HOLD;
 const TRUSTED_MATCH: f64 = 0.98;
 /// Every hold that is a multiple of this is kept from the fit, to test it.
 const HELD_OUT: usize = 4;
+/// The standing rule at another speed has one new constant, which holds at this many steps across the rise test.
+const SAMPLED_HOLDS: usize = 6;
 
 /// The standing rule at another speed if that predicts the jumps, and otherwise a rule learnt afresh.
 pub(super) fn fit(session: &Session, run_up: &RunUp) -> Option<(Rule, Vec<Interval>)> {
@@ -24,15 +26,14 @@ pub(super) fn fit(session: &Session, run_up: &RunUp) -> Option<(Rule, Vec<Interv
     let (takeoff, apex) = (run_up.leap.lift, run_up.leap.apex);
     let mut takes = vec![take::record(home, Script::hold(LONGEST_HOLD))];
     let landing = takes[0].arc.as_ref()?.landing();
-    takes.extend(exact::record_holds(home, apex + 2));
-    if session.exact.air_jumps.as_ref().is_some_and(|found| found.count == Some(0)) {
-        let again = |release: usize| Script::presses([0..release, release + 3..landing.max(release + 5)]);
-        takes.extend([takeoff + 1, takeoff.midpoint(apex), apex].map(|release| take::record(home, again(release))));
-    }
-    takes.retain(|take| take.arc.is_some());
-
     let matches = |rule: &Rule, takes: &[Take]| {
-        let bare = Model { jump: Some(rule.clone()), clock: Clock::default(), air_jumps: None, ..standing.clone() };
+        let bare = Model {
+            jump: Some(rule.clone()),
+            program: None,
+            clock: Clock::default(),
+            air_jumps: None,
+            ..standing.clone()
+        };
         let tally = |take: &Take| {
             Model { start_fraction: take.fraction.unwrap_or(bare.start_fraction), ..bare.clone() }
                 .tally(&take.recording())
@@ -43,13 +44,23 @@ pub(super) fn fit(session: &Session, run_up: &RunUp) -> Option<(Rule, Vec<Interv
         && let Some(rule) = &standing.jump
     {
         let faster = Rule { takeoff_speed: rule.takeoff_speed + onset[0] - usual[0], ..rule.clone() };
-        // A lower jump may meet what the highest cleared, whereas a wrong rule misses nearly every jump.
-        let is_exact = |take: &&Take| matches(&faster, std::slice::from_ref(take)) == 1.0;
-        let fits = takes.first().filter(is_exact).is_some() && 2 * takes.iter().filter(is_exact).count() > takes.len();
-        if onset[0] - onset[1] == usual[0] - usual[1] && fits {
+        // From a tap to a hold through the apex. A lower jump may meet what the highest cleared, whereas a wrong rule
+        // misses nearly every jump.
+        let holds = (0..=SAMPLED_HOLDS).map(|step| take::record(home, Script::hold(1 + apex * step / SAMPLED_HOLDS)));
+        let is_exact = |take: &Take| take.arc.is_some() && matches(&faster, std::slice::from_ref(take)) == 1.0;
+        if onset[0] - onset[1] == usual[0] - usual[1]
+            && is_exact(&takes[0])
+            && 2 * holds.filter(is_exact).count() > SAMPLED_HOLDS + 1
+        {
             return Some((faster, Vec::new()));
         }
     }
+    takes.extend(exact::record_holds(home, apex + 2));
+    if session.air_jumps() == Ok(Some(0)) {
+        let again = |release: usize| Script::presses([0..release, release + 3..landing.max(release + 5)]);
+        takes.extend([takeoff + 1, takeoff.midpoint(apex), apex].map(|release| take::record(home, again(release))));
+    }
+    takes.retain(|take| take.arc.is_some());
     let is_test = |take: &Take| matches!(&take.script.presses[..], [press] if press.end % HELD_OUT == 0 && press.end != LONGEST_HOLD);
     let (tests, evidence): (Vec<Take>, Vec<Take>) = takes.into_iter().partition(is_test);
     let learnt = exact::learn(home, &evidence)?;

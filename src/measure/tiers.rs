@@ -4,7 +4,7 @@ use super::ground::{Going, spare_button};
 use super::running::{self, Flown, RunUp};
 use super::{Findings, Gap, Move, Session, tier_rule};
 use crate::explore::leap::{Leap, Onset, Until};
-use crate::explore::terrain::Terrain;
+use crate::explore::terrain::{Site, Terrain};
 use crate::machine::Buttons;
 use crate::model::{Class, Interval, Kind, Rule, Tier, When};
 use crate::observe::probe::Probe;
@@ -109,25 +109,36 @@ fn differs(session: &Session, leap: &Leap) -> bool {
 
 fn by_state(session: &Session) -> Vec<Takeoff> {
     // A standing jump after `ticks` of `before`, if it is another jump than the one after as long a wait.
-    let after = |before: Buttons, ticks: usize, also: Buttons| {
+    let after_from = |from: &Probe, before: Buttons, ticks: usize, also: Buttons| {
+        // Down may drop through a floor or climb, and the other button may jump, or turn gravity over.
+        let stays = |probe: &Probe| probe.log.iter().all(|tick| (tick.y - from.now().y).abs() <= 8.0) && !probe.lost;
         let jump = |before: Buttons, also: Buttons| {
-            let mut probe = session.home.clone();
+            let mut probe = from.clone();
             probe.hold(before, ticks);
-            // Down may drop through a floor or climb, and the other button may be a second jump button.
-            let stayed = probe.log.iter().all(|sample| sample.y.abs() <= 8.0) && !probe.lost;
-            let leap = Leap::new(&probe, also, Until::Landing).filter(|_| stayed)?;
+            let leap = Leap::new(Some(&probe).filter(|probe| stays(probe))?, also, Until::Landing)?;
             Some(RunUp { probe, also, leap })
         };
         let is_higher = |run_up: &RunUp| differs(session, &run_up.leap) && run_up.leap.peak() > session.standing.peak();
         let other = jump(before, also).filter(is_higher)?;
-        jump(Buttons::NONE, Buttons::NONE).filter(|control| !differs(session, &control.leap)).map(|_| other)
+        let mut unpressed = other.probe.clone();
+        unpressed.hold(also, other.leap.apex);
+        let comes_down = other.leap.log()[other.leap.apex].y - other.leap.probe.now().y > from.subject.y_slack();
+        let control = jump(Buttons::NONE, Buttons::NONE)?;
+        (stays(&unpressed) && comes_down && !differs(session, &control.leap)).then_some(other)
     };
-    let running = spare_button(session).and_then(|button| after(button, RUN_BUTTON_LEAD, button));
+    let after = |before: Buttons, ticks: usize, also: Buttons| after_from(&session.home, before, ticks, also);
+    let confirmed = |before: Buttons, ticks: usize, also: Buttons| {
+        after(before, ticks, also).filter(|first| {
+            let again = session.home.later().and_then(|later| after_from(&later, before, ticks, also));
+            again.is_some_and(|again| (again.leap.peak() - first.leap.peak()).abs() < OTHER_PEAK)
+        })
+    };
+    let running = spare_button(session).and_then(|button| confirmed(button, RUN_BUTTON_LEAD, button));
     let mut takeoffs = Vec::from_iter(running.map(|run_up| takeoff(session, When::Running, run_up, "run-button-jump")));
 
     let mut crouches = [Buttons::NONE, Buttons::DOWN].into_iter().flat_map(|also| CROUCHES.map(|ticks| (ticks, also)));
     let charged = crouches.find_map(|(ticks, also)| {
-        Some((ticks, session.has_frames().ok().and_then(|()| after(Buttons::DOWN, ticks, also))?))
+        Some((ticks, session.has_frames().ok().and_then(|()| confirmed(Buttons::DOWN, ticks, also))?))
     });
     if let Some((mut enough, mut run_up)) = charged {
         let mut too_few = 0;
@@ -203,7 +214,7 @@ fn by_pace<'a>(
 
 fn presses_along<'a>(going: &'a Going) -> Vec<Press<'a>> {
     let (walk, mut probe) = (&going.walk, going.walk.from.clone());
-    let buttons = walk.heading.button().and(going.button);
+    let buttons = walk.buttons();
     let press = |ticks: usize| {
         let onset = Leap::new(&probe, buttons, Until::Onset).and_then(|leap| leap.onset());
         let before = probe.now().pace.abs();
@@ -218,8 +229,7 @@ fn presses_along<'a>(going: &'a Going) -> Vec<Press<'a>> {
 /// either the pace written is the same both times, or the pace that the tick makes of it.
 fn threshold(session: &Session, press: &Press, slower: f64) -> Option<f64> {
     let (going, grain) = (press.going, session.home.subject.x.speed.as_ref()?.grain());
-    let (heading, mut moving) = (going.walk.heading, going.walk.from.clone());
-    moving.hold(heading.button().and(going.button), press.ticks);
+    let (heading, moving) = (going.walk.heading, going.walk.after(press.ticks));
     let least = |also: Buttons| {
         let gives = |units: i32| {
             let mut probe: Probe = moving.clone();
@@ -242,7 +252,7 @@ fn threshold(session: &Session, press: &Press, slower: f64) -> Option<f64> {
         }
         Some((f64::from(high) * grain, after))
     };
-    let (held, released) = (least(heading.button().and(going.button))?, least(going.button)?);
+    let (held, released) = (least(going.walk.buttons())?, least(going.walk.also)?);
     [(held.0, released.0), (held.1, released.1)].into_iter().find(|(a, b)| a == b).map(|(pace, _)| pace)
 }
 

@@ -130,6 +130,20 @@ fn every_demo_gives_back_its_mechanics() {
     assert_exact(demo::games().into_iter().map(|demo| (demo.name, demo.spec)));
 }
 
+#[test]
+fn the_rom_is_shown_to_hold_the_run_speed_and_its_acceleration() {
+    for walk in [None, Some(0x280)].map(|run_speed| Walk { run_speed, acceleration: 0x1C, ..Walk::steady(0x160) }) {
+        let spec = Spec { walk, ..Spec::default() };
+        let (rom, constants) = (spec.assemble(), model(&in_full(&spec)).constants);
+        let stored = |name: &str| {
+            let offsets = &constants.iter().find(|constant| constant.name == name)?.offsets;
+            Some(offsets.iter().fold(0, |number, &offset| number << 8 | i16::from(rom[offset as usize])))
+        };
+        assert_eq!(stored("run_speed"), walk.run_speed.or(Some(walk.speed)));
+        assert_eq!(stored("run_acceleration"), Some(walk.acceleration));
+    }
+}
+
 fn random(seeds: std::ops::Range<u64>) -> impl Iterator<Item = (String, Spec)> {
     seeds.map(|seed| (format!("seed {seed}"), Spec::random_mechanics(seed)))
 }

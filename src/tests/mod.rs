@@ -4,6 +4,7 @@ mod coded;
 mod cores;
 mod exact;
 mod fallback;
+mod look_alikes;
 mod mechanics;
 mod pictures;
 #[cfg(test)]
