@@ -54,5 +54,7 @@ fn one_way(name: &str, value: f64, going: &Going, from: &Probe, heading: Heading
     let at = |tick: usize| {
         Sought { name, value, is_a_limit, before: &walked(from.mark(), tick), buttons, variable }.find(from, measure)
     };
-    at(tick).or_else(|| at(tick + 1).filter(|_| is_a_limit))
+    // A number that a tick adds to the position several times is the step of a loop over pixels.
+    let is_added_once = |constant: &Constant| x.speed.is_some() || constant.pixels_per_unit.abs() <= 1.0;
+    at(tick).or_else(|| at(tick + 1).filter(|_| is_a_limit)).filter(is_added_once)
 }

@@ -132,7 +132,12 @@ fn every_demo_gives_back_its_mechanics() {
 
 #[test]
 fn the_rom_is_shown_to_hold_the_run_speed_and_its_acceleration() {
-    for walk in [None, Some(0x280)].map(|run_speed| Walk { run_speed, acceleration: 0x1C, ..Walk::steady(0x160) }) {
+    for walk in [None, Some(0x280)].map(|run_speed| Walk {
+        run_speed,
+        acceleration: 0x1C,
+        braking: 0x10,
+        ..Walk::steady(0x160)
+    }) {
         let spec = Spec { walk, ..Spec::default() };
         let (rom, constants) = (spec.assemble(), model(&in_full(&spec)).constants);
         let stored = |name: &str| {
