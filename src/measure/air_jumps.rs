@@ -19,7 +19,7 @@ const PRESS: usize = 3;
 const LONGEST_RISE: usize = 150;
 /// A short jump has to be this high to leave room for a second press.
 const ROOM: f64 = 3.0 * MIN_RISE as f64;
-const NO_FALL: Gap = "a jump with a second press never came down";
+const NO_FALL: Gap = "no jump had a free fall in which to press again";
 
 pub(super) const MOVE: Move = Move { topic: "air jumps", measure };
 
@@ -114,7 +114,7 @@ struct Chain {
 }
 
 /// Each press comes as the player falls back through one height, and counts if the same fall without it goes on.
-/// That leaves out a platform, a spring and an enemy. `None` if a jump never falls.
+/// `None` if a platform, a spring or an enemy ends that fall, or if a jump never falls.
 fn chain(from: &Probe, hold: usize) -> Option<Chain> {
     let (mut probe, floor, by_sprites) = (from.mark(), from.now().y, !from.subject.has_y());
     let mut chain = Chain { count: None, script: Script::hold(hold), hold, peak: 0.0 };
@@ -149,9 +149,10 @@ fn chain(from: &Probe, hold: usize) -> Option<Chain> {
             let is_landed = has_fallen && log[at - 1].y <= log[at + 1].y;
             !is_landed && !(press + 1..=at + 1).any(|at| lifts(log, at))
         };
-        if (press + 1..=end).take_while(is_high).find(|&at| lifts(&probe.log, at)).filter(falls_on).is_none() {
+        let Some(lift) = (press + 1..=end).take_while(is_high).find(|&at| lifts(&probe.log, at)) else {
             return Some(Chain { count: Some(count), ..chain });
-        }
+        };
+        falls_on(&lift).then_some(())?;
         chain.script = script;
     }
     Some(chain)
