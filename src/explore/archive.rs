@@ -70,6 +70,12 @@ impl Archive {
         novelty >= NOTABLE
     }
 
+    pub(super) fn most_novel(&self, count: usize) -> impl Iterator<Item = &Console> {
+        let mut entries: Vec<&Entry> = self.entries.iter().collect();
+        entries.sort_by(|a, b| b.novelty.total_cmp(&a.novelty));
+        entries.into_iter().take(count).map(|entry| &entry.node.console)
+    }
+
     pub(super) fn pick(&mut self, random: &mut impl Rng) -> Node {
         let mut left = random.gen_range(0.0..self.entries.iter().map(Entry::weight).sum::<f64>());
         let passed = self.entries.iter().position(|entry| {

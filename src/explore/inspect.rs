@@ -1,6 +1,6 @@
 //! What one state offers, found by forking it and pressing things.
 
-use super::motion;
+use super::motion::{self, Lift};
 use super::steering::{Steered, steered};
 use super::survey::SAME_PEAK;
 use crate::machine::{Buttons, Console, Rect};
@@ -8,6 +8,8 @@ use crate::model::arcs::Motion;
 use crate::observe::player;
 use crate::observe::player::Miss;
 use crate::observe::player::Player;
+use crate::observe::probe::Probe;
+use crate::observe::ram::Coordinate;
 use crate::observe::stage::Stage;
 
 /// Tried when none of the usual buttons jumps.
@@ -17,10 +19,34 @@ const COMBINATIONS: [Buttons; 3] =
 pub(crate) struct SafeState {
     pub stage: Stage,
     pub player: Player,
+    /// The player's height in RAM, if that holds one.
+    pub y: Coordinate,
     /// Other buttons that give the same jump.
     pub others: Vec<Buttons>,
     /// Left or Right moves the player.
     pub walks: bool,
+}
+
+impl SafeState {
+    /// Follows the sprites, and the height in RAM.
+    pub(crate) fn probe(&self) -> Probe {
+        Probe::new(&self.stage, &self.player).knowing(|subject| subject.y = self.y.clone())
+    }
+}
+
+/// Play in which nothing jumps.
+pub(crate) struct Control {
+    pub stage: Stage,
+    /// The pad steers a character. If not, it only changes the picture, as it might in a menu.
+    pub walks: bool,
+    /// A press that did lift the character, and why that is no jump.
+    pub ruled_out: Option<String>,
+}
+
+impl Control {
+    pub(crate) fn buttons_tried(&self) -> Vec<Buttons> {
+        self.stage.console.hardware.jump_buttons.iter().copied().chain(COMBINATIONS).collect()
+    }
 }
 
 /// A character that gets off the ground, but not by a standing jump.
@@ -51,10 +77,15 @@ impl From<Unusual> for Finding {
     }
 }
 
+impl From<Control> for Finding {
+    fn from(control: Control) -> Finding {
+        Finding::Control(Box::new(control))
+    }
+}
+
 pub(crate) enum Finding {
     Nothing(Miss),
-    /// The pad steers a character, and nothing makes it jump.
-    Control(Box<Stage>),
+    Control(Box<Control>),
     Unusual(Box<Unusual>),
     Jump(Box<SafeState>),
 }
@@ -98,6 +129,10 @@ pub(super) fn inspect(console: Console, button: Option<Buttons>) -> Finding {
 pub(super) fn inspect_stage(mut stage: Stage, button: Option<Buttons>, steer: bool) -> Finding {
     let (mut players, miss) = lifted_by_a_press(&mut stage, button);
     let figures = if steer || !players.is_empty() { steered(&mut stage) } else { Vec::new() };
+    if players.is_empty() && !figures.is_empty() && miss <= Miss::NothingRises {
+        stage.patience = player::LONGEST_WIND_UP;
+        players.extend(player::find(&mut stage, button.unwrap_or(Buttons::A)));
+    }
     // Where the pad steers one thing and the press lifts another, even one that rides on it, that
     // is a ball or a missile.
     let is_steered = |player: &Player| figures.iter().any(|figure| overlap(figure.rect, player.rect()));
@@ -120,49 +155,51 @@ pub(super) fn inspect_stage(mut stage: Stage, button: Option<Buttons>, steer: bo
         return Unusual { bounce_height: steady.then(|| second.peak()), ..unusual }.into();
     }
 
-    let mut kinds: Vec<(Player, Motion, &str)> = Vec::new();
+    let (mut lifts, mut ruled_out) = (Vec::new(), None);
     for player in players {
-        if let Some((motion, how)) = motion::classify(&stage, &player, walks) {
-            kinds.push((player, motion, how));
+        let button = player.button;
+        match motion::classify(&stage, player, walks) {
+            Ok(lift) => lifts.push(lift),
+            Err(why) => ruled_out = ruled_out.or(why.map(|why| format!("{button} lifted it, but {why}"))),
         }
     }
-    // A special move can leave the ground too, but seldom as far as the jump. Among jumps of much the
-    // same height, the likelier button is the usual one.
-    let jumps = || kinds.iter().enumerate().filter(|(_, kind)| kind.1 == Motion::Jump);
-    let highest = jumps().map(|(_, kind)| kind.0.held.peak()).max().unwrap_or(0);
-    let usual = jumps()
-        .find(|(_, (player, ..))| player.held.peak() * 5 >= highest * if player.button == Buttons::A { 2 } else { 4 });
-    match usual.map(|(at, _)| at) {
-        Some(at) => {
-            let player = kinds.remove(at).0;
-            let mut rest: Vec<Player> = kinds.into_iter().map(|kind| kind.0).collect();
-            rest.extend(button.is_none().then(|| player::find(&mut stage, Buttons::DOWN).ok()).flatten());
-            let same = |other: &&Player| (other.held.peak() - player.held.peak()).abs() <= SAME_PEAK;
-            let others = rest.iter().filter(same).map(|other| other.button).collect();
-            Finding::Jump(Box::new(SafeState { stage, player, others, walks }))
+    if let Some(at) = usual_jump(&lifts) {
+        let Lift { player, y, .. } = lifts.remove(at);
+        let mut rest: Vec<Player> = lifts.into_iter().map(|lift| lift.player).collect();
+        rest.extend(button.is_none().then(|| player::find(&mut stage, Buttons::DOWN).ok()).flatten());
+        let same = |other: &&Player| (other.held.peak() - player.held.peak()).abs() <= SAME_PEAK;
+        let others = rest.iter().filter(same).map(|other| other.button).collect();
+        return Finding::Jump(Box::new(SafeState { stage, player, y, others, walks }));
+    }
+    match (lifts.into_iter().min_by_key(|lift| lift.motion), figures.first()) {
+        (Some(Lift { player, motion, how, .. }), _) => {
+            let unusual = Unusual::new(stage, motion, format!("{} {how}", player.button), player.rect());
+            Unusual { walks, button: Some(player.button), player: Some(player), ..unusual }.into()
         }
-        None => match kinds.into_iter().min_by_key(|kind| kind.1) {
-            Some((player, motion, how)) => {
-                let unusual = Unusual::new(stage, motion, format!("{} {how}", player.button), player.rect());
-                Unusual { walks, button: Some(player.button), player: Some(player), ..unusual }.into()
+        (None, Some(figure)) => match (miss == Miss::NeverLands).then(|| levitation(&mut stage, figure, button)) {
+            Some(Some(button)) => {
+                let detail = format!("{button} lifts the character, and it stays in the air");
+                Unusual { button: Some(button), ..Unusual::new(stage, Motion::Other, detail, figure.rect) }.into()
             }
-            None => match figures.first() {
-                Some(figure) if miss == Miss::NeverLands => levitating(stage, figure, button),
-                Some(_) => Finding::Control(Box::new(stage)),
-                None => miss.into(),
-            },
+            _ => Control { stage, walks, ruled_out }.into(),
         },
+        (None, None) => miss.into(),
     }
 }
 
+/// A special move can leave the ground too, but seldom as far as the jump. Among jumps of much the same height, the
+/// likelier button is the usual one.
+fn usual_jump(lifts: &[Lift]) -> Option<usize> {
+    let peak = |lift: &Lift| (lift.motion == Motion::Jump).then(|| lift.player.held.peak());
+    let highest = lifts.iter().filter_map(peak).max()?;
+    let fifths = |lift: &Lift| if lift.player.button == Buttons::A { 2 } else { 4 };
+    lifts.iter().position(|lift| peak(lift).is_some_and(|peak| peak * 5 >= highest * fifths(lift)))
+}
+
 /// Up is left out: what it lifts for good is climbing or walking.
-fn levitating(mut stage: Stage, figure: &Steered, given: Option<Buttons>) -> Finding {
+fn levitation(stage: &mut Stage, figure: &Steered, given: Option<Buttons>) -> Option<Buttons> {
     let mut buttons = [Buttons::A, Buttons::B].into_iter().filter(|&button| given.is_none_or(|given| given == button));
-    let Some(button) = buttons.find(|&button| figure.levitates(&mut stage, button)) else {
-        return Finding::Control(Box::new(stage));
-    };
-    let detail = format!("{button} lifts the character, and it stays in the air");
-    Unusual { button: Some(button), ..Unusual::new(stage, Motion::Other, detail, figure.rect) }.into()
+    buttons.find(|&button| figure.levitates(stage, button))
 }
 
 /// Each button's player, and the most promising miss.

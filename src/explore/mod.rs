@@ -3,16 +3,18 @@
 //! `search` gets into the game, `inspect` says what a state offers, and `survey` finds the best spot nearby.
 
 mod archive;
+mod gravity;
 mod inspect;
 pub(crate) mod leap;
 mod motion;
 mod moves;
+mod response;
 mod search;
 mod steering;
 mod survey;
 pub(crate) mod terrain;
 
-pub(crate) use inspect::{Finding, SafeState, Unusual};
+pub(crate) use inspect::{Control, Finding, SafeState, Unusual};
 pub(crate) use moves::Move;
 pub(crate) use search::search;
 pub(crate) use survey::Verdict;
@@ -20,6 +22,7 @@ pub(crate) use survey::Verdict;
 use crate::machine::{Buttons, Console};
 use crate::model::arcs::Motion;
 use crate::observe::player::Miss;
+use crate::observe::stage::Stage;
 use inspect::inspect;
 
 /// A start that ends a little early, in mid-air, during a fade or while the player makes an entrance,
@@ -44,7 +47,7 @@ pub(crate) fn after_start(end: &Console, button: Option<Buttons>) -> Finding {
     }
     for (direction, frames) in STEPS_ASIDE {
         let stage = match &best {
-            Finding::Control(stage) => Some(&**stage),
+            Finding::Control(control) => Some(&control.stage),
             Finding::Unusual(unusual) if unusual.walks && unusual.motion == Motion::Other => Some(&unusual.stage),
             _ => None,
         };
@@ -54,21 +57,33 @@ pub(crate) fn after_start(end: &Console, button: Option<Buttons>) -> Finding {
             best = Some(inspect(console, button)).filter(|next| matches!(next, Finding::Jump(_))).unwrap_or(best);
         }
     }
-    best
+    match best {
+        Finding::Nothing(miss) if miss != Miss::NotStill && response::outcomes(end).is_some() => {
+            Control { stage: Stage::new(end.clone()), walks: false, ruled_out: None }.into()
+        }
+        best => best,
+    }
 }
 
 /// Moves to clear air if the state isn't in it, and says how sure that is.
 ///
 /// The verdict comes from a survey that began at the state returned, so that giving that state
 /// back as a start repeats it.
-pub(crate) fn settle(mut safe: SafeState, button: Option<Buttons>, thorough: bool) -> (SafeState, Verdict) {
+pub(crate) fn settle(safe: SafeState, button: Option<Buttons>, thorough: bool) -> (SafeState, Verdict) {
+    let (safe, verdict) = walk_to_the_best(safe, button, thorough);
+    let doubted = !matches!(verdict, Verdict::Agreed | Verdict::Unobstructed);
+    match doubted.then(|| survey::open_air(&safe)).flatten().map(|console| inspect(console, Some(safe.player.button))) {
+        Some(Finding::Jump(there)) => walk_to_the_best(SafeState { others: safe.others, ..*there }, button, false),
+        _ => (safe, verdict),
+    }
+}
+
+fn walk_to_the_best(mut safe: SafeState, button: Option<Buttons>, thorough: bool) -> (SafeState, Verdict) {
     const MOST_MOVES: usize = 4;
     for round in 0.. {
         let (better, verdict) = survey::survey(&safe, thorough && round == 0);
         match better.filter(|_| round < MOST_MOVES).map(|console| inspect(console, button)) {
-            Some(Finding::Jump(there)) if there.player.held.peak() + survey::SAME_PEAK >= safe.player.held.peak() => {
-                safe = *there
-            }
+            Some(Finding::Jump(there)) if there.player.button == safe.player.button => safe = *there,
             Some(_) => return (safe, Verdict::Disputed),
             None if thorough && round == 0 => {}
             None => return (safe, verdict),

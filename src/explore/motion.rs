@@ -1,12 +1,11 @@
 //! Telling a jump from the other things that rise on a press and come down.
 
+use super::gravity;
 use crate::machine::Buttons;
-use crate::model::arcs::stops_abruptly;
-use crate::model::arcs::{JumpArc, MIN_RISE, Motion};
-use crate::observe::player::LONGEST_HOLD;
-use crate::observe::player::Player;
-use crate::observe::player::TAP;
-use crate::observe::probe::Probe;
+use crate::model::arcs::{JumpArc, MIN_RISE, Motion, rising_steps, stops_abruptly};
+use crate::observe::player::{LONGEST_HOLD, Player, TAP};
+use crate::observe::probe::{LONGEST_STEP, Probe};
+use crate::observe::ram::{self, Axis, Coordinate};
 use crate::observe::stage::Stage;
 
 /// This many lifts in a row, with no ground between, are taken for no limit.
@@ -14,66 +13,81 @@ const ENDLESS_LIFTS: usize = 5;
 
 /// A standing jump goes straight up. Its poses can shift its middle by this much.
 pub(super) const WIDEST_DRIFT: i32 = 8;
-/// A swap of places or a teleport moves further in a frame than any jump: this is a screen in a quarter of a second.
-const LONGEST_STEP: i32 = 16;
 /// Less is a recoil or a nod.
 pub(super) const LOWEST_JUMP: i32 = 8;
-const SHORTEST_JUMP: usize = 8;
-/// Even a jump that gathers speed has passed `LOWEST_JUMP` in half this many frames.
-const SLOWEST_START: usize = 16;
 
 /// How far a flight has to sink before it counts as falling.
 const SAG: i32 = 6;
 
-/// What the press does, and for anything but a jump, how it differs. `None` if the state can't tell.
-pub(super) fn classify(stage: &Stage, player: &Player, walks: bool) -> Option<(Motion, &'static str)> {
+/// What a press does to the figure that it lifts.
+pub(super) struct Lift {
+    pub player: Player,
+    pub y: Coordinate,
+    pub motion: Motion,
+    /// How it differs from a jump.
+    pub how: &'static str,
+}
+
+/// The error says why the lift is no way off the ground, unless it is too slight to speak of.
+pub(super) fn classify(stage: &Stage, player: Player, walks: bool) -> Result<Lift, Option<&'static str>> {
+    if player.held.peak() < LOWEST_JUMP {
+        return Err(None);
+    } else if is_at_a_stroke(&player.held) {
+        return Err(Some("it moved at a stroke, as by a pose or a teleport"));
+    }
+    let (motion, how) = name(stage, &player, walks).map_err(Some)?;
+    let home = ram::find_position(&Probe::new(stage, &player), Axis::Y);
+    // A hop that a script plays from start to end needs no gravity, but it has to look like one that had it.
+    let is_plain_hop = || {
+        let eases = !stops_abruptly(player.held.rise());
+        motion == Motion::Jump && player.held.level() == 0 && !player.button.has(Buttons::UP) && eases
+    };
+    match gravity::has_gravity(&home, player.standing) {
+        Some(false) if !is_plain_hop() => Err(Some("it has no gravity: lifted in RAM, it stays in the air")),
+        None if !is_plain_hop() => Err(Some("no position in RAM rose with it")),
+        _ => Ok(Lift { player, y: home.subject.y.clone(), motion, how }),
+    }
+}
+
+/// No take-off gives most of its height in one frame. The first step may be two, where sprites are drawn a move ahead.
+fn is_at_a_stroke(arc: &JumpArc) -> bool {
+    let first = arc.airborne().next().map_or(0, |(_, height)| height);
+    let longest = rising_steps(arc.rise()).into_iter().fold(first, i32::max);
+    let leaps = |pair: &[Option<i32>]| pair[0].zip(pair[1]).is_some_and(|(a, b)| f64::from(a - b).abs() > LONGEST_STEP);
+    longest * 4 >= arc.peak() * 3 || arc.heights[arc.takeoff..].windows(2).any(leaps)
+}
+
+/// The motion that the press would be, if the figure has gravity.
+fn name(stage: &Stage, player: &Player, walks: bool) -> Result<(Motion, &'static str), &'static str> {
+    const NO_GROUND: &str = "it wasn't standing on anything";
     let held = &player.held;
-    let mut airborne = held.airborne().map(|(_, height)| height).collect::<Vec<i32>>();
-    airborne.insert(0, 0);
-    let teleports =
-        held.heights.windows(2).any(|pair| pair[0].zip(pair[1]).is_some_and(|(a, b)| (a - b).abs() > LONGEST_STEP));
-    if teleports || held.peak() < LOWEST_JUMP || held.air_frames() < SHORTEST_JUMP {
-        return None;
-    }
     if player.tapped.takeoff().is_some_and(|tapped| tapped >= TAP && held.takeoff >= tapped + 2 * TAP) {
-        return player.standing.then_some((Motion::Other, "charges while held, and jumps when let go"));
-    }
-    // An attack's pose can put a figure most of the way up in one frame, which no take-off does.
-    if airborne.get(1).is_some_and(|first| first * 4 >= held.peak() * 3) {
-        return None;
+        return player
+            .standing
+            .then_some((Motion::Other, "charges while held, and jumps when let go"))
+            .ok_or(NO_GROUND);
     }
     let stays_up = held.airborne().any(|(frame, height)| frame >= LONGEST_HOLD - 1 && held.peak() - height <= SAG);
     let lifts = lifts_in_the_air(stage, player);
     let grounded = player.standing && !falls_through(stage, player);
     // Thrust gathers speed for as long as it lasts, while a flap is at its fastest at once.
-    let thrusts = stays_up || airborne.get(TAP).is_some_and(|early| early * 12 < held.peak());
+    let thrusts = stays_up || held.airborne().nth(TAP - 1).is_some_and(|(_, early)| early * 12 < held.peak());
     // Where the screen scrolls by itself, something may end the flight before the count is full.
     let flaps =
         if walks { lifts >= ENDLESS_LIFTS && !grounded } else { lifts >= 2 || climbs_by_tapping(stage, player) };
     match () {
         () if thrusts && lifts >= ENDLESS_LIFTS || stays_up && lifts > 0 => {
-            Some((Motion::Jetpack, "lifts the character for as long as it is held, in the air too"))
+            Ok((Motion::Jetpack, "lifts the character for as long as it is held, in the air too"))
         }
         () if flaps && player.drift <= WIDEST_DRIFT => {
-            Some((Motion::Flap, "flaps, and every press in the air flaps again"))
+            Ok((Motion::Flap, "flaps, and every press in the air flaps again"))
         }
-        () if !grounded => None,
-        () if player.button.and(Buttons::UP) == player.button && could_be_a_walk(held) => None,
-        () if stays_up => Some((Motion::Other, "lifts the character and keeps it up while held")),
-        () if drifts(held) => None,
-        () if player.drift > WIDEST_DRIFT => Some((Motion::Other, "sends the character sideways as well as up")),
-        () => Some((Motion::Jump, "")),
+        () if !grounded => Err(NO_GROUND),
+        () if player.button.has(Buttons::UP) && (stays_up || held.level() > 0) => Err("it stayed up, as on a ladder"),
+        () if stays_up => Ok((Motion::Other, "lifts the character and keeps it up while held")),
+        () if player.drift > WIDEST_DRIFT => Ok((Motion::Other, "sends the character sideways as well as up")),
+        () => Ok((Motion::Jump, "")),
     }
-}
-
-/// Up also walks, climbs and moves cursors. Those stay where they got to, or something stops them dead.
-fn could_be_a_walk(arc: &JumpArc) -> bool {
-    stops_abruptly(arc.rise()) || arc.peak() - arc.level() < MIN_RISE
-}
-
-/// Scenery that floats by can seem to stand still at first, and then to rise with the press.
-fn drifts(arc: &JumpArc) -> bool {
-    !arc.airborne().any(|(frame, height)| frame < arc.takeoff + SLOWEST_START && height >= LOWEST_JUMP)
 }
 
 /// Whether quick taps go higher than a double jump could. This takes a fraction of the time that
@@ -93,11 +107,9 @@ fn falls_through(stage: &Stage, player: &Player) -> bool {
     let (mut probe, hold) = (Probe::new(stage, player), player.held.plateau().0.max(TAP));
     while probe.frames() < player.held.landing() + FRAMES {
         probe.step(player.button.when(probe.frames() < hold));
-        if probe.frames() > hold && probe.frames().is_multiple_of(TAP) && probe.seen_height() <= -DEPTH {
-            return true;
-        }
     }
-    false
+    // A sprite that is drawn a move ahead dips into the floor for one frame.
+    probe.seen_heights().into_iter().skip(hold).flatten().filter(|&height| height <= -DEPTH).count() > 1
 }
 
 /// How many times in a row a press in mid-fall lifts the player again, up to `ENDLESS_LIFTS`.
@@ -130,16 +142,4 @@ fn lifts_in_the_air(stage: &Stage, player: &Player) -> usize {
         }
     }
     ENDLESS_LIFTS
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_rise_that_eases_to_a_stop_is_a_walk_unless_it_comes_down() {
-        let arc = |heights: &[i32]| JumpArc { heights: heights.iter().copied().map(Some).collect(), takeoff: 0 };
-        assert!(could_be_a_walk(&arc(&[5, 9, 12, 14, 15, 16, 16])));
-        assert!(!could_be_a_walk(&arc(&[5, 9, 12, 14, 15, 16, 16, 15, 12, 7, 0])));
-    }
 }

@@ -1,19 +1,15 @@
 //! From power-on into play, with no help.
 
-use crate::observe::player;
 use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::archive::{Archive, Node};
 use super::inspect::{inspect, inspect_stage};
-use super::{Finding, Move, STEPS_ASIDE, Verdict, survey};
+use super::{Control, Finding, Move, STEPS_ASIDE, Verdict, response, survey};
 use crate::machine::{Buttons, Console};
 use crate::model::arcs::{Motion, stops_abruptly};
-use crate::observe::player::LONGEST_HOLD;
-use crate::observe::player::Miss;
-use crate::observe::player::Player;
-use crate::observe::player::TAP;
+use crate::observe::player::{self, LONGEST_HOLD, Miss, Player, TAP};
 use crate::observe::stage::Stage;
 use crate::observe::trials;
 
@@ -88,6 +84,9 @@ const AFTER_A_ONE_OFF: u64 = 3;
 /// Shortening the way may cost this share of the budget.
 const SHORTENING: u64 = 16;
 
+/// Where nothing walks, this many states are tried for any answer to the pad.
+const LAST_LOOKS: usize = 50;
+
 /// What a finding is worth, from least to most.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Worth {
@@ -111,6 +110,8 @@ struct Search {
     best: (Finding, Node),
     worth: Worth,
     last: Console,
+    /// The first lift of a steered character that was ruled out.
+    ruled_out: Option<String>,
     /// Some state had a picture.
     lit: bool,
     /// On the consoles' shared count of frames.
@@ -128,6 +129,7 @@ pub(crate) fn search(power_on: &Console, button: Option<Buttons>, budget: u64, s
         best: (Miss::NoReaction.into(), root.clone()),
         worth: Worth::Nothing,
         last: power_on.clone(),
+        ruled_out: None,
         lit: false,
         deadline: power_on.frames_run().saturating_add(budget),
         budget,
@@ -155,6 +157,14 @@ pub(crate) fn search(power_on: &Console, button: Option<Buttons>, budget: u64, s
     let finding = match finding {
         Finding::Jump(_) => {
             shorten(power_on, node.moves, (&finding, search.worth), button, budget / SHORTENING).unwrap_or(finding)
+        }
+        Finding::Control(control) => Control { ruled_out: search.ruled_out, ..*control }.into(),
+        Finding::Nothing(miss) => {
+            let states = search.archive.most_novel(LAST_LOOKS);
+            let answering = states.filter_map(|console| Some((response::outcomes(console)?, console.age(), console)));
+            answering.max_by_key(|&(outcomes, age, _)| (outcomes, age)).map_or(miss.into(), |(.., console)| {
+                Control { stage: Stage::new(console.clone()), walks: false, ruled_out: search.ruled_out }.into()
+            })
         }
         other => other,
     };
@@ -191,6 +201,14 @@ impl Search {
             {
                 worth = Worth::OneOff;
             }
+            let ruled_out = match &finding {
+                Finding::Control(control) => control.ruled_out.clone(),
+                Finding::Jump(safe) if safe.walks && worth < Worth::Control => {
+                    Some(format!("{} lifted it, but not twice or in two places", safe.player.button))
+                }
+                _ => None,
+            };
+            self.ruled_out = self.ruled_out.take().or(ruled_out);
             if worth > self.worth {
                 if worth > Worth::Control {
                     self.end_within(self.budget / SECOND_OPINION);
@@ -241,7 +259,11 @@ fn worth(finding: &Finding) -> Worth {
 /// passes for a jump or a jetpack, while a game's own way off the ground works nearly everywhere.
 fn is_local(finding: &Finding, button: Option<Buttons>) -> bool {
     let stage = match finding {
-        Finding::Jump(safe) if safe.walks && survey::survey(safe, false).1 == Verdict::Alone => &safe.stage,
+        Finding::Jump(safe)
+            if safe.walks && matches!(survey::survey(safe, false).1, Verdict::Alone | Verdict::Unobstructed) =>
+        {
+            &safe.stage
+        }
         Finding::Unusual(unusual) if unusual.walks => &unusual.stage,
         _ => return false,
     };
@@ -276,8 +298,9 @@ fn repeats(stage: &Stage, player: &Player) -> bool {
         _ => (player.held.plateau().0.max(TAP), &player.held),
     };
     Move::new(player.button, hold, (arc.landing() + 3 * TAP).saturating_sub(hold)).play(&mut console);
-    let same = |again: Player| again.standing && (again.held.peak() - player.held.peak()).abs() <= SAME_AGAIN;
-    player::find(&mut Stage::new(console), player.button).is_ok_and(same)
+    let same =
+        |(_, again): (Stage, Player)| again.standing && (again.held.peak() - player.held.peak()).abs() <= SAME_AGAIN;
+    player::find_again(console, player).is_some_and(same)
 }
 
 /// Drops the moves that the way into play doesn't need, halves at a time and then one by one.
@@ -297,8 +320,8 @@ fn shorten(
         while at + size <= moves.len() && power_on.frames_run() < deadline {
             let mut console = before.clone();
             moves[at + size..].iter().for_each(|step| step.play(&mut console));
-            let same = |player: Player| player.standing && player.held == safe.player.held;
-            if player::find(&mut Stage::new(console.clone()), safe.player.button).is_ok_and(same) {
+            let same = |(_, player): (Stage, Player)| player.standing && player.held == safe.player.held;
+            if player::find_again(console.clone(), &safe.player).is_some_and(same) {
                 moves.drain(at..at + size);
                 shortest = Some(console);
             } else {

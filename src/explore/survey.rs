@@ -1,13 +1,16 @@
 //! Jumping in several places. A ceiling silently shortens a jump, so one place proves nothing.
 
-use crate::observe::player;
 use std::cmp::Reverse;
 
+use super::gravity;
 use super::motion::WIDEST_DRIFT;
 use super::{Move, SafeState};
+use crate::machine::Input;
 use crate::machine::{Buttons, Console, Frame};
 use crate::model::arcs::{JumpArc, MIN_RISE, rising_steps, stops_abruptly};
-use crate::observe::player::Player;
+use crate::observe::player::{self, Player};
+use crate::observe::probe::Probe;
+use crate::observe::ram::{self, Axis, Coordinate};
 use crate::observe::stage::Stage;
 
 /// The sub-pixel that a jump starts on can move its peak by this much.
@@ -32,9 +35,11 @@ const HEMMED_IN: usize = 6;
 pub(crate) enum Verdict {
     /// Separate places agree, and none gave a higher jump.
     Agreed,
-    /// No other place could be reached.
+    /// No second place could be reached, but nothing is in the jump's way.
+    Unobstructed,
+    /// No second place could be reached, and something may be.
     Alone,
-    /// Places agree, but on a rise that stops as if it hit something.
+    /// Places agree, but on a rise that something stops.
     Abrupt,
     /// Places disagree.
     Disputed,
@@ -50,7 +55,10 @@ struct Site {
     takeoff: usize,
     /// The heights of the first few frames in the air, which no ceiling has touched yet.
     onset: Vec<i32>,
+    /// Something stops the rise, by a treadmill or else by the look of it.
     abrupt: bool,
+    /// A treadmill has shown that nothing does.
+    is_free: bool,
     /// Something other than the jump lifted the player.
     helped: bool,
     /// The player flickers, as while invulnerable.
@@ -59,19 +67,21 @@ struct Site {
 }
 
 impl Site {
-    fn new(stage: &Stage, player: &Player) -> Site {
+    fn new(stage: &Stage, player: &Player, y: &Coordinate) -> Site {
+        let rise = gravity::rise(&Probe::new(stage, player).knowing(|subject| subject.y = y.clone()));
         let rect = player.rect();
         let scroll = stage.console.frame().scroll[Frame::band_at(rect.bottom - 1)].unwrap_or_default();
         let arc = &player.held;
         Site {
             console: stage.origin.clone(),
             at: (scroll.x.wrapping_add(((rect.left + rect.right) / 2) as u8), scroll.y.wrapping_add(rect.bottom as u8)),
-            peak: arc.peak(),
+            peak: rise.as_ref().map_or(arc.peak(), |rise| rise.peak),
             air_frames: arc.air_frames(),
             level: arc.level(),
             takeoff: arc.takeoff,
             onset: arc.airborne().map(|(_, height)| height).take(player::TAP).collect(),
-            abrupt: stops_abruptly(arc.rise()),
+            abrupt: rise.as_ref().map_or_else(|| stops_abruptly(arc.rise()), |rise| !rise.is_free),
+            is_free: rise.is_some_and(|rise| rise.is_free),
             helped: is_kicked(arc) || arc.peak() - arc.level() < MIN_RISE,
             flickers: arc.heights.contains(&None),
             walks_tried: 0,
@@ -85,6 +95,10 @@ impl Site {
 
     fn agrees(&self, other: &Site) -> bool {
         (self.peak - other.peak).abs() <= SAME_PEAK
+    }
+
+    fn begins_as(&self, other: &Site) -> bool {
+        self.onset.iter().zip(&other.onset).all(|(a, b)| (a - b).abs() < MIN_RISE)
     }
 
     /// Where obstacles come to the player, one spot can give a jump that lands on one and a jump that doesn't.
@@ -128,16 +142,16 @@ fn walk(number: usize, jump: Buttons) -> Option<Vec<Move>> {
 }
 
 /// The place at the end of a walk, once the player is at rest there.
-fn visit(mut console: Console, moves: &[Move], like: &Player) -> Option<Site> {
+fn visit(mut console: Console, moves: &[Move], safe: &SafeState) -> Option<Site> {
+    let like = &safe.player;
     moves.iter().for_each(|step| step.play(&mut console));
     for _ in 0..SETTLE_TRIES {
         console.hold(Buttons::NONE, SETTLE_FRAMES);
-        let mut stage = Stage::new(console.clone());
-        match player::find(&mut stage, like.button) {
+        match player::find_again(console.clone(), like) {
             // A player who is still sliding might get a running jump.
-            Ok(player) if player.standing && (like.sliding || !player.sliding) => {
+            Some((stage, player)) if player.standing && (like.sliding || !player.sliding) => {
                 let straight = player.drift <= WIDEST_DRIFT && player.held.takeoff <= like.held.takeoff + player::TAP;
-                return straight.then(|| Site::new(&stage, &player));
+                return straight.then(|| Site::new(&stage, &player, &safe.y));
             }
             _ => {}
         }
@@ -148,7 +162,7 @@ fn visit(mut console: Console, moves: &[Move], like: &Player) -> Option<Site> {
 /// A better state to measure from, if there is one, and the verdict on the best.
 pub(super) fn survey(safe: &SafeState, thorough: bool) -> (Option<Console>, Verdict) {
     let (fewest, most) = if thorough { THOROUGH } else { BRIEF };
-    let mut places = vec![Site::new(&safe.stage, &safe.player)];
+    let mut places = vec![Site::new(&safe.stage, &safe.player, &safe.y)];
     for tried in 0..most {
         // A player who is hemmed in may still get out by a jump.
         if !safe.walks && places.len() == 1 && tried == HEMMED_IN {
@@ -165,7 +179,7 @@ pub(super) fn survey(safe: &SafeState, thorough: bool) -> (Option<Console>, Verd
         let Some(from) = open.min_by_key(urge) else { break };
         let moves = walk(from.walks_tried, safe.player.button).unwrap_or_default();
         from.walks_tried += 1;
-        if let Some(place) = visit(from.console.clone(), &moves, &safe.player)
+        if let Some(place) = visit(from.console.clone(), &moves, safe)
             && !place.helped
             && !places.iter().any(|known| known.is_same_as(&place))
         {
@@ -176,12 +190,34 @@ pub(super) fn survey(safe: &SafeState, thorough: bool) -> (Option<Console>, Verd
     ((best != 0).then(|| places.swap_remove(best).console), verdict)
 }
 
+/// A place with open air above it, found by writing the player's x, for where no walk leads to one. The write is
+/// part of the console's history.
+pub(super) fn open_air(safe: &SafeState) -> Option<Console> {
+    let here = Site::new(&safe.stage, &safe.player, &safe.y);
+    (safe.y.position.is_some() && !here.is_free).then_some(())?;
+    let x = ram::find_position(&safe.probe(), Axis::X).subject.x.position.clone()?;
+    let (origin, width) = (&safe.stage.origin, safe.stage.origin.hardware.screen.0);
+    let left = safe.player.rect().left;
+    let shifts = (1..width / APART).flat_map(|tiles| [tiles * APART, -tiles * APART]);
+    shifts.filter(|shift| (0..width - APART).contains(&(left + shift))).find_map(|shift| {
+        let (mut moved, mut console) = (origin.clone(), origin.clone());
+        x.add(&mut moved, shift.into());
+        for &address in x.bytes.iter().filter(|&&address| moved.peek(address) != origin.peek(address)) {
+            console.play(Input { write: Some((address, moved.peek(address))), ..Input::default() });
+        }
+        let there = visit(console, &[], safe)?;
+        (there.is_free && !there.helped && there.level == 0 && there.begins_as(&here)).then_some(there.console)
+    })
+}
+
 /// The best place so far, by its index, and how sure that is.
 fn judge(places: &[Site]) -> (usize, Verdict) {
     let confirmed = |place: &&Site| places.iter().any(|other| other.agrees(place) && other.distance(place) >= APART);
-    let fair = || places.iter().filter(|place| !place.helped);
+    let proven = places.iter().any(|place| place.is_free && !place.helped);
+    let fair = || places.iter().filter(|place| !place.helped && (place.is_free || !proven));
     let highest = fair().max_by_key(|place| place.peak).unwrap_or(&places[0]);
     let (standard, verdict) = match fair().filter(confirmed).max_by_key(|place| place.peak) {
+        None if proven && fair().all(|place| place.agrees(highest)) => (highest, Verdict::Unobstructed),
         None if places.iter().all(|place| place.distance(&places[0]) < APART) => (highest, Verdict::Alone),
         None => (highest, Verdict::Disputed),
         Some(agreed) if highest.peak - agreed.peak <= 2 * SAME_PEAK => {
@@ -191,10 +227,9 @@ fn judge(places: &[Site]) -> (usize, Verdict) {
         // One higher jump is the only clear air if it begins as the others do, and otherwise a spring.
         // Far above rises that ended freely, it has bounced off an enemy.
         Some(agreed) => {
-            let same_onset = highest.onset.iter().zip(&agreed.onset).all(|(a, b)| (a - b).abs() < MIN_RISE);
             let free = fair().all(|place| !place.agrees(agreed) || !place.abrupt || place.flickers);
             let bounced = free && highest.peak - agreed.peak > UNFELT_CEILING;
-            (if same_onset && !bounced { highest } else { agreed }, Verdict::Disputed)
+            (if highest.begins_as(agreed) && !bounced { highest } else { agreed }, Verdict::Disputed)
         }
     };
     // An enemy can disturb a fall, so the best arc is the one that most others repeat.
@@ -228,6 +263,7 @@ mod tests {
             takeoff: 1,
             onset: vec![2, 3, 5, 7],
             abrupt,
+            is_free: false,
             helped: false,
             flickers: false,
             walks_tried: 0,

@@ -57,6 +57,7 @@ impl Console {
 
     /// Runs one frame. RAM then holds what the game made of `input`.
     pub(crate) fn play(&mut self, input: Input) -> &Frame {
+        input.write.into_iter().for_each(|(address, value)| self.poke(address, value));
         if self.history.len() >= self.hardware.idle_frames {
             self.machine.run_frame(input, &mut self.frame);
         }
@@ -89,6 +90,11 @@ impl Console {
     /// The input that led here from power-on.
     pub(crate) fn history(&self) -> Vec<Input> {
         self.history.inputs()
+    }
+
+    /// The history holds a write to RAM, so no movie leads here.
+    pub(crate) fn was_moved(&self) -> bool {
+        self.history().iter().any(|input| input.write.is_some())
     }
 
     /// Frames since power-on.

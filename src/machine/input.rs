@@ -66,10 +66,12 @@ pub(crate) struct Input {
     pub pads: [Buttons; 2],
     /// The console's reset button.
     pub reset: bool,
+    /// A byte of RAM that is set before the frame. No movie can hold this.
+    pub write: Option<(super::Address, u8)>,
 }
 
 impl From<Buttons> for Input {
     fn from(buttons: Buttons) -> Input {
-        Input { pads: [buttons, Buttons::NONE], reset: false }
+        Input { pads: [buttons, Buttons::NONE], ..Input::default() }
     }
 }

@@ -49,14 +49,21 @@ pub(crate) struct Exact {
     pub summary: Summary,
 }
 
-/// `seen` follows the sprites.
+/// `seen` follows the sprites, and knows the position if RAM holds one.
 pub(crate) fn measure(name: &str, seen: &Probe) -> Exact {
-    let found = at_the_top(&ram::find_speed(&clock::find(&ram::find_position(seen, Axis::Y)), Axis::Y));
+    let found = at_the_top(&ram::find_speed(&clock::find(seen), Axis::Y));
     let peak = take::record(&found, Script::hold(LONGEST_HOLD)).arc.map_or(0, |arc| arc.peak());
     let disputed_peak = ((peak - seen.subject.held.peak()).abs() > POSE_SLACK).then_some(peak);
     Exact {
         disputed_peak,
-        ..measure_with(&if 2 * peak < seen.subject.held.peak() { clock::find(seen) } else { found }, name)
+        ..measure_with(
+            &if 2 * peak < seen.subject.held.peak() {
+                clock::find(&seen.knowing(|subject| subject.y = Default::default()))
+            } else {
+                found
+            },
+            name,
+        )
     }
 }
 

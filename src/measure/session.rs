@@ -73,7 +73,7 @@ impl Session<'_> {
 
     /// Keeps the way to `probe` as a movie. A movie can't replay a write to RAM, so such a probe makes none.
     pub(super) fn film(&self, name: &str, probe: &Probe) {
-        if !probe.meddled {
+        if !probe.meddled && !probe.console.was_moved() {
             let mut console = probe.console.clone();
             console.hold(Buttons::NONE, MOVIE_TAIL);
             self.movies.borrow_mut().push((name.into(), console));

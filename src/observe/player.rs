@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::sprites::Sight;
 use super::stage::Stage;
-use crate::machine::{Buttons, Rect};
+use crate::machine::{Buttons, Console, Rect};
 use crate::model::arcs::{Flight, JumpArc, MIN_RISE};
 use crate::observe::sprites::ruler::Ruler;
 use crate::observe::sprites::tracks::{Sighting, Track, Tracker};
@@ -16,11 +16,13 @@ pub(crate) const LONGEST_HOLD: usize = 120;
 /// A short press that even a game with wind-up or skipped frames notices.
 pub(crate) const TAP: usize = 4;
 
-/// Nothing that waits longer to leave the ground is taken for a jump.
+/// Nearly every jump has left the ground by this frame.
 pub(super) const REACTION_FRAMES: usize = 24;
+/// Nothing that waits longer is taken for a jump.
+pub(crate) const LONGEST_WIND_UP: usize = 48;
 
 /// The films grow through these lengths until the jump has landed.
-const FILM_LENGTHS: [usize; 7] = [REACTION_FRAMES, 48, 64, 96, 150, 200, 2 * LONGEST_HOLD + 60];
+const FILM_LENGTHS: [usize; 7] = [REACTION_FRAMES, LONGEST_WIND_UP, 64, 96, 150, 200, 2 * LONGEST_HOLD + 60];
 
 /// The control has to stand still until this long after the take-off. It may die later.
 const STILL_FRAMES: usize = 8;
@@ -73,8 +75,8 @@ struct Candidate {
 }
 
 impl Candidate {
-    fn new(track: usize, idle: &Track, held: &Track, tapped: &Track, delay: usize) -> Result<Candidate, Miss> {
-        let mut ruler = Ruler::new(idle, delay);
+    fn new(track: usize, idle: &Track, held: &Track, tapped: &Track, stage: &Stage) -> Result<Candidate, Miss> {
+        let mut ruler = Ruler::new(idle, stage.console.hardware.display_delay);
         let (held_heights, tapped_heights) = (ruler.measure(held), ruler.measure(tapped));
         let idle_heights = ruler.clone().measure(idle);
         let flights = (Flight::read(&held_heights, LONGEST_HOLD), Flight::read(&tapped_heights, TAP));
@@ -90,7 +92,7 @@ impl Candidate {
             }
             takeoff.ok_or(Miss::NotStill)?;
         }
-        let takeoff = takeoff.filter(|&takeoff| takeoff < REACTION_FRAMES).ok_or(Miss::NothingRises)?;
+        let takeoff = takeoff.filter(|&takeoff| takeoff < stage.patience).ok_or(Miss::NothingRises)?;
 
         let rest = &held.rest.blob;
         let blobs = || held.sightings.iter().flatten().map(|sighting| &sighting.blob);
@@ -115,9 +117,20 @@ fn falls(flight: &Flight) -> Option<bool> {
     flight.arc().map(|arc| arc.peak() - arc.level() >= MIN_RISE)
 }
 
+/// The same jump from another state.
+pub(crate) fn find_again(console: Console, like: &Player) -> Option<(Stage, Player)> {
+    let mut stage = Stage::new(console);
+    if like.tapped.takeoff().unwrap_or(like.held.takeoff) + TAP >= REACTION_FRAMES {
+        stage.patience = LONGEST_WIND_UP;
+    }
+    let player = find(&mut stage, like.button).ok()?;
+    Some((stage, player))
+}
+
 pub(crate) fn find(stage: &mut Stage, button: Buttons) -> Result<Player, Miss> {
     let (mut held, mut tapped) = (stage.take(button, LONGEST_HOLD), stage.take(button, TAP));
-    for length in FILM_LENGTHS {
+    let patience = stage.patience;
+    for length in FILM_LENGTHS.into_iter().filter(|&length| length >= patience) {
         let (control, held) = (stage.control.film(length), held.film(length));
         if !sprites::differ(control, held) {
             return Err(Miss::NoReaction);
@@ -127,13 +140,7 @@ pub(crate) fn find(stage: &mut Stage, button: Buttons) -> Result<Player, Miss> {
         let [idle, held, tapped] = [control, held, tapped].map(|film| tracker.watched(film).tracks);
         let (mut candidates, mut miss) = (Vec::new(), Miss::NothingRises);
         for track in 0..idle.len() {
-            match Candidate::new(
-                track,
-                &idle[track],
-                &held[track],
-                &tapped[track],
-                stage.console.hardware.display_delay,
-            ) {
+            match Candidate::new(track, &idle[track], &held[track], &tapped[track], stage) {
                 Ok(candidate) => candidates.push(candidate),
                 Err(why) => miss = miss.max(why),
             }
@@ -149,10 +156,15 @@ pub(crate) fn find(stage: &mut Stage, button: Buttons) -> Result<Player, Miss> {
             && let Flight::Landed(arc) = found.held
         {
             let pairs = held[found.track].sightings.iter().zip(&idle[found.track].sightings).take(arc.landing());
-            // The control may itself be carried along, or knocked aside.
-            let stray =
-                |a: &Sighting, b: &Sighting| (a.x() - b.x()).abs().min((a.x() - idle[found.track].rest.x()).abs());
-            let mut strays: Vec<i32> = pairs.filter_map(|(a, b)| Some(stray(a.as_ref()?, b.as_ref()?))).collect();
+            // The control may itself be carried along or knocked aside, or run into what the jump clears.
+            let rest = idle[found.track].rest.x();
+            let early = idle[found.track].sightings[STILL_FRAMES - 1].as_ref().map_or(0, |then| then.x() - rest);
+            let stray = |frame: i32, a: &Sighting, b: &Sighting| {
+                let straight_on = rest + early * frame / STILL_FRAMES as i32;
+                [b.x(), rest, straight_on].into_iter().map(|x| (a.x() - x).abs()).min()
+            };
+            let mut strays: Vec<i32> =
+                (1..).zip(pairs).filter_map(|(frame, (a, b))| stray(frame, a.as_ref()?, b.as_ref()?)).collect();
             strays.sort_unstable();
             let drift = strays.get(strays.len() * 2 / 3).copied().unwrap_or(0);
             tracker.focus(found.track);

@@ -13,7 +13,7 @@ use crate::model::arcs::{Heights, JumpArc, MIN_RISE};
 /// A game that goes this many frames without a tick is loading something.
 const LONGEST_TICK: usize = 8;
 /// Nothing runs or falls this far in a tick. A change of room or a new life does.
-const LONGEST_STEP: f64 = 16.5;
+pub(crate) const LONGEST_STEP: f64 = 16.5;
 /// A slow apex stays within a pixel for nearly this many ticks.
 const REST_TICKS: usize = 12;
 /// The longest fall and skid that is waited for.

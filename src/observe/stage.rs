@@ -32,6 +32,8 @@ pub(crate) struct Stage {
     pub console: Console,
     pub lead_in: Vec<Frame>,
     pub control: Film,
+    /// The frames that a press gets to lift something.
+    pub patience: usize,
 }
 
 impl Stage {
@@ -39,7 +41,7 @@ impl Stage {
         let mut console = origin.clone();
         let lead_in = (0..LEAD_IN).map(|_| console.step(Buttons::NONE).clone()).collect();
         let control = Film { console: console.clone(), buttons: Buttons::NONE, hold: 0, frames: Vec::new() };
-        Stage { origin, console, lead_in, control }
+        Stage { origin, console, lead_in, control, patience: REACTION_FRAMES }
     }
 
     /// Whether holding the buttons soon changes anything on screen.

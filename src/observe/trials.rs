@@ -38,7 +38,9 @@ fn finish(mut probe: Probe, hold: usize, ruler: &mut Ruler, expected: usize, in_
                 ruler.measure(track);
                 return flight;
             }
-            Flight::Grounded if next_look >= hold + IGNORED_AFTER => return flight,
+            Flight::Grounded if next_look >= (hold + IGNORED_AFTER).max(probe.subject.held.takeoff + TAP) => {
+                return flight;
+            }
             _ if next_look >= hold + LONGEST_WAIT => return flight,
             _ => next_look += 3,
         }

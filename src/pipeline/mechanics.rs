@@ -9,6 +9,7 @@ use crate::measure::{
 use crate::model::{Kind, Model};
 use crate::observe::player::{self, Player, TAP};
 use crate::observe::probe::Probe;
+use crate::observe::ram::{self, Axis};
 use crate::observe::stage::Stage;
 use crate::results::record::{self, PathPoint};
 use crate::results::table::AirJumps;
@@ -47,7 +48,7 @@ pub(super) fn record_flap(stage: &Stage, player: &Player, out: &mut Measurement)
     // A table or a program can be fitted to any one flight, so one that fails its test says nothing about the game.
     let means_something = |model: &Model| model.kind() == Kind::Physics || model.model_match >= Some(0.9);
     let fit = |stage: &Stage, player: &Player| {
-        let exact = exact::measure(name, &Probe::new(stage, player));
+        let exact = exact::measure(name, &ram::find_position(&Probe::new(stage, player), Axis::Y));
         Some((exact.model.ok().filter(means_something)?, exact.summary))
     };
     let from_the_top = || {

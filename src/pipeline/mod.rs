@@ -154,12 +154,9 @@ fn run_stages(inputs: &mut Inputs, options: &Options, out: &mut Measurement) -> 
             }
             return Err(failure);
         }
-        Answer::NoJump(stage) => {
-            let tried = inputs.button.map_or("no button makes it".into(), |button| format!("{button} doesn't make it"));
-            let detail = format!(
-                "the pad steers a character, and {tried} jump; if it can later in the game, give a start from there"
-            );
-            (*stage, None, detail, None)
+        Answer::NoJump(control) => {
+            let detail = unusual::no_jump(&control, inputs.button, &mut out.warnings);
+            (control.stage, None, detail, None)
         }
         Answer::Unusual(unusual) => {
             unusual::fill(out.row(), &unusual);
@@ -189,10 +186,14 @@ fn record_standing(
     if let Some(picture) = pictures::apex(shown, &safe.player) {
         out.attach("apex.png", picture.to_png());
     }
+    if safe.stage.origin.was_moved() {
+        let moved = "no walk led to open air, so the player was moved there in RAM; start.fm2 ends before that";
+        out.row().detail = Some(out.row().detail.take().map_or(moved.into(), |note| format!("{note}; {moved}")));
+    }
     let others: Vec<String> = safe.others.iter().map(Buttons::to_string).collect();
     out.row().jump_button = Some(safe.player.button.to_string());
     out.row().other_jump_buttons = (!others.is_empty()).then(|| others.join(";"));
-    let exact = exact::measure(&out.record.row.name, &crate::observe::probe::Probe::new(&safe.stage, &safe.player));
+    let exact = exact::measure(&out.record.row.name, &safe.probe());
     out.warnings.extend(exact.disputed_peak.map(Warning::RamDisagrees));
     let passed_its_test = exact.model.as_ref().is_ok_and(|model| model.model_match == Some(1.0));
     out.warnings.extend(exact.fit.filter(|&share| share < 1.0 && passed_its_test).map(Warning::ModelInexact));

@@ -27,7 +27,7 @@ pub(super) struct Standing {
 pub(super) enum Answer {
     Jump(Box<Standing>),
     Unusual(Box<Unusual>),
-    NoJump(Box<Stage>),
+    NoJump(Box<explore::Control>),
     /// With the state to show, if the game ran.
     Failed(Failure, Option<Box<Console>>),
 }
@@ -89,7 +89,7 @@ pub(super) fn attempt(inputs: &Inputs, options: &Options, core: Core, found: Opt
     match finding {
         Finding::Jump(safe) => Answer::Jump(Box::new(measure(*safe, inputs, options, searches, console.age()))),
         Finding::Unusual(unusual) => Answer::Unusual(unusual),
-        Finding::Control(stage) => Answer::NoJump(stage),
+        Finding::Control(control) => Answer::NoJump(control),
         Finding::Nothing(miss) => {
             let shown = last.clone();
             last.hold(Buttons::NONE, player::LONGEST_HOLD);
@@ -117,7 +117,7 @@ fn measure(safe: SafeState, inputs: &Inputs, options: &Options, searched: bool, 
         warnings.extend((safe.player.held.peak() > first_peak + 1).then_some(Warning::StartUnderCeiling(first_peak)));
     }
     warnings.extend(match verdict {
-        Verdict::Agreed => None,
+        Verdict::Agreed | Verdict::Unobstructed => None,
         Verdict::Alone => Some(Warning::CannotWalk),
         Verdict::Abrupt => Some(Warning::AbruptApex),
         Verdict::Disputed => Some(Warning::PlacesDisagree),

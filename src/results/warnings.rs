@@ -27,7 +27,7 @@ pub(crate) enum Warning {
     )]
     CannotWalk,
     #[error(
-        "the rise stops abruptly in every place tried, as under a long ceiling; check the screenshot, and give a start in the open"
+        "something stops the rise in every place tried, as a long ceiling would; check the screenshot, and give a start in the open"
     )]
     AbruptApex,
     #[error(
@@ -52,6 +52,10 @@ pub(crate) enum Warning {
     ModelInexact(f64),
     #[error("there is no exact model, because {0}; the observed and fitted columns don't depend on one")]
     NoExactModel(&'static str),
+    #[error("nothing walks, so this may be a menu and not play; check the screenshot, and if so give a start")]
+    NothingWalks,
+    #[error("{0}; check the screenshot, and if that is a jump, give a start on open ground and --button")]
+    LiftRuledOut(String),
 }
 
 impl Warning {
@@ -72,6 +76,8 @@ impl Warning {
             Warning::NoisyTrace(_) => "noisy_trace",
             Warning::RamDisagrees(_) => "ram_disagrees",
             Warning::ConstantsVague => "constants_vague",
+            Warning::NothingWalks => "nothing_walks",
+            Warning::LiftRuledOut(_) => "lift_ruled_out",
             Warning::NoExactModel(_) => "no_exact_model",
             Warning::ModelInexact(_) => "model_inexact",
         }

@@ -34,7 +34,7 @@ pub(super) fn parse(text: &str) -> Result<Start, StartError> {
         if commands & POWER != 0 {
             start.power_cycle();
         }
-        start.push(Input { pads, reset: commands & RESET != 0 }, 1)?;
+        start.push(Input { pads, reset: commands & RESET != 0, write: None }, 1)?;
     }
     Ok(start)
 }
@@ -83,7 +83,7 @@ pub(crate) fn write(inputs: &[Input], setup: Setup, rom: &Rom) -> String {
         BASE64_STANDARD.encode(rom.md5()),
         RAM_OPTIONS.iter().position(|&fill| fill == setup.ram).unwrap_or_default(),
     );
-    for input in inputs {
+    for input in inputs.iter().take_while(|input| input.write.is_none()) {
         text.push_str(if input.reset { "|1|" } else { "|0|" });
         for pad in input.pads {
             text.extend(

@@ -33,7 +33,7 @@ fn a_script_saved_as_utf_16_reads_the_same() {
 #[test]
 fn a_written_movie_reads_back() {
     let rom = Rom::parse(&[b"NES\x1a\x01".as_slice(), &[0; 0x400B]].concat()).unwrap();
-    let inputs = vec![Input { pads: [Buttons(0x81), Buttons(0x12)], reset: true }, Input::default()];
+    let inputs = vec![Input { pads: [Buttons(0x81), Buttons(0x12)], reset: true, write: None }, Input::default()];
     let text = to_fm2(&inputs, Setup { region: Region::Pal, ram: RamFill::Zeros }, &rom);
     assert!(text.contains("|1|R......A|...U..B.||\n"));
     let expected =

@@ -270,7 +270,8 @@ fn land(mut probe: Probe, script: &Script) -> Take {
         let mut take = Take::read(&probe, script, &lifts);
         let heights: Heights = take.ticks.iter().map(|tick| tick.height).collect();
         let flight = read_flight(ground, &heights, &take, released);
-        let ignored = flight == Flight::Grounded && probe.ticks() > released.min(LONGEST_HOLD) + IGNORED_AFTER;
+        let ignored = flight == Flight::Grounded
+            && probe.ticks() > (released.min(LONGEST_HOLD) + IGNORED_AFTER).max(probe.subject.held.takeoff + 2);
         let margin = if probe.subject.has_y() { 0 } else { 3 };
         if flight.arc().is_some_and(|arc| arc.landing() + margin < heights.len())
             || ignored

@@ -15,7 +15,7 @@ fn random_input(seed: u64) -> impl Iterator<Item = Input> {
     let mut random = random(seed);
     let hold = move || {
         let pads = [(); 2].map(|()| Buttons(random.r#gen::<u8>() & random.r#gen::<u8>()));
-        std::iter::repeat_n(Input { pads, reset: false }, random.gen_range(1..20))
+        std::iter::repeat_n(Input { pads, ..Input::default() }, random.gen_range(1..20))
     };
     std::iter::repeat_with(hold).flatten()
 }

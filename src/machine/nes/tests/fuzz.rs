@@ -106,7 +106,7 @@ fn exercise(image: &[u8], core: Core, frames: usize, random: &mut Random) -> boo
     correct_header(&mut rom);
     let Ok(mut console) = super::power_on(&rom, setup_for(&rom), core) else { return false };
     for _ in 0..frames {
-        console.play(Input { pads: [Buttons(random.r#gen()); 2], reset: random.gen_ratio(1, 8) });
+        console.play(Input { pads: [Buttons(random.r#gen()); 2], reset: random.gen_ratio(1, 8), write: None });
         console.poke(random.r#gen(), random.r#gen());
         console.peek(random.r#gen());
     }

@@ -1,0 +1,41 @@
+//! Play in which nothing walks: a cursor, a piece on a grid, or something that turns.
+
+use crate::machine::{Buttons, Console, Picture};
+
+/// Each is two presses, since a snake can't turn back on itself and a cursor may be in a corner.
+const SCRIPTS: [[Buttons; 2]; 9] = [
+    [Buttons::NONE, Buttons::NONE],
+    [Buttons::LEFT, Buttons::NONE],
+    [Buttons::RIGHT, Buttons::NONE],
+    [Buttons::LEFT, Buttons::UP],
+    [Buttons::RIGHT, Buttons::DOWN],
+    [Buttons::UP, Buttons::LEFT],
+    [Buttons::DOWN, Buttons::RIGHT],
+    [Buttons::LEFT, Buttons::LEFT],
+    [Buttons::RIGHT, Buttons::RIGHT],
+];
+const HOLD: usize = 16;
+const WAIT: usize = 4;
+
+/// A menu in one row or column leaves the cursor where it is, before it, or after it.
+const MENU_OUTCOMES: usize = 3;
+
+/// How many different pictures the pad leads to, if that is more than a plain menu has. A scene that moves by
+/// itself counts for one more.
+pub(super) fn outcomes(console: &Console) -> Option<usize> {
+    let (mut pictures, mut moves) = (Vec::<Picture>::new(), false);
+    for script in SCRIPTS {
+        let mut fork = console.clone();
+        for buttons in script {
+            fork.hold(buttons, HOLD);
+            fork.hold(Buttons::NONE, WAIT);
+        }
+        if pictures.is_empty() {
+            let places = |console: &Console| console.frame().sprites().map(|sprite| (sprite.x, sprite.y)).collect();
+            let [before, after]: [Vec<(i32, i32)>; 2] = [console, &fork].map(places);
+            moves = console.frame().scroll != fork.frame().scroll || before.len() == after.len() && before != after;
+        }
+        pictures.extend(Some(fork.picture()).filter(|picture| !pictures.contains(picture)));
+    }
+    Some(pictures.len() + usize::from(moves)).filter(|&count| count > MENU_OUTCOMES)
+}
