@@ -155,20 +155,28 @@ pub(super) fn inspect_stage(mut stage: Stage, button: Option<Buttons>, steer: bo
         return Unusual { bounce_height: steady.then(|| second.peak()), ..unusual }.into();
     }
 
-    let (mut lifts, mut ruled_out) = (Vec::new(), None);
+    let (mut lifts, mut ruled_out, mut answers) = (Vec::new(), None, false);
+    let arcs: Vec<(Buttons, i32)> = players.iter().map(|player| (player.button, player.held.peak())).collect();
     for player in players {
         let button = player.button;
+        // Nobody takes a walk up the screen for a jump.
+        let is_a_walk = button.has(Buttons::UP) && (player.held.level() != 0 || !player.standing);
         match motion::classify(&stage, player, walks) {
             Ok(lift) => lifts.push(lift),
-            Err(why) => ruled_out = ruled_out.or(why.map(|why| format!("{button} lifted it, but {why}"))),
+            Err(None) => {}
+            Err(Some(why)) => {
+                answers = true;
+                ruled_out = ruled_out.or((!is_a_walk).then(|| format!("{button} lifted it, but {why}")));
+            }
         }
     }
     if let Some(at) = usual_jump(&lifts) {
         let Lift { player, y, .. } = lifts.remove(at);
-        let mut rest: Vec<Player> = lifts.into_iter().map(|lift| lift.player).collect();
-        rest.extend(button.is_none().then(|| player::find(&mut stage, Buttons::DOWN).ok()).flatten());
-        let same = |other: &&Player| (other.held.peak() - player.held.peak()).abs() <= SAME_PEAK;
-        let others = rest.iter().filter(same).map(|other| other.button).collect();
+        let down = button.is_none().then(|| player::find(&mut stage, Buttons::DOWN).ok()).flatten();
+        let rest = arcs.into_iter().chain(down.map(|down| (down.button, down.held.peak())));
+        let same =
+            |&(other, peak): &(Buttons, i32)| other != player.button && (peak - player.held.peak()).abs() <= SAME_PEAK;
+        let others = rest.filter(same).map(|other| other.0).collect();
         return Finding::Jump(Box::new(SafeState { stage, player, y, others, walks }));
     }
     match (lifts.into_iter().min_by_key(|lift| lift.motion), figures.first()) {
@@ -183,6 +191,7 @@ pub(super) fn inspect_stage(mut stage: Stage, button: Option<Buttons>, steer: bo
             }
             _ => Control { stage, walks, ruled_out }.into(),
         },
+        (None, None) if answers => Control { stage, walks, ruled_out }.into(),
         (None, None) => miss.into(),
     }
 }

@@ -91,6 +91,8 @@ const LAST_LOOKS: usize = 50;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Worth {
     Nothing,
+    /// A press lifts something that doesn't walk, and that is no jump.
+    Answer,
     /// A jump that can't be done twice, as in a game that ends at once, or a lift that only one spot gives.
     OneOff,
     Control,
@@ -202,7 +204,7 @@ impl Search {
                 worth = Worth::OneOff;
             }
             let ruled_out = match &finding {
-                Finding::Control(control) => control.ruled_out.clone(),
+                Finding::Control(control) if control.walks || self.worth < Worth::Control => control.ruled_out.clone(),
                 Finding::Jump(safe) if safe.walks && worth < Worth::Control => {
                     Some(format!("{} lifted it, but not twice or in two places", safe.player.button))
                 }
@@ -227,6 +229,7 @@ impl Search {
 fn worth(finding: &Finding) -> Worth {
     match finding {
         Finding::Nothing(_) => Worth::Nothing,
+        Finding::Control(control) if !control.walks => Worth::Answer,
         Finding::Control(_) => Worth::Control,
         Finding::Unusual(_) if finding.is_on_the_ground() => Worth::NamedMotionFromRest,
         Finding::Unusual(unusual) if unusual.motion != Motion::Other => Worth::NamedMotion,

@@ -82,8 +82,29 @@ fn a_start_under_a_ceiling_is_left_with_a_warning() {
 #[test]
 fn a_ceiling_that_cannot_be_left_gets_a_warning() {
     let everywhere = Room { ceiling: Some(Slab { left: -104, right: 152, height: 48 }), ..Room::default() };
-    assert_eq!(brief(&Spec { room: everywhere, ..Spec::default() }).warnings.as_deref(), Some("abrupt_apex"));
-    assert_eq!(brief(&Spec { walk: Walk::steady(0), ..Spec::default() }).warnings.as_deref(), Some("cannot_walk"));
+    assert_eq!(brief(&Spec { room: everywhere.clone(), ..Spec::default() }).warnings.as_deref(), Some("abrupt_apex"));
+    let stuck = Spec { walk: Walk::steady(0), ..Spec::default() };
+    assert_eq!(brief(&Spec { room: everywhere, ..stuck.clone() }).warnings.as_deref(), Some("cannot_walk"));
+    // A treadmill rules a ceiling out without a second place.
+    assert_found(&stuck);
+}
+
+#[test]
+fn open_air_that_no_walk_leads_to_is_reached_in_ram() {
+    // It takes five pixels off a rise that still eases to a stop.
+    let room = Room { ceiling: Some(Slab::over_spawn(72)), ..Room::default() };
+    let spec = Spec { room, walk: Walk::steady(0x10), ..Spec::default() };
+    let Measurement { record, .. } = assert_found(&spec);
+    assert!(record.row.detail.unwrap().contains("moved there in RAM"));
+}
+
+#[test]
+fn odd_jumps_are_jumps() {
+    let steady = Jump { steps: vec![2; 20], ..Jump::default() };
+    let on_up = Jump { buttons: vec![button::UP], ..steady.clone() };
+    for jump in [steady, on_up, Jump { windup: 36, ..Jump::default() }] {
+        assert_found(&Spec { jump, ..Spec::default() });
+    }
 }
 
 #[test]
@@ -100,13 +121,11 @@ fn the_usual_button_is_told_from_the_others() {
 }
 
 #[test]
-fn a_shot_a_ladder_a_drift_a_pose_a_teleport_and_a_walk_up_the_screen_are_no_jump() {
+fn a_shot_a_ladder_a_pose_a_teleport_and_a_walk_up_the_screen_are_no_jump() {
     let grounded = Spec { jump: Jump { buttons: vec![], ..Jump::default() }, ..Spec::default() };
     let specs = [
         Spec { look: Look { shoots: true, ..Look::default() }, ..grounded.clone() },
         Spec { room: Room { ladder: true, ..Room::default() }, ..grounded.clone() },
-        // A quarter of a pixel a frame, up and then down.
-        Spec { jump: Jump { steps: [1, 0, 0, 0].repeat(16), ..Jump::default() }, ..Spec::default() },
         // Nearly all of the rise in one frame, as when an attack is drawn off the ground.
         Spec { jump: Jump { steps: vec![12, 0, 0, 0, 0, 1, 1], ..Jump::default() }, ..Spec::default() },
         // Two tiles up in two frames, and it stays there.
@@ -179,4 +198,14 @@ fn never_reaching_play_fails_with_a_picture_and_advice() {
     assert_eq!(row.status, Some(Status::Failed));
     assert!(row.detail.as_ref().unwrap().contains("--start"), "{row:?}");
     assert!(file(&measurement, "safe-state.png").starts_with(b"\x89PNG"));
+}
+
+#[test]
+fn a_lift_that_was_ruled_out_gets_a_warning_and_the_row_says_what_was_tried() {
+    let pose = Jump { steps: vec![12, 0, 0, 0, 0, 1, 1], ..Jump::default() };
+    let row = brief(&Spec { jump: pose, ..Spec::default() });
+    assert_eq!(row.warnings.as_deref(), Some("lift_ruled_out"));
+    assert!(row.detail.unwrap().contains("A, B, Up, A+B"));
+    let grounded = Jump { buttons: vec![], ..Jump::default() };
+    assert_eq!(brief(&Spec { jump: grounded, ..Spec::default() }).warnings, None);
 }

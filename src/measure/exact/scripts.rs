@@ -28,7 +28,10 @@ pub(super) fn second_presses(held: &Take) -> Vec<Script> {
         wary: true,
         ..Script::presses([0..release, again..end.max(again + 2)])
     };
-    pairs.into_iter().map(script).collect()
+    // Presses that follow at once come before any least hold is over.
+    let drummed =
+        Script { wary: true, ..Script::presses([0..takeoff + 1, takeoff + 2..takeoff + 3, takeoff + 4..landing]) };
+    pairs.into_iter().map(script).chain([drummed]).collect()
 }
 
 /// Presses of any length at any time in a jump. They begin on other ticks, too.

@@ -288,7 +288,8 @@ fn land(mut probe: Probe, script: &Script) -> Take {
 fn read_flight(ground: Ground, heights: &Heights, take: &Take, released: usize) -> Flight {
     let flight = Flight::over(ground, heights, released);
     let in_the_air = |arc: &&JumpArc| heights[arc.landing()].is_some_and(|height| height > 0);
-    if !flight.arc().filter(in_the_air).is_some_and(|arc| take.second_presses().any(|press| press <= arc.landing())) {
+    if !flight.arc().filter(in_the_air).is_some_and(|arc| take.second_presses().any(|press| press <= arc.landing() + 1))
+    {
         return flight;
     }
     let takeoff = flight.takeoff().unwrap_or(0);

@@ -64,8 +64,9 @@ pub(crate) fn find(home: &Console, button: Buttons, air_frames: usize, y: &Coord
         .for_each(|&ran| *sharing.entry(ran as u64).or_default() += 1);
     let mut paths: Vec<(u64, usize)> = sharing.into_iter().collect();
     paths.sort_by_key(|&(ran, count)| std::cmp::Reverse((ran.count_ones(), count, ran)));
-    let is_rarer =
-        |&path: &u64, &other: &u64| other.count_ones() < path.count_ones() && skips_in_motion(path & !other, &moves);
+    let is_rarer = |&path: &u64, &other: &u64| {
+        other.count_ones() < path.count_ones() && skips_in_motion(path & !other, &moves, y.is_fine())
+    };
     let common = paths.iter().filter(|path| path.1 >= FEWEST_INSTRUCTIONS).map(|path| path.0);
     let path = common.reduce(|path, other| if is_rarer(&path, &other) { other } else { path })?;
     // Lag puts the end of a tick off to a later frame. Its beginning is where the pad is read.
@@ -111,9 +112,14 @@ fn leads(early: u64, late: u64) -> bool {
 }
 
 /// Code that rests at the apex or in a wind-up skips frames too, but only a clock does so in mid-rise or mid-fall.
-fn skips_in_motion(skipped: u64, moves: &[f64]) -> bool {
+/// Whole pixels stall in any slow move, and a position with its fraction in none.
+fn skips_in_motion(skipped: u64, moves: &[f64], is_fine: bool) -> bool {
     let in_motion = |&frame: &usize| {
         let sides = [&moves[frame.saturating_sub(3)..frame], &moves[frame..moves.len().min(frame + 4)]];
+        if is_fine {
+            let is_move = |moved: &&f64| **moved != 0.0;
+            return sides[0].iter().rfind(is_move).zip(sides[1].iter().find(is_move)).is_some_and(|(a, b)| a * b > 0.0);
+        }
         let mut moved = sides.into_iter().flatten().filter(|&&moved| moved != 0.0);
         sides.iter().all(|side| side.iter().sum::<f64>().abs() >= 1.0)
             && moved.next().is_some_and(|first| moved.all(|other| first * other > 0.0))
@@ -130,8 +136,9 @@ mod tests {
 
     #[test]
     fn a_skip_in_mid_rise_is_the_clock_s_and_a_rest_at_the_apex_is_not() {
-        assert!(skips_in_motion(1 << 1, &MOVES));
-        assert!(!skips_in_motion(1 << 5, &MOVES));
+        assert!(skips_in_motion(1 << 1, &MOVES, false) && !skips_in_motion(1 << 5, &MOVES, false));
+        let slow = [0.5, 0.0, 0.25, 0.0, -0.25];
+        assert!(skips_in_motion(1 << 1, &slow, true) && !skips_in_motion(1 << 3, &slow, true));
     }
 
     #[test]

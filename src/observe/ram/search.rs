@@ -394,6 +394,9 @@ impl Search {
             0.0
         } else if lacks_a_byte || self.axis == Axis::X && coordinate.is_fine() {
             FINE_SLACK
+        } else if speed.units > 1 && !coordinate.is_fine() {
+            // The move drops the speed's fraction.
+            ROUNDING_SLACK + 0.5
         } else {
             ROUNDING_SLACK
         };
