@@ -4,6 +4,7 @@
 //! line at a time where no flag can change. Meanwhile a loop that only waits is counted instead of run. All that the
 //! game reads is still worked out by `tetanes-core`.
 
+use tetanes_core::apu::Apu;
 use tetanes_core::bus::Bus;
 use tetanes_core::cpu::instr::{AddrMode, Instr};
 use tetanes_core::cpu::{Cpu, IrqFlags, Status};
@@ -74,7 +75,7 @@ impl Doze {
             self.lap = Some(Lap { registers, cycle: bus.cpu.cycle });
         }
         let reach = reach(bus);
-        if reach != Reach::Looks || !is_undisturbed(bus) {
+        if reach != Reach::Looks || self.lap.is_some() && !is_undisturbed(bus) {
             self.lap = None;
         }
         reach != Reach::Ppu
@@ -85,8 +86,13 @@ impl Doze {
         let cycles = (self.until - bus.cpu.master_clock) / (period * divider) * period;
         bus.cpu.master_clock += cycles * divider;
         bus.cpu.cycle = bus.cpu.cycle.wrapping_add(cycles);
-        for _ in 0..cycles {
+        let mut left = cycles;
+        while left > 0 {
+            let quiet = quiet_cycles(bus).min(left - 1);
+            bus.apu.master_clock += quiet;
+            bus.apu.cpu_cycle = bus.apu.cpu_cycle.wrapping_add(quiet);
             bus.cpu_clock();
+            left -= quiet + 1;
         }
     }
 
@@ -106,6 +112,20 @@ impl Doze {
             bus.ppu_clock_to(line_end + divider);
         }
     }
+}
+
+/// For how long the board does nothing and the APU only counts, given that no sample is playing.
+fn quiet_cycles(bus: &Bus) -> u32 {
+    let (apu, frames) = (&bus.apu, &bus.apu.frame_counter);
+    let is_busy = bus.mapper_ops.intersects(MapperOps::CLOCKED | MapperOps::AUDIO)
+        || apu.should_clock
+        || apu.dmc.should_clock
+        || apu.dmc.init > 0
+        || frames.block_counter > 0
+        || frames.write_buffer.is_some();
+    let to_step = frames.step_cycles[frames.step].saturating_sub(frames.cycle + apu.master_clock - apu.clock);
+    // The APU acts one cycle ahead of each.
+    if is_busy { 0 } else { to_step.min(Apu::CYCLE_SIZE - apu.master_clock).saturating_sub(2) }
 }
 
 /// Neither an interrupt nor a sample fetch can come.

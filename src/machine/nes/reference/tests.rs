@@ -14,7 +14,7 @@ fn state(core: &Reference) -> impl PartialEq + use<> {
     (
         (cpu.cycle, cpu.master_clock, cpu.pc, [cpu.acc, cpu.x, cpu.y, cpu.sp], cpu.status, cpu.irq_flags.bits()),
         (ppu.master_clock, ppu.scanline, ppu.cycle, ppu.scroll.v, ppu.peek_status(), ppu.oamaddr),
-        (bus.apu.peek_status(), bus.apu.cpu_cycle),
+        (bus.apu.peek_status(), bus.apu.cpu_cycle, bus.apu.clock, bus.apu.frame_counter.cycle),
         [core.memory(0).to_vec(), core.memory(1).to_vec()],
     )
 }
