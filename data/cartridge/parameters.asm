@@ -39,6 +39,7 @@ p_control:       #res 1
 p_oam_page:      #res 1
 p_shuffles:      #res 1
 p_flicker:       #res 1
+p_blanks:        #res 1
 p_sink:          #res 1
 p_curl:          #res 1
 p_status_bar:    #res 1

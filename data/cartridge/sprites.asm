@@ -95,7 +95,13 @@ draw_sprite:
     lda probe_y
     sta [oam], y
     iny
+    lda p_blanks
+    beq .tile
+    lda flicker_phase
+    beq .chosen   ; tile 0 is clear
+.tile:
     lda p_figures + 2, x
+.chosen:
     sta [oam], y
     iny
     lda p_figures + 3, x
@@ -123,6 +129,8 @@ draw_player:
     cmp flicker_phase
     bne .shown
     set flicker_phase, 0
+    lda p_blanks
+    bne .shown
     rts
 .shown:
     wcopy draw_x, shown_x

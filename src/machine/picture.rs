@@ -28,6 +28,15 @@ impl Picture {
         }
     }
 
+    pub(crate) fn colours_in(&self, rect: Rect) -> usize {
+        let is_inside = |at: usize| {
+            (rect.left..rect.right).contains(&((at % self.width) as i32))
+                && (rect.top..rect.bottom).contains(&((at / self.width) as i32))
+        };
+        let inside = self.pixels.iter().enumerate().filter(|&(at, _)| is_inside(at)).map(|(_, pixel)| pixel);
+        inside.collect::<std::collections::BTreeSet<_>>().len()
+    }
+
     pub(crate) fn is_blank(&self) -> bool {
         self.pixels.iter().all(|pixel| *pixel == self.pixels[0])
     }

@@ -1,51 +1,64 @@
 //! Screenshots by which a reader can see who was measured.
 
-use crate::machine::{Buttons, Picture, Rect, Sprite};
+use std::cmp::Reverse;
+
+use crate::machine::{Buttons, Console, Picture, Rect, Sprite};
 use crate::observe::player::{LONGEST_HOLD, Player};
 use crate::observe::stage::Stage;
 
-/// A figure that blinks is drawn again within this many frames.
+/// A figure that blinks has its sprites back within this many frames.
 const LONGEST_BLINK: usize = 16;
+/// Sprites can also blink by turning blank or going behind the scenery, so this many frames are compared.
+const LOOKS: usize = 5;
 
 /// The player at rest, boxed.
 pub(super) fn standing(stage: &Stage, player: &Player) -> Picture {
-    first_drawn(stage, player, Buttons::NONE, 0).unwrap_or_else(|| around(stage, Some(player.rect())))
+    clearest(sightings(stage, player, Buttons::NONE, 0).take(LOOKS))
+        .unwrap_or_else(|| around(stage, Some(player.rect())))
 }
 
 /// The player at the peak of the held jump, boxed. `None` if it isn't drawn there, as above the screen.
 pub(super) fn apex(stage: &Stage, player: &Player) -> Option<Picture> {
-    first_drawn(stage, player, player.button, player.held.plateau().0 + stage.console.hardware.display_delay)
+    let (first, last) = player.held.plateau();
+    let looks = (last + 1 - first).clamp(2, LOOKS);
+    clearest(sightings(stage, player, player.button, first + stage.console.hardware.display_delay).take(looks))
 }
 
-/// The first frame from `earliest` on that shows the player, with `buttons` held from the stage.
-fn first_drawn(stage: &Stage, player: &Player, buttons: Buttons, earliest: usize) -> Option<Picture> {
+/// The stage, with a box around a figure that wasn't tracked.
+pub(super) fn around(stage: &Stage, figure: Option<Rect>) -> Picture {
+    let mut console = stage.console.clone();
+    let drawn = (0..LONGEST_BLINK).filter_map(|_| {
+        let (before, rect) = (console.clone(), figure?);
+        let is_inside =
+            |sprite: Sprite| (rect.left..rect.right).contains(&sprite.x) && (rect.top..rect.bottom).contains(&sprite.y);
+        console.step(Buttons::NONE).sprites().any(is_inside).then_some((before, rect))
+    });
+    clearest(drawn.take(LOOKS)).unwrap_or_else(|| stage.console.picture())
+}
+
+/// The states from frame `earliest` on whose pictures have the player's sprites, with `buttons` held from the stage.
+fn sightings(
+    stage: &Stage,
+    player: &Player,
+    buttons: Buttons,
+    earliest: usize,
+) -> impl Iterator<Item = (Console, Rect)> {
     let (mut console, mut tracker) = (stage.console.clone(), player.sight.tracker.clone());
-    for frame in 0..earliest + LONGEST_BLINK {
-        if frame >= earliest {
+    (0..earliest + LONGEST_BLINK).filter_map(move |frame| {
+        let seen = (frame >= earliest).then(|| {
             // A picture is of the next frame, with no button down.
             let next = tracker.watched(std::slice::from_ref(console.clone().step(Buttons::NONE)));
-            if let Some(Some(sighting)) = next.tracks[0].sightings.last() {
-                let mut picture = console.picture();
-                picture.outline(sighting.blob.rect);
-                return Some(picture);
-            }
-        }
+            Some((console.clone(), next.tracks[0].sightings.last()?.as_ref()?.blob.rect))
+        });
         tracker.watch(console.step(buttons.when(frame < LONGEST_HOLD)));
-    }
-    None
+        seen.flatten()
+    })
 }
 
-/// The stage, with a box around a figure that wasn't tracked, on a frame that has a sprite there.
-pub(super) fn around(stage: &Stage, figure: Option<Rect>) -> Picture {
-    let Some(rect) = figure else { return stage.console.picture() };
-    let is_inside =
-        |sprite: Sprite| (rect.left..rect.right).contains(&sprite.x) && (rect.top..rect.bottom).contains(&sprite.y);
-    let mut console = stage.console.clone();
-    let drawn = (0..LONGEST_BLINK).find_map(|_| {
-        let before = console.clone();
-        console.step(Buttons::NONE).sprites().any(is_inside).then_some(before)
-    });
-    let mut picture = drawn.as_ref().unwrap_or(&stage.console).picture();
+/// The first picture with the most colours in its box, since a figure that shows adds its own to the scenery's.
+fn clearest(states: impl Iterator<Item = (Console, Rect)>) -> Option<Picture> {
+    let pictures = states.map(|(console, rect)| (console.picture(), rect));
+    let (mut picture, rect) = pictures.min_by_key(|(picture, rect)| Reverse(picture.colours_in(*rect)))?;
     picture.outline(rect);
-    picture
+    Some(picture)
 }

@@ -19,8 +19,9 @@ fn boxed(png: &[u8]) -> (usize, usize) {
 
 #[test]
 fn a_player_is_shown_standing_and_at_the_peak_even_if_it_blinks() {
-    for (flicker, wait) in [(None, 1), (Some(2), 1), (Some(2), 2)] {
-        let spec = Spec { look: Look { flicker, ..Look::default() }, ..Spec::default() };
+    let blinks = [false, true].into_iter().flat_map(|blanks| [1, 2].map(|wait| (Some(2), blanks, wait)));
+    for (flicker, blanks, wait) in blinks.chain([(None, false, 1)]) {
+        let spec = Spec { look: Look { flicker, blanks, ..Look::default() }, ..Spec::default() };
         let script = format!("{}, wait {wait}", spec.start_script());
         let measurement = pipeline::measure(&game(&spec, Some(&script)), &options(), |_| None);
         let [standing, apex] = ["safe-state.png", "apex.png"].map(|name| boxed(file(&measurement, name)));

@@ -21,6 +21,8 @@ pub(crate) struct Look {
     pub air_pose: AirPose,
     /// The player is hidden on one tick in this many.
     pub flicker: Option<u8>,
+    /// On that tick all sprites keep their places, and have a clear tile.
+    pub blanks: bool,
     /// The player is drawn this far into the floor for four ticks after landing.
     pub sink: u8,
     /// Sprites take other OAM slots on every tick.
@@ -43,6 +45,7 @@ impl Default for Look {
             tall_sprites: false,
             air_pose: AirPose::Upright,
             flicker: None,
+            blanks: false,
             sink: 0,
             shuffles: true,
             decoy: true,
@@ -65,6 +68,7 @@ impl Look {
     pub(super) fn write(&self, tiles: &mut Tiles, program: &mut Program) {
         const NMI_AND_SECOND_TABLE_FOR_SPRITES: u8 = 0x88;
         program.byte("p_control", NMI_AND_SECOND_TABLE_FOR_SPRITES | u8::from(self.tall_sprites) << 5);
+        program.byte("p_blanks", self.blanks);
         program.byte("p_flicker", self.flicker.unwrap_or(0));
         program.byte("p_sink", self.sink);
         program.byte("p_curl", if self.air_pose == AirPose::Curled { CURL } else { 0 });
