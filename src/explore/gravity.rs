@@ -39,7 +39,14 @@ pub(super) fn has_gravity(home: &Probe, standing: bool) -> Option<bool> {
         (0..home.subject.held.plateau().1).for_each(|_| _ = probe.step(home.subject.button));
         probe
     };
-    Some(comes_down(&home.vertical(), standing) || comes_down(&at_the_apex(), true))
+    // One that hovers until its first flap has no floor, and falls past where it was, ever faster.
+    let plunges = || {
+        let mut probe = at_the_apex().mark();
+        let passes = (0..LONGEST_FALL).any(|_| probe.tick(Buttons::NONE).y < home.now().y - lift);
+        let drop = |tick: usize| probe.log[tick - 1].y - probe.log[tick].y;
+        passes && !probe.lost && drop(probe.ticks()) > drop(1) + 1.0
+    };
+    Some(comes_down(&home.vertical(), standing) || comes_down(&at_the_apex(), true) || plunges())
 }
 
 /// The held jump by the position in RAM.

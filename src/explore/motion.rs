@@ -38,18 +38,17 @@ pub(super) fn classify(stage: &Stage, player: Player, walks: bool) -> Result<Lif
     let (motion, how) = name(stage, &player, walks).map_err(Some)?;
     let home = ram::find_position(&Probe::new(stage, &player), Axis::Y);
     // A hop that a script plays from start to end needs no gravity, but it has to look like one that had it.
-    let is_plain_hop = || {
-        let eases = !stops_abruptly(player.held.rise());
-        motion == Motion::Jump && player.held.level() == 0 && !player.button.has(Buttons::UP) && eases
-    };
+    let is_hop = motion == Motion::Jump && player.held.level() == 0 && !player.button.has(Buttons::UP);
     // Up moves things in every kind of game, so where Left and Right don't, it has to give a jump that is free.
     let is_free_jump = || motion == Motion::Jump && gravity::rise(&home).is_some_and(|rise| rise.is_free);
     if player.button.has(Buttons::UP) && !walks && !is_free_jump() {
         return Err(Some("it isn't steered, and its rise isn't a free one"));
     }
     match gravity::has_gravity(&home, player.standing) {
-        Some(false) if !is_plain_hop() => Err(Some("it has no gravity: lifted in RAM, it stays in the air")),
-        None if !is_plain_hop() => Err(Some("no position in RAM rose with it")),
+        Some(false) if !is_hop || stops_abruptly(player.held.rise()) => {
+            Err(Some("it has no gravity: lifted in RAM, it stays in the air"))
+        }
+        None if !is_hop => Err(Some("no position in RAM rose with it")),
         _ => Ok(Lift { player, y: home.subject.y.clone(), motion, how }),
     }
 }

@@ -198,7 +198,10 @@ fn choose(home: &Probe, takes: &mut Takes, air_jumps: Option<&air_jumps::Found>)
     let mut candidates: Vec<Candidate> = Vec::from_iter(rule.map(|model| (model, None)));
     let mut to_the_floor = false;
     let mut gap = "no short rule fits";
-    if !candidates.iter().any(|rule| is_short(&rule.0) && is_exact(rule, &evidence)) {
+    // A program says nothing of air jumps as such, so a rule that has them is kept if it gives every first jump.
+    let has_air_jumps =
+        |rule: &Candidate| rule.0.air_jumps.is_some() && is_exact(rule, &takes.usable(true, false, air_jumps));
+    if !candidates.iter().any(|rule| is_short(&rule.0) && (is_exact(rule, &evidence) || has_air_jumps(rule))) {
         evidence.splice(..takes.holds.len(), takes.holds.iter().map(|take| take.clone().undisturbed(home)));
         for round in (1..=ROUNDS).take_while({
             let is_enough = candidates.iter().any(|rule| is_short(&rule.0) && is_exact(rule, &evidence));

@@ -119,7 +119,7 @@ fn each_way_of_storing_a_constant_gives_its_offsets() {
         (Split, Speed::Signed),
         (CopiedToRam, Speed::Signed),
     ] {
-        let recipe = Recipe { constants, speed, fall_gravity: 0x110, enemy: true, ..Recipe::default() };
+        let recipe = Recipe { constants, speed, fall_gravity: 0x150, enemy: true, ..Recipe::default() };
         let (model, truth) = (exact(&recipe).unwrap(), recipe.offsets());
         let offsets = |name: &str| {
             model.constants.iter().find(|constant| constant.name == name).map(|constant| constant.offsets.clone())

@@ -82,9 +82,12 @@ fn a_start_under_a_ceiling_is_left_with_a_warning() {
 #[test]
 fn a_ceiling_that_cannot_be_left_gets_a_warning() {
     let everywhere = Room { ceiling: Some(Slab { left: -104, right: 152, height: 48 }), ..Room::default() };
-    assert_eq!(brief(&Spec { room: everywhere.clone(), ..Spec::default() }).warnings.as_deref(), Some("abrupt_apex"));
+    assert_eq!(brief(&Spec { room: everywhere, ..Spec::default() }).warnings.as_deref(), Some("abrupt_apex"));
     let stuck = Spec { walk: Walk::steady(0), ..Spec::default() };
-    assert_eq!(brief(&Spec { room: everywhere, ..stuck.clone() }).warnings.as_deref(), Some("cannot_walk"));
+    assert_eq!(
+        measure(&Spec { room: everywhere, ..stuck.clone() }).record.row.warnings.as_deref(),
+        Some("cannot_walk")
+    );
     // A treadmill rules a ceiling out without a second place.
     assert_found(&stuck);
 }

@@ -88,7 +88,8 @@ pub(super) fn vertical(home: &Probe, takes: &Takes, model: &Model, summary: &Sum
         let shows = |line: &Line| {
             line.held == rising
                 && line.speed.is_some_and(|(from, to)| {
-                    Some(from - to) == gravity && (to > 0.0) == rising && (from > 0.0) == rising
+                    // The tick that turns round may take another way through the code.
+                    from != 0.0 && Some(from - to) == gravity && (to > 0.0) == rising && (from > 0.0) == rising
                 })
         };
         takes.holds.iter().find_map(|take| Some((take, take.ticks.iter().position(shows)?)))

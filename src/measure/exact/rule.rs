@@ -2,10 +2,10 @@
 
 use super::learn::{Learnt, learn};
 use super::reading;
-use super::take::{Meddling, Take};
+use super::take::{self, Meddling, Script, Take};
 use crate::fit::pixels;
 use crate::measure::air_jumps;
-use crate::model::{Interval, Model, Recording, Source};
+use crate::model::{Button, Interval, Model, Recording, Source};
 use crate::observe::probe::Probe;
 
 /// The takes that a model is fitted to.
@@ -22,7 +22,12 @@ impl Takes {
     }
 
     /// Those that a rule can be read from, up to any air jump. The holds are always among them.
-    fn usable(&self, second_presses: bool, meddled: bool, air_jumps: Option<&air_jumps::Found>) -> Vec<Take> {
+    pub(super) fn usable(
+        &self,
+        second_presses: bool,
+        meddled: bool,
+        air_jumps: Option<&air_jumps::Found>,
+    ) -> Vec<Take> {
         let first_jump = |take: &Take| {
             let mut take = take.clone();
             let jumps_again = air_jumps.is_some_and(|found| found.count != Some(0));
@@ -76,7 +81,22 @@ pub(super) fn gives(model: &Model, fall: &Take) -> bool {
 }
 
 fn with_air_jumps(home: &Probe, model: Model, found: Option<&air_jumps::Found>) -> Model {
-    Model { air_jumps: found.and_then(|found| air_jumps::model(home, found, &model)), ..model }
+    let model = Model { air_jumps: found.and_then(|found| air_jumps::model(home, found, &model)), ..model };
+    let Some([first, second, ..]) =
+        found.filter(|_| model.air_jumps.is_some()).map(|found| &found.shown_by.script.presses[..])
+    else {
+        return model;
+    };
+    // A second press jumps again, so only a third tells a button that is held from one that was never let go.
+    let at = second.start;
+    let third =
+        take::record(home, Script::presses([first.clone(), at..at + 1, at + 2..second.end.max(at + 6)])).recording();
+    let mut unbroken = model.clone();
+    let updates = unbroken.jump.iter_mut().flat_map(|rule| [&mut rule.before_move, &mut rule.after_move]);
+    for phase in updates.flat_map(|update| &mut update.phases).filter(|phase| phase.button == Some(Button::Held)) {
+        phase.button = Some(Button::Unbroken);
+    }
+    if unbroken.tally(&third).0 > model.tally(&third).0 { unbroken } else { model }
 }
 
 /// Some games end a fall a few pixels early, by snapping to the floor.

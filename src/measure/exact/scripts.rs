@@ -39,7 +39,8 @@ pub(super) fn random(held: &Take, count: usize, seed: u64) -> Vec<Script> {
     const LONGEST_DELAY: usize = 7;
     let ((takeoff, apex, landing), mut random) = (landmarks(held), Xoshiro256PlusPlus::seed_from_u64(seed));
     let script = |number: usize| {
-        let mut presses = vec![0..random.gen_range(1..=[landing, apex + 1, takeoff.midpoint(apex) + 1][number % 3])];
+        let first = 0..random.gen_range(1..=[landing, apex + 1, takeoff.midpoint(apex) + 1][number % 3]);
+        let mut presses = Vec::from([first]);
         let pace = if number % 2 == 0 { landing } else { landing / 3 };
         for _ in 0..number % 6 {
             // A press before the take-off would be a jump's first.

@@ -43,18 +43,30 @@ pub(super) fn checked(home: &Probe, takes: &Takes, mut summary: Summary) -> Summ
     let is_written = |&speed: &f64| takeoff(held).is_some_and(|tick| constants::writes(home, held, tick, speed));
     summary.takeoff_speed = summary
         .takeoff_speed
-        .map(|speed| if is_written(&speed) { speed } else { constants::written_takeoff(home, held).unwrap_or(speed) });
+        .map(|speed| if is_written(&speed) { speed } else { written_takeoff(home, held).unwrap_or(speed) });
     if let Some(fall) = takes.long_fall().filter(|_| home.subject.y.speed.is_none()) {
         summary.terminal_velocity.take_if(|&mut speed| !settles_at(fall, speed));
     }
     summary
 }
 
+/// The number that the code writes, if one tick's gravity at most leads from it to the speed that was seen. If not, it
+/// is only part of the speed.
+fn written_takeoff(home: &Probe, held: &Take) -> Option<f64> {
+    let speeds = speeds(held);
+    let most_lost = speeds.windows(2).take(2).map(|pair| pair[0] - pair[1]).fold(0.0, f64::max);
+    let is_whole = |written: &f64| {
+        let rounding = if home.subject.y.speed.is_some() { 0.0 } else { 1.0 };
+        speeds.first().is_some_and(|seen| (-rounding..=most_lost + rounding).contains(&(written - seen)))
+    };
+    constants::written_takeoff(home, held).filter(is_whole)
+}
+
 fn settles_at(fall: &Take, speed: f64) -> bool {
     speeds(fall)
         .rchunks_exact(2 * SETTLED_TICKS)
         .next()
-        .is_some_and(|last| (last.iter().sum::<f64>() + speed * last.len() as f64).abs() <= 1.0)
+        .is_some_and(|last| (last.iter().sum::<f64>() + speed * last.len() as f64).abs() < 1.0)
 }
 
 pub(super) fn read(home: &Probe, takes: &Takes, model: &Model) -> Summary {
@@ -68,7 +80,7 @@ pub(super) fn read(home: &Probe, takes: &Takes, model: &Model) -> Summary {
         takeoff_speed: rise
             .first()
             .filter(|_| has_speed || is_constant)
-            .map(|&seen| constants::written_takeoff(home, &takes.holds[0]).unwrap_or(seen)),
+            .map(|&seen| written_takeoff(home, &takes.holds[0]).unwrap_or(seen)),
         rise_gravity,
         // Some games pause for a tick at the apex.
         fall_gravity: (0..3).find_map(|from| steady_loss(falling.get(from..)?)).filter(|&loss| loss > 0.0 && has_speed),

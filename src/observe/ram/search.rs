@@ -24,6 +24,8 @@ const SKID_TICKS: usize = 10;
 const SHIFT: f64 = 6.0;
 /// The mean gap between a speed and the move, where the move has its fraction.
 const FINE_SLACK: f64 = 0.2;
+/// The same for a walk in whole pixels, whose speed may change after its move.
+const WHOLE_SLACK: f64 = 0.125;
 /// The same, where moves are rounded or the speed changes twice in a tick.
 const ROUNDING_SLACK: f64 = 0.65;
 
@@ -103,6 +105,8 @@ fn searches(home: &Probe, axis: Axis) -> impl Iterator<Item = Search> {
                 Spot::new(home, Buttons::NONE, 0, Buttons::NONE),
                 Spot::new(home, button, held.takeoff + 2, Buttons::NONE),
             ];
+            // A top speed of whole pixels never carries, so one spot starts from rest.
+            spots.push(Spot::new(home, Buttons::NONE, 0, Buttons::RIGHT));
             spots.extend(HEADINGS.map(|way| Spot::new(home, way.button(), 2 * PROOF_TICKS, way.button())));
             return Search::new(home, axis, runs.as_flattened(), spots);
         }
@@ -344,8 +348,11 @@ impl Search {
                 let (gained, furthest) = (gains(PUSH), 2.0 * PUSH * PROOF_TICKS as f64);
                 let moves =
                     gained.iter().all(|gain| (0.0..=furthest).contains(gain)) && gained.iter().any(|&gain| gain >= 1.0);
+                // A copy of the direction doesn't turn the player round.
+                let turns =
+                    speed.direction.is_none() || gain(spot, speed, -2.0 * speed.signed(&spot.probe.console)) != 0.0;
                 // Any quiet byte would pass for the lower of two, unless it has to matter.
-                moves && (speed.bytes.len() == 1 || gains(FRACTIONS_APART.0) != gains(FRACTIONS_APART.1))
+                moves && turns && (speed.bytes.len() == 1 || gains(FRACTIONS_APART.0) != gains(FRACTIONS_APART.1))
             })
         };
         let mut kept = FxHashMap::default();
@@ -391,12 +398,9 @@ impl Search {
         let is_whole = self.axis == Axis::X && speed.units == 1;
         let lacks_a_byte = coordinate.position.as_ref().is_some_and(|position| speed.units < position.units);
         let slack = if is_whole && !coordinate.is_fine() {
-            0.0
-        } else if lacks_a_byte || self.axis == Axis::X && coordinate.is_fine() {
+            WHOLE_SLACK
+        } else if lacks_a_byte {
             FINE_SLACK
-        } else if speed.units > 1 && !coordinate.is_fine() {
-            // The move drops the speed's fraction.
-            ROUNDING_SLACK + 0.5
         } else {
             ROUNDING_SLACK
         };

@@ -66,9 +66,9 @@ columns! {
     fit_rmse: Option<f64>, Pixels,
         "The automaton's error over all airborne frames, when it runs on its own state alone";
 
-    model_kind: Option<String>, None, "`physics`, `table`, or `none` if no rule fits";
+    model_kind: Option<String>, None, "`physics`, `table`, `program`, or `none` if no model fits";
     constants_from: Option<String>, None,
-        "`ram`, or `pixels`, which leave each constant a range that `model.json` gives";
+        "`code`, `ram`, or `pixels`, which leave each constant a range that `model.json` gives";
     takeoff_speed: Option<f64>, PixelsATick,
         "The value that the jump gives the speed variable where RAM shows it, else the first move";
     rise_gravity: Option<f64>, PixelsATickSquared,
@@ -83,7 +83,7 @@ columns! {
     model_match: Option<f64>, None,
         "The share of airborne frames predicted to the pixel, on input that the fit never saw";
 
-    run_speed: Option<f64>, PixelsATick, "The top speed on level ground, with the run button if there is one";
+    run_speed: Option<f64>, PixelsATick, "The top speed that lasts on level ground, with the run button if there is one";
     run_acceleration: Option<f64>, PixelsATickSquared,
         "What each tick adds on the way to `run_speed`; equal to it for an instant start. Empty unless it is an exact \
          constant.";

@@ -105,8 +105,7 @@ impl Grower {
             let term = growth.ticks.input(input);
             growth.add_condition(term);
         }
-        let tree = growth.tree(&all);
-        tree
+        growth.tree(&all)
     }
 }
 
