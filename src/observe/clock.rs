@@ -49,7 +49,10 @@ fn regular(ticked: &[bool]) -> Clock {
         let frames: Vec<u32> =
             (0..).zip(ticked).filter(|&(_, &ticked)| ticked == wanted).map(|(frame, _)| frame).collect();
         let share = |gap: u32| frames.windows(2).filter(|pair| pair[1] - pair[0] == gap).count();
-        let gap = (2..=12).find(|&gap| share(gap) >= FEWEST_ROUNDS && share(gap) * 4 >= (frames.len() - 1) * 3)?;
+        let is_regular = |gap: u32| share(gap) >= FEWEST_ROUNDS && share(gap) * 4 >= (frames.len() - 1) * 3;
+        // A burst of lag is regular too, but soon over.
+        let lasts = |gap: u32| share(gap) * gap as usize * 2 >= ticked.len();
+        let gap = (2..=12).find(|&gap| is_regular(gap) && lasts(gap))?;
         Some((gap, frames.windows(2).find(|pair| pair[1] - pair[0] == gap)?[0] % gap))
     };
     match (period(false), period(true)) {
@@ -70,6 +73,7 @@ mod tests {
     #[test]
     fn a_regular_skip_is_the_clock_and_an_irregular_one_is_lag() {
         assert_eq!(clock(|frame| frame % 6 != 2 && frame != 40), Clock::skipping(6, 2));
+        assert_eq!(clock(|frame| ![8, 10, 12, 14, 16, 18].contains(&frame)), Clock::default());
         assert_eq!(clock(|frame| frame % 3 == 1).ticks_per_frame(), 1.0 / 3.0);
         assert_eq!(clock(|frame| ![3, 5, 12, 20, 23, 41, 50, 66].contains(&frame)), Clock::default());
     }

@@ -119,7 +119,8 @@ fn each_way_of_storing_a_constant_gives_its_offsets() {
         (Split, Speed::Signed),
         (CopiedToRam, Speed::Signed),
     ] {
-        let recipe = Recipe { constants, speed, fall_gravity: 0x150, enemy: true, ..Recipe::default() };
+        let recipe =
+            Recipe { constants, speed, fall_gravity: 0x150, terminal: 0x780, enemy: true, ..Recipe::default() };
         let (model, truth) = (exact(&recipe).unwrap(), recipe.offsets());
         let offsets = |name: &str| {
             model.constants.iter().find(|constant| constant.name == name).map(|constant| constant.offsets.clone())
@@ -127,7 +128,8 @@ fn each_way_of_storing_a_constant_gives_its_offsets() {
         assert_eq!(
             (offsets("takeoff_speed"), offsets("fall_gravity")),
             (Some(truth.takeoff), Some(truth.fall_gravity)),
-            "{constants:?}"
+            "{constants:?}: {:?}",
+            model.summary()
         );
     }
 }

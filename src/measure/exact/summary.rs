@@ -46,6 +46,8 @@ pub(super) fn checked(home: &Probe, takes: &Takes, mut summary: Summary) -> Summ
         .map(|speed| if is_written(&speed) { speed } else { written_takeoff(home, held).unwrap_or(speed) });
     if let Some(fall) = takes.long_fall().filter(|_| home.subject.y.speed.is_none()) {
         summary.terminal_velocity.take_if(|&mut speed| !settles_at(fall, speed));
+    } else if let Some(settled) = takes.long_fall().and_then(terminal_velocity) {
+        summary.terminal_velocity = summary.terminal_velocity.map(|speed| speed.min(settled));
     }
     summary
 }
