@@ -6,8 +6,7 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use crate::input::library::Game;
-use crate::input::rom;
-use crate::input::start;
+use crate::input::{rom, start};
 use crate::results::record::Record;
 use crate::results::table::Status;
 use crate::{model, pipeline};

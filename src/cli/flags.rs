@@ -3,10 +3,8 @@
 use std::path::PathBuf;
 
 use crate::input::library::Game;
-use crate::input::rom;
-use crate::input::start;
-use crate::machine::Buttons;
-use crate::machine::Region;
+use crate::input::{rom, start};
+use crate::machine::{Buttons, Region};
 use crate::pipeline::{Cores, DEFAULT_BUDGET, Options};
 use crate::study::analysis::FeatureSet;
 

@@ -13,8 +13,7 @@ use crate::machine::nes::Core;
 use crate::observe::player::Miss;
 use crate::observe::stage::Stage;
 use crate::pipeline::{self, Cores, Inputs};
-use crate::support::files;
-use crate::support::panics;
+use crate::support::{files, panics};
 
 /// The reference core draws the truer picture, and takes about ten seconds for this many frames.
 const LONGEST_ON_REFERENCE: usize = 5000;

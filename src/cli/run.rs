@@ -7,14 +7,13 @@ use std::process::ExitCode;
 use super::Failure;
 use super::flags::{Comparing, Measuring};
 use super::terminal::{plain, print, remark};
-use crate::demo;
 use crate::input::library::{Game, Library};
 use crate::input::{rom, start};
 use crate::pipeline::batch::{self, Finished};
 use crate::results::output;
 use crate::results::table::{Row, Status};
-use crate::study;
 use crate::support::parallel;
+use crate::{demo, study};
 
 /// Measure a library of games, and compare them
 #[derive(clap::Args)]

@@ -8,11 +8,8 @@ mod rules;
 
 use super::cartridge::{Jump, Room, Spec};
 use crate::input::start::Start;
-use crate::machine::Region;
-use crate::machine::nes::Core;
-use crate::machine::nes::Rom;
-use crate::machine::nes::Setup;
-use crate::machine::{Buttons, Console};
+use crate::machine::nes::{Core, Rom, Setup};
+use crate::machine::{Buttons, Console, Region};
 
 #[derive(Clone)]
 struct Game {

@@ -2,10 +2,8 @@
 
 use super::motion::{LOWEST_JUMP, WIDEST_DRIFT};
 use crate::machine::{Buttons, Rect};
-use crate::model::arcs::stops_abruptly;
-use crate::model::arcs::{Flight, JumpArc, MIN_RISE};
-use crate::observe::player::LONGEST_HOLD;
-use crate::observe::player::TAP;
+use crate::model::arcs::{Flight, JumpArc, MIN_RISE, stops_abruptly};
+use crate::observe::player::{LONGEST_HOLD, TAP};
 use crate::observe::sprites::ruler::Ruler;
 use crate::observe::sprites::tracks::{Sighting, Track, Tracker};
 use crate::observe::sprites::{self, Segmenter};

@@ -2,11 +2,9 @@
 
 use std::cmp::Reverse;
 
-use super::gravity;
 use super::motion::WIDEST_DRIFT;
-use super::{Move, SafeState};
-use crate::machine::Input;
-use crate::machine::{Buttons, Console, Frame};
+use super::{Move, SafeState, gravity};
+use crate::machine::{Buttons, Console, Frame, Input};
 use crate::model::arcs::{JumpArc, MIN_RISE, rising_steps, stops_abruptly};
 use crate::observe::player::{self, Player};
 use crate::observe::probe::Probe;

@@ -6,12 +6,9 @@ mod list;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-use super::rom;
-use super::start;
-use crate::machine::Buttons;
-use crate::machine::Region;
-use crate::support::files;
-use crate::support::names;
+use super::{rom, start};
+use crate::machine::{Buttons, Region};
+use crate::support::{files, names};
 
 /// Whether Windows and macOS take two file names for one.
 fn same_name(a: &OsStr, b: &OsStr) -> bool {

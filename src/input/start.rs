@@ -8,9 +8,8 @@ use std::path::PathBuf;
 
 pub(crate) use fm2::write as to_fm2;
 
-use crate::machine::Input;
-use crate::machine::Region;
 use crate::machine::nes::RamFill;
+use crate::machine::{Input, Region};
 use crate::support::files::{self, FileError};
 
 pub(crate) const FRAME_LIMIT: usize = 1_000_000;

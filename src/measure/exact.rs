@@ -112,9 +112,12 @@ pub(crate) fn measure_with(home: &Probe, name: &str) -> Exact {
     };
     let chosen = choose(&home, &mut takes, air_jumps.as_ref());
     let (fit, mut model) = (chosen.as_ref().ok().and_then(|chosen| chosen.1), chosen.map(|chosen| chosen.0));
-    let summary = model.as_ref().map_or(Summary::default(), |model| {
+    let mut summary = model.as_ref().map_or(Summary::default(), |model| {
         model.summary().map_or_else(|| summary::read(&home, &takes, model), |own| summary::checked(&home, &takes, own))
     });
+    // A speed that overflows the bytes that were found reads far lower than the move that follows it.
+    let next_move = reading::takeoff(&takes.holds[0]).and_then(|tick| takes.holds[0].ticks.get(tick + 1)?.moved);
+    summary.takeoff_speed.take_if(|&mut speed| next_move.is_some_and(|moved| moved - speed > 2.0));
     if let Ok(model) = &mut model {
         (model.name, model.frames_per_second) = (name.into(), home.console.hardware.frames_per_second);
         (model.clock, model.variables) = (clock, home.subject.y.describe(Axis::Y));

@@ -1,11 +1,10 @@
 //! Many games at once, each saved as soon as it is done.
 
-use crate::results::Measurement;
+use crate::results::{Measurement, output};
 use std::path::PathBuf;
 
 use crate::input::library::Game;
 use crate::pipeline::{self, Options};
-use crate::results::output;
 use crate::results::record::Record;
 use crate::results::table::Row;
 

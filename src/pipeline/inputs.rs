@@ -4,12 +4,8 @@ use super::rerun_key::Key;
 use super::{Failure, Options};
 use crate::input::library::Game;
 use crate::input::start::Start;
-use crate::machine::Region;
-use crate::machine::nes::Core;
-use crate::machine::nes::EmulatorError;
-use crate::machine::nes::Rom;
-use crate::machine::nes::Setup;
-use crate::machine::{self, Buttons, Console, Input};
+use crate::machine::nes::{Core, EmulatorError, Rom, Setup};
+use crate::machine::{self, Buttons, Console, Input, Region};
 use crate::results::warnings::Warning;
 
 /// A replay tells how far it is at these intervals, each a second or two of work.

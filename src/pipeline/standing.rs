@@ -2,13 +2,11 @@
 
 use super::{Cores, Failure, Inputs, Options, cross_check, fallback};
 use crate::explore::{self, Finding, SafeState, Unusual, Verdict};
-use crate::machine::nes::Core;
-use crate::machine::nes::EmulatorError;
+use crate::machine::nes::{Core, EmulatorError};
 use crate::machine::{Buttons, Console};
 use crate::model::arcs::Jumps;
-use crate::observe::player;
 use crate::observe::stage::Stage;
-use crate::observe::trials;
+use crate::observe::{player, trials};
 use crate::results::warnings::Warning;
 
 /// The reference core is so much slower that its searches get this fraction of the budget.

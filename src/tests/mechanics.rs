@@ -3,8 +3,7 @@
 use super::*;
 use crate::demo;
 use crate::demo::cartridge::{self as truth, Camera, Jump, Layout, Ledge, Motion, Room, Slab, Walk};
-use crate::machine::nes::Core;
-use crate::machine::nes::Setup;
+use crate::machine::nes::{Core, Setup};
 use crate::model::{AirControl, CeilingRule, Class, Gait, Model, When};
 use crate::results::table::{AirJumps, Status};
 

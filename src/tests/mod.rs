@@ -14,8 +14,7 @@ mod unattended;
 
 use crate::demo::cartridge::Spec;
 use crate::input::library::Game;
-use crate::input::rom;
-use crate::input::start;
+use crate::input::{rom, start};
 use crate::pipeline::{self, Measurement, Options};
 use crate::results::record::ArcPoint;
 

@@ -3,8 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::{Game, same_name};
-use crate::input::rom;
-use crate::input::start;
+use crate::input::{rom, start};
 use crate::support::sheet::{self, SheetError, SheetRow};
 
 const COLUMNS: [&str; 9] = ["rom", "name", "start", "button", "region", "year", "developer", "publisher", "series"];

@@ -3,9 +3,8 @@
 use std::io::Cursor;
 
 use super::{SIZE_LIMIT, Start, StartError, from_hex, is_set, key_and_value, lines};
-use crate::machine::Region;
 use crate::machine::nes::RamFill;
-use crate::machine::{Buttons, Input};
+use crate::machine::{Buttons, Input, Region};
 use crate::support::files;
 
 /// The columns of a log that doesn't name its own.

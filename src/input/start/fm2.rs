@@ -4,11 +4,8 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 
 use super::{Start, StartError, from_hex, is_set, key_and_value, lines};
-use crate::machine::Region;
-use crate::machine::nes::RamFill;
-use crate::machine::nes::Rom;
-use crate::machine::nes::Setup;
-use crate::machine::{Buttons, Input};
+use crate::machine::nes::{RamFill, Rom, Setup};
+use crate::machine::{Buttons, Input, Region};
 
 /// A controller's columns, from bit 7 down.
 const COLUMNS: &[u8; 8] = b"RLDUTSBA";

@@ -2,8 +2,7 @@ use std::io::Write;
 
 use super::*;
 use crate::machine::Buttons;
-use crate::machine::nes::Rom;
-use crate::machine::nes::Setup;
+use crate::machine::nes::{Rom, Setup};
 
 fn pads(start: &Start) -> Vec<u8> {
     start.inputs.iter().map(|input| input.pads[0].0).collect()

@@ -15,14 +15,10 @@ mod program;
 
 use super::tracer::{self, Processor, Registers};
 use crate::machine::trace::{Code, Detail, Trace};
-use crate::machine::{Address, Machine};
+use crate::machine::{Address, Frame, Input, Machine, Picture};
 use std::rc::Rc;
 
-use super::CART_RAM_START;
-use super::EmulatorError;
-use super::Rom;
-use super::Setup;
-use crate::machine::{Frame, Input, Picture};
+use super::{CART_RAM_START, EmulatorError, Rom, Setup};
 use bus::Bus;
 use cpu::{Cpu, opcode};
 use program::Program;

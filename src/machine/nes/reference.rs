@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use super::tracer::{self, Processor, Registers};
 use crate::machine::trace::{Code, Detail, Trace};
-use crate::machine::{Address, Machine};
+use crate::machine::{Address, Buttons, Frame, Input, Machine, Picture, Region, Scroll};
 use tetanes_core::cart::Cart;
 use tetanes_core::common::{NesRegion, ResetKind};
 use tetanes_core::control_deck::{Config, ControlDeck, Error, HeadlessMode};
@@ -18,15 +18,8 @@ use tetanes_core::ppu::mask::Bits;
 use tetanes_core::video::VideoFilter;
 
 use self::doze::Doze;
-use super::CART_RAM_START;
-use super::EmulatorError;
-use super::Mirroring;
-use super::Rom;
-use super::Setup;
-use super::WIDTH;
-use crate::machine::Region;
+use super::{CART_RAM_START, EmulatorError, Mirroring, Rom, Setup, WIDTH};
 use crate::machine::frame::{BANDS, OAM_BAND, band_line};
-use crate::machine::{Buttons, Frame, Input, Picture, Scroll};
 
 const POST_RENDER_LINE: u16 = 240;
 const CART_RAM_SIZE: usize = 0x2000;

@@ -13,16 +13,10 @@ use std::path::{Path, PathBuf};
 use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus as Random;
 
-use super::Core;
-use super::Rom;
-use super::Setup;
-use super::correct_header;
+use super::{Core, Rom, Setup, correct_header, power_on};
 use crate::input::library::{Game, Library};
 use crate::input::start::Start;
-use crate::machine::Region;
-use crate::machine::{Console, Input};
-
-use super::power_on;
+use crate::machine::{Console, Input, Region};
 
 const CORES: [Core; 2] = [Core::Fast, Core::Reference];
 const MAPPERS: [u8; 15] = [0, 1, 2, 3, 4, 7, 9, 10, 11, 28, 30, 34, 66, 69, 71];

@@ -41,7 +41,7 @@ pub(super) fn random(held: &Take, count: usize, seed: u64) -> Vec<Script> {
     let script = |number: usize| {
         let first = 0..random.gen_range(1..=[landing, apex + 1, takeoff.midpoint(apex) + 1][number % 3]);
         let mut presses = Vec::from([first]);
-        let pace = if number % 2 == 0 { landing } else { landing / 3 };
+        let pace = if number.is_multiple_of(2) { landing } else { landing / 3 };
         for _ in 0..number % 6 {
             // A press before the take-off would be a jump's first.
             let start = presses[presses.len() - 1].end.max(takeoff + 1) + random.gen_range(1..=(pace / 4).max(2));

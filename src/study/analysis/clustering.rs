@@ -4,11 +4,10 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::Settings;
 use super::features::Features;
 use super::kmeans::{self, Partition};
 use super::points::{Points, squared_distance};
-use super::random;
+use super::{Settings, random};
 use crate::support::parallel;
 
 /// The paper tries k up to here.

@@ -20,8 +20,7 @@ mod uxrom;
 pub(super) use map::{CHR_PAGE, Map, Wiring};
 
 use super::NEVER;
-use crate::machine::nes::EmulatorError;
-use crate::machine::nes::Rom;
+use crate::machine::nes::{EmulatorError, Rom};
 
 /// When a board interrupts, if nothing more is written to it.
 pub(super) enum Irq {

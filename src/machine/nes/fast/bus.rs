@@ -9,9 +9,7 @@ use super::pads::Pads;
 use super::ppu::Ppu;
 use super::program::{PAGE, Pages};
 use super::{LONGEST_INSTRUCTION, NEVER};
-use crate::machine::nes::RAM_SIZE;
-use crate::machine::nes::Rom;
-use crate::machine::nes::Setup;
+use crate::machine::nes::{RAM_SIZE, Rom, Setup};
 
 /// What the CPU has read since an idle loop's turn began.
 #[derive(Clone, Copy, PartialEq, Eq)]

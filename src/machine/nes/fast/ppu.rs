@@ -9,9 +9,8 @@ mod timeline;
 use super::NEVER;
 use super::boards::Map;
 use super::clock::Clock;
-use crate::machine::Frame;
-use crate::machine::Region;
 use crate::machine::nes::Rom;
+use crate::machine::{Frame, Region};
 use memory::Memory;
 
 // $2000

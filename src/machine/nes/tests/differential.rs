@@ -5,10 +5,8 @@ use rand::Rng;
 use super::cartridge::Cartridge;
 use super::{CORES, Console, Input, Setup, difference, load, number_or, random, setup_for, users_games};
 use crate::demo::cartridge::{Board, Camera, Look, Room, Spec};
-use crate::machine::Buttons;
-use crate::machine::Region;
-use crate::machine::nes::EmulatorError;
-use crate::machine::nes::Rom;
+use crate::machine::nes::{EmulatorError, Rom};
+use crate::machine::{Buttons, Region};
 
 /// Buttons held for up to a third of a second each.
 fn random_input(seed: u64) -> impl Iterator<Item = Input> {

@@ -9,9 +9,8 @@ use super::cartridge::Cartridge;
 use super::{Core, Input, MAPPERS, Random, Setup, correct_header, number_or, random, setup_for};
 use crate::demo::cartridge::{Board, Spec};
 use crate::input::start::{FRAME_LIMIT, Start, to_fm2};
-use crate::machine::Buttons;
-use crate::machine::Region;
 use crate::machine::nes::Rom;
+use crate::machine::{Buttons, Region};
 use crate::support::panics;
 
 /// Runs seeded cases, each of which says whether its input was accepted. A tenth must be, or little was tested.

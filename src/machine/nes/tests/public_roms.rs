@@ -4,9 +4,8 @@ use std::path::PathBuf;
 use std::process::Command;
 
 use super::{Console, Core, Input, Setup};
-use crate::machine::Buttons;
-use crate::machine::Region;
 use crate::machine::nes::Rom;
+use crate::machine::{Buttons, Region};
 
 /// Each line is a folder and ROMs in it. Those left out are judged by eye or ear, or need other hardware.
 const PASSING: &str = "

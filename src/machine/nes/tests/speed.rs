@@ -6,8 +6,7 @@ use std::time::Instant;
 
 use super::{Core, load, required_path, users_games};
 use crate::input::library::Game;
-use crate::input::rom;
-use crate::input::start;
+use crate::input::{rom, start};
 use crate::machine::Buttons;
 
 /// Few enough that an idle player is still alive. A game-over screen takes far less work than play.

@@ -1,8 +1,7 @@
 //! Which part of each chip the CPU and the PPU see.
 
-use crate::machine::nes::Mirroring;
-use crate::machine::nes::Rom;
 use crate::machine::nes::fast::program::{self, PAGE};
+use crate::machine::nes::{Mirroring, Rom};
 
 pub(crate) const CHR_PAGE: usize = 0x400;
 /// The most that any of our boards can address.

@@ -4,9 +4,8 @@ use super::{
     BACKGROUND_HIGH, HIT, NMI_ENABLED, OVERFLOW, Ppu, SHOW_BACKGROUND, SHOW_SPRITES, SPRITES_HIGH, TALL_SPRITES,
     VBLANK, scroll,
 };
-use crate::machine::Region;
-use crate::machine::Scroll;
 use crate::machine::frame::{BANDS, OAM_BAND, band_line};
+use crate::machine::{Region, Scroll};
 
 /// Dots in a scanline.
 pub(super) const LINE: i32 = 341;
