@@ -2,7 +2,7 @@
 
 use super::gravity;
 use crate::machine::Buttons;
-use crate::model::arcs::{JumpArc, MIN_RISE, Motion, rising_steps, stops_abruptly};
+use crate::model::arcs::{JumpArc, MIN_RISE, Motion, POSE_SLACK, rising_steps, stops_abruptly};
 use crate::observe::player::{LONGEST_HOLD, Player, TAP};
 use crate::observe::probe::{LONGEST_STEP, Probe};
 use crate::observe::ram::{self, Axis, Coordinate};
@@ -44,6 +44,13 @@ pub(super) fn classify(stage: &Stage, player: Player, walks: bool) -> Result<Lif
     if player.button.has(Buttons::UP) && !walks && !is_free_jump() {
         return Err(Some("it isn't steered, and its rise isn't a free one"));
     }
+    // Where nothing walks, a figure that rises far more or less than its position is scenery that the press has moved.
+    if !walks
+        && gravity::rise(&home).is_some_and(|rise| (rise.peak - player.held.peak()).abs() > POSE_SLACK)
+        && motion == Motion::Jump
+    {
+        return Err(Some("it isn't steered, and its position in RAM rose otherwise"));
+    }
     match gravity::has_gravity(&home, player.standing) {
         Some(false) if !is_hop || stops_abruptly(player.held.rise()) => {
             Err(Some("it has no gravity: lifted in RAM, it stays in the air"))
@@ -57,7 +64,9 @@ pub(super) fn classify(stage: &Stage, player: Player, walks: bool) -> Result<Lif
 fn is_at_a_stroke(arc: &JumpArc) -> bool {
     let first = arc.airborne().next().map_or(0, |(_, height)| height);
     let longest = rising_steps(arc.rise()).into_iter().fold(first, i32::max);
-    let leaps = |pair: &[Option<i32>]| pair[0].zip(pair[1]).is_some_and(|(a, b)| f64::from(a - b).abs() > LONGEST_STEP);
+    let leaps = |pair: &[Option<i32>]| {
+        pair[0].zip(pair[1]).is_some_and(|(a, b)| f64::from(a - b).abs() > LONGEST_STEP.max(first.into()))
+    };
     longest * 4 >= arc.peak() * 3 || arc.heights[arc.takeoff..].windows(2).any(leaps)
 }
 

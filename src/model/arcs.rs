@@ -16,6 +16,9 @@ words! {
 /// Less is a bobbing idle pose, not a jump.
 pub(crate) const MIN_RISE: i32 = 3;
 
+/// Poses explain a difference of up to this many pixels between the sprites' peak and RAM's.
+pub(crate) const POSE_SLACK: i32 = 10;
+
 /// A landing pose may be drawn this far off the ground.
 const GROUND_SLACK: i32 = 2;
 

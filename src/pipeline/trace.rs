@@ -31,6 +31,10 @@ pub(crate) fn fit_trace(path: &Path, axis: Axis, frames_per_second: f64) -> Resu
     record_jumps(&trace.jumps(), &mut out);
     let summary = exact.as_ref().and_then(|model| model.summary()).unwrap_or_default();
     model::record_model(exact.as_ref().ok_or("no short rule gives every height"), summary, &mut out);
+    // The noise is the reason, and has its own warning.
+    if out.warnings.iter().any(|warning| matches!(warning, Warning::NoisyTrace(_))) {
+        out.warnings.retain(|warning| !matches!(warning, Warning::NoExactModel(_)));
+    }
     let mut out = out.finish(Ok::<(), String>(()));
     out.row().name = name.into();
     Ok(out)

@@ -108,6 +108,8 @@ fn odd_jumps_are_jumps() {
     for jump in [steady, on_up, Jump { windup: 36, ..Jump::default() }] {
         assert_found(&Spec { jump, ..Spec::default() });
     }
+    let long_first_step = Jump { steps: vec![20, 10, 8, 6, 4, 3, 2, 1, 0], ..Jump::default() };
+    assert_eq!(brief(&Spec { jump: long_first_step, ..Spec::default() }).max_height, Some(54));
 }
 
 #[test]

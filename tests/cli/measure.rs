@@ -58,6 +58,9 @@ fn a_table_that_cannot_be_read_is_left_alone() {
 fn no_jump_is_an_answer() {
     let sandbox = Sandbox::new();
     sandbox.write("game.nes", Spec { jump: Jump { buttons: vec![], ..Jump::default() }, ..Spec::default() }.assemble());
-    sandbox.fast("measure game.nes --budget 8000 --out out").exits(0).prints("no button makes it jump");
+    sandbox
+        .fast("measure game.nes --budget 8000 --out out")
+        .exits(0)
+        .prints("nothing jumps on a tap or a hold of A, B, Up");
     assert_eq!(sandbox.column("out", "status"), ["no_jump"]);
 }

@@ -247,8 +247,11 @@ impl Code for Reference {
 
     fn patch(&mut self, offset: u32, value: u8) {
         let program = self.deck.bus_mut().memory.region_mut(Src::PrgRom);
-        let byte = offset.checked_sub(self.span.start).and_then(|at| program.get_mut(at as usize));
-        byte.into_iter().for_each(|byte| *byte = value);
+        // The core may hold a small ROM several times over.
+        if self.span.contains(&offset) {
+            let copies = program.iter_mut().skip((offset - self.span.start) as usize).step_by(self.span.len());
+            copies.for_each(|byte| *byte = value);
+        }
     }
 
     fn tick_at(&mut self, offset: u32) {
@@ -268,8 +271,10 @@ impl Processor for Reference {
 
     fn offset(&self, address: u16) -> Option<u32> {
         let memory = &self.deck.bus().memory;
+        // The core keeps one empty page before the ROM.
         let at = memory
             .prg_offset(address)
+            .and_then(|at| at.checked_sub(tetanes_core::memory::PAGE_SIZE))
             .filter(|&at| address >= CART_RAM_START && at < memory.region_ref(Src::PrgRom).len())?;
         Some(self.span.start + at as u32 % self.span.len() as u32)
     }

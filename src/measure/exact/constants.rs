@@ -65,7 +65,14 @@ pub(super) fn written_takeoff(home: &Probe, held: &Take) -> Option<f64> {
     let update =
         Update::new(&held.replay(home, tick), buttons(home, &held.ticks[tick]), home.subject.y.speed.as_ref()?)?;
     let seen = held.ticks[tick].speed?.1;
-    if update.numbers(seen, false).is_empty() { update.set_from(seen) } else { Some(seen) }
+    // A gravity of one unit leaves a speed that looks like the number itself, off by a carry.
+    let loss = held.ticks.get(tick + 1).and_then(|next| next.speed).map_or(0.0, |(from, to)| from - to);
+    let holds = |size: f64| update.numbers(size, false).iter().any(|stored| stored.is_exact);
+    match () {
+        () if loss > 0.0 && !holds(seen) && holds(seen + loss) && holds(loss) => Some(seen + loss),
+        () if update.numbers(seen, false).is_empty() => update.set_from(seen),
+        () => Some(seen),
+    }
 }
 
 pub(super) fn vertical(home: &Probe, takes: &Takes, model: &Model, summary: &Summary) -> Vec<Constant> {
