@@ -28,8 +28,6 @@ use take::{Script, Take};
 
 /// A rule with more phases lists what happened, where a program says why.
 const MOST_PHASES: usize = 5;
-/// A rule that predicts less of the takes with air jumps has misread those, and a program may do better.
-const AIR_JUMPS_FIT: f64 = 0.5;
 /// Scripts in each round of choosing a model, and in its test.
 const SCRIPTS: usize = 12;
 /// A program that misses is shown what it missed, this many times at most.
@@ -202,11 +200,8 @@ fn choose(home: &Probe, takes: &mut Takes, air_jumps: Option<&air_jumps::Found>)
     let mut to_the_floor = false;
     let mut gap = "no short rule fits";
     // A program says nothing of air jumps as such, so a rule that has them is kept if it gives every first jump.
-    let has_air_jumps = |rule: &Candidate| {
-        rule.0.air_jumps.is_some()
-            && score(home, rule, &evidence) >= Some(AIR_JUMPS_FIT)
-            && is_exact(rule, &takes.usable(true, false, air_jumps))
-    };
+    let has_air_jumps =
+        |rule: &Candidate| rule.0.air_jumps.is_some() && is_exact(rule, &takes.usable(true, false, air_jumps));
     if !candidates.iter().any(|rule| is_short(&rule.0) && (is_exact(rule, &evidence) || has_air_jumps(rule))) {
         evidence.splice(..takes.holds.len(), takes.holds.iter().map(|take| take.clone().undisturbed(home)));
         for round in (1..=ROUNDS).take_while({
