@@ -126,7 +126,7 @@ pub(super) fn inspect(console: Console, button: Option<Buttons>) -> Finding {
 
 /// `steer` is false once a search knows that it has control, and looks only for better.
 pub(super) fn inspect_stage(mut stage: Stage, button: Option<Buttons>, steer: bool) -> Finding {
-    let (mut players, miss) = lifted_by_a_press(&mut stage, button);
+    let (mut players, miss, left_aloft) = lifted_by_a_press(&mut stage, button);
     let figures = if steer || !players.is_empty() { steered(&mut stage) } else { Vec::new() };
     if players.is_empty() && !figures.is_empty() && miss <= Miss::NothingRises {
         stage.patience = player::LONGEST_WIND_UP;
@@ -188,7 +188,10 @@ pub(super) fn inspect_stage(mut stage: Stage, button: Option<Buttons>, steer: bo
                 let detail = format!("{button} lifts the character, and it stays in the air");
                 Unusual { button: Some(button), ..Unusual::new(stage, Motion::Other, detail, figure.rect) }.into()
             }
-            _ => Control { stage, walks, ruled_out }.into(),
+            _ => {
+                let aloft = left_aloft.map(|button| format!("{button} lifted something that wasn't seen to come down"));
+                Control { stage, walks, ruled_out: ruled_out.or(aloft) }.into()
+            }
         },
         (None, None) if answers => Control { stage, walks, ruled_out }.into(),
         (None, None) => miss.into(),
@@ -210,8 +213,8 @@ fn levitation(stage: &mut Stage, figure: &Steered, given: Option<Buttons>) -> Op
     buttons.find(|&button| figure.levitates(stage, button))
 }
 
-/// Each button's player, and the most promising miss.
-fn lifted_by_a_press(stage: &mut Stage, button: Option<Buttons>) -> (Vec<Player>, Miss) {
+/// Each button's player, the most promising miss, and a button other than Up that lifted something for good.
+fn lifted_by_a_press(stage: &mut Stage, button: Option<Buttons>) -> (Vec<Player>, Miss, Option<Buttons>) {
     let all_at_once = stage.console.hardware.jump_buttons.iter().copied().fold(Buttons::NONE, Buttons::and);
     let rounds = match button {
         Some(button) => vec![vec![button]],
@@ -221,6 +224,7 @@ fn lifted_by_a_press(stage: &mut Stage, button: Option<Buttons>) -> (Vec<Player>
         None => Vec::new(),
     };
     let (mut players, mut miss, mut up_climbs) = (Vec::new(), Miss::NoReaction, false);
+    let mut left_aloft = None;
     for round in rounds {
         for button in if players.is_empty() { round } else { Vec::new() } {
             // Where Up alone walks or climbs, so does any combination with it.
@@ -233,12 +237,13 @@ fn lifted_by_a_press(stage: &mut Stage, button: Option<Buttons>) -> (Vec<Player>
                     players.push(player);
                 }
                 Err(why) => {
+                    left_aloft = left_aloft.or((why == Miss::NeverLands && !button.has(Buttons::UP)).then_some(button));
                     (miss, up_climbs) = (miss.max(why), up_climbs || button == Buttons::UP && why > Miss::NothingRises)
                 }
             }
         }
     }
-    (players, miss)
+    (players, miss, left_aloft)
 }
 
 fn area(rect: Rect) -> i32 {

@@ -60,6 +60,12 @@ fn most_of_500_more_codings_come_back_exactly() {
 }
 
 #[test]
+fn a_jump_that_hovers_too_long_to_be_followed_is_never_dismissed_in_silence() {
+    let row = measure_recipe(&Recipe::random(28)).record.row;
+    assert_eq!((row.max_height, row.warnings.as_deref()), (None, Some("lift_ruled_out")));
+}
+
+#[test]
 fn what_no_short_rule_says_comes_back_as_a_program() {
     let plain = Recipe::default();
     let recipes = [
