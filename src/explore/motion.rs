@@ -39,16 +39,12 @@ pub(super) fn classify(stage: &Stage, player: Player, walks: bool) -> Result<Lif
     let home = ram::find_position(&Probe::new(stage, &player), Axis::Y);
     // A hop that a script plays from start to end needs no gravity, but it has to look like one that had it.
     let is_hop = motion == Motion::Jump && player.held.level() == 0 && !player.button.has(Buttons::UP);
-    // Up moves things in every kind of game, so where Left and Right don't, it has to give a jump that is free.
-    let is_free_jump = || motion == Motion::Jump && gravity::rise(&home).is_some_and(|rise| rise.is_free);
-    if player.button.has(Buttons::UP) && !walks && !is_free_jump() {
+    // Where nothing walks, only the rise in RAM tells a character from scenery that the press has moved.
+    let rise = (!walks && motion == Motion::Jump).then(|| gravity::rise(&home)).flatten();
+    // Up moves things in every kind of game, so there it has to give a jump that is free.
+    if !walks && player.button.has(Buttons::UP) && !rise.as_ref().is_some_and(|rise| rise.is_free) {
         return Err(Some("it isn't steered, and its rise isn't a free one"));
-    }
-    // Where nothing walks, a figure that rises far more or less than its position is scenery that the press has moved.
-    if !walks
-        && gravity::rise(&home).is_some_and(|rise| (rise.peak - player.held.peak()).abs() > POSE_SLACK)
-        && motion == Motion::Jump
-    {
+    } else if rise.is_some_and(|rise| (rise.peak - player.held.peak()).abs() > POSE_SLACK) {
         return Err(Some("it isn't steered, and its position in RAM rose otherwise"));
     }
     match gravity::has_gravity(&home, player.standing) {

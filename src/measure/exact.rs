@@ -22,6 +22,7 @@ use crate::observe::clock;
 use crate::observe::player::LONGEST_HOLD;
 use crate::observe::probe::Probe;
 use crate::observe::ram::{self, Axis};
+use crate::observe::trials::SAME_HOLDS;
 use program::Sliced;
 use rule::Takes;
 use take::{Script, Take};
@@ -134,7 +135,6 @@ fn record(home: &Probe, scripts: Vec<Script>) -> Vec<Take> {
 /// A take for each hold up to `longest`, each a fork of one that keeps the button down. It stops early once several
 /// in a row, all past the apex, give the last one's jump.
 pub(crate) fn record_holds(home: &Probe, longest: usize) -> Vec<Take> {
-    const SAME_HOLDS: usize = 3;
     let (mut trunk, mut takes) = (take::begin(home, 0), Vec::<Take>::new());
     let held = take::finish(trunk.clone(), Script::hold(LONGEST_HOLD)).arc;
     for hold in 1..=longest.min(LONGEST_HOLD) {

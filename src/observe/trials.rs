@@ -10,11 +10,11 @@ use crate::observe::stage::Stage;
 /// A slow fall from a high jump outlasts the paper's wait.
 const LONGEST_WAIT: usize = 180;
 /// A press that hasn't left the ground this long after its release was ignored.
-const IGNORED_AFTER: usize = 30;
+pub(crate) const IGNORED_AFTER: usize = 30;
 
 /// Once this many holds in a row, all past the apex, give the held jump, longer ones are skipped.
 /// One wouldn't do, since a game that skips frames treats some neighbouring holds alike.
-const SAME_HOLDS: usize = 3;
+pub(crate) const SAME_HOLDS: usize = 3;
 
 /// The ruler judges a pose by the frame after it, so a landing is final this much later.
 const LOOKAHEAD: usize = 2;

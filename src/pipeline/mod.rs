@@ -28,6 +28,7 @@ pub(crate) use crate::results::Measurement;
 use crate::results::record::{self, Record};
 use crate::results::table::Status;
 use crate::results::warnings::Warning;
+use crate::support::phrases::joined;
 use crate::support::words::words;
 pub(crate) use inputs::{Inputs, Progress};
 use standing::{Answer, Standing};
@@ -129,7 +130,7 @@ pub(crate) fn measure(game: &Game, options: &Options, earlier: impl FnOnce(&str)
     });
     let mut measurement = measurement.finish(outcome.unwrap_or_else(|message| Err(Failure::Bug(message))));
     let row = measurement.row();
-    row.detail = [row.detail.take(), game.caveat.clone()].into_iter().flatten().reduce(|a, b| format!("{a}; {b}"));
+    row.detail = joined([row.detail.take(), game.caveat.clone()]);
     if let Some(record) = reused {
         measurement.record = record;
     }
@@ -168,7 +169,7 @@ fn run_stages(inputs: &mut Inputs, options: &Options, out: &mut Measurement) -> 
     record_state(&stage, false, &pictures::around(&stage, rect), inputs, out);
     let row = out.row();
     (row.status, row.motion) = (Some(Status::NoJump), motion);
-    row.detail = [Some(detail), row.detail.take()].into_iter().flatten().reduce(|a, b| format!("{a}; {b}"));
+    row.detail = joined([Some(detail), row.detail.take()]);
     Ok(())
 }
 
@@ -187,7 +188,7 @@ fn record_standing(
     }
     if safe.stage.origin.was_moved() {
         let moved = "no walk led to open air, so the player was moved there in RAM; start.fm2 ends before that";
-        out.row().detail = Some(out.row().detail.take().map_or(moved.into(), |note| format!("{note}; {moved}")));
+        out.row().detail = joined([out.row().detail.take(), Some(moved.into())]);
     }
     let others: Vec<String> = safe.others.iter().map(Buttons::to_string).collect();
     out.row().jump_button = Some(safe.player.button.to_string());

@@ -8,6 +8,7 @@ use crate::model::arcs::Jumps;
 use crate::observe::stage::Stage;
 use crate::observe::{player, trials};
 use crate::results::warnings::Warning;
+use crate::support::phrases::joined;
 
 /// The reference core is so much slower that its searches get this fraction of the budget.
 const REFERENCE_SHARE: u64 = 12;
@@ -42,7 +43,7 @@ pub(super) fn answer(inputs: &mut Inputs, options: &Options) -> (Answer, Option<
     }
     let (answer, core_note) =
         if options.cores == Cores::Auto { with_reference(inputs, options, answer) } else { (answer, None) };
-    (answer, [setup_note, core_note].into_iter().flatten().reduce(|a, b| format!("{a}; {b}")))
+    (answer, joined([setup_note, core_note]))
 }
 
 /// Has the reference core check the fast core's jump, or try where that failed.

@@ -1,8 +1,13 @@
-//! Numbers as sentences give them.
+//! Numbers and notes as sentences give them.
 
 pub(crate) fn count(number: impl Into<u64>, thing: &str) -> String {
     let number = number.into();
     format!("{number} {thing}{}", if number == 1 { "" } else { "s" })
+}
+
+/// The notes that there are, as one cell.
+pub(crate) fn joined<const N: usize>(notes: [Option<String>; N]) -> Option<String> {
+    notes.into_iter().flatten().reduce(|a, b| format!("{a}; {b}"))
 }
 
 /// `$04.DF`, if 256ths hold the value exactly.

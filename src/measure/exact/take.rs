@@ -7,10 +7,9 @@ use crate::model::arcs::{Flight, Ground, Heights, JumpArc, MIN_RISE};
 use crate::observe::player::LONGEST_HOLD;
 use crate::observe::probe::{Probe, Tick};
 use crate::observe::ram::Axis;
+use crate::observe::trials::IGNORED_AFTER;
 
 const LONGEST_TAKE: usize = 600;
-/// A press that has lifted nothing after this long was ignored.
-const IGNORED_AFTER: usize = 30;
 /// The longest that a standing player has been seen to sink for, before the floor pushes back.
 pub(super) const SINKING_TICKS: usize = 16;
 /// A wary script lets go this many ticks before the ground.

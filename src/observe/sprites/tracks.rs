@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use crate::machine::{Frame, Scrolls};
 use crate::observe::sprites::{Blob, Segmenter};
+use crate::support::statistics::median;
 use matching::Matcher;
 
 /// The camera's move is the median over this many bands above and below the figure's own, because
@@ -107,10 +108,6 @@ impl Tracker {
 
 fn camera_move(before: &Scrolls, now: &Scrolls, band: usize) -> (i32, i32) {
     let bands = band.saturating_sub(BAND_REACH)..(band + BAND_REACH + 1).min(now.len());
-    let (mut right, mut down): (Vec<i32>, Vec<i32>) = bands.filter_map(|at| Some(now[at]?.since(before[at]?))).unzip();
-    let median = |moves: &mut Vec<i32>| {
-        moves.sort_unstable();
-        moves.get(moves.len() / 2).copied().unwrap_or(0)
-    };
-    (median(&mut right), median(&mut down))
+    let (right, down): (Vec<i32>, Vec<i32>) = bands.filter_map(|at| Some(now[at]?.since(before[at]?))).unzip();
+    (median(right).unwrap_or(0), median(down).unwrap_or(0))
 }
