@@ -14,18 +14,17 @@ mod standing;
 mod trace;
 mod unusual;
 
-use crate::fit::automaton;
 use crate::input::library::Game;
 use crate::input::rom::{self, RomError};
 use crate::input::start::{self, StartError};
 use crate::machine::nes::EmulatorError;
 use crate::machine::{Buttons, Picture, Region};
 use crate::measure::exact;
-use crate::model::arcs::{Jumps, Motion};
+use crate::model::arcs::Motion;
 use crate::observe::player::Miss;
 use crate::observe::stage::Stage;
 pub(crate) use crate::results::Measurement;
-use crate::results::record::{self, Record};
+use crate::results::record::Record;
 use crate::results::table::Status;
 use crate::results::warnings::Warning;
 use crate::support::phrases::joined;
@@ -145,7 +144,9 @@ fn run_stages(inputs: &mut Inputs, options: &Options, out: &mut Measurement) -> 
     out.warnings.extend(inputs.warnings());
     let (answer, note) = standing::answer(inputs, options);
     out.row().detail = note;
-    out.row().region = Some(inputs.setup.region.to_string());
+    let row = out.row();
+    (row.console, row.region) = (Some("nes".into()), Some(inputs.setup.region.to_string()));
+    row.frames_per_second = Some(inputs.setup.region.frames_per_second());
     let (stage, motion, detail, rect) = match answer {
         Answer::Jump(standing) => return record_standing(*standing, inputs, options, out),
         Answer::Failed(failure, shown) => {
@@ -198,7 +199,7 @@ fn record_standing(
     let passed_its_test = exact.model.as_ref().is_ok_and(|model| model.model_match == Some(1.0));
     out.warnings.extend(exact.fit.filter(|&share| share < 1.0 && passed_its_test).map(Warning::ModelInexact));
     let jumps = exact.jumps.as_ref().unwrap_or(&jumps);
-    record_jumps(jumps, out);
+    results::record_jumps(jumps, out);
     if options.standing_only {
         model::record_model(exact.model.as_ref().map_err(|&gap| gap), exact.summary, out);
         return Ok(());
@@ -212,16 +213,4 @@ fn record_state(stage: &Stage, is_checked: bool, picture: &Picture, inputs: &Inp
     out.attach("safe-state.png", picture.to_png());
     let alone = if stage.console.hardware.is_slow { "reference" } else { "fast" };
     out.row().core = Some(if is_checked { "both" } else { alone }.into());
-}
-
-fn record_jumps(jumps: &Jumps, out: &mut Measurement) {
-    let automaton = automaton::fit(jumps);
-    results::fill_observed(out.row(), jumps);
-    out.row().set_automaton(&automaton);
-    out.row().fit_rmse = Some(automaton::rmse(&automaton, jumps));
-    out.warnings.extend(results::doubts(jumps));
-    out.record.description = crate::results::describe::observed(&out.record.row);
-    let points = results::arc_points(jumps, &automaton);
-    out.attach("arcs.csv", record::arcs_to_csv(&points));
-    out.arcs = points;
 }

@@ -1,14 +1,27 @@
 //! From arcs to the table's cells, the lines of `arcs.csv` and doubts.
 
+use super::Measurement;
 use crate::fit::automaton::{self, MODE_NAMES};
 use crate::model::arcs::{Jumps, MIN_RISE, Motion};
 use crate::model::automaton::Automaton;
-use crate::results::record::ArcPoint;
+use crate::results::record::{self, ArcPoint};
 use crate::results::table::{Row, Status};
 use crate::results::warnings::Warning;
 
 /// A flickering player is never unseen for longer.
 const FLICKER_FRAMES: usize = 4;
+
+pub(super) fn record_jumps(jumps: &Jumps, out: &mut Measurement) {
+    let automaton = automaton::fit(jumps);
+    fill_observed(out.row(), jumps);
+    out.row().set_automaton(&automaton);
+    out.row().fit_rmse = Some(automaton::rmse(&automaton, jumps));
+    out.warnings.extend(doubts(jumps));
+    out.record.description = crate::results::describe::observed(&out.record.row);
+    let points = arc_points(jumps, &automaton);
+    out.attach("arcs.csv", record::arcs_to_csv(&points));
+    out.arcs = points;
+}
 
 pub(super) fn fill_observed(row: &mut Row, jumps: &Jumps) {
     let (highest, (min_hold, max_hold)) = (&jumps.highest().arc, jumps.holds());
@@ -31,7 +44,7 @@ pub(super) fn doubts(jumps: &Jumps) -> impl Iterator<Item = Warning> {
     [unseen.then_some(Warning::ApexUnseen), erratic.then_some(Warning::Erratic)].into_iter().flatten()
 }
 
-pub(super) fn arc_points(jumps: &Jumps, automaton: &Automaton) -> Vec<ArcPoint> {
+fn arc_points(jumps: &Jumps, automaton: &Automaton) -> Vec<ArcPoint> {
     let mut points = Vec::new();
     for trial in jumps.trials() {
         let starts = automaton::split(trial, jumps.holds());

@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Measurement, model, record_jumps};
+use super::results::record_jumps;
+use super::{Measurement, model};
 use crate::fit::trace::{Axis, Trace};
 use crate::results::warnings::Warning;
 use crate::support::sheet::SheetError;

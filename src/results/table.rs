@@ -9,5 +9,5 @@ mod write;
 pub(crate) use column::{Column, Kind, Unit};
 pub(crate) use columns::{COLUMNS, Row};
 pub(crate) use read::{MAX_ROWS, read};
-pub(crate) use row::{AirJumps, Status};
+pub(crate) use row::{AirJumps, Review, Status};
 pub(crate) use write::to_csv;

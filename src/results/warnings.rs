@@ -56,6 +56,10 @@ pub(crate) enum Warning {
     NothingWalks,
     #[error("{0}; check the screenshot, and if that is a jump, give a start on open ground and --button")]
     LiftRuledOut(String),
+    #[error(
+        "the paper's automaton misses this jump by {0:.1} px on average; compare by the `shape` or `observed` features instead"
+    )]
+    PoorFit(f64),
 }
 
 impl Warning {
@@ -79,6 +83,7 @@ impl Warning {
             Warning::NothingWalks => "nothing_walks",
             Warning::LiftRuledOut(_) => "lift_ruled_out",
             Warning::NoExactModel(_) => "no_exact_model",
+            Warning::PoorFit(_) => "poor_fit",
             Warning::ModelInexact(_) => "model_inexact",
         }
     }

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{AirJumps, COLUMNS, Row, Status};
+use super::{AirJumps, COLUMNS, Review, Row, Status};
 use crate::model::arcs::Motion;
 use crate::support::words::words;
 
@@ -37,7 +37,7 @@ pub(super) trait Typed {
 macro_rules! kinds {
     ($($type:ty: $kind:ident),+) => { $(impl Typed for $type { const KIND: Kind = Kind::$kind; })+ };
 }
-kinds!(String: Text, Status: Word, Motion: Word, bool: Flag, u32: Whole, i32: Whole, AirJumps: Count, f64: Number);
+kinds!(String: Text, Status: Word, Motion: Word, Review: Word, bool: Flag, u32: Whole, i32: Whole, AirJumps: Count, f64: Number);
 
 impl<T: Typed> Typed for Option<T> {
     const KIND: Kind = T::KIND;
@@ -63,7 +63,10 @@ impl Column {
 
     /// The names of the columns that hold measured numbers.
     pub(crate) fn quantities() -> impl Iterator<Item = &'static str> {
-        COLUMNS.iter().filter(|column| column.is_numeric() && column.unit != Unit::Year).map(|column| column.name)
+        COLUMNS
+            .iter()
+            .filter(|column| column.is_numeric() && column.unit != Unit::Year && column.name != "frames_per_second")
+            .map(|column| column.name)
     }
 
     pub(crate) fn is_numeric(&self) -> bool {

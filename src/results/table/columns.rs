@@ -1,7 +1,7 @@
 //! The columns of `parameters.csv`, in order. A new one goes at the end, and a test prints its line for the manual.
 
 use super::column::{Column, Typed, Unit};
-use super::{AirJumps, Status};
+use super::{AirJumps, Review, Status};
 use crate::model::arcs::Motion;
 
 /// Makes [`Row`] and [`COLUMNS`] from lines of `name: type, unit, meaning;`.
@@ -14,6 +14,8 @@ macro_rules! columns {
         #[derive(Debug, Clone, Default, PartialEq)]
         pub(crate) struct Row {
             $(#[doc = $meaning] pub $name: $type,)+
+            /// The user's own columns, as header and text. They follow ours in the table.
+            pub extra: Vec<(String, String)>,
         }
 
         pub(crate) static COLUMNS: &[Column] = &[$(Column {
@@ -99,4 +101,13 @@ columns! {
     ceiling_rule: Option<String>, None,
         "What a bump does to the speed: `zero` (or turns it downward), `halve`, `keep`, or `ignore` for rising \
          through";
+
+    console: Option<String>, None, "`nes`; empty for a trace";
+    frames_per_second: Option<f64>, None, "The console's frame rate, or a trace's `--fps`";
+    character: Option<String>, None, "Which choice of a character-select screen this is, or the library's name for it";
+    paper_max_hold: Option<u32>, Frames,
+        "The shortest press that gives the same whole arc as never letting go, which is the paper's max hold";
+    moves: Option<String>, None, "The names of the further moves that were found, joined by `;`";
+    review: Option<Review>, None, "Yours to fill: `checked`, or `excluded` to leave the row out of every statistic";
+    corrected: Option<String>, None, "The columns whose cells are your corrections, joined by `;`";
 }

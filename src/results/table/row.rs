@@ -16,6 +16,14 @@ words! {
 }
 
 words! {
+    /// What the user made of a row.
+    pub(crate) enum Review {
+        Checked = "checked",
+        Excluded = "excluded",
+    }
+}
+
+words! {
     pub(crate) enum Endless {
         Inf = "inf",
     }
@@ -61,6 +69,11 @@ impl Row {
     /// Every cell by its column's name, in column order.
     pub(crate) fn cells(&self) -> Map<String, Value> {
         COLUMNS.iter().map(|column| (column.name.into(), column.of(self))).collect()
+    }
+
+    /// The text of one of the user's own columns.
+    pub(crate) fn own_cell(&self, header: &str) -> Option<&str> {
+        self.extra.iter().find(|(other, _)| other == header).map(|(_, text)| text.as_str())
     }
 
     /// Fills a cell by its column's name. `null` empties it.
