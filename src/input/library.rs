@@ -27,6 +27,8 @@ pub(crate) struct Game {
     pub developer: Option<String>,
     pub publisher: Option<String>,
     pub series: Option<String>,
+    /// The library CSV's other columns, in order: the header as typed, and the cell, which may be empty.
+    pub extra: Vec<(String, String)>,
     /// Goes into the row's `detail`, whatever the result.
     pub caveat: Option<String>,
     /// What is wrong with its line of a library CSV. The game then fails with this message.
@@ -45,6 +47,7 @@ impl Game {
             developer: None,
             publisher: None,
             series: None,
+            extra: Vec::new(),
             caveat: None,
             fault: None,
         }

@@ -45,6 +45,7 @@ fn game(row: &SheetRow, folder: &Path) -> Game {
         text("name").or_else(|| row.text("rom").is_none().then(|| format!("row {}", row.line()))).unwrap_or(game.name);
     game.start = row.text("start").map(|start| start::Source::File(resolve(start)));
     (game.developer, game.publisher, game.series) = (text("developer"), text("publisher"), text("series"));
+    game.extra = row.others();
     let mut read_cells = || -> Result<(), SheetError> {
         game.year = row.year("year")?;
         game.button = row.parse("button")?;

@@ -41,6 +41,8 @@ pub(crate) struct Sheet {
     header: usize,
     /// From a column's [`key`] to its place in a row.
     columns: HashMap<String, usize>,
+    /// The places of the columns that have a name, but not a known one.
+    others: Vec<usize>,
     marks: DecimalMarks,
 }
 
@@ -58,6 +60,10 @@ pub(crate) fn read(path: &Path, known: &[&str]) -> Result<Sheet, SheetError> {
 /// `Max Hold`, `max-hold` and `maxHold` all name `max_hold`.
 fn key(column: &str) -> String {
     column.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+fn unguard(cell: &str) -> &str {
+    cell.strip_prefix('\'').filter(|rest| guard(rest) == cell).unwrap_or(cell)
 }
 
 /// The delimiter and the header's place. A header of one cell has no delimiter, so its cells may hold commas.
@@ -107,7 +113,20 @@ impl Sheet {
             return Err(in_row(grid.line(index), format!("it has {count} cells and the header {width}; {advice}")));
         }
         let marks = DecimalMarks::seen_in(body.flat_map(|index| grid.cells(index)));
-        Ok(Self { path: path.into(), grid, header, columns, marks })
+        let is_other = |name: &str| !name.is_empty() && !known_keys.contains(&key(name));
+        let others =
+            grid.cells(header).enumerate().filter(|(_, name)| is_other(name)).map(|(place, _)| place).collect();
+        Ok(Self { path: path.into(), grid, header, columns, others, marks })
+    }
+
+    /// The headers that aren't among the known ones, in order and as typed. A column with no header is left out.
+    pub(crate) fn other_columns(&self) -> Vec<&str> {
+        self.other_cells(self.header)
+    }
+
+    fn other_cells(&self, index: usize) -> Vec<&str> {
+        let cells: Vec<&str> = self.grid.cells(index).collect();
+        self.others.iter().map(|&place| cells.get(place).map_or("", |cell| unguard(cell))).collect()
     }
 
     pub(crate) fn has(&self, column: &str) -> bool {
@@ -131,8 +150,13 @@ impl<'a> SheetRow<'a> {
     /// `None` if the cell is empty or the column absent.
     pub(crate) fn text(&self, column: &str) -> Option<&'a str> {
         let cell = self.sheet.grid.cells(self.index).nth(*self.sheet.columns.get(&key(column))?)?;
-        let unguarded = cell.strip_prefix('\'').filter(|rest| guard(rest) == cell).unwrap_or(cell);
-        (!unguarded.is_empty()).then_some(unguarded)
+        Some(unguard(cell)).filter(|text| !text.is_empty())
+    }
+
+    /// Each of [`Sheet::other_columns`] with this row's cell, which may be empty.
+    pub(crate) fn others(&self) -> Vec<(String, String)> {
+        let cells = self.sheet.other_columns().into_iter().zip(self.sheet.other_cells(self.index));
+        cells.map(|(column, cell)| (column.to_owned(), cell.to_owned())).collect()
     }
 
     /// Whether the cell is empty or says `NaN`, `None`, `N/A` or the like. The methods below give `None` for it.

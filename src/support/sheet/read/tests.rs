@@ -98,3 +98,12 @@ fn flags_take_a_spreadsheets_words() {
     let flags: Vec<_> = sheet.rows().map(|row| row.flag("name").ok()).collect();
     assert_eq!(flags, [Some(Some(true)), Some(Some(false)), Some(None), None]);
 }
+
+#[test]
+fn other_columns_keep_their_order_their_spelling_and_their_empty_cells() {
+    let sheet = sheet("My Genre,NAME,,Notes\nRPG,a,,'=1\n,b\n").unwrap();
+    let pairs =
+        |cells: [&str; 2]| vec![("My Genre".to_owned(), cells[0].to_owned()), ("Notes".into(), cells[1].into())];
+    assert_eq!(sheet.other_columns(), ["My Genre", "Notes"]);
+    assert_eq!(sheet.rows().map(|row| row.others()).collect::<Vec<_>>(), [pairs(["RPG", "=1"]), pairs(["", ""])]);
+}
