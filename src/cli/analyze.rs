@@ -3,14 +3,15 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use super::Failure;
 use super::flags::Comparing;
 use super::terminal::{plain, print, remark};
+use super::{Failure, saving};
+use crate::results::output::{self, TABLE};
 use crate::results::table::Row;
 use crate::results::{evidence, table};
 use crate::study;
 use crate::study::figures::Selection;
-use crate::support::names;
+use crate::support::{files, names};
 
 /// More panels than this make a figure too tall to read.
 const MAX_EXAMPLES: usize = 6;
@@ -26,9 +27,10 @@ pub(super) struct Args {
     /// A parameters.csv, or the table of the paper's authors. Several are analysed together
     #[arg(required = true, value_name = "TABLE")]
     tables: Vec<PathBuf>,
-    /// Where analysis.json, figures/ and report.html go
-    #[arg(long, value_name = "DIR", default_value = "hangtime-out")]
-    out: PathBuf,
+    /// Where analysis.json, figures/ and report.html go [default: hangtime-out, or a folder in it if it has the report
+    /// of another table]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
     #[command(flatten)]
     comparing: Comparing,
     /// The number of clusters [default: at the elbow]
@@ -56,14 +58,15 @@ pub(super) fn run(args: Args) -> Result<ExitCode, Failure> {
         ..Default::default()
     };
     let (mut rows, mut folders, mut status) = (Vec::new(), Vec::new(), ExitCode::SUCCESS);
-    for given in &args.tables {
-        let path = if given.is_dir() { given.join("parameters.csv") } else { given.clone() };
-        match table::read(&path) {
+    let paths: Vec<PathBuf> =
+        args.tables.iter().map(|given| if given.is_dir() { given.join(TABLE) } else { given.clone() }).collect();
+    for path in &paths {
+        match output::read_table(path) {
             Ok(table) => {
                 let share = if args.tables.len() > 1 { "Includes data" } else { "Data" };
                 options.credit = table.credit.map(|credit| format!("{share} from {credit}.")).or(options.credit);
-                options.tables.push((short_name(&path), table.rows.len()));
-                folders.extend(evidence::folders_beside(&path, &table.rows));
+                options.tables.push((short_name(path), table.rows.len()));
+                folders.extend(evidence::folders_beside(path, &table.rows));
                 rows.extend(table.rows);
             }
             Err(error) => {
@@ -88,9 +91,25 @@ pub(super) fn run(args: Args) -> Result<ExitCode, Failure> {
         return Ok(ExitCode::from(WRONG_CALL));
     }
 
-    let findings = study::write(&rows, &folders, &args.out, &options)?;
+    let mut out = args.out.clone().unwrap_or_else(|| "hangtime-out".into());
+    let mut folder = saving::lock(&out)?;
+    let is_own = matches!(&paths[..], [only] if files::is_same(only, &out.join(TABLE)));
+    let mut displaces = !is_own && saving::own_study(&folder).is_some();
+    if displaces && args.out.is_none() {
+        let stem = |path: &PathBuf| Path::new(&short_name(path)).with_extension("").to_string_lossy().into_owned();
+        remark("note", &format!("{} is the report of another table, and stays", out.join("report.html").display()));
+        out = out.join("studies").join(names::safe(&paths.iter().map(stem).collect::<Vec<_>>().join("+")));
+        folder.close()?.iter().for_each(|note| remark("note", note));
+        (folder, displaces) = (saving::lock(&out)?, false);
+    }
+    let findings = study::write(&rows, &folders, &folder, &options, displaces)?;
+    saving::remember(&folder, is_own.then_some(&options))?;
+    if let Some(aside) = folder.aside().filter(|_| displaces) {
+        remark("note", &format!("the report of the folder's own table is now in {}", aside.display()));
+    }
+    folder.close()?.iter().for_each(|note| remark("note", note));
     let findings = findings.iter().map(|line| plain(line)).collect::<Vec<_>>().join("\n");
-    print(&format!("{findings}\nReport: {}", args.out.join("report.html").display()))?;
+    print(&format!("{findings}\nReport: {}", out.join("report.html").display()))?;
     Ok(status)
 }
 

@@ -5,10 +5,9 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use super::Failure;
-use super::terminal::remark;
+use super::saving::{self, Single};
 use crate::fit::trace::Axis;
 use crate::pipeline;
-use crate::results::output;
 use crate::results::table::Status;
 
 /// Fit both models to positions recorded elsewhere: another emulator, an engine's log or a video
@@ -45,11 +44,17 @@ fn within(text: &str, range: RangeInclusive<f64>) -> Result<f64, String> {
 
 pub(super) fn run(args: Args) -> Result<ExitCode, Failure> {
     let axis = Axis { is_downward: args.y_down, pixels_per_unit: args.pixels_per_unit };
-    let mut measurement = pipeline::fit_trace(&args.trace, axis, args.fps)?;
-    crate::study::figures::illustrate(&mut measurement)?;
+    let fitted = pipeline::fit_trace(&args.trace, axis, args.fps)?;
+    let named = |name: &str| -> Result<_, Failure> {
+        let mut measurement = fitted.clone().renamed(name);
+        crate::study::figures::illustrate(&mut measurement)?;
+        Ok(measurement)
+    };
+    let stem = fitted.record.row.name.clone();
+    let measurement = match &args.out {
+        Some(out) => saving::add(out, &Single { file: &args.trace, stem, sha256: None, name: None }, named)?,
+        None => named(&stem)?,
+    };
     super::measure::report(&measurement.record, args.json)?;
-    if let Some(out) = &args.out {
-        remark("note", &format!("wrote {}", output::add_game(out, &measurement)?.display()));
-    }
     Ok(if measurement.record.row.status == Some(Status::Failed) { ExitCode::FAILURE } else { ExitCode::SUCCESS })
 }

@@ -5,11 +5,13 @@ use std::process::ExitCode;
 
 use super::Failure;
 use super::flags::{Measuring, OneGame};
+use super::saving::{self, Single};
 use super::terminal::{plain, print, remark};
+use crate::input::library::Game;
 use crate::pipeline;
-use crate::results::output;
 use crate::results::record::Record;
 use crate::results::table::Status;
+use crate::support::encode::sha256;
 
 /// Measure one game, and say the result in words
 #[derive(clap::Args)]
@@ -23,6 +25,9 @@ pub(super) struct Args {
     /// Save the game's files in DIR/games, and its row in DIR/parameters.csv [default: save nothing]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    /// The row's name [default: the one that this ROM has in DIR, or else its file's]
+    #[arg(long, value_parser = name)]
+    name: Option<String>,
     /// Print one JSON object, with the table's columns as keys
     #[arg(long)]
     json: bool,
@@ -30,16 +35,27 @@ pub(super) struct Args {
     measuring: Measuring,
 }
 
+fn name(text: &str) -> Result<String, &'static str> {
+    Some(text.trim().to_owned()).filter(|name| !name.is_empty()).ok_or("it is empty")
+}
+
 pub(super) fn run(args: Args) -> Result<ExitCode, Failure> {
-    let mut measurement = pipeline::measure(&args.game.game(), &args.measuring.options(), |_| None);
-    crate::study::figures::illustrate(&mut measurement)?;
-    report(&measurement.record, args.json)?;
-    match &args.out {
-        Some(out) => remark("note", &format!("wrote {}", output::add_game(out, &measurement)?.display())),
-        None if measurement.record.row.status == Some(Status::Failed) && !measurement.files.is_empty() => {
-            remark("note", "add --out DIR to save the screenshot");
+    let (game, options) = (args.game.game(), args.measuring.options());
+    let measure = |name: &str| -> Result<_, Failure> {
+        let mut measurement = pipeline::measure(&Game { name: name.into(), ..game.clone() }, &options, |_| None);
+        crate::study::figures::illustrate(&mut measurement)?;
+        Ok(measurement)
+    };
+    let measurement = match args.out.as_ref().zip(game.rom.file()) {
+        Some((out, file)) => {
+            let sha256 = game.rom.read().ok().map(|bytes| sha256(&bytes));
+            saving::add(out, &Single { file, stem: game.rom.stem(), sha256, name: args.name }, measure)?
         }
-        None => {}
+        None => measure(args.name.as_ref().unwrap_or(&game.name))?,
+    };
+    report(&measurement.record, args.json)?;
+    if args.out.is_none() && measurement.record.row.status == Some(Status::Failed) && !measurement.files.is_empty() {
+        remark("note", "add --out DIR to save the screenshot");
     }
     Ok(if measurement.record.row.status == Some(Status::Failed) { ExitCode::FAILURE } else { ExitCode::SUCCESS })
 }

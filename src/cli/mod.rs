@@ -11,6 +11,7 @@ mod patch;
 mod preview;
 mod progress;
 mod run;
+mod saving;
 mod simulate;
 mod terminal;
 

@@ -1,17 +1,19 @@
 //! `hangtime run`
 
+use std::collections::HashSet;
 use std::num::NonZeroU16;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use super::Failure;
 use super::flags::{Comparing, Measuring};
 use super::terminal::{plain, print, remark};
+use super::{Failure, saving};
 use crate::input::library::{Game, Library};
 use crate::input::{rom, start};
 use crate::pipeline::batch::{self, Finished};
-use crate::results::output;
-use crate::results::table::{Row, Status};
+use crate::results::output::{Others, Output, TABLE};
+use crate::results::table::Status;
+use crate::support::encode::sha256;
 use crate::support::parallel;
 use crate::{demo, study};
 
@@ -30,6 +32,9 @@ pub(super) struct Args {
     /// Where the results go
     #[arg(long, value_name = "DIR", default_value = "hangtime-out")]
     out: PathBuf,
+    /// Keep the rows of the folder's other games in the table
+    #[arg(long)]
+    add: bool,
     /// Games to measure at once [default: one for each processor]
     #[arg(long, value_name = "N")]
     jobs: Option<NonZeroU16>,
@@ -40,41 +45,80 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<ExitCode, Failure> {
-    let library = if args.paths.is_empty() { demos() } else { Library::gather(&args.paths, &args.out) };
+    let mut library = if args.paths.is_empty() { demos() } else { Library::gather(&args.paths, &args.out) };
     library.notes.iter().for_each(|note| remark("note", note));
     library.failures.iter().for_each(|failure| remark("error", failure));
     if library.games.is_empty() {
         return Ok(ExitCode::FAILURE);
     }
-    output::prepare(&args.out)?;
     parallel::use_threads(args.jobs.map(|jobs| jobs.get().into()))?;
     let options = args.measuring.options();
-    let folders = output::game_folders(&args.out, library.games.iter().map(|game| game.name.as_str()));
+    let mut output = Output::open(saving::lock(&args.out)?)?;
+    // An input that can't be read may be where the other rows came from.
+    let is_away = |path: &PathBuf| !rom::Source::File(path.clone()).file().is_some_and(Path::exists);
+    let others = match () {
+        () if args.add => Others::All,
+        () if (!library.failures.is_empty() || args.paths.iter().any(is_away)) && output.listed().is_ok() => {
+            Others::Listed
+        }
+        () => Others::None,
+    };
+    if args.add {
+        number_newcomers(&mut library.games, &output)?;
+    }
 
     let bar = super::progress::games(library.games.len())?;
     let illustrate = |game: &mut _| study::figures::illustrate(game).map_err(|error| error.to_string());
-    let finished = batch::run(&library.games, &folders, &options, illustrate, |game| {
+    let finished = batch::run(&library.games, &mut output, &options, illustrate, |game| {
         bar.set_message(plain(&game.row.name));
         bar.inc(1);
     });
     bar.finish_and_clear();
 
-    let rows: Vec<Row> = finished.iter().map(|game| game.row.clone()).collect();
-    output::write_table(&args.out, &rows)?;
     for game in &finished {
         game.warnings.iter().for_each(|warning| remark("warning", &format!("{}: {warning}", game.row.name)));
         game.unsaved.iter().for_each(|cause| remark("error", cause));
+        if game.kept.is_some() {
+            remark("error", &format!("{}: {}", game.row.name, game.row.detail.as_deref().unwrap_or_default()));
+        }
+        game.note.iter().for_each(|note| remark("note", note));
     }
+    let rows = finished.iter().map(|game| game.kept.as_ref().unwrap_or(&game.row).clone()).collect();
+    let rows = output.write_table(rows, others)?;
     print(&summary(&finished))?;
-    let folders: Vec<Option<PathBuf>> = folders.into_iter().map(Some).collect();
     let credit = args.paths.is_empty().then(|| "Re-creations of published rules, not the original games.".to_owned());
     let study = study::Options { features: args.comparing.features, seed: options.seed, credit, ..Default::default() };
-    let findings = study::write(&rows, &folders, &args.out, &study)?;
+    let findings = saving::write_study(&output, &rows, &study)?;
     print(&findings.iter().map(|line| plain(line)).collect::<Vec<_>>().join("\n"))?;
-    let (table, report) = (output::table_path(&args.out), args.out.join("report.html"));
+    saving::close(output)?;
+    let (table, report) = (args.out.join(TABLE), args.out.join("report.html"));
     print(&format!("\nTable:  {}\nReport: {}", table.display(), report.display()))?;
     let answered = |game: &Finished| game.row.status != Some(Status::Failed) && game.unsaved.is_none();
     Ok(if library.failures.is_empty() && finished.iter().all(answered) { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+/// Numbers each game whose name another game of the folder has, so that the table can hold both.
+fn number_newcomers(games: &mut [Game], output: &Output) -> Result<(), Failure> {
+    let listed = output.listed()?;
+    let mut used: HashSet<String> = games.iter().map(|game| game.name.clone()).collect();
+    for game in games {
+        let Some(file) = game.rom.file() else { continue };
+        let origin = output.origin(file, game.rom.stem());
+        if output.is_free(&game.name, &origin, None, &listed) {
+            continue;
+        }
+        let hash = game.rom.read().ok().map(|bytes| sha256(&bytes));
+        let is_free = |name: &str| {
+            (name == game.name || !used.contains(name)) && output.is_free(name, &origin, hash.as_deref(), &listed)
+        };
+        let name = crate::support::names::numbered(&game.name, is_free);
+        if name != game.name {
+            remark("note", &format!("another game is named \"{}\", so this one is \"{name}\"", game.name));
+            used.insert(name.clone());
+            game.name = name;
+        }
+    }
+    Ok(())
 }
 
 /// The built-in cartridges.

@@ -1,10 +1,9 @@
 //! Many games at once, each saved as soon as it is done.
 
-use crate::results::{Measurement, output};
-use std::path::PathBuf;
-
 use crate::input::library::Game;
 use crate::pipeline::{self, Options};
+use crate::results::Measurement;
+use crate::results::output::{Output, Place};
 use crate::results::record::Record;
 use crate::results::table::Row;
 
@@ -13,6 +12,10 @@ pub(crate) struct Finished {
     pub warnings: Vec<String>,
     /// Taken from an earlier run with the same inputs.
     pub reused: bool,
+    /// An earlier result, which stays in the table because this one is a failure.
+    pub kept: Option<Row>,
+    /// What became of an earlier result.
+    pub note: Option<String>,
     /// Why its folder couldn't be written.
     pub unsaved: Option<String>,
 }
@@ -20,22 +23,25 @@ pub(crate) struct Finished {
 /// The results, in the games' order. `illustrate` adds a game's figures, and `progress` hears of each as it ends.
 pub(crate) fn run(
     games: &[Game],
-    folders: &[PathBuf],
+    output: &mut Output,
     options: &Options,
     illustrate: impl Fn(&mut Measurement) -> Result<(), String> + Sync,
     progress: impl Fn(&Finished) + Sync,
 ) -> Vec<Finished> {
-    let jobs: Vec<(&Game, &PathBuf)> = games.iter().zip(folders).collect();
-    crate::support::parallel::map(&jobs, |&(game, folder)| {
+    let jobs: Vec<(&Game, Place)> = games.iter().map(|game| (game, output.place(&game.name))).collect();
+    let output = &*output;
+    crate::support::parallel::map(&jobs, |(game, place)| {
         let mut reused = false;
         let mut measurement = pipeline::measure(game, options, |fingerprint| {
-            output::finished(folder, fingerprint).inspect(|_| reused = true)
+            place.finished(&output.folder, fingerprint).inspect(|_| reused = true)
         });
-        let unsaved = illustrate(&mut measurement)
-            .and_then(|()| output::write_game(folder, &measurement).map_err(|error| error.to_string()))
-            .err();
+        let origin = game.rom.file().map(|file| output.origin(file, game.rom.stem()));
+        let saved = illustrate(&mut measurement)
+            .and_then(|()| place.save(&output.folder, &measurement, origin).map_err(|error| error.to_string()));
+        let (kept, note, unsaved) =
+            saved.map_or_else(|cause| (None, None, Some(cause)), |saved| (saved.kept, saved.note, None));
         let Record { row, warnings, .. } = measurement.record;
-        let finished = Finished { row, warnings, reused, unsaved };
+        let finished = Finished { row, warnings, reused, kept, note, unsaved };
         progress(&finished);
         finished
     })

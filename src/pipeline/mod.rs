@@ -4,6 +4,7 @@ pub(crate) mod batch;
 mod cross_check;
 mod fallback;
 mod inputs;
+mod labels;
 mod mechanics;
 mod model;
 pub(crate) mod patch;
@@ -133,10 +134,7 @@ pub(crate) fn measure(game: &Game, options: &Options, earlier: impl FnOnce(&str)
     if let Some(record) = reused {
         measurement.record = record;
     }
-    // Labels come from the library as it is now, so that correcting one needs no new measurement.
-    let row = measurement.row();
-    (row.name, row.year, row.developer) = (game.name.clone(), game.year, game.developer.clone());
-    (row.publisher, row.series) = (game.publisher.clone(), game.series.clone());
+    labels::apply(game, measurement.row());
     measurement
 }
 

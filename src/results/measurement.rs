@@ -5,7 +5,7 @@ use super::table::{Row, Status};
 use super::warnings::Warning;
 
 /// A game's record, and the other files of its folder by name.
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub(crate) struct Measurement {
     pub record: Record,
     pub files: Vec<(String, Vec<u8>)>,
@@ -28,10 +28,21 @@ impl Measurement {
         self.files.push((name.into(), bytes.into()));
     }
 
+    /// Under another name. Figures are drawn afterwards.
+    pub(crate) fn renamed(mut self, name: &str) -> Measurement {
+        self.row().name = name.into();
+        if let Some(model) = &mut self.model {
+            model.name = name.into();
+            let json = model.to_json();
+            self.attach("model.json", json);
+        }
+        self
+    }
+
     pub(crate) fn finish(mut self, outcome: Result<(), impl std::fmt::Display>) -> Measurement {
         if let Err(failure) = outcome {
-            let Row { rom_sha256, region, .. } = std::mem::take(self.row());
-            *self.row() = Row { rom_sha256, region, ..Row::default() };
+            let Row { rom_sha256, region, console, .. } = std::mem::take(self.row());
+            *self.row() = Row { rom_sha256, region, console, ..Row::default() };
             (self.row().status, self.row().detail) = (Some(Status::Failed), Some(failure.to_string()));
             self.record.description.clear();
         }

@@ -4,12 +4,12 @@ pub(crate) mod analysis;
 pub(crate) mod figures;
 pub(crate) mod report;
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
 use crate::results::evidence::Evidence;
+use crate::results::output::Folder;
 use crate::results::table::Row;
 use crate::support::files::{self, FileError};
 use crate::support::parallel;
@@ -55,11 +55,13 @@ struct Document<'a> {
 }
 
 /// Writes `analysis.json`, `figures/` and `report.html` for rows with distinct names, and returns the findings.
+/// With `keeps_old`, the study that they replace is set aside.
 pub(crate) fn write(
     rows: &[Row],
     game_folders: &[Option<PathBuf>],
-    out: &Path,
+    out: &Folder,
     options: &Options,
+    keeps_old: bool,
 ) -> Result<Vec<String>, StudyError> {
     let tables: Vec<&str> = options.tables.iter().map(|(name, _)| name.as_str()).collect();
     let sizes = options.tables.iter().enumerate();
@@ -84,44 +86,43 @@ pub(crate) fn write(
     });
     let names: Vec<&str> = figures.iter().map(|figure| figure.name.as_str()).collect();
 
-    remove_stale_figures(out, &names);
+    let mut change = out.change();
+    for name in stale_figures(out, &names) {
+        ["svg", "png"].iter().for_each(|extension| change.remove(&format!("figures/{name}.{extension}")));
+    }
     let document = Document { analysis: &analysis, tables: &tables, figures: &names };
-    files::write_with(&out.join("analysis.json"), |file| {
+    change.write_with("analysis.json", |file| {
         serde_json::to_writer_pretty(&mut *file, &document)?;
         writeln!(file)
     })?;
     for batch in figures.chunks(FIGURES_AT_ONCE) {
-        parallel::map(batch, |figure| write_figure(figure, out)).into_iter().collect::<Result<(), _>>()?;
+        let draw = |figure: &Figure| Ok::<_, DrawError>((figure.svg()?, figure.png()?));
+        for (figure, drawn) in batch.iter().zip(parallel::map(batch, draw)) {
+            let (svg, png) = drawn?;
+            change.write(&format!("figures/{}.svg", figure.name), svg)?;
+            change.write(&format!("figures/{}.png", figure.name), png)?;
+        }
     }
     let table_name = |row: usize| tables.get(table_of(row)).copied().filter(|_| tables.len() > 1);
     let report =
         Report { rows, analysis: &analysis, figures: &figures, credit, evidence: &evidence, table_of: &table_name };
-    files::write_with(&out.join("report.html"), |file| report.write(file))?;
+    change.write_with("report.html", |file| report.write(file))?;
+    if keeps_old {
+        change.keep_old();
+    }
+    change.commit()?;
     Ok(analysis.summary())
 }
 
-fn figure_path(out: &Path, name: &str, extension: &str) -> PathBuf {
-    out.join("figures").join(format!("{name}.{extension}"))
-}
-
-fn write_figure(figure: &Figure, out: &Path) -> Result<(), StudyError> {
-    files::write(&figure_path(out, &figure.name, "svg"), figure.svg()?)?;
-    Ok(files::write(&figure_path(out, &figure.name, "png"), figure.png()?)?)
-}
-
-/// Removes the figures that the folder's last `analysis.json` lists and this study lacks. Other files are the user's.
-fn remove_stale_figures(out: &Path, current: &[&str]) {
+/// The figures that the folder's last `analysis.json` lists and this study lacks.
+fn stale_figures(out: &Folder, current: &[&str]) -> Vec<String> {
     #[derive(Deserialize)]
     struct Earlier {
         figures: Vec<String>,
     }
-    let bytes = files::read(&out.join("analysis.json"), MAX_EARLIER_ANALYSIS).unwrap_or_default();
-    let earlier = serde_json::from_slice::<Earlier>(&bytes).map(|earlier| earlier.figures).unwrap_or_default();
+    let bytes = files::read(&out.path("analysis.json"), MAX_EARLIER_ANALYSIS).unwrap_or_default();
+    let mut earlier = serde_json::from_slice::<Earlier>(&bytes).map(|earlier| earlier.figures).unwrap_or_default();
     let is_ours = |name: &str| name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-');
-    for name in earlier.iter().filter(|name| is_ours(name) && !current.contains(&name.as_str())) {
-        for extension in ["svg", "png"] {
-            // It may be gone already, and a folder that can't be changed fails the next write.
-            let _ = fs::remove_file(figure_path(out, name, extension));
-        }
-    }
+    earlier.retain(|name| is_ours(name) && !current.contains(&name.as_str()));
+    earlier
 }

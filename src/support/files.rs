@@ -4,6 +4,12 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
+use sha2::Digest;
+use tempfile::TempPath;
+
+/// How the name of a file that is still being written begins.
+pub(crate) const PARTIAL: &str = ".partial-";
+
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum FileError {
     #[error("cannot read {}: {cause}", path.display())]
@@ -38,19 +44,31 @@ pub(crate) fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<(), FileErro
 
 /// Fills a file beside `path` and renames it into place, so that a kill never leaves half a file.
 pub(crate) fn write_with(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), FileError> {
-    let attempt = || -> io::Result<()> {
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        fs::create_dir_all(folder)?;
-        // `File::create_new` gives the usual permissions, where a plain temporary file is private.
-        let mut file = tempfile::Builder::new().prefix(".partial-").make_in(folder, |path| File::create_new(path))?;
-        let mut buffered = io::BufWriter::new(file.as_file_mut());
-        fill(&mut buffered)?;
-        buffered.flush()?;
-        drop(buffered);
-        file.persist(path)?;
-        Ok(())
-    };
-    attempt().map_err(|cause| FileError::Write { path: path.into(), cause })
+    let written = partial(path, fill).and_then(|file| Ok(file.persist(path)?));
+    written.map_err(|cause| FileError::Write { path: path.into(), cause })
+}
+
+/// Fills a file beside `path`, which is removed unless it is renamed.
+pub(crate) fn partial(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<TempPath> {
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    fs::create_dir_all(folder)?;
+    // `File::create_new` gives the usual permissions, where a plain temporary file is private.
+    let mut file = tempfile::Builder::new().prefix(PARTIAL).make_in(folder, |path| File::create_new(path))?;
+    let mut buffered = io::BufWriter::new(file.as_file_mut());
+    fill(&mut buffered)?;
+    buffered.flush()?;
+    drop(buffered);
+    Ok(file.into_temp_path())
+}
+
+/// The hash of a regular file. Anything else is an error, since opening a pipe would wait for ever.
+pub(crate) fn sha256(path: &Path) -> io::Result<String> {
+    if !path.is_file() {
+        return Err(io::ErrorKind::NotFound.into());
+    }
+    let mut hash = sha2::Sha256::new();
+    io::copy(&mut File::open(path)?, &mut hash)?;
+    Ok(format!("{:x}", hash.finalize()))
 }
 
 /// Whether two paths lead to one file, by way of any links.

@@ -26,7 +26,8 @@ pub(crate) fn for_files<'a>(names: impl IntoIterator<Item = &'a str>) -> Vec<Str
     names.into_iter().map(|name| numbered(&safe(name), |choice| used.insert(choice.to_lowercase()))).collect()
 }
 
-fn numbered(name: &str, mut is_free: impl FnMut(&str) -> bool) -> String {
+/// The first of `name`, `name (2)` and so on that is free.
+pub(crate) fn numbered(name: &str, mut is_free: impl FnMut(&str) -> bool) -> String {
     let mut choices = std::iter::once(name.to_owned()).chain((2..).map(|number| format!("{name} ({number})")));
     choices.find(|choice| is_free(choice)).expect("numbers don't end")
 }

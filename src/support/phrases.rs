@@ -5,6 +5,15 @@ pub(crate) fn count(number: impl Into<u64>, thing: &str) -> String {
     format!("{number} {thing}{}", if number == 1 { "" } else { "s" })
 }
 
+/// The first few names, and how many more there are.
+pub(crate) fn listed(names: &[String]) -> String {
+    const SHOWN: usize = 6;
+    match names.split_at_checked(SHOWN).filter(|(_, rest)| !rest.is_empty()) {
+        Some((first, rest)) => format!("{} and {} more", first.join(", "), rest.len()),
+        None => names.join(", "),
+    }
+}
+
 /// The notes that there are, as one cell.
 pub(crate) fn joined<const N: usize>(notes: [Option<String>; N]) -> Option<String> {
     notes.into_iter().flatten().reduce(|a, b| format!("{a}; {b}"))

@@ -10,6 +10,7 @@ mod games;
 mod layout;
 mod libraries;
 mod measure;
+mod output;
 mod paper;
 mod patch;
 mod preview;

@@ -115,7 +115,8 @@ fn adding_a_game_by_any_start_keeps_every_cell_of_the_table() {
     let before = sandbox.rows("out");
     for start in ["start.txt", "start.fm2", "start.bk2"] {
         // With no budget, only the start can reach play.
-        let line = "measure library/cartridges.zip#hopper.nes --out out --budget 0 --standing-only --json --start";
+        let line =
+            "measure library/cartridges.zip#hopper.nes --out out --budget 0 --name new --standing-only --json --start";
         let printed = sandbox.fast(&format!("{line} library/{start}")).exits(0).prints("\"status\": \"ok\"").stdout;
         let printed: serde_json::Map<String, Value> = serde_json::from_str(&printed).unwrap();
         assert_kept(before[0].keys().chain([&"format".into()]), printed.keys());

@@ -6,6 +6,7 @@ use super::{AirJumps, COLUMNS, Review, Row, Status};
 use crate::model::arcs::Motion;
 use crate::support::words::words;
 
+#[derive(Debug)]
 pub(crate) struct Column {
     pub name: &'static str,
     pub kind: Kind,
@@ -57,6 +58,16 @@ words! {
 }
 
 impl Column {
+    pub(crate) fn all() -> impl Iterator<Item = &'static Column> {
+        COLUMNS.iter()
+    }
+
+    /// The column that a reader would take this header for, as in `Max Hold`.
+    pub(crate) fn meant_by(header: &str) -> Option<&'static Column> {
+        let letters = |text: &str| text.replace(|c: char| !c.is_alphanumeric(), "").to_lowercase();
+        COLUMNS.iter().find(|column| letters(column.name) == letters(header))
+    }
+
     pub(crate) fn named(name: &str) -> Option<&'static Column> {
         COLUMNS.iter().find(|column| column.name == name)
     }
@@ -75,6 +86,10 @@ impl Column {
 
     pub(crate) fn of(&self, row: &Row) -> Value {
         (self.get)(row)
+    }
+
+    pub(crate) fn copy(&self, from: &Row, to: &mut Row) {
+        (self.set)(to, self.of(from)).expect("a column takes its own cells");
     }
 
     /// A row's number, with ticks turned into frames: a game that skips frames plays slower than its constants say.

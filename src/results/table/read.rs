@@ -22,6 +22,8 @@ pub(crate) struct Table {
     pub rows: Vec<Row>,
     /// Whom to credit, for a table that isn't ours.
     pub credit: Option<&'static str>,
+    /// Our columns that the file lacks.
+    pub absent: Vec<&'static Column>,
 }
 
 /// Reads a `parameters.csv`, or the table of the paper's authors.
@@ -43,9 +45,10 @@ pub(crate) fn read(path: &Path) -> Result<Table, SheetError> {
     }
     let rows = sheet.rows().map(|line| {
         let row = row(line)?;
-        if is_papers { paper::complete(row, line) } else { Ok(row) }
+        if is_papers { paper::complete(row, line) } else { Ok(Row { extra: line.others(), ..row }) }
     });
-    Ok(Table { rows: rows.collect::<Result<_, _>>()?, credit: is_papers.then_some(paper::CREDIT) })
+    let absent = COLUMNS.iter().filter(|column| !sheet.has(column.name)).collect();
+    Ok(Table { rows: rows.collect::<Result<_, _>>()?, credit: is_papers.then_some(paper::CREDIT), absent })
 }
 
 fn is_ours(sheet: &Sheet) -> bool {

@@ -7,6 +7,9 @@ use super::{COLUMNS, Column, Row};
 use crate::model::automaton::{Automaton, Mode};
 use crate::support::words::words;
 
+/// The key under which a stored row has the user's own columns.
+const OWN_COLUMNS: &str = "own_columns";
+
 words! {
     pub(crate) enum Status {
         Ok = "ok",
@@ -71,6 +74,18 @@ impl Row {
         COLUMNS.iter().map(|column| (column.name.into(), column.of(self))).collect()
     }
 
+    /// Whether two measurements are of one ROM and agree on what matters most.
+    pub(crate) fn is_same_jump(&self, other: &Row) -> bool {
+        (&self.rom_sha256, self.status, self.max_height) == (&other.rom_sha256, other.status, other.max_height)
+    }
+
+    /// Labels come from a library, so a game that is measured alone keeps those that it had.
+    pub(crate) fn take_labels(&mut self, earlier: &Row) {
+        let Row { year, developer, publisher, series, character, review, extra, .. } = earlier.clone();
+        (self.year, self.developer, self.publisher, self.series) = (year, developer, publisher, series);
+        (self.character, self.review, self.extra) = (self.character.take().or(character), review, extra);
+    }
+
     /// The text of one of the user's own columns.
     pub(crate) fn own_cell(&self, header: &str) -> Option<&str> {
         self.extra.iter().find(|(other, _)| other == header).map(|(_, text)| text.as_str())
@@ -85,16 +100,19 @@ impl Row {
 
 impl Serialize for Row {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.cells().serialize(serializer)
+        let mut cells = self.cells();
+        cells.extend((!self.extra.is_empty()).then(|| (OWN_COLUMNS.into(), serde_json::json!(self.extra))));
+        cells.serialize(serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for Row {
     /// Skips the columns of a later release.
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Row, D::Error> {
-        let mut row = Row::default();
-        for (name, value) in Map::deserialize(deserializer)?.into_iter().filter(|cell| Column::named(&cell.0).is_some())
-        {
+        let mut cells = Map::deserialize(deserializer)?;
+        let extra = cells.remove(OWN_COLUMNS).map(serde_json::from_value).transpose().map_err(de::Error::custom)?;
+        let mut row = Row { extra: extra.unwrap_or_default(), ..Row::default() };
+        for (name, value) in cells.into_iter().filter(|cell| Column::named(&cell.0).is_some()) {
             row.set(&name, value).map_err(de::Error::custom)?;
         }
         Ok(row)
