@@ -10,7 +10,9 @@ mod coyote;
 pub(crate) mod exact;
 mod ground;
 mod landing;
+mod level;
 mod paces;
+mod pad;
 mod running;
 mod session;
 mod stride_constants;
@@ -20,7 +22,7 @@ mod tiers;
 use serde_json::Value;
 
 use crate::machine::Console;
-use crate::model::{self, Interval, Mechanics};
+use crate::model::{self, Interval, Mechanics, Quantity};
 use crate::observe::ram::Axis;
 use exact::Exact;
 use session::Session;
@@ -47,7 +49,7 @@ const CANNOT_WALK: Gap = "Left and Right didn't move the player";
 struct Move {
     /// What a sentence calls it if it couldn't be measured.
     topic: &'static str,
-    /// Adds its cells and its part of the model, and returns its sentence.
+    /// Adds its cells and its part of the model, and returns its sentence, which is empty if it found nothing.
     measure: fn(&Session, &mut Findings) -> Result<String, Gap>,
 }
 
@@ -62,6 +64,8 @@ pub(crate) struct Findings {
     /// Each finding's name, and a console whose history shows it.
     pub movies: Vec<(String, Console)>,
     pub paths: Vec<(&'static str, Path)>,
+    /// The lines of `moves.csv`.
+    pub quantities: Vec<Quantity>,
     /// These four complete the model.
     pub mechanics: Mechanics,
     pub intervals: Vec<Interval>,
@@ -72,6 +76,28 @@ pub(crate) struct Findings {
 impl Findings {
     fn cell(&mut self, column: &'static str, value: impl Into<Value>) {
         self.cells.push((column, value.into()));
+    }
+
+    /// Records a move for `moves.csv`, with the movie that `Session::film` made of it, if it could.
+    /// A quantity that is `None` wasn't measured.
+    fn found(
+        &mut self,
+        session: &Session,
+        name: &'static str,
+        movie: &str,
+        quantities: &[(&'static str, Option<f64>)],
+    ) {
+        let movie = session.movies.borrow().iter().any(|(other, _)| other == movie).then(|| format!("{movie}.fm2"));
+        let mut measured: Vec<_> = quantities.iter().filter(|(_, value)| value.is_some()).collect();
+        if measured.is_empty() {
+            measured.push(&("", None));
+        }
+        self.quantities.extend(measured.into_iter().map(|&(quantity, value)| Quantity {
+            of: name,
+            name: quantity,
+            value,
+            movie: movie.clone(),
+        }));
     }
 }
 
@@ -88,10 +114,10 @@ pub(crate) fn moves(exact: &Exact) -> Findings {
     };
     session.terrain();
     let mut gaps = Vec::<(Gap, Vec<&str>)>::new();
-    for Move { topic, measure } in MOVES {
+    for Move { topic, measure } in [MOVES, pad::MOVES, level::MOVES].into_iter().flatten() {
         session.begin_move();
         match measure(&session, &mut findings).map_err(|gap| (gap, gaps.iter().position(|known| known.0 == gap))) {
-            Ok(sentence) => findings.sentences.push(sentence),
+            Ok(sentence) => findings.sentences.extend(Some(sentence).filter(|sentence| !sentence.is_empty())),
             Err((_, Some(at))) => gaps[at].1.push(topic),
             Err((gap, None)) => gaps.push((gap, vec![topic])),
         }

@@ -108,7 +108,7 @@ pub(super) fn top_speed(paces: &[f64], fine: bool) -> Option<(Estimate, usize)> 
     (!grows).then(|| (Estimate { value: simplest(low, high), range: Some((low, high)) }, from))
 }
 
-fn running_sums(paces: &[f64]) -> Vec<f64> {
+pub(super) fn running_sums(paces: &[f64]) -> Vec<f64> {
     let sums = paces.iter().scan(0.0, |sum, pace| {
         *sum += pace;
         Some(*sum)
@@ -117,7 +117,7 @@ fn running_sums(paces: &[f64]) -> Vec<f64> {
 }
 
 /// The open range of speeds that pass within a pixel of every position.
-fn slopes(positions: &[f64]) -> Option<(f64, f64)> {
+pub(super) fn slopes(positions: &[f64]) -> Option<(f64, f64)> {
     let (mut low, mut high) = (f64::MIN, f64::MAX);
     for (from, to) in (0..positions.len()).rev().flat_map(|to| (0..to).map(move |from| (from, to))) {
         let (gain, ticks) = (positions[to] - positions[from], (to - from) as f64);
@@ -130,7 +130,7 @@ fn slopes(positions: &[f64]) -> Option<(f64, f64)> {
 }
 
 /// The binary fraction with the fewest digits inside the range.
-fn simplest(low: f64, high: f64) -> f64 {
+pub(super) fn simplest(low: f64, high: f64) -> f64 {
     let on_grid = |digits: i32| ((low * 2f64.powi(digits)).floor() + 1.0) / 2f64.powi(digits);
     (0..=8).map(on_grid).find(|&value| value < high).unwrap_or(low.midpoint(high))
 }

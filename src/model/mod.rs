@@ -11,6 +11,7 @@ mod constants;
 mod file;
 mod mechanics;
 pub(crate) mod program;
+mod quantity;
 mod recording;
 mod rule;
 #[cfg(test)]
@@ -24,6 +25,7 @@ pub(crate) use clock::Clock;
 pub(crate) use file::FORMAT;
 pub(crate) use mechanics::{AirControl, CeilingRule, Class, Gait, Mechanics, Tier, When};
 pub(crate) use program::{Execution, Expression, Operator, Program, Register, Statement, Table};
+pub(crate) use quantity::Quantity;
 pub(crate) use recording::{Point, Recording, share};
 pub(crate) use rule::{Button, Change, Moment, Phase, Rounding, Rule, Step, Trajectory, Update};
 

@@ -28,6 +28,10 @@ pub(super) fn record(exact: &Exact, inputs: &Inputs, out: &mut Measurement) -> R
     for (column, value) in findings.cells {
         out.row().set(column, value).map_err(Failure::Bug)?;
     }
+    let mut names: Vec<&str> = findings.quantities.iter().map(|quantity| quantity.of).collect();
+    names.dedup();
+    out.row().moves = (!names.is_empty()).then(|| names.join(";"));
+    out.attach("moves.csv", record::moves_to_csv(&findings.quantities));
     for (name, console) in &findings.movies {
         out.attach(&format!("{name}.fm2"), start::to_fm2(&console.history(), inputs.setup, &inputs.rom));
     }

@@ -1,7 +1,8 @@
-//! What a game's folder holds besides its pictures: `result.json`, `arcs.csv` and `xy-arcs.csv`.
+//! What a game's folder holds besides its pictures: `result.json`, `arcs.csv`, `xy-arcs.csv` and `moves.csv`.
 
 use serde::{Deserialize, Serialize};
 
+use crate::model::Quantity;
 use crate::results::table::Row;
 
 pub(crate) const FORMAT: u32 = 1;
@@ -68,4 +69,13 @@ pub(crate) fn paths_to_csv(points: &[PathPoint]) -> Vec<u8> {
     let line = |at: &PathPoint| vec![at.jump.clone(), at.frame.to_string(), at.x.to_string(), at.height.to_string()];
     let header = ["jump", "frame", "x", "height"].map(String::from).to_vec();
     crate::support::sheet::to_csv(std::iter::once(header).chain(points.iter().map(line)))
+}
+
+pub(crate) fn moves_to_csv(quantities: &[Quantity]) -> Vec<u8> {
+    let line = |at: &Quantity| {
+        let value = at.value.map_or_else(String::new, |value| value.to_string());
+        vec![at.of.into(), at.name.into(), value, at.movie.clone().unwrap_or_default()]
+    };
+    let header = ["move", "quantity", "value", "movie"].map(String::from).to_vec();
+    crate::support::sheet::to_csv(std::iter::once(header).chain(quantities.iter().map(line)))
 }

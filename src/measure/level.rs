@@ -1,0 +1,5 @@
+//! The moves that need something of the level.
+
+use super::Move;
+
+pub(super) const MOVES: &[Move] = &[];
