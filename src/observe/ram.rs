@@ -160,6 +160,7 @@ impl Coordinate {
 }
 
 /// A file for FCEUX's RAM Watch: a blank line, a count, and a tab-separated line for each byte.
+/// Lines are numbered in decimal: FCEUX for Windows skips the number, and the other builds drop a line at a hex digit.
 pub(crate) fn watch_file(variables: &[model::Variable]) -> String {
     let mut lines = Vec::new();
     for variable in variables {
@@ -170,7 +171,7 @@ pub(crate) fn watch_file(variables: &[model::Variable]) -> String {
                 at + 1,
                 variable.positive
             );
-            lines.push(format!("{:05X}\t{}\tb\th\t0\t{note}\r\n", lines.len(), address.trim_start_matches('$')));
+            lines.push(format!("{:05}\t{}\tb\th\t0\t{note}\r\n", lines.len(), address.trim_start_matches('$')));
         }
     }
     format!("\r\n{}\r\n{}", lines.len(), lines.concat())

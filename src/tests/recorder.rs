@@ -1,4 +1,4 @@
-//! The recorder in FCEUX. `tests/cli/fit.rs` has the forms of trace.
+//! The recorder and the RAM watch in FCEUX. `tests/cli/fit.rs` has the forms of trace.
 
 use std::fs;
 use std::process::Command;
@@ -7,6 +7,8 @@ use crate::demo::cartridge::{Gravity, Jump, Release, Spec};
 use crate::fit::trace::Axis;
 use crate::input::start::Start;
 use crate::machine::Buttons;
+use crate::model::Variable;
+use crate::observe::ram;
 use crate::pipeline;
 
 #[test]
@@ -62,4 +64,17 @@ fn fceux_records_a_trace_that_gives_the_cartridge_s_constants() {
         assert_eq!((row.max_height.is_some(), row.takeoff_delay, row.warnings), (true, Some(0), None));
         fs::remove_file(path("trace.csv")).unwrap();
     }
+}
+
+#[test]
+fn fceux_finds_each_address_of_a_long_watch_file() {
+    let addresses: Vec<String> = (0x3A0..0x3B4).map(|address| format!("${address:04X}")).collect();
+    let variable =
+        Variable { name: "y".into(), addresses: addresses.clone(), units_per_pixel: 1, positive: "up".into(), zero: 0 };
+    // Its Qt builds pass over decimal digits and spaces, and take the hex digits that follow.
+    let address = |line: &str| {
+        let rest = line.trim_start_matches(|c: char| c.is_ascii_digit()).trim_start();
+        rest.split_once("\tb\th\t").map(|(address, _)| format!("${address}"))
+    };
+    assert_eq!(ram::watch_file(&[variable]).lines().filter_map(address).collect::<Vec<_>>(), addresses);
 }
