@@ -1,6 +1,6 @@
 //! `hangtime simulate`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use super::Failure;
@@ -10,11 +10,11 @@ use crate::model::Model;
 /// Replay a standing jump from a model, with no ROM, as CSV
 #[derive(clap::Args)]
 #[command(after_help = "Example:
-  hangtime simulate hangtime-out/games/NAME/model.json --hold 12
+  hangtime simulate hangtime-out/games/NAME --hold 12
 
 Frame 0 is the first with the button down. Heights are whole pixels.")]
 pub(super) struct Args {
-    /// A model.json from run, measure or fit
+    /// A model.json from run, measure or fit, or the game's folder that holds it
     model: PathBuf,
     /// Frames with the button down
     #[arg(long, value_name = "FRAMES", value_parser = clap::value_parser!(u32).range(1..))]
@@ -22,11 +22,25 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<ExitCode, Failure> {
-    let heights = Model::read(&args.model)?.simulate(args.hold as usize);
+    let heights = read_model(&args.model)?.simulate(args.hold as usize);
     let lines: String = heights.iter().enumerate().map(|(frame, height)| format!("{frame},{height}\n")).collect();
     print(&format!("frame,height\n{lines}"))?;
     if heights.last() != Some(&0) {
         remark("warning", &format!("the jump hasn't landed after {} frames", heights.len()));
     }
     Ok(ExitCode::SUCCESS)
+}
+
+/// From a `model.json`, or from the folder that holds one.
+pub(super) fn read_model(path: &Path) -> Result<Model, Failure> {
+    let inside = path.join("model.json");
+    if !path.is_dir() || inside.exists() {
+        return Ok(Model::read(if path.is_dir() { &inside } else { path })?);
+    }
+    let advice = if path.join("result.json").exists() {
+        "no exact model was found for this game, and its result.json says why".into()
+    } else {
+        format!("give one game's folder, such as {}", Path::new("hangtime-out").join("games").join("NAME").display())
+    };
+    Err(format!("{} holds no model.json; {advice}", path.display()).into())
 }

@@ -53,3 +53,13 @@ fn a_damaged_or_newer_model_is_refused_with_the_cause() {
     }
     Sandbox::new().run(&["export", "absent.json", "--to", "js"]).exits(1).remarks("absent.json");
 }
+
+#[test]
+fn a_games_folder_stands_for_its_model() {
+    let (sandbox, games) = (Sandbox::new(), concat!(env!("CARGO_MANIFEST_DIR"), "/tests/released/out/games"));
+    for [command, flag, value] in [["simulate", "--hold", "9"], ["export", "--to", "js"]] {
+        let with = |path: &str| sandbox.run(&[command, &format!("{games}{path}"), flag, value]);
+        assert_eq!(with("/Hopper").exits(0).stdout, with("/Hopper/model.json").exits(0).stdout);
+        with("").exits(1).remarks("holds no model.json; give one game's folder");
+    }
+}
