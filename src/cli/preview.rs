@@ -44,6 +44,7 @@ fn preview(args: Args) -> Result<ExitCode, Failure> {
     let options = args.machine.options();
     let inputs = Inputs::read(&args.game.game(), &options)?;
     inputs.warnings().iter().for_each(|warning| remark("warning", &warning.to_string()));
+    inputs.note().iter().for_each(|note| remark("note", note));
     let mut console = match options.cores {
         Cores::Fast => inputs.play_start(Core::Fast),
         Cores::Reference => inputs.play_start(Core::Reference),

@@ -2,6 +2,7 @@
 
 mod folder;
 mod list;
+mod skipped;
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
@@ -10,9 +11,9 @@ use super::{rom, start};
 use crate::machine::{Buttons, Region};
 use crate::support::{files, names};
 
-/// Whether Windows and macOS take two file names for one.
-fn same_name(a: &OsStr, b: &OsStr) -> bool {
-    a.to_string_lossy().to_lowercase() == b.to_string_lossy().to_lowercase()
+/// Windows and macOS take two file names for one if this is the same.
+fn folded(name: &OsStr) -> String {
+    name.to_string_lossy().to_lowercase()
 }
 
 /// One character to measure.
@@ -63,25 +64,29 @@ pub(crate) struct Library {
 }
 
 impl Library {
-    /// A search of folders stays out of `output`, which may hold cartridges of an earlier run.
+    /// A search of folders passes over the cartridges that an earlier run wrote into `output`.
     pub(crate) fn gather(paths: &[PathBuf], output: &Path) -> Library {
         let mut library = Library::default();
+        let mut finder = folder::Finder::new(output);
         for path in paths {
             let before = (library.games.len(), library.failures.len());
             if path.is_dir() {
-                folder::search(path, output, &mut library);
+                finder.search(path, &mut library);
             } else if files::has_extension(path, &["csv", "tsv", "txt"]) {
-                match list::read(path) {
+                match list::read(path, &mut library.notes) {
                     Ok(games) => library.games.extend(games),
                     Err(error) => library.failures.push(error.to_string()),
                 }
+            } else if rom::look_alike(path) == Some(rom::WORKBOOK) {
+                library.failures.push(format!("{} is {}", path.display(), rom::WORKBOOK));
             } else {
-                library.games.extend(folder::games_in(path));
+                finder.add(path, &mut library);
             }
             if before == (library.games.len(), library.failures.len()) {
                 library.failures.push(format!("{} holds no ROM (.nes, .zip or .7z)", path.display()));
             }
         }
+        library.notes.extend(finder.skipped.notes());
         library.notes.extend(names::number_repeats(library.games.iter_mut().map(|game| &mut game.name).collect()));
         library
     }

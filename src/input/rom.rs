@@ -1,19 +1,23 @@
 //! Cartridge images, as people keep them.
 
 mod archive;
+mod look_alike;
+mod tags;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use archive::read_member;
-pub(crate) use archive::{is_archive, members};
+pub(crate) use archive::{contents, is_archive, members};
+pub(crate) use look_alike::{WORKBOOK, look_alike};
+pub(crate) use tags::region_in_name;
 
-use crate::machine::Region;
 use crate::machine::nes::{ImageError, SIZE_LIMIT};
 use crate::support::files::{self, FileError};
 
 /// Files that are worth a row, if only to say why they can't run.
 const EXTENSIONS: [&str; 4] = ["nes", "fds", "unf", "unif"];
+pub(super) const MAGIC: &[u8; 4] = b"NES\x1a";
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum RomError {
@@ -21,6 +25,8 @@ pub(crate) enum RomError {
     File(#[from] FileError),
     #[error(transparent)]
     Image(#[from] ImageError),
+    #[error("this is {0}")]
+    LookAlike(&'static str),
     #[error("cannot open the archive: {0}; unpack it and give the .nes file")]
     Archive(String),
     #[error("the archive holds no .nes file (an archive inside an archive isn't opened)")]
@@ -61,6 +67,11 @@ impl Source {
         }
     }
 
+    /// The file name of the archive that holds it.
+    pub(crate) fn archive_name(&self) -> Option<String> {
+        Some(self.file().filter(|file| is_archive(file))?.file_name()?.to_string_lossy().into_owned())
+    }
+
     pub(crate) fn read(&self) -> Result<Vec<u8>, RomError> {
         match self {
             Source::Bytes(bytes) => Ok(bytes.to_vec()),
@@ -73,7 +84,10 @@ impl Source {
             },
             Source::File(path) => match split_member(path) {
                 Some((archive, name)) => read_member(archive, name),
-                None => Ok(files::read(path, SIZE_LIMIT)?),
+                None => match (super::read_file(path, SIZE_LIMIT)?, look_alike(path)) {
+                    (bytes, Some(what)) if !bytes.starts_with(MAGIC) => Err(RomError::LookAlike(what)),
+                    (bytes, _) => Ok(bytes),
+                },
             },
         }
     }
@@ -91,28 +105,4 @@ pub(super) fn archive_and_member(text: &str) -> Option<(&Path, &str)> {
 
 pub(crate) fn has_rom_extension(path: &Path) -> bool {
     files::has_extension(path, &EXTENSIONS)
-}
-
-/// Reads a GoodNES or No-Intro tag such as `(E)` or `(USA, Europe)`.
-pub(crate) fn region_in_name(name: &str) -> Option<Region> {
-    const NTSC: [&str; 9] = ["u", "j", "ju", "ue", "usa", "japan", "world", "w", "ntsc"];
-    const PAL: [&str; 14] =
-        ["e", "a", "f", "g", "sw", "pal", "europe", "australia", "france", "germany", "italy", "spain", "sweden", "uk"];
-    let name = name.to_lowercase();
-    let groups = name.split('(').skip(1).filter_map(|rest| Some(rest.split_once(')')?.0));
-    let tags: Vec<&str> = groups.flat_map(|group| group.split(',')).map(str::trim).collect();
-    let tagged = |list: &[&str]| tags.iter().any(|tag| list.contains(tag));
-    if tagged(&NTSC) { Some(Region::Ntsc) } else { tagged(&PAL).then_some(Region::Pal) }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_region_tag_counts_only_in_brackets() {
-        assert_eq!(region_in_name("Game (E) [!]"), Some(Region::Pal));
-        assert_eq!(region_in_name("Game (USA, Europe)"), Some(Region::Ntsc));
-        assert_eq!(region_in_name("Europe Quest (Rev A)"), None);
-    }
 }

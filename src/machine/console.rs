@@ -14,6 +14,8 @@ pub(crate) struct Console {
     power_on: Rc<dyn Machine>,
     frame: Frame,
     history: History,
+    /// Frames until the machine runs.
+    idle: usize,
     /// Frames run by this console and all its clones.
     odometer: Rc<Cell<u64>>,
 }
@@ -27,6 +29,7 @@ impl Clone for Console {
             hardware: self.hardware,
             frame,
             history,
+            idle: self.idle,
             odometer,
         }
     }
@@ -40,6 +43,7 @@ impl Console {
             hardware,
             frame: Frame::default(),
             history: History::default(),
+            idle: hardware.idle_frames,
             odometer: Rc::default(),
         }
     }
@@ -58,8 +62,18 @@ impl Console {
     /// Runs one frame. RAM then holds what the game made of `input`.
     pub(crate) fn play(&mut self, input: Input) -> &Frame {
         input.write.into_iter().for_each(|(address, value)| self.poke(address, value));
-        if self.history.len() >= self.hardware.idle_frames {
-            self.machine.run_frame(input, &mut self.frame);
+        if input.power {
+            let earlier = std::mem::replace(&mut self.machine, self.power_on.fork());
+            self.machine.load_save_of(&*earlier);
+        } else if input.reset {
+            self.machine.reset();
+        }
+        if input.power || input.reset {
+            (self.idle, self.frame) = (self.hardware.idle_frames, Frame::default());
+        }
+        match self.idle {
+            0 => self.machine.run_frame(input, &mut self.frame),
+            _ => self.idle -= 1,
         }
         self.history.push(input);
         self.odometer.set(self.odometer.get() + 1);
@@ -80,7 +94,7 @@ impl Console {
     /// The same game at power-on.
     pub(crate) fn restarted(&self) -> Console {
         let (machine, frame, history) = (self.power_on.fork(), Frame::default(), History::default());
-        Console { machine, frame, history, ..self.clone() }
+        Console { machine, frame, history, idle: self.hardware.idle_frames, ..self.clone() }
     }
 
     pub(crate) fn frame(&self) -> &Frame {

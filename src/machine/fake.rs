@@ -41,6 +41,10 @@ impl Machine for Fake {
         self.saved = *self.running.borrow();
     }
 
+    fn reset(&mut self) {
+        self.saved = [0; 16];
+    }
+
     fn memory(&self, _: usize) -> &[u8] {
         &self.saved
     }

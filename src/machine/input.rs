@@ -66,6 +66,8 @@ pub(crate) struct Input {
     pub pads: [Buttons; 2],
     /// The console's reset button.
     pub reset: bool,
+    /// The console is switched off and on.
+    pub power: bool,
     /// A byte of RAM that is set before the frame. No movie can hold this.
     pub write: Option<(super::Address, u8)>,
 }

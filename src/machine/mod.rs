@@ -31,7 +31,7 @@ pub(crate) struct Hardware {
     pub memory: &'static [Address],
     /// Frames before the picture shows what a game's logic did.
     pub display_delay: usize,
-    /// Frames at the start of a movie on which the machine isn't running yet.
+    /// Frames of a movie on which the machine isn't running yet, from power-on or a reset.
     pub idle_frames: usize,
     /// The emulator is too slow for an experiment's usual budget.
     pub is_slow: bool,
@@ -47,6 +47,12 @@ pub(crate) trait Machine: std::any::Any {
     /// Runs from the end of one picture to the end of the next. A machine that can't see sprites or the scroll
     /// leaves them out of `frame`.
     fn run_frame(&mut self, input: Input, frame: &mut Frame);
+
+    /// The reset button.
+    fn reset(&mut self);
+
+    /// Takes over what the cartridge keeps without power, from the same game on the same kind of machine.
+    fn load_save_of(&mut self, _earlier: &dyn Machine) {}
 
     /// `None` if the machine can't be traced.
     fn code(&mut self) -> Option<&mut dyn trace::Code> {

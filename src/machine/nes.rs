@@ -1,6 +1,8 @@
 //! The NES: its cartridges, and two cores that run them.
 
+mod database;
 mod fast;
+pub(crate) mod genie;
 mod header;
 mod image;
 mod reference;
@@ -8,9 +10,9 @@ mod reference;
 mod tests;
 mod tracer;
 
-pub(crate) use header::Mirroring;
+pub(crate) use database::Entry;
+pub(crate) use header::{Header, Mirroring};
 pub(crate) use image::{ImageError, Rom, SIZE_LIMIT};
-pub(crate) use reference::correct_header;
 
 use super::{Address, Buttons, Console, Hardware, Machine, Region};
 use fast::Fast;
@@ -23,22 +25,29 @@ pub(super) const WIDTH: usize = 256;
 pub(super) const HEIGHT: usize = 240;
 
 /// What the console's RAM holds at power-on.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) enum RamFill {
-    /// FCEUX's: four bytes of $00, four of $FF.
-    #[default]
-    Stripes,
-    Ones,
-    Zeros,
-}
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct RamFill(pub [u8; RAM_SIZE]);
 
 impl RamFill {
-    fn bytes(self) -> [u8; RAM_SIZE] {
-        std::array::from_fn(|address| match self {
-            RamFill::Stripes if address & 4 == 0 => 0,
-            RamFill::Zeros => 0,
-            _ => 0xFF,
-        })
+    /// FCEUX's and NesHawk's.
+    pub(crate) const STRIPES: RamFill = RamFill::repeating(&[0, 0, 0, 0, 0xFF, 0xFF, 0xFF, 0xFF]);
+    pub(crate) const ONES: RamFill = RamFill([0xFF; RAM_SIZE]);
+    pub(crate) const ZEROS: RamFill = RamFill([0; RAM_SIZE]);
+
+    /// An empty pattern gives zeros.
+    pub(crate) const fn repeating(pattern: &[u8]) -> RamFill {
+        let (mut bytes, mut address) = ([0; RAM_SIZE], 0);
+        while address < RAM_SIZE && !pattern.is_empty() {
+            bytes[address] = pattern[address % pattern.len()];
+            address += 1;
+        }
+        RamFill(bytes)
+    }
+}
+
+impl Default for RamFill {
+    fn default() -> RamFill {
+        RamFill::STRIPES
     }
 }
 
@@ -81,7 +90,7 @@ pub(crate) fn power_on(rom: &Rom, setup: Setup, core: Core) -> Result<Console, E
         jump_buttons: &[Buttons::A, Buttons::B, Buttons::UP],
         memory: &[0, CART_RAM_START as Address],
         display_delay: 1,
-        // FCEUX's first vertical blank comes in a movie's third frame, one later than the hardware's.
+        // FCEUX's first vertical blank comes in the third frame after power-on or a reset, one later than the hardware's.
         idle_frames: 1,
         is_slow: core == Core::Reference,
     };

@@ -1,20 +1,18 @@
 //! Changes a game's constants in its ROM, and measures what comes of it.
 
 mod edits;
-mod genie;
 mod ips;
 mod readers;
 mod setting;
 
-use super::{Inputs, Measurement, Options};
+use super::{Inputs, Measurement, Options, fallback};
 use crate::input::library::Game;
 use crate::input::{rom, start};
-use crate::machine::nes::Core;
+pub(crate) use crate::machine::nes::genie::{Code, MOST_CODES};
+use crate::machine::nes::{Core, genie};
 use crate::model::Constant;
 use crate::results::table::Status;
 pub(crate) use edits::Change;
-use edits::Edits;
-pub(crate) use genie::{Code, MOST_CODES};
 pub(crate) use setting::Setting;
 
 /// The constants that the standing jump alone gives.
@@ -45,12 +43,13 @@ pub(crate) struct Patch {
     /// `None` if the changed game shows no jump.
     pub after: Option<Measurement>,
     pub warnings: Vec<String>,
-    edits: Edits,
+    /// Of the bytes that differ from the original's.
+    offsets: Vec<u32>,
 }
 
 impl Patch {
     pub(crate) fn to_ips(&self) -> Vec<u8> {
-        ips::write(self.edits.keys().copied(), &self.rom)
+        ips::write(self.offsets.iter().copied(), &self.rom)
     }
 }
 
@@ -72,10 +71,18 @@ pub(crate) fn patch(game: &Game, settings: &[Setting], options: &Options) -> Res
     let model = before.model.as_ref().ok_or(PatchError::NoConstants)?;
     let original = game.rom.read().map_err(super::Failure::from)?;
     let (changes, edits) = edits::plan(settings, model, &original)?;
-    let rom: Vec<u8> = (0..).zip(&original).map(|(offset, byte)| *edits.get(&offset).unwrap_or(byte)).collect();
+    let mut rom: Vec<u8> = (0..).zip(&original).map(|(offset, byte)| *edits.get(&offset).unwrap_or(byte)).collect();
 
-    let inputs = Inputs::read(&found, options)?;
+    let mut inputs = Inputs::read(&found, options)?;
+    if before.record.row.detail.as_ref().is_some_and(|detail| detail.contains(fallback::OWN_HEADER)) {
+        inputs.restore_header();
+    }
     let mut warnings: Vec<String> = before.record.warnings.iter().map(|text| format!("before: {text}")).collect();
+    if inputs.overridden.is_some() {
+        // No database knows the changed game, so its header has to be right.
+        inputs.rom.header.write_mapper(&mut rom);
+        warnings.push(format!("the header was wrong, so it is changed too, to mapper {}", inputs.rom.header.mapper));
+    }
     warnings.extend(readers::other_constants(&changes, &model.constants, &edits));
     if let (Ok(console), Some(button)) = (inputs.play_start(Core::Fast), inputs.button) {
         warnings.extend(readers::other_instructions(&console, button, &changes, &edits));
@@ -87,8 +94,16 @@ pub(crate) fn patch(game: &Game, settings: &[Setting], options: &Options) -> Res
         warnings.extend(after.record.warnings.iter().map(|text| format!("after: {text}")));
         warnings.extend(changes.iter().filter_map(|change| disappointment(change, after)));
     }
-    let codes = genie::codes(&edits, &changes, &inputs.rom, &original);
-    Ok(Patch { rom, changes, codes, before, after, warnings, edits })
+    let codes = genie::codes(&edits, &addresses(&changes), &inputs.rom, &original);
+    let offsets = (0..).zip(rom.iter().zip(&original)).filter(|(_, (new, old))| new != old).map(|(at, _)| at).collect();
+    Ok(Patch { rom, changes, codes, before, after, warnings, offsets })
+}
+
+/// The offset of each constant's byte, with the address at which the game read it.
+fn addresses(changes: &[Change]) -> Vec<(i64, i64)> {
+    let bytes = changes.iter().flat_map(|change| change.constant.offsets.iter().zip(&change.constant.addresses));
+    let number = |address: &str| i64::from_str_radix(address.strip_prefix('$')?, 16).ok();
+    bytes.filter_map(|(&offset, address)| Some((offset.into(), number(address)?))).collect()
 }
 
 /// The error says why there is no jump.

@@ -18,6 +18,8 @@ pub(super) struct Key<'a> {
     /// The ones in use, wherever they were given.
     pub region: Region,
     pub button: Option<Buttons>,
+    /// It is in `detail`.
+    pub region_note: Option<&'a str>,
 }
 
 impl Key<'_> {
@@ -30,6 +32,7 @@ impl Key<'_> {
             "rom": self.rom_sha256,
             "start": self.start.map(sha256),
             "region": self.region.word(),
+            "region_note": self.region_note,
             "button": self.button.map(|button| button.to_string()),
             "core": cores,
             "budget": budget,
@@ -50,7 +53,8 @@ mod tests {
 
     #[test]
     fn each_setting_changes_the_key() {
-        let key = || Key { name: "a", rom_sha256: "00", start: None, region: Region::Ntsc, button: None };
+        let key =
+            || Key { name: "a", rom_sha256: "00", start: None, region: Region::Ntsc, button: None, region_note: None };
         let keys = [
             key(),
             Key { name: "b", ..key() },
@@ -58,6 +62,7 @@ mod tests {
             Key { start: Some(b"wait 1"), ..key() },
             Key { start: Some(b"wait 2"), ..key() },
             Key { region: Region::Pal, ..key() },
+            Key { region_note: Some("by its name"), ..key() },
             Key { button: Some(Buttons::A), ..key() },
         ];
         let options = [

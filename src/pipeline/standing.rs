@@ -33,6 +33,16 @@ pub(super) enum Answer {
 
 /// The answer, and what is to be said of the console that gave it. `inputs` is left with that console's setup.
 pub(super) fn answer(inputs: &mut Inputs, options: &Options) -> (Answer, Option<String>) {
+    let (answer, note) = match on_this_board(inputs, options) {
+        failed @ (Answer::Failed(..), _) => {
+            fallback::own_header(inputs, |inputs| on_this_board(inputs, options)).unwrap_or(failed)
+        }
+        answer => answer,
+    };
+    (answer, joined([inputs.note(), note]))
+}
+
+fn on_this_board(inputs: &mut Inputs, options: &Options) -> (Answer, Option<String>) {
     let core = if options.cores == Cores::Reference { Core::Reference } else { Core::Fast };
     let (mut answer, mut setup_note) = (attempt(inputs, options, core, None), None);
     if let Answer::Failed(Failure::NeverInPlay(_) | Failure::NoPicture | Failure::Crashed(_), _) = answer

@@ -80,3 +80,42 @@ fn a_wrong_call_is_status_2() {
     }
     assert_eq!(sandbox.list("."), ["game.nes", "start.txt"]);
 }
+
+#[test]
+fn roms_among_the_results_are_found_and_the_cartridges_that_we_wrote_are_not() {
+    let sandbox = Sandbox::new();
+    sandbox.write("games/a.nes", rom());
+    sandbox.write("games/b/b.nes", rom());
+    sandbox.write("games/demo/cartridge.nes", rom());
+    sandbox.write("games/demo/result.json", "{}");
+    sandbox.write("set-aside/1/games/demo/cartridge.nes", rom());
+    for folder in ["games", "games", "."] {
+        sandbox.fast(&format!("run {folder} --standing-only --out .")).exits(0).prints("2 with a jump");
+        assert_eq!(sandbox.column(".", "name"), ["a", "b"]);
+    }
+}
+
+#[test]
+fn a_start_cell_may_say_that_there_is_none_or_be_a_script() {
+    let sandbox = Sandbox::with_game();
+    sandbox
+        .write("list.csv", format!("rom,start\ngame.nes,N/A\ngame.nes,-\ngame.nes,\"{}\"\n", crate::games::script()));
+    sandbox.fast("run list.csv --standing-only --out out").exits(0);
+    assert_eq!(sandbox.column("out", "max_height"), [HEIGHT; 3]);
+}
+
+#[test]
+fn a_column_that_looks_meant_for_us_gets_a_note() {
+    let sandbox = Sandbox::with_game();
+    sandbox.write("list.csv", "rom,Title,Movie,franchise,Developper,regoin,year,date,genre\ngame.nes\n");
+    let outcome = sandbox.fast("run list.csv --standing-only").exits(0);
+    let meant = [
+        ("Title", "name"),
+        ("Movie", "start"),
+        ("franchise", "series"),
+        ("Developper", "developer"),
+        ("regoin", "region"),
+    ];
+    assert_eq!(outcome.stderr.matches("isn't read as").count(), meant.len(), "{outcome:?}");
+    meant.iter().fold(outcome, |outcome, (typed, ours)| outcome.remarks(&format!("`{typed}` isn't read as `{ours}`")));
+}

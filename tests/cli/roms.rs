@@ -1,5 +1,7 @@
 //! ROMs as people keep them, and files that only look like ROMs.
 
+pub mod cases;
+
 use std::io::Cursor;
 
 use crate::games::{HEIGHT, rom, rom_of, zip};
@@ -89,4 +91,63 @@ fn an_archive_is_not_unpacked_past_the_limits() {
     sandbox.write("bomb.zip", zip(&[("game.nes", &vec![0; 17 << 20])]));
     sandbox.fast("measure nested.zip").exits(1).remarks("an archive inside an archive isn't opened");
     sandbox.fast("measure bomb.zip").exits(1).remarks("16 MiB");
+}
+
+#[test]
+fn a_solid_archive_gives_each_rom_in_any_order_and_a_damaged_one_those_before_the_damage() {
+    // Each has its number after its last byte, so the hashes tell them apart.
+    let roms: Vec<Vec<u8>> = (0..4).map(|number| [rom(), vec![number]].concat()).collect();
+    let names = ["d.nes", "in/c.nes", "b.nes", "a.nes"];
+    let mut solid = sevenz_rust2::ArchiveWriter::new(Cursor::new(Vec::new())).unwrap();
+    solid.set_content_methods(vec![sevenz_rust2::EncoderMethod::COPY.into()]);
+    let entries = names.map(sevenz_rust2::ArchiveEntry::new_file).to_vec();
+    solid.push_archive_entries(entries, roms.iter().map(|rom| rom.as_slice().into()).collect()).unwrap();
+    let mut solid = solid.finish().unwrap().into_inner();
+    let sandbox = Sandbox::with_game();
+    sandbox.write("all.7z", &solid);
+    let rows = ["b.nes", "in\\c.nes", "a.nes", "d.nes", "b.nes"].map(|name| format!("ALL.7z#{name},start.txt\n"));
+    sandbox.write("list.csv", format!("rom,start\n{}", rows.concat()));
+    sandbox.fast("run list.csv --standing-only --out out").exits(0);
+    let hash = |at: usize| format!("{:x}", <sha2::Sha256 as sha2::Digest>::digest(&roms[at]));
+    assert_eq!(sandbox.column("out", "rom_sha256"), [2, 1, 3, 0, 2].map(hash));
+
+    solid[3 * roms[0].len() + 999] ^= 1;
+    sandbox.write("all.7z", &solid);
+    sandbox.fast("run list.csv --standing-only --out damaged").exits(1);
+    assert_eq!(sandbox.column("damaged", "status"), ["ok", "ok", "failed", "ok", "ok"]);
+}
+
+#[test]
+fn a_file_that_looks_like_a_game_gets_one_note_that_says_what_it_is() {
+    let sandbox = Sandbox::new();
+    sandbox.write("roms/set.zip", zip(&[("game.nes", &rom()), ("more.7z", b"7z")]));
+    sandbox.write("roms/odd.rom", rom());
+    let kinds = [("a.RAR", "RAR archive"), ("b.nes.gz", "gzip"), ("c.xlsx", "workbook"), ("d.gba", "Game Boy")];
+    kinds.iter().for_each(|(name, _)| sandbox.write(&format!("roms/{name}"), "PK\x03\x04"));
+    sandbox.write("roms/cover.png", "");
+    let notes = sandbox.fast("run roms --standing-only").exits(0).stderr;
+    for (name, what) in kinds.into_iter().chain([("odd.rom", "isn't named .nes"), ("more.7z", "inside an archive")]) {
+        let lines: Vec<&str> = notes.lines().filter(|line| line.contains(name)).collect();
+        assert!(matches!(lines[..], [only] if only.contains(what)), "{notes}");
+    }
+    assert!(!notes.contains("cover.png"), "{notes}");
+    for (name, what) in kinds {
+        sandbox.fast(&format!("measure roms/{name}")).exits(1).remarks(what);
+    }
+    sandbox.fast("run roms/c.xlsx").exits(1).remarks("workbook; to use it as a library, save the sheet as CSV");
+}
+
+#[test]
+#[cfg(unix)]
+fn a_pipe_that_is_named_like_a_file_is_not_waited_for() {
+    let sandbox = Sandbox::new();
+    sandbox.write("roms/game.nes", rom());
+    let pipes = ["roms/pipe.nes", "roms/tube.zip", "roms/game.fm2", "roms/other", "list.csv"];
+    assert!(
+        std::process::Command::new("mkfifo").args(pipes.map(|name| sandbox.path(name))).status().unwrap().success()
+    );
+    sandbox.fast("run roms --standing-only").exits(1).prints("1 with a jump, 0 without, 2 failed");
+    for line in ["measure roms/pipe.nes", "measure roms/game.nes --start roms/game.fm2", "run list.csv"] {
+        sandbox.fast(line).exits(1).remarks("not a regular file");
+    }
 }

@@ -112,3 +112,26 @@ fn the_region_comes_from_the_flag_then_the_movie_then_the_name() {
         outcome.exits(0).prints(&format!("\"region\": \"{region}\""));
     }
 }
+
+#[test]
+fn a_start_beside_a_rom_is_used_when_the_rom_is_given_by_name() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.nes", rom());
+    sandbox.write("a.txt", script());
+    sandbox.write("roms/b.nes", rom());
+    sandbox.write("roms/b.fm2.zip", zip(&[("run.fm2", fm2("").as_bytes())]));
+    sandbox.fast("run a.nes roms/b.nes --standing-only --out out --budget 0").exits(0);
+    assert_eq!(sandbox.column("out", "max_height"), [HEIGHT; 2]);
+}
+
+#[test]
+fn a_script_may_be_typed_in_place_of_a_file_and_a_mistyped_file_is_still_missing() {
+    let sandbox = Sandbox::with_game();
+    let with =
+        |start: &str| sandbox.run(&["measure", "game.nes", "--core", "fast", "--standing-only", "--start", start]);
+    with("wait 20, start, wait 30").exits(0).prints("53 px");
+    with("wait 20, strat").exits(1).remarks("`strat` is not a button");
+    for name in ["start", "level 1", "start 1.txt"] {
+        with(name).exits(1).remarks(&format!("cannot read {name}"));
+    }
+}

@@ -1,71 +1,116 @@
-//! Games from folders and archives.
+//! Games from files, folders and archives, with the starts beside them.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::fs;
+use std::io;
 use std::path::{Path, PathBuf};
 
-use super::{Game, Library, same_name};
+use super::skipped::Skipped;
+use super::{Game, Library, folded};
 use crate::input::rom::{self, RomError, Source};
 use crate::input::start::{self, Start};
 use crate::support::files;
 
-pub(super) fn search(root: &Path, output: &Path, library: &mut Library) {
-    // Real paths, so that a link back to a parent is entered once.
-    let mut visited: HashSet<PathBuf> = HashSet::from_iter(output.join("games").canonicalize());
-    let mut pending = vec![root.to_owned()];
-    while let Some(folder) = pending.pop() {
-        if folder.canonicalize().is_ok_and(|real| !visited.insert(real)) {
-            continue;
-        }
-        let listing = fs::read_dir(&folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-        let mut paths: Vec<PathBuf> = listing.unwrap_or_else(|cause| {
-            library.failures.push(format!("cannot read {}: {cause}", folder.display()));
-            Vec::new()
-        });
-        paths.retain(|path| !files::is_hidden(path));
-        paths.sort();
-        let (folders, paths): (Vec<PathBuf>, Vec<PathBuf>) = paths.into_iter().partition(|path| path.is_dir());
-        pending.extend(folders.into_iter().rev());
+pub(super) struct Finder {
+    /// The real path of the output folder.
+    output: PathBuf,
+    /// By folder, the files that may be starts, by their [`folded`] names.
+    starts: HashMap<PathBuf, HashMap<String, PathBuf>>,
+    pub skipped: Skipped,
+}
 
-        let starts: Vec<&PathBuf> =
-            paths.iter().filter(|path| files::has_extension(path, &start::EXTENSIONS)).collect();
-        for path in paths.iter().filter(|path| rom::has_rom_extension(path) || rom::is_archive(path)) {
-            if rom::is_archive(path) && matches!(rom::members(path), Err(RomError::NoRomInArchive)) {
-                library.notes.push(format!("{} was skipped: {}", path.display(), RomError::NoRomInArchive));
+/// Sorted, without the hidden ones.
+fn entries(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let names = fs::read_dir(folder.join("."))?.map(|entry| Ok(folder.join(entry?.file_name())));
+    let mut paths = names.collect::<io::Result<Vec<PathBuf>>>()?;
+    paths.retain(|path| !files::is_hidden(path));
+    paths.sort();
+    Ok(paths)
+}
+
+fn has_start_ending(name: &str) -> bool {
+    start::ENDINGS.iter().any(|ending| name.strip_suffix(ending).is_some_and(|stem| stem.ends_with('.')))
+}
+
+impl Finder {
+    pub(super) fn new(output: &Path) -> Finder {
+        Finder {
+            output: output.canonicalize().unwrap_or_else(|_| output.into()),
+            starts: HashMap::new(),
+            skipped: Skipped::default(),
+        }
+    }
+
+    pub(super) fn search(&mut self, root: &Path, library: &mut Library) {
+        // Real paths, so that a link back to a parent is entered once.
+        let mut visited = HashSet::new();
+        let mut pending = vec![root.to_owned()];
+        while let Some(folder) = pending.pop() {
+            let real = folder.canonicalize().unwrap_or_else(|_| folder.clone());
+            // The user's own ROMs may be among the results, as after `run games --out .`.
+            let is_result = folder != root
+                && real.parent() == Some(&self.output.join("games"))
+                && real.join("result.json").exists();
+            if folder != root && real == self.output.join("set-aside") || !visited.insert(real) {
                 continue;
             }
-            let games = games_in(path);
-            let alone = (games.len() == 1).then(|| Source::File(path.clone()).stem());
-            for mut game in games {
-                let stems = [Some(&game.name), alone.as_ref()];
-                game.start = stems.into_iter().flatten().find_map(|stem| start_for(stem, &starts, &mut library.notes));
-                library.games.push(game);
+            let paths = entries(&folder).unwrap_or_else(|cause| {
+                library.failures.push(format!("cannot read {}: {cause}", folder.display()));
+                Vec::new()
+            });
+            let (folders, paths): (Vec<PathBuf>, Vec<PathBuf>) = paths.into_iter().partition(|path| path.is_dir());
+            pending.extend(folders.into_iter().rev());
+            for path in paths.iter().filter(|path| !(is_result && path.ends_with("cartridge.nes"))) {
+                if rom::is_archive(path) && matches!(rom::members(path), Err(RomError::NoRomInArchive)) {
+                    if !has_start_ending(&folded(path.as_os_str())) {
+                        library.notes.push(format!("{} was skipped: {}", path.display(), RomError::NoRomInArchive));
+                    }
+                } else if rom::is_archive(path) || rom::has_rom_extension(path) {
+                    self.add(path, library);
+                } else {
+                    self.skipped.file(path);
+                }
             }
         }
     }
-}
 
-/// One game for a ROM, and one for each ROM in an archive. A broken file fails when it is measured.
-pub(super) fn games_in(path: &Path) -> Vec<Game> {
-    match rom::is_archive(path).then(|| rom::members(path)) {
-        Some(Ok(names)) => {
-            names.into_iter().map(|name| Game::new(Source::Member { archive: path.into(), name })).collect()
+    /// One game for a ROM, and one for each ROM in an archive. A broken file fails when it is measured.
+    pub(super) fn add(&mut self, path: &Path, library: &mut Library) {
+        let sources = match rom::is_archive(path).then(|| rom::members(path)) {
+            Some(Ok(names)) => {
+                self.skipped.members(path);
+                names.into_iter().map(|name| Source::Member { archive: path.into(), name }).collect()
+            }
+            _ => vec![Source::File(path.into())],
+        };
+        let alone = (sources.len() == 1).then(|| Source::File(path.into()).stem());
+        for mut game in sources.into_iter().map(Game::new) {
+            let folder = game.rom.file().and_then(Path::parent).unwrap_or(Path::new(""));
+            let mut stems = [Some(&game.name), alone.as_ref()].into_iter().flatten().collect::<Vec<_>>();
+            stems.dedup();
+            game.start = stems.into_iter().find_map(|stem| self.start_for(folder, stem, &mut library.notes));
+            library.games.push(game);
         }
-        _ => vec![Game::new(Source::File(path.into()))],
     }
-}
 
-fn start_for(stem: &str, starts: &[&PathBuf], notes: &mut Vec<String>) -> Option<start::Source> {
-    let named = |path: &&&PathBuf| path.file_stem().is_some_and(|other| same_name(other, stem.as_ref()));
-    let with = |extension: &&str| starts.iter().filter(named).find(|path| files::has_extension(path, &[extension]));
-    let path = start::EXTENSIONS.iter().find_map(with)?;
-    let source = start::Source::File(path.into());
-    // A text file beside a ROM is as likely to be its manual.
-    if files::has_extension(path, &["txt"])
-        && let Err(error) = source.read().and_then(|bytes| Start::parse(&bytes))
-    {
-        notes.push(format!("{} isn't used as a start: {error}", path.display()));
-        return None;
+    fn start_for(&mut self, folder: &Path, stem: &str, notes: &mut Vec<String>) -> Option<start::Source> {
+        let starts = self.starts.entry(folder.into()).or_insert_with(|| {
+            let named = entries(folder).unwrap_or_default().into_iter().rev();
+            let named = named.map(|path| (folded(path.file_name().unwrap_or_default()), path));
+            named.filter(|(name, path)| has_start_ending(name) && path.is_file()).collect()
+        });
+        let paths = start::ENDINGS.iter().filter_map(|ending| starts.get(&folded(format!("{stem}.{ending}").as_ref())));
+        for path in paths {
+            let source = start::Source::File(path.clone());
+            // A text file beside a ROM is as likely to be its manual.
+            if files::has_extension(path, &["txt"])
+                && let Err(error) = source.read().and_then(|bytes| Start::parse(&bytes))
+            {
+                notes.push(format!("{} isn't used as a start: {error}", path.display()));
+            } else {
+                return Some(source);
+            }
+        }
+        None
     }
-    Some(source)
 }

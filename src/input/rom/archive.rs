@@ -1,84 +1,103 @@
-//! ROMs inside `.zip` and `.7z` files. Nothing is unpacked to disk.
+//! ROMs inside `.zip` and `.7z` files.
 
+mod solid;
+
+use std::collections::HashMap;
 use std::fmt::Display;
 use std::fs::File;
-use std::io::{self, Read};
-use std::path::Path;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::SystemTime;
 
-use super::{RomError, SIZE_LIMIT, has_rom_extension};
+use super::{ImageError, RomError, SIZE_LIMIT, has_rom_extension};
 use crate::support::files::{self, FileError};
+use solid::SevenZip;
 
-/// A solid 7z block must be decoded from its start to reach a member. This bounds that work.
-const SKIP_LIMIT: u64 = 1 << 30;
+/// How many archives stay open, so that reading every member of one takes linear time. Each holds a file or two.
+const KEPT_OPEN: usize = 64;
+
+/// A file, as long as it doesn't change.
+type Identity = (PathBuf, u64, Option<SystemTime>);
+
+/// The last used is last.
+static OPEN: Mutex<Vec<(Identity, Arc<Archive>)>> = Mutex::new(Vec::new());
+
+struct Archive {
+    /// Each file's index, by its name.
+    members: HashMap<String, usize>,
+    reader: Mutex<Reader>,
+}
+
+enum Reader {
+    Zip(zip::ZipArchive<File>),
+    SevenZip(Box<SevenZip>),
+}
 
 pub(crate) fn is_archive(path: &Path) -> bool {
     files::has_extension(path, &["zip", "7z"])
-}
-
-fn is_zip(path: &Path) -> bool {
-    files::has_extension(path, &["zip"])
 }
 
 fn broken(cause: impl Display) -> RomError {
     RomError::Archive(cause.to_string())
 }
 
-fn open(path: &Path) -> Result<File, RomError> {
-    File::open(path).map_err(|cause| FileError::Read { path: path.into(), cause }.into())
+fn bounded(member: impl Read) -> Result<Vec<u8>, RomError> {
+    files::read_bounded(member, SIZE_LIMIT).map_err(broken)?.ok_or(RomError::Image(ImageError::TooLarge))
 }
 
-fn open_7z(path: &Path) -> Result<sevenz_rust2::ArchiveReader<File>, RomError> {
-    let mut reader = sevenz_rust2::ArchiveReader::new(open(path)?, sevenz_rust2::Password::empty()).map_err(broken)?;
-    reader.set_thread_count(1);
-    Ok(reader)
+fn open(path: &Path) -> Result<Arc<Archive>, RomError> {
+    crate::input::check_regular(path)?;
+    let unreadable = |cause| FileError::Read { path: path.into(), cause };
+    let file = File::open(path).map_err(unreadable)?;
+    let facts = file.metadata().map_err(unreadable)?;
+    let identity = (path.canonicalize().map_err(unreadable)?, facts.len(), facts.modified().ok());
+    let mut open = OPEN.lock().unwrap_or_else(PoisonError::into_inner);
+    let archive = match open.iter().position(|(other, _)| *other == identity) {
+        Some(at) => open.remove(at).1,
+        None => Arc::new(Archive::new(file, files::has_extension(path, &["zip"]))?),
+    };
+    if open.len() == KEPT_OPEN {
+        open.remove(0);
+    }
+    open.push((identity, archive.clone()));
+    Ok(archive)
+}
+
+impl Archive {
+    fn new(file: File, is_zip: bool) -> Result<Archive, RomError> {
+        let (names, reader): (Vec<String>, _) = if is_zip {
+            let zip = zip::ZipArchive::new(file).map_err(broken)?;
+            (zip.file_names().map(|name| name.unwrap_or_default().into_owned()).collect(), Reader::Zip(zip))
+        } else {
+            let seven_zip = SevenZip::new(file)?;
+            (seven_zip.names(), Reader::SevenZip(Box::new(seven_zip)))
+        };
+        let files = names.into_iter().zip(0..).filter(|(name, _)| !name.is_empty() && !name.ends_with('/'));
+        Ok(Archive { members: files.collect(), reader: Mutex::new(reader) })
+    }
+}
+
+/// The names of all the files in an archive but the hidden ones, sorted.
+pub(crate) fn contents(path: &Path) -> Result<Vec<String>, RomError> {
+    let mut names: Vec<String> =
+        open(path)?.members.keys().filter(|name| !files::is_hidden(Path::new(name))).cloned().collect();
+    names.sort();
+    Ok(names)
 }
 
 /// The names of the ROMs in an archive, sorted. There is at least one.
 pub(crate) fn members(path: &Path) -> Result<Vec<String>, RomError> {
-    let mut names: Vec<String> = if is_zip(path) {
-        let archive = zip::ZipArchive::new(open(path)?).map_err(broken)?;
-        archive.file_names().filter_map(|name| Some(name.ok()?.into_owned())).collect()
-    } else {
-        open_7z(path)?
-            .archive()
-            .files
-            .iter()
-            .filter(|entry| !entry.is_directory)
-            .map(|entry| entry.name.clone())
-            .collect()
-    };
-    names.retain(|name| {
-        !name.ends_with('/') && has_rom_extension(Path::new(name)) && !files::is_hidden(Path::new(name))
-    });
-    names.sort();
+    let mut names = contents(path)?;
+    names.retain(|name| has_rom_extension(Path::new(name)));
     if names.is_empty() { Err(RomError::NoRomInArchive) } else { Ok(names) }
 }
 
 pub(crate) fn read_member(path: &Path, name: &str) -> Result<Vec<u8>, RomError> {
-    let bounded = |member: &mut dyn Read| {
-        files::read_bounded(member, SIZE_LIMIT).map_err(broken)?.ok_or(RomError::Image(super::ImageError::TooLarge))
-    };
-    let missing = || broken(format!("it has no file named {name}"));
-    if is_zip(path) {
-        let mut archive = zip::ZipArchive::new(open(path)?).map_err(broken)?;
-        let index =
-            archive.file_names().position(|other| other.is_ok_and(|other| other == name)).ok_or_else(missing)?;
-        return bounded(&mut archive.by_index(index).map_err(broken)?);
+    let archive = open(path)?;
+    let &index = archive.members.get(name).ok_or_else(|| broken(format!("it has no file named {name}")))?;
+    match &mut *archive.reader.lock().unwrap_or_else(PoisonError::into_inner) {
+        Reader::Zip(zip) => bounded(zip.by_index(index).map_err(broken)?),
+        Reader::SevenZip(seven_zip) => seven_zip.read(index),
     }
-    let (mut found, mut skipped) = (None, 0u64);
-    let visit = |entry: &sevenz_rust2::ArchiveEntry, member: &mut dyn Read| {
-        skipped = skipped.saturating_add(entry.size);
-        if found.is_some() {
-            return Ok(false);
-        } else if entry.name == name {
-            found = Some(bounded(member));
-        } else if skipped > SKIP_LIMIT {
-            found = Some(Err(broken(format!("more than {} MiB of other files come first", SKIP_LIMIT >> 20))));
-        } else {
-            io::copy(member, &mut io::sink())?;
-        }
-        Ok(found.is_none())
-    };
-    let walked = open_7z(path)?.for_each_entries(visit);
-    found.unwrap_or_else(|| Err(walked.map_or_else(broken, |()| missing())))
 }

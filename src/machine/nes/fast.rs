@@ -16,6 +16,7 @@ mod program;
 use super::tracer::{self, Processor, Registers};
 use crate::machine::trace::{Code, Detail, Trace};
 use crate::machine::{Address, Frame, Input, Machine, Picture};
+use std::any::Any;
 use std::rc::Rc;
 
 use super::{CART_RAM_START, EmulatorError, Rom, Setup};
@@ -44,12 +45,6 @@ impl Fast {
     }
 
     fn frame_by(&mut self, input: Input, frame: &mut Frame, mut advance: impl FnMut(&mut Fast)) {
-        if input.reset {
-            // The clocks restart in their power-on phase, which recurs every ten cycles in both regions.
-            self.cpu.cycle = self.cpu.cycle.next_multiple_of(10);
-            self.bus.reset(self.cpu.cycle);
-            self.cpu.reset(&self.bus, &self.program);
-        }
         self.bus.pads.hold(input.pads);
         self.bus.passed_landmark = false;
         let number = self.bus.ppu.frames();
@@ -110,6 +105,9 @@ impl Fast {
 
     /// Looks for interrupts after an instruction: <https://www.nesdev.org/wiki/CPU_interrupts>.
     fn finish_step(&mut self, code: u8, start: u64, was_masked: bool) {
+        if let Some(rewrite) = self.bus.take_rewrite() {
+            Rc::make_mut(&mut self.program).rewrite(rewrite);
+        }
         // These change the flag after the CPU has looked for an interrupt.
         let late_flag = matches!(code, opcode::CLI | opcode::SEI | opcode::PLP);
         // A taken branch within a page doesn't look again in its extra cycle.
@@ -148,6 +146,21 @@ impl Machine for Fast {
 
     fn run_frame(&mut self, input: Input, frame: &mut Frame) {
         self.frame_by(input, frame, Fast::run_to_event);
+    }
+
+    fn reset(&mut self) {
+        // The clocks restart in their power-on phase, which recurs every ten cycles in both regions.
+        self.cpu.cycle = self.cpu.cycle.next_multiple_of(10);
+        self.bus.reset(self.cpu.cycle);
+        self.cpu.reset(&self.bus, &self.program);
+    }
+
+    fn load_save_of(&mut self, earlier: &dyn Machine) {
+        if let Some(earlier) = (earlier as &dyn Any).downcast_ref::<Fast>() {
+            // It may be a flash chip.
+            self.program = earlier.program.clone();
+            self.bus.load_save_of(&earlier.bus);
+        }
     }
 
     fn code(&mut self) -> Option<&mut dyn Code> {

@@ -23,6 +23,8 @@ pub(crate) struct Header {
     pub battery: bool,
     /// `None` where the header doesn't say.
     pub region: Option<Region>,
+    /// An old tool wrote over the header's last nine bytes, so they were ignored.
+    pub is_signed: bool,
     /// NES 2.0's bytes 10 and 11: the sizes of program and character RAM, each nibble as `64 << n`.
     pub ram_shifts: Option<[u8; 2]>,
     pub(crate) trainer_size: usize,
@@ -46,7 +48,8 @@ impl Header {
         let mut byte: [u8; SIZE] = *bytes.first_chunk().ok_or(ImageError::Cut { found: bytes.len(), needed: SIZE })?;
         let nes_2 = byte[7] & 0x0C == 0x08;
         // Old tools signed the unused bytes, from byte 7 on ("DiskDude!").
-        if !nes_2 && (byte[7] & 0x0C != 0 || byte[12..] != [0; 4]) {
+        let is_signed = !nes_2 && (byte[7] & 0x0C != 0 || byte[12..] != [0; 4]);
+        if is_signed {
             byte[7..].fill(0);
         }
         let [mapper_high, size_high] = if nes_2 { [byte[8], byte[9]] } else { [0, 0] };
@@ -66,12 +69,27 @@ impl Header {
                 (true, _) => Some(Region::Pal),
                 (false, _) => (byte[9] == 1).then_some(Region::Pal),
             },
+            is_signed,
             ram_shifts: nes_2.then_some([byte[10], byte[11]]),
             trainer_size: if byte[6] & 4 != 0 { 512 } else { 0 },
             prg_size: size(byte[4], size_high & 0x0F, 0x4000)?,
             chr_size: size(byte[5], size_high >> 4, 0x2000)?,
         };
         if header.prg_size == 0 { Err(ImageError::NoProgram) } else { Ok(header) }
+    }
+
+    /// Whether the cartridge has RAM at $6000, if its board has room for it. An iNES 1.0 header can't say no.
+    pub(super) fn implies_ram(&self) -> bool {
+        self.ram_shifts.is_none_or(|[sizes, _]| sizes != 0)
+    }
+
+    /// Makes an iNES 1.0 file's header name this mapper.
+    pub(crate) fn write_mapper(&self, file: &mut [u8]) {
+        if self.is_signed {
+            file[7..SIZE].fill(0);
+        }
+        let mapper = self.mapper as u8;
+        (file[6], file[7]) = (mapper << 4 | file[6] & 0x0F, mapper & 0xF0 | file[7] & 0x0F);
     }
 }
 

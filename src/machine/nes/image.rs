@@ -34,7 +34,8 @@ pub(crate) struct Rom {
     pub chr: Vec<u8>,
     /// Of the whole file, in hex.
     pub sha256: String,
-    file_sha1: Vec<u8>,
+    /// The SHA-1 and the MD5 of the whole file.
+    file_checksums: [Vec<u8>; 2],
 }
 
 impl Rom {
@@ -52,7 +53,7 @@ impl Rom {
             prg: bytes[prg_at..chr_at].to_vec(),
             chr: bytes[chr_at..needed].to_vec(),
             sha256: crate::support::encode::sha256(bytes),
-            file_sha1: sha1::Sha1::digest(bytes).to_vec(),
+            file_checksums: [sha1::Sha1::digest(bytes).to_vec(), md5::Md5::digest(bytes).to_vec()],
         })
     }
 
@@ -76,10 +77,11 @@ impl Rom {
         hash.finalize().to_vec()
     }
 
-    /// Whether a movie's checksum names this ROM. BizHawk's cores differ on whether the header counts.
+    /// Whether a movie's checksum names this ROM. Emulators differ on whether the header counts.
     pub(crate) fn has_checksum(&self, checksum: &[u8]) -> bool {
-        [self.md5(), self.digest::<md5::Md5>(), self.digest::<sha1::Sha1>(), self.file_sha1.clone()]
+        [self.md5(), self.digest::<md5::Md5>(), self.digest::<sha1::Sha1>()]
             .iter()
+            .chain(&self.file_checksums)
             .any(|own| own == checksum)
     }
 }

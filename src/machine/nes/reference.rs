@@ -4,12 +4,12 @@ mod doze;
 #[cfg(test)]
 mod tests;
 
+use std::any::Any;
 use std::ops::Range;
 
 use super::tracer::{self, Processor, Registers};
 use crate::machine::trace::{Code, Detail, Trace};
 use crate::machine::{Address, Buttons, Frame, Input, Machine, Picture, Region, Scroll};
-use tetanes_core::cart::Cart;
 use tetanes_core::common::{NesRegion, ResetKind};
 use tetanes_core::control_deck::{Config, ControlDeck, Error, HeadlessMode};
 use tetanes_core::input::{JoypadBtnState, Player};
@@ -18,11 +18,13 @@ use tetanes_core::ppu::mask::Bits;
 use tetanes_core::video::VideoFilter;
 
 use self::doze::Doze;
-use super::{CART_RAM_START, EmulatorError, Mirroring, Rom, Setup, WIDTH};
+use super::{CART_RAM_START, EmulatorError, Mirroring, Rom, Setup, WIDTH, header};
 use crate::machine::frame::{BANDS, OAM_BAND, band_line};
 
 const POST_RENDER_LINE: u16 = 240;
 const CART_RAM_SIZE: usize = 0x2000;
+/// The core gives these mappers no RAM, whatever the header says.
+const BOARDS_WITHOUT_RAM: [u16; 13] = [2, 3, 7, 11, 33, 34, 48, 66, 71, 79, 113, 144, 146];
 
 #[derive(Clone)]
 pub(crate) struct Reference {
@@ -44,7 +46,7 @@ struct Pad {
 }
 
 /// A clean image. `tetanes-core` refuses trainers, signed headers and sizes that aren't whole banks.
-fn image(rom: &Rom) -> Vec<u8> {
+pub(super) fn image(rom: &Rom) -> Vec<u8> {
     let header = &rom.header;
     let (prg_banks, chr_banks) = (rom.prg.len().div_ceil(0x4000), rom.chr.len().div_ceil(0x2000));
     let mirroring = match header.mirroring {
@@ -55,28 +57,20 @@ fn image(rom: &Rom) -> Vec<u8> {
     let [mapper, mapper_high] = header.mapper.to_le_bytes();
     let mut bytes = b"NES\x1a".to_vec();
     bytes.extend([prg_banks as u8, chr_banks as u8, mapper << 4 | u8::from(header.battery) << 1 | mirroring]);
-    match header.ram_shifts {
+    // Only NES 2.0 has room for the submapper that the database gave.
+    const RAM_8_KIB: u8 = 7;
+    let implied = [RAM_8_KIB, if rom.chr.is_empty() { RAM_8_KIB } else { 0 }];
+    match header.ram_shifts.or((header.submapper != 0).then_some(implied)) {
         None => bytes.push(mapper & 0xF0),
         Some([prg_ram, chr_ram]) => {
             let size_high = (chr_banks >> 8 << 4 | prg_banks >> 8) as u8;
             bytes.extend([mapper & 0xF0 | 8, header.submapper << 4 | mapper_high, size_high, prg_ram, chr_ram]);
         }
     }
-    bytes.resize(16, 0);
+    bytes.resize(header::SIZE, 0);
     bytes.extend(rom.prg.iter().cycle().take(prg_banks * 0x4000));
     bytes.extend(rom.chr.iter().cycle().take(chr_banks * 0x2000));
     bytes
-}
-
-/// Puts the mapper and region of `tetanes-core`'s ROM database into a header that is wrong or silent.
-pub(crate) fn correct_header(rom: &mut Rom) {
-    let cart = Cart::from_rom_unmapped("", &mut image(rom).as_slice(), RamState::AllZeros);
-    if let Some(entry) = cart.ok().and_then(|cart| cart.game_info) {
-        (rom.header.mapper, rom.header.submapper) = (entry.mapper_num, entry.submapper_num);
-        // Most entries say NTSC by default, so only another region is evidence.
-        let pal = matches!(entry.region, NesRegion::Pal | NesRegion::Dendy);
-        rom.header.region = rom.header.region.or(pal.then_some(Region::Pal));
-    }
 }
 
 /// <https://www.nesdev.org/wiki/CPU_unofficial_opcodes>
@@ -94,11 +88,19 @@ impl Reference {
             .with_sram_dir(None)
             .with_concurrent_dpad(true);
         let mut deck = Box::new(ControlDeck::with_config(config));
-        deck.load_rom("", &mut image(rom).as_slice()).map_err(|error| match error {
+        // The core would put its database's mapper in place of ours. With one byte changed, it finds no entry.
+        let mut disguised = image(rom);
+        disguised[header::SIZE] ^= 1;
+        deck.load_rom("", &mut disguised.as_slice()).map_err(|error| match error {
             Error::UnimplementedMapper(number) => EmulatorError::Mapper(number),
             other => EmulatorError::Refused(other.to_string()),
         })?;
-        *deck.wram_mut() = setup.ram.bytes();
+        let memory = &mut deck.bus_mut().memory;
+        memory.region_mut(Src::PrgRom)[0] ^= 1;
+        if rom.header.implies_ram() && BOARDS_WITHOUT_RAM.contains(&rom.header.mapper) {
+            memory.map_prg(CART_RAM_START, CART_RAM_SIZE, 0, Src::PrgRam);
+        }
+        *deck.wram_mut() = setup.ram.0;
         Ok(Reference { deck, pads: Default::default(), halted: false, span: rom.prg_span(), landmark: None })
     }
 
@@ -107,10 +109,6 @@ impl Reference {
         // The core winds its clocks back only at an NMI, and they overflow after three minutes without one.
         let bus = self.deck.bus_mut();
         bus.cpu.master_clock -= std::mem::take(&mut bus.ppu.master_clock);
-        if input.reset {
-            self.deck.reset(ResetKind::Soft);
-            self.halted = false;
-        }
         self.pads[0].buttons = input.pads[0];
         self.pads[1].buttons = input.pads[1];
         self.pads[0].polled = false;
@@ -199,6 +197,20 @@ impl Machine for Reference {
 
     fn run_frame(&mut self, input: Input, frame: &mut Frame) {
         self.trace_frame(input, frame, true, |_| {});
+    }
+
+    fn reset(&mut self) {
+        self.deck.reset(ResetKind::Soft);
+        self.halted = false;
+    }
+
+    fn load_save_of(&mut self, earlier: &dyn Machine) {
+        if let Some(earlier) = (earlier as &dyn Any).downcast_ref::<Reference>()
+            && earlier.deck.cart_battery_backed() == Some(true)
+        {
+            let save = earlier.deck.clone().sram().to_vec();
+            self.deck.set_sram(&save);
+        }
     }
 
     fn code(&mut self) -> Option<&mut dyn Code> {

@@ -3,23 +3,38 @@
 mod boards;
 mod cartridge;
 mod console;
+mod coverage;
 mod differential;
 mod fuzz;
 mod public_roms;
 mod speed;
 
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus as Random;
 
-use super::{Core, Rom, Setup, correct_header, power_on};
+use super::{Core, Entry, Rom, Setup, power_on};
 use crate::input::library::{Game, Library};
 use crate::input::start::Start;
 use crate::machine::{Console, Input, Region};
 
 const CORES: [Core; 2] = [Core::Fast, Core::Reference];
-const MAPPERS: [u8; 15] = [0, 1, 2, 3, 4, 7, 9, 10, 11, 28, 30, 34, 66, 69, 71];
+/// The boards that both cores have.
+const SHARED_MAPPERS: [u8; 31] = [
+    0, 1, 2, 3, 4, 5, 7, 9, 10, 11, 18, 19, 21, 22, 23, 24, 25, 26, 33, 34, 48, 66, 69, 71, 76, 88, 95, 154, 155, 206,
+    210,
+];
+
+fn has_board(mapper: u8, core: Core) -> bool {
+    let image = [cartridge::Cartridge::new(mapper, 32, 8).header(), vec![0; 0xA000]].concat();
+    power_on(&Rom::parse(&image).unwrap(), Setup::default(), core).is_ok()
+}
+
+/// Those of the fast core.
+static MAPPERS: LazyLock<Vec<u8>> =
+    LazyLock::new(|| (0..=255).filter(|&mapper| has_board(mapper, Core::Fast)).collect());
 
 fn random(seed: u64) -> Random {
     Random::seed_from_u64(seed)
@@ -48,7 +63,7 @@ pub(super) fn users_games() -> Vec<Game> {
 /// A game's ROM, its setup, and its start if it has one.
 pub(super) fn load(game: &Game) -> Result<(Rom, Setup, Vec<Input>), Box<dyn std::error::Error>> {
     let mut rom = Rom::parse(&game.rom.read()?)?;
-    correct_header(&mut rom);
+    Entry::of(&rom).into_iter().for_each(|entry| entry.correct(&mut rom));
     let start = game.start.as_ref().map(|source| Start::parse(&source.read()?)).transpose()?.unwrap_or_default();
     let setup = Setup { region: game.region.or(start.region).unwrap_or(setup_for(&rom).region), ram: start.ram };
     Ok((rom, setup, start.inputs))

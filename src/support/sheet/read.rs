@@ -58,7 +58,7 @@ pub(crate) fn read(path: &Path, known: &[&str]) -> Result<Sheet, SheetError> {
 }
 
 /// `Max Hold`, `max-hold` and `maxHold` all name `max_hold`.
-fn key(column: &str) -> String {
+pub(crate) fn key(column: &str) -> String {
     column.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 

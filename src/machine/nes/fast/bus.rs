@@ -7,7 +7,7 @@ use super::boards::{Board, Irq, Map};
 use super::clock::Clock;
 use super::pads::Pads;
 use super::ppu::Ppu;
-use super::program::{PAGE, Pages};
+use super::program::{PAGE, Pages, Rewrite};
 use super::{LONGEST_INSTRUCTION, NEVER};
 use crate::machine::nes::{RAM_SIZE, Rom, Setup};
 
@@ -37,6 +37,10 @@ pub(super) struct Bus {
     /// The bank that is mapped. The others wait in `stored_ram`.
     cart_ram: [u8; PAGE],
     stored_ram: Vec<Rc<[u8; PAGE]>>,
+    /// Cartridge RAM below this is written with no word to the board.
+    plain_ram_end: u16,
+    /// There is nothing but ROM from $8000 up.
+    is_all_rom: bool,
     /// The page that a write to $4014 asked for.
     sprite_page: Option<u8>,
     /// When the board's interrupt line went low, or will if nothing is written.
@@ -47,8 +51,8 @@ pub(super) struct Bus {
 
 impl Bus {
     pub(super) fn new(rom: &Rom, setup: Setup, board: Box<dyn Board>, map: Map) -> Bus {
-        Bus {
-            ram: setup.ram.bytes(),
+        let mut bus = Bus {
+            ram: setup.ram.0,
             deadline: 0,
             reads: Reads::Other,
             ppu: Ppu::new(rom, setup.region, &map),
@@ -58,18 +62,41 @@ impl Bus {
             clock: Clock(setup.region),
             cart_ram: [0; PAGE],
             stored_ram: (0..map.ram_banks).map(|_| Rc::new([0; PAGE])).filter(|_| map.ram_banks > 1).collect(),
+            plain_ram_end: 0,
+            is_all_rom: false,
             sprite_page: None,
             board_irq_at: NEVER,
             stalled: 0,
             board,
             map,
+        };
+        bus.follow_map();
+        bus
+    }
+
+    fn follow_map(&mut self) {
+        let map = &self.map;
+        self.ppu.memory.wiring = map.video;
+        self.plain_ram_end = if map.ram_enabled && !map.ram_locked { map.registers_from } else { 0 };
+        self.is_all_rom = map.prg[1..].iter().all(Option::is_some);
+    }
+
+    /// Takes over the RAM that a battery keeps.
+    pub(super) fn load_save_of(&mut self, earlier: &Bus) {
+        for bank in (0..self.map.ram_banks).filter(|_| earlier.map.has_battery) {
+            *self.ram_bank_mut(bank) = *earlier.ram_bank(bank);
         }
+    }
+
+    pub(super) fn take_rewrite(&mut self) -> Option<Rewrite> {
+        self.map.rewrite.take()
     }
 
     pub(super) fn reset(&mut self, cycle: u64) {
         self.ppu.reset(self.clock.dot_after(cycle));
         self.apu.reset(cycle);
         self.sprite_page = None;
+        self.ppu.memory.unanswered_reads = self.map.unanswered_reads;
     }
 
     pub(super) fn prg_banks(&self) -> &[Option<usize>; 5] {
@@ -85,9 +112,25 @@ impl Bus {
     pub(super) fn ram_at(&self, address: u16) -> Option<u8> {
         match address {
             ..0x2000 => Some(self.ram[usize::from(address) % RAM_SIZE]),
-            0x6000..0x8000 if self.map.ram_enabled => Some(self.cart_ram[usize::from(address) % PAGE]),
+            0x5C00..0x6000 if self.map.extra_ram.reads => Some(self.ppu.memory.extra(address)),
+            _ => Some(self.ram_bank(self.ram_bank_at(address)?)[usize::from(address) % PAGE]),
+        }
+    }
+
+    fn ram_bank_at(&self, address: u16) -> Option<usize> {
+        match address {
+            0x6000..0x8000 if self.map.ram_enabled => Some(self.map.ram_bank),
+            0x8000..0xE000 => self.map.high_ram[usize::from(address - 0x8000) / PAGE],
             _ => None,
         }
+    }
+
+    fn ram_bank(&self, bank: usize) -> &[u8; PAGE] {
+        if bank == self.map.ram_bank { &self.cart_ram } else { &self.stored_ram[bank] }
+    }
+
+    fn ram_bank_mut(&mut self, bank: usize) -> &mut [u8; PAGE] {
+        if bank == self.map.ram_bank { &mut self.cart_ram } else { Rc::make_mut(&mut self.stored_ram[bank]) }
     }
 
     pub(super) fn cart_ram(&self) -> &[u8] {
@@ -98,24 +141,30 @@ impl Bus {
         if self.map.ram_banks > 0 { &mut self.cart_ram } else { &mut [] }
     }
 
-    /// A byte of RAM or ROM.
+    /// A byte of RAM or ROM, where those usually are.
     #[inline(always)]
     pub(super) fn memory(&self, pages: &Pages, address: u16) -> Option<u8> {
         match address {
             ..0x2000 => Some(self.ram[usize::from(address) % RAM_SIZE]),
-            0x8000.. => Some(pages.at(address).byte),
+            0x8000.. if self.is_all_rom => Some(pages.at(address).byte),
+            0x8000.. => None,
             0x6000.. if self.map.ram_enabled => Some(self.cart_ram[usize::from(address) % PAGE]),
             0x6000.. if self.map.prg[0].is_some() => Some(pages.at(address).byte),
             _ => None,
         }
     }
 
-    /// A byte of RAM that no board watches. NINA-001 has its registers in the last three.
+    /// A byte of RAM or ROM, on a board that mixes them otherwise.
+    fn mixed_memory(&self, pages: &Pages, address: u16) -> Option<u8> {
+        self.prg_page(address).map(|_| pages.at(address).byte).or_else(|| self.ram_at(address))
+    }
+
+    /// A byte of RAM that no board watches.
     #[inline(always)]
     pub(super) fn memory_mut(&mut self, address: u16) -> Option<&mut u8> {
         match address {
             ..0x2000 => Some(&mut self.ram[usize::from(address) % RAM_SIZE]),
-            0x6000..0x7FFD if self.map.ram_enabled => Some(&mut self.cart_ram[usize::from(address) % PAGE]),
+            0x6000.. if address < self.plain_ram_end => Some(&mut self.cart_ram[usize::from(address) % PAGE]),
             _ => None,
         }
     }
@@ -123,12 +172,18 @@ impl Bus {
     /// Reads without side effects. Where no memory answers, the bus still holds the address's high byte.
     #[inline]
     pub(super) fn peek(&self, pages: &Pages, address: u16) -> u8 {
-        self.memory(pages, address).unwrap_or((address >> 8) as u8)
+        self.memory(pages, address).or_else(|| self.mixed_memory(pages, address)).unwrap_or((address >> 8) as u8)
     }
 
     #[inline(always)]
     pub(super) fn read(&mut self, pages: &Pages, address: u16, cycle: u64) -> u8 {
-        self.memory(pages, address).unwrap_or_else(|| self.read_device(address, cycle))
+        self.memory(pages, address).unwrap_or_else(|| self.read_slowly(pages, address, cycle))
+    }
+
+    #[inline(never)]
+    fn read_slowly(&mut self, pages: &Pages, address: u16, cycle: u64) -> u8 {
+        let in_memory = if address < 0x5C00 { None } else { self.mixed_memory(pages, address) };
+        in_memory.unwrap_or_else(|| self.read_device(address, cycle))
     }
 
     #[inline(always)]
@@ -162,6 +217,7 @@ impl Bus {
                 self.apu.read_status(cycle)
             }
             0x4016 | 0x4017 => open | self.pads.read(usize::from(address & 1)),
+            0x4018.. => self.read_board(address, cycle).unwrap_or(open),
             _ => open,
         }
     }
@@ -189,9 +245,13 @@ impl Bus {
                 self.apu.write_control(address, value, cycle);
                 self.deadline = 0;
             }
+            0x5C00..0x6000 if self.map.extra_ram.writes => {
+                self.run_ppu(self.clock.dot_at_access(cycle));
+                *self.ppu.memory.extra_mut(address) = value;
+            }
             _ => {
-                if (0x6000..0x8000).contains(&address) && self.map.ram_enabled {
-                    self.cart_ram[usize::from(address) % PAGE] = value;
+                if let Some(bank) = self.ram_bank_at(address).filter(|_| !self.map.ram_locked) {
+                    self.ram_bank_mut(bank)[usize::from(address) % PAGE] = value;
                 }
                 // On a board with bus conflicts, the ROM drives the data lines too.
                 let conflict = self.map.bus_conflicts && address >= 0x8000;
@@ -200,24 +260,32 @@ impl Bus {
         }
     }
 
+    fn read_board(&mut self, address: u16, cycle: u64) -> Option<u8> {
+        self.run_ppu(self.clock.dot_at_access(cycle));
+        let value = self.board.read(address, cycle, self.ppu.is_drawing())?;
+        self.predict_board_irq(cycle);
+        self.deadline = 0;
+        Some(value)
+    }
+
     fn write_board(&mut self, address: u16, value: u8, cycle: u64) {
         self.run_ppu(self.clock.dot_at_access(cycle));
         let (prg, ram_bank, irq_at) = (self.map.prg, self.map.ram_bank, self.board_irq_at);
         self.board.write(address, value, cycle, &mut self.map);
-        self.ppu.memory.wiring = self.map.video;
+        self.follow_map();
         if self.map.ram_bank != ram_bank {
             self.stored_ram[ram_bank] = Rc::new(self.cart_ram);
             self.cart_ram = *self.stored_ram[self.map.ram_bank];
         }
         self.predict_board_irq(cycle);
-        if self.map.prg != prg || self.board_irq_at != irq_at {
+        if self.map.prg != prg || self.board_irq_at != irq_at || self.map.rewrite.is_some() {
             self.deadline = 0;
         }
     }
 
     /// A board that counts scanlines also sees the addresses that the CPU gives the PPU.
     fn after_ppu_address(&mut self, cycle: u64) {
-        if self.map.counts_lines && self.ppu.a12_rose() {
+        if self.map.counts_lines && self.map.video.watcher.is_none() && self.ppu.a12_rose() {
             self.board.count_lines(1);
             self.predict_board_irq(cycle);
             self.deadline = 0;
@@ -243,9 +311,13 @@ impl Bus {
 
     #[inline]
     fn run_ppu(&mut self, dot: u64) {
-        let rises = self.ppu.run_to(dot);
-        if rises > 0 && self.map.counts_lines {
-            self.board.count_lines(rises);
+        let pictures = self.ppu.frames();
+        let lines = self.ppu.run_to(dot);
+        if lines > 0 && self.map.counts_lines {
+            self.board.count_lines(lines);
+        }
+        if self.ppu.frames() != pictures {
+            self.board.end_picture();
         }
     }
 
@@ -253,7 +325,9 @@ impl Bus {
         self.board_irq_at = match self.board.irq() {
             Irq::Raised => self.board_irq_at.min(cycle),
             Irq::AtCycle(at) => at,
-            Irq::AfterLines(lines) => self.ppu.dot_of_a12_rise(lines).map_or(NEVER, |dot| self.clock.cycle_of(dot)),
+            Irq::AfterLines(lines) => {
+                self.ppu.dot_of_counted_line(lines).map_or(NEVER, |dot| self.clock.cycle_of(dot) + self.map.irq_delay)
+            }
         };
     }
 

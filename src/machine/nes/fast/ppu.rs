@@ -146,7 +146,8 @@ impl Ppu {
             4 => self.latch = self.oam[usize::from(self.oam_address)],
             7 => {
                 let address = self.v & 0x3FFF;
-                let buffered = std::mem::replace(&mut self.read_buffer, self.memory.fetch(address));
+                let fetched = self.memory.fetch(address, self.control & TALL_SPRITES != 0);
+                let buffered = std::mem::replace(&mut self.read_buffer, fetched);
                 self.latch = if address < PALETTE_START { buffered } else { self.latch & 0xC0 | self.colour(address) };
                 self.step_address();
             }

@@ -43,6 +43,13 @@ impl<'a> Pages<'a> {
     }
 }
 
+/// What a flash chip does to the program. Places count from the program's start.
+#[derive(Clone)]
+pub(crate) enum Rewrite {
+    ClearBits { at: usize, kept: u8 },
+    Erase(Range<usize>),
+}
+
 #[derive(Clone)]
 pub(super) struct Program {
     pages: Vec<Rc<Page>>,
@@ -101,11 +108,26 @@ impl Program {
     }
 
     pub(super) fn patch(&mut self, offset: u32, value: u8) {
-        let Some(at) = self.place(offset) else { return };
-        let mut bytes = self.pages[at / PAGE].map(|slot| slot.byte);
-        bytes[at % PAGE] = value;
-        let landmark = self.landmark.filter(|landmark| landmark / PAGE == at / PAGE).map(|landmark| landmark % PAGE);
-        self.pages[at / PAGE] = decode(&bytes, landmark);
+        if let Some(at) = self.place(offset) {
+            self.change(at..at + 1, |_| value);
+        }
+    }
+
+    pub(super) fn rewrite(&mut self, rewrite: Rewrite) {
+        match rewrite {
+            Rewrite::ClearBits { at, kept } => self.change(at..at + 1, |byte| byte & kept),
+            Rewrite::Erase(places) => self.change(places, |_| 0xFF),
+        }
+    }
+
+    fn change(&mut self, places: Range<usize>, new: impl Fn(u8) -> u8) {
+        for page in places.start / PAGE..places.end.div_ceil(PAGE) {
+            let mut bytes = self.pages[page].map(|slot| slot.byte);
+            let within = places.start.saturating_sub(page * PAGE)..(places.end - page * PAGE).min(PAGE);
+            bytes[within].iter_mut().for_each(|byte| *byte = new(*byte));
+            let landmark = self.landmark.filter(|landmark| landmark / PAGE == page).map(|landmark| landmark % PAGE);
+            self.pages[page] = decode(&bytes, landmark);
+        }
     }
 
     pub(super) fn set_landmark(&mut self, offset: u32) {

@@ -1,8 +1,13 @@
 //! Each board's banking. The expectations come from NESdev, and both cores must meet them.
 
+mod chips;
+mod mmc5;
+
 use super::cartridge::{Cartridge, log};
 use super::{Core, Setup};
+use crate::machine::Buttons;
 use crate::machine::nes::EmulatorError;
+use crate::machine::trace::{Detail, Origin};
 
 // For each quarter of the nametables, the first quarter that shares its memory.
 const VERTICAL: [u8; 4] = [0, 1, 0, 1];
@@ -14,7 +19,8 @@ const fn patterns_from(page: u8) -> [u8; 8] {
     [page, page + 1, page + 2, page + 3, page + 4, page + 5, page + 6, page + 7]
 }
 
-/// Checks which 8 KiB of program, 1 KiB of patterns and nametables are mapped after `writes`.
+/// Checks which 8 KiB of program, 1 KiB of patterns and nametables are mapped after `writes`, and that the
+/// tracer and a patch find the program there by its offset in the file.
 #[track_caller]
 fn maps(cartridge: Cartridge, writes: &str, prg: [u8; 4], chr: [u8; 8], screens: [u8; 4]) {
     let mut lines = vec![writes.to_owned()];
@@ -22,7 +28,18 @@ fn maps(cartridge: Cartridge, writes: &str, prg: [u8; 4], chr: [u8; 8], screens:
     lines.extend((0..8).map(|page| format!("show_video {}", page * 0x400)));
     lines.extend((0..4).rev().map(|quarter| format!("aim {} | set 0x2007, {quarter}", 0x2000 + quarter * 0x400)));
     lines.extend((0..4).map(|quarter| format!("show_video {}", 0x2000 + quarter * 0x400)));
-    cartridge.logs(&lines.join("\n"), &[&prg[..], &chr, &screens].concat());
+    lines.push("vblank | spin: vblank | lda 0x8000 | sta 0x10 | jmp spin".into());
+    for mut console in cartridge.run(&lines.join("\n"), "") {
+        let place = format!("mapper {} on {:?}", cartridge.mapper, console.hardware);
+        assert_eq!(log(&console), [&prg[..], &chr, &screens].concat(), "{place}");
+        let first = 16 + u32::from(prg[0]) * 0x2000;
+        let trace = console.trace([Buttons::NONE; 2], Detail::Values).unwrap();
+        let is_read = |origin| matches!(origin, Origin::Rom { offset, address: 0x8000, .. } if offset == first);
+        assert!(trace.values.iter().any(|value| is_read(value.origin)), "{place}");
+        console.code().unwrap().patch(first, 0xEE);
+        console.hold(Buttons::NONE, 2);
+        assert_eq!(console.peek(0x10), 0xEE, "{place}");
+    }
 }
 
 fn mmc1(registers: &[(u16, u8)]) -> String {
@@ -32,6 +49,11 @@ fn mmc1(registers: &[(u16, u8)]) -> String {
 
 fn indexed(select: u16, data: u16, registers: &[(u8, u8)]) -> String {
     registers.iter().map(|(register, value)| format!("set {select}, {register} | set {data}, {value}\n")).collect()
+}
+
+/// Writes each value to the next of the registers that are `step` apart.
+fn sets(first: u16, step: u16, values: &[u8]) -> String {
+    (0..).zip(values).map(|(nth, value)| format!("set {}, {value}\n", first + nth * step)).collect()
 }
 
 fn mmc3(registers: &[(u8, u8)]) -> String {
@@ -82,6 +104,45 @@ fn a_bus_conflict_masks_the_bank_number_with_the_rom() {
 fn a_write_to_the_flash_chip_of_unrom_512_switches_nothing() {
     let cartridge = Cartridge { flags: 3, ..Cartridge::new(30, 512, 0) };
     cartridge.logs("set 0xc000, 2 | set 0x9555, 0xaa | show 0x8000", &[4]);
+}
+
+#[test]
+fn the_flash_chip_clears_bits_erases_a_sector_and_names_itself() {
+    let cartridge = Cartridge { flags: 3, ..Cartridge::new(30, 512, 0) };
+    let unlock = "set 0xc000, 1 | set 0x9555, 0xaa | set 0xc000, 0 | set 0xaaaa, 0x55";
+    let command = |code: u8| format!("{unlock} | set 0xc000, 1 | set 0x9555, {code}");
+    let (write, erase, identify) = (command(0xA0), command(0x80), command(0x90));
+    // Bank 3 begins with 4 KiB of 6, and has 7 at $A000.
+    let main = format!(
+        "{write} | set 0xc000, 3 | set 0x8001, 0x0c | show 0x8001 | set 0x8001, 0 | show 0x8001
+         {erase} | {unlock} | set 0xc000, 3 | set 0x8800, 0x30 | show 0x8001 | show 0x8fff | show 0xa000
+         {identify} | show 0x8000 | show 0x8001 | set 0x8000, 0xf0 | show 0x8000"
+    );
+    cartridge.logs(&main, &[4, 4, 0xFF, 0xFF, 7, 0xBF, 0xB7, 2]);
+}
+
+#[test]
+fn an_ines_header_implies_ram_on_every_board_with_room_for_it() {
+    let open = "set 0x5102, 2 | set 0x5103, 1";
+    for mapper in [2, 3, 5, 7, 11, 21, 28, 30, 33, 34, 48, 66, 71, 75, 155, 206] {
+        Cartridge::new(mapper, 32, 8).logs(&format!("{open} | set 0x6123, 77 | show 0x6123"), &[77]);
+    }
+    let without = Cartridge { nes_2: Some([0, 0]), ..Cartridge::new(2, 32, 8) };
+    assert_eq!(log(&without.run("set 0x6123, 77 | show 0x6123", "")[0]), [0x61]);
+}
+
+#[test]
+fn only_what_the_cartridge_saves_outlives_the_power_button() {
+    let count = "inc 0x6000 | show 0x6000";
+    let write = "show 0xc001 | set 0xc000, 1 | set 0x9555, 0xaa | set 0xc000, 0 | set 0xaaaa, 0x55 | set 0xc000, 1
+                 set 0x9555, 0xa0 | set 0xc000, 3 | set 0x8001, 2";
+    for (mapper, flags, main, logged) in [(1, 3, count, 2), (1, 1, count, 1), (4, 3, count, 2), (30, 3, write, 2)] {
+        for mut console in (Cartridge { flags, ..Cartridge::new(mapper, 64, 8) }).run(main, "") {
+            console.play(super::Input { power: true, ..Default::default() });
+            console.hold(Buttons::NONE, 3);
+            assert_eq!(log(&console), [logged], "mapper {mapper} on {:?}", console.hardware);
+        }
+    }
 }
 
 #[test]
@@ -211,6 +272,6 @@ fn one_screen_boards_choose_between_two_screens() {
 
 #[test]
 fn the_fast_core_names_a_board_that_it_lacks() {
-    let rom = Cartridge::new(5, 32, 8).assemble("", "");
-    assert!(matches!(super::power_on(&rom, Setup::default(), Core::Fast), Err(EmulatorError::Mapper(5))));
+    let rom = Cartridge::new(64, 32, 8).assemble("", "");
+    assert!(matches!(super::power_on(&rom, Setup::default(), Core::Fast), Err(EmulatorError::Mapper(64))));
 }

@@ -87,7 +87,7 @@ impl Cartridge {
     /// A console on each core that has the board, some frames after power-on.
     pub(super) fn run(self, main: &str, handler: &str) -> Vec<Console> {
         let rom = self.assemble(main, handler);
-        let cores: &[Core] = if matches!(self.mapper, 28 | 30) { &[Core::Fast] } else { &super::CORES };
+        let cores: &[Core] = if super::SHARED_MAPPERS.contains(&self.mapper) { &super::CORES } else { &[Core::Fast] };
         let run = |&core| {
             let mut console = super::power_on(&rom, setup_for(&rom), core).unwrap();
             console.hold(Buttons::NONE, 5);

@@ -42,7 +42,7 @@ fn cartridge_ram_is_what_the_game_sees_and_a_clone_has_its_own() {
         assert_eq!((console.peek(0x10), console.peek(0x6100), earlier.peek(0x6100)), (42, 42, 0));
         assert_eq!((console.machine.memory(1).len(), console.machine.memory(1)[0x1FFF]), (0x2000, 3));
     }
-    for mut console in Cartridge::new(3, 32, 8).run("", "") {
+    for mut console in (Cartridge { nes_2: Some([0, 0]), ..Cartridge::new(3, 32, 8) }).run("", "") {
         console.poke(0x6100, 42);
         assert_eq!((console.machine.memory(1).len(), console.peek(0x6100)), (0, 0));
     }
@@ -95,6 +95,7 @@ fn a_halted_cpu_stays_so_until_reset() {
     for mut console in Cartridge::NROM.run(main, "") {
         assert!(console.crashed() && !console.frame().shows_sprites, "{:?}", console.hardware);
         console.play(Input { reset: true, ..Input::default() });
+        console.step(Buttons::NONE);
         assert!(!console.crashed(), "{:?}", console.hardware);
     }
 }

@@ -68,6 +68,37 @@ fn the_cores_count_the_same_cycles_through_interrupts_and_dma() {
 }
 
 #[test]
+fn the_cores_time_each_boards_repeating_interrupt_alike() {
+    let draw = "vblank | set 0x2000, 8 | set 0x2001, 0x18";
+    // With what starts it, and what answers it.
+    let cases = [
+        (
+            4,
+            format!("{draw} | set 0xc000, 155 | set 0xc001, 0 | set 0xe001, 0"),
+            "set 0xe000, 0 | set 0xe001, 0".into(),
+        ),
+        (5, format!("{draw} | set 0x5203, 77 | set 0x5204, 0x80"), "bit 0x5204".to_owned()),
+        (18, "set 0xe003, 5 | set 0xf000, 0 | set 0xf001, 1".into(), "set 0xf000, 0".into()),
+        (19, "set 0x5800, 0xb0".into(), "set 0x5000, 9 | set 0x5800, 0xb0".into()),
+        (21, "set 0xf002, 3 | set 0xf004, 3".into(), "set 0xf006, 0".into()),
+        (24, "set 0xf000, 60 | set 0xf001, 3".into(), "set 0xf002, 0".into()),
+    ];
+    for (mapper, start, answer) in cases {
+        let main = format!("{start} | cli | spin: inc 0x10 | bne spin | inc 0x11 | jmp spin");
+        let rom = Cartridge::new(mapper, 32, 8).assemble(&main, &format!("{answer} | lda 0x10 | log"));
+        for region in [Region::Ntsc, Region::Pal] {
+            let found =
+                first_difference(&rom, Setup { region, ..Setup::default() }, random_input(0).take(30), difference);
+            assert_eq!(found.unwrap(), None, "mapper {mapper}, {region}");
+        }
+        assert!(
+            Cartridge::new(mapper, 32, 8).run(&main, &format!("{answer} | log"))[0].ram()[0] > 1,
+            "mapper {mapper}"
+        );
+    }
+}
+
+#[test]
 fn a_difference_is_reported_with_its_address() {
     let mut consoles = Cartridge::NROM.run("", "");
     consoles[1].poke(0x123, 7);

@@ -6,9 +6,10 @@ use rand::Rng;
 use rand::seq::SliceRandom;
 
 use super::cartridge::Cartridge;
-use super::{Core, Input, MAPPERS, Random, Setup, correct_header, number_or, random, setup_for};
+use super::{Core, Entry, Input, MAPPERS, Random, Setup, number_or, random, setup_for};
 use crate::demo::cartridge::{Board, Spec};
-use crate::input::start::{FRAME_LIMIT, Start, to_fm2};
+use crate::input::rom;
+use crate::input::start::{self, FRAME_LIMIT, Start, to_fm2};
 use crate::machine::nes::Rom;
 use crate::machine::{Buttons, Region};
 use crate::support::panics;
@@ -67,11 +68,13 @@ fn damaged_image(original: &[u8], random: &mut Random) -> Vec<u8> {
 fn restless_image(random: &mut Random) -> Vec<u8> {
     let mut page = Vec::new();
     while page.len() < 0x1F00 {
-        let register: u16 = match random.gen_range(0..6) {
+        let register: u16 = match random.gen_range(0..7) {
             0..3 => random.gen_range(0x2000..0x2008),
+            // Where the MMC5 and Taito's chips have theirs.
+            6 => [0x5100, 0x5110, 0x5120, 0x5200, 0x5C00, 0x7EF0].choose(random).unwrap() + random.gen_range(0..16),
             3 => random.gen_range(0x4000..0x4018),
             4 => random.gen_range(0x4010..0x4018),
-            _ => random.gen_range(0x5000..=0xFFFF),
+            _ => random.gen_range(0x4800..=0xFFFF),
         };
         let ([low, high], byte) = (register.to_le_bytes(), random.r#gen::<u8>());
         match random.gen_range(0..200) {
@@ -102,10 +105,11 @@ fn restless_image(random: &mut Random) -> Vec<u8> {
 /// Uses all that a console offers, and says whether the ROM loaded.
 fn exercise(image: &[u8], core: Core, frames: usize, random: &mut Random) -> bool {
     let Ok(mut rom) = Rom::parse(image) else { return false };
-    correct_header(&mut rom);
+    Entry::of(&rom).into_iter().for_each(|entry| entry.correct(&mut rom));
     let Ok(mut console) = super::power_on(&rom, setup_for(&rom), core) else { return false };
     for _ in 0..frames {
-        console.play(Input { pads: [Buttons(random.r#gen()); 2], reset: random.gen_ratio(1, 8), write: None });
+        let (reset, power) = (random.gen_ratio(1, 8), random.gen_ratio(1, 20));
+        console.play(Input { pads: [Buttons(random.r#gen()); 2], reset, power, write: None });
         console.poke(random.r#gen(), random.r#gen());
         console.peek(random.r#gen());
     }
@@ -131,12 +135,12 @@ fn no_damaged_rom_hangs_the_reference_core() {
 
 #[test]
 fn no_program_breaks_the_fast_core() {
-    fuzz(200, |random| exercise(&restless_image(random), Core::Fast, 12, random));
+    fuzz(400, |random| exercise(&restless_image(random), Core::Fast, 12, random));
 }
 
 #[test]
 fn running_ahead_and_skipping_loops_gives_what_single_steps_give() {
-    fuzz(200, |random| {
+    fuzz(400, |random| {
         let rom = Rom::parse(&restless_image(random)).unwrap();
         let setup = Setup { region: *[Region::Ntsc, Region::Pal].choose(random).unwrap(), ..Setup::default() };
         let mut quick = super::power_on(&rom, setup, Core::Fast).unwrap();
@@ -154,10 +158,10 @@ fn running_ahead_and_skipping_loops_gives_what_single_steps_give() {
     });
 }
 
-fn bk2(header: &[u8], log: &[u8]) -> Vec<u8> {
+fn zip(members: &[(&str, &[u8])]) -> Vec<u8> {
     let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
-    for (name, bytes) in [("Header.txt", header), ("Input Log.txt", log)] {
-        archive.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+    for (name, bytes) in members {
+        archive.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
         archive.write_all(bytes).unwrap();
     }
     archive.finish().unwrap().into_inner()
@@ -170,18 +174,51 @@ fn no_damaged_start_breaks_its_parser() {
         &Start::parse(b"wait 2, start, up 3").unwrap().inputs,
         Setup::default(),
         &Cartridge::NROM.assemble("", ""),
-    );
+    ) + "wait 3, a";
+    let binary = b"version 3\nport1 0\nbinary 1\nlength 4\n|\0\0\0\x08\x01\0\x02\x81\x03\0\0\0";
     let header = b"Platform NES\nPAL True\nSHA1 0A0B\nStartsFromSavestate False";
-    let log = b"[Input]\nLogKey:#Power|Reset|#P1 A|P1 Right|#P2 B|\n|..|A.|B|\n|.r|.R|.|\n|P.|..|.|\n[/Input]";
-    let archive = bk2(header, log);
-    fuzz(3000, |random| {
-        let bytes = match random.gen_range(0..5) {
+    let log = b"[Input]\nLogKey:#Power|Reset|#P1 A|P1 Right|#P2 B|\n|..|A.|B|\n|.r|.R|.|\n|P.|..|.|U......A|\n[/Input]";
+    let settings = br#"{"o":{"RegionOverride":2,"InitialWRamStatePattern":[1,255]}}"#;
+    let bk2 = |header: &[u8], log: &[u8], settings: &[u8]| {
+        zip(&[("Header.txt", header), ("Input Log.txt", log), ("SyncSettings.json", settings)])
+    };
+    let (mesen, rows) =
+        (b"MesenVersion 2.1.0\nnes.region Pal\nSHA1 0A0B", b"|..|....S...\n|R.|U.......|.......AM\n|.P|........");
+    let mmo = |settings: &[u8], rows: &[u8]| zip(&[("GameSettings.txt", settings), ("Input.txt", rows)]);
+    let archive = bk2(header, log, settings);
+    fuzz(5000, |random| {
+        let bytes = match random.gen_range(0..10) {
             0 => mutated(script, random),
             1 => mutated(fm2.as_bytes(), random),
             2 => mutated(&archive, random),
-            3 => bk2(&mutated(header, random), log),
-            _ => bk2(header, &mutated(log, random)),
+            3 => bk2(&mutated(header, random), log, settings),
+            4 => bk2(header, &mutated(log, random), settings),
+            5 => bk2(header, log, &mutated(settings, random)),
+            6 => mutated(binary, random),
+            7 => mmo(&mutated(mesen, random), rows),
+            8 => mmo(mesen, &mutated(rows, random)),
+            _ => zip(&[("run.bk2", &mutated(&archive, random))]),
         };
+        start::is_inline(&String::from_utf8_lossy(&bytes));
         Start::parse(&bytes).inspect(|start| assert!((1..=FRAME_LIMIT).contains(&start.inputs.len()))).is_ok()
+    });
+}
+
+#[test]
+fn no_damaged_archive_or_name_breaks_its_reader() {
+    let names = ["a (USA, Europe).nes", "b (EU-US)(de).nes", "c.nes"];
+    let mut solid = sevenz_rust2::ArchiveWriter::new(std::io::Cursor::new(Vec::new())).unwrap();
+    let entries = names.map(sevenz_rust2::ArchiveEntry::new_file).to_vec();
+    solid.push_archive_entries(entries, names.map(|name| name.as_bytes().into()).into()).unwrap();
+    let archives =
+        [("7z", solid.finish().unwrap().into_inner()), ("zip", zip(&names.map(|name| (name, name.as_bytes()))))];
+    let folder = tempfile::tempdir().unwrap();
+    fuzz(300, |random| {
+        rom::region_in_name(&String::from_utf8_lossy(&mutated(names.concat().as_bytes(), random)));
+        let (extension, bytes) = archives.choose(random).unwrap();
+        let archive = folder.path().join(format!("{}.{extension}", random.r#gen::<u64>()));
+        std::fs::write(&archive, mutated(bytes, random)).unwrap();
+        let read = |name: &str| rom::Source::Member { archive: archive.clone(), name: name.into() }.read().is_ok();
+        names.map(read).contains(&true)
     });
 }

@@ -35,7 +35,7 @@ const FAILING: &str = "
 
 const FRAME_LIMIT: usize = 2400;
 
-fn folder() -> PathBuf {
+pub(super) fn folder() -> PathBuf {
     if let Some(folder) = std::env::var_os("HANGTIME_TEST_ROMS") {
         return folder.into();
     }

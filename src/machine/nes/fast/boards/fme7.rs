@@ -46,8 +46,7 @@ impl Fme7 {
                 map.set_ram(if ram_enabled { bank } else { map.ram_bank }, ram_enabled);
             }
             9..12 => map.set_prg(0x8000 + (command - 9) * 0x2000, 8, bank),
-            12 if value & 2 == 0 => map.set_mirroring(value & 1 != 0),
-            12 => map.set_one_screen(value),
+            12 => map.set_layout(value),
             13 => (self.irq_control, self.irq_raised) = (value, false),
             14 => self.counter = self.counter & 0xFF00 | u16::from(value),
             _ => self.counter = self.counter & 0xFF | u16::from(value) << 8,

@@ -1,4 +1,4 @@
-//! Mapper 1: <https://www.nesdev.org/wiki/MMC1>.
+//! Mappers 1 and 155: <https://www.nesdev.org/wiki/MMC1>.
 
 use super::{Board, Map};
 
@@ -12,6 +12,8 @@ pub(super) struct Mmc1 {
     /// Control, the two pattern banks and the program bank.
     registers: [u8; 4],
     written_at: u64,
+    /// Mapper 155, the first revision, can't turn its RAM off.
+    has_ram_switch: bool,
 }
 
 /// The control register's low two bits, which Action 53 copies.
@@ -20,8 +22,8 @@ pub(super) fn set_screens(control: u8, map: &mut Map) {
 }
 
 impl Mmc1 {
-    pub(super) fn new(map: &mut Map) -> Mmc1 {
-        let board = Mmc1 { shift: EMPTY, registers: [FIX_LAST_BANK, 0, 0, 0], written_at: 0 };
+    pub(super) fn new(has_ram_switch: bool, map: &mut Map) -> Mmc1 {
+        let board = Mmc1 { shift: EMPTY, registers: [FIX_LAST_BANK, 0, 0, 0], written_at: 0, has_ram_switch };
         board.apply(map);
         board
     }
@@ -45,7 +47,7 @@ impl Mmc1 {
         };
         map.set_prg(0x8000, 16, outer | low);
         map.set_prg(0xC000, 16, if high == 15 { (outer | high).min(map.last_prg(16)) } else { outer | high });
-        let enabled = prg & 0x10 == 0;
+        let enabled = prg & 0x10 == 0 || !self.has_ram_switch;
         map.set_ram(if map.ram_banks == 2 { chr_low >> 3 & 1 } else { chr_low >> 2 & 3 }, enabled);
     }
 }

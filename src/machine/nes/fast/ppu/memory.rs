@@ -4,11 +4,12 @@ use std::rc::Rc;
 
 use super::PALETTE_START;
 use crate::machine::nes::Rom;
-use crate::machine::nes::fast::boards::{CHR_PAGE, Map, Wiring};
+use crate::machine::nes::fast::boards::{CHR_PAGE, EXTRA_SCREEN, Map, Screen, Wiring};
 
 #[derive(Clone)]
 pub(crate) struct Memory {
     pub wiring: Wiring,
+    pub unanswered_reads: u8,
     /// Shared between clones until one writes to it.
     chr: Rc<Vec<u8>>,
     chr_is_ram: bool,
@@ -23,11 +24,16 @@ fn palette_index(address: u16) -> usize {
     usize::from(address & if address & 3 == 0 { 0x0F } else { 0x1F })
 }
 
+fn nametable_index(screen: u8, address: u16) -> usize {
+    usize::from(screen & 3) << 10 | usize::from(address & 0x3FF)
+}
+
 impl Memory {
     pub(super) fn new(rom: &Rom, map: &Map) -> Memory {
         let bytes = rom.chr.iter().copied().cycle().chain(std::iter::repeat(0));
         Memory {
             wiring: map.video,
+            unanswered_reads: map.unanswered_reads,
             chr: Rc::new(bytes.take(map.chr_pages * CHR_PAGE).collect()),
             chr_is_ram: rom.chr.is_empty(),
             nametables: [0; 0x1000],
@@ -45,8 +51,38 @@ impl Memory {
         (bank * CHR_PAGE + usize::from(address) % CHR_PAGE) % self.chr.len()
     }
 
-    fn nametable_index(&self, address: u16) -> usize {
-        usize::from(self.wiring.screens[usize::from(address >> 10 & 3)] & 3) << 10 | usize::from(address & 0x3FF)
+    fn screen(&self, address: u16) -> Screen {
+        self.wiring.screens[usize::from(address >> 10 & 3)]
+    }
+
+    fn chr_byte(&self, page: usize, address: u16) -> u8 {
+        self.chr[(page * CHR_PAGE + usize::from(address) % CHR_PAGE) % self.chr.len()]
+    }
+
+    pub(crate) fn extra(&self, address: u16) -> u8 {
+        self.nametables[nametable_index(EXTRA_SCREEN, address)]
+    }
+
+    pub(crate) fn extra_mut(&mut self, address: u16) -> &mut u8 {
+        &mut self.nametables[nametable_index(EXTRA_SCREEN, address)]
+    }
+
+    /// A byte of the pattern of the tile at `v`.
+    pub(super) fn background(&self, address: u16, v: u16, tall_sprites: bool) -> u8 {
+        let page = usize::from(address) / CHR_PAGE % 8;
+        match self.wiring.watcher.as_ref().map(|watcher| (watcher.first_tile_bank, watcher.background[page])) {
+            Some((Some(first), _)) => self.chr_byte((first + usize::from(self.extra(v) & 63)) * 4 + page % 4, address),
+            Some((None, page)) if tall_sprites => self.chr_byte(page, address),
+            _ => self.pattern(address),
+        }
+    }
+
+    /// The palette of the tile at `v`.
+    pub(super) fn palette_of(&self, v: u16) -> u8 {
+        if self.wiring.watcher.is_some_and(|watcher| watcher.first_tile_bank.is_some()) {
+            return self.extra(v) >> 6;
+        }
+        self.name(0x3C0 | v & 0x0C00 | v >> 4 & 0x38 | v >> 2 & 7) >> (v >> 4 & 4 | v & 2) & 3
     }
 
     pub(super) fn pattern(&self, address: u16) -> u8 {
@@ -54,19 +90,30 @@ impl Memory {
     }
 
     pub(crate) fn name(&self, address: u16) -> u8 {
-        self.nametables[self.nametable_index(address)]
+        match self.screen(address) {
+            Screen::Ram(screen) => self.nametables[nametable_index(screen, address)],
+            Screen::Chr(page) => self.chr_byte(page.into(), address),
+            Screen::Filled { tile, .. } if address & 0x3FF < 0x3C0 => tile,
+            Screen::Filled { attributes, .. } => attributes,
+        }
     }
 
     pub(super) fn colour(&self, address: u16) -> u8 {
         self.palette[palette_index(address)]
     }
 
-    /// A read that the cartridge sees.
-    pub(super) fn fetch(&mut self, address: u16) -> u8 {
+    /// The CPU's read, through $2007.
+    pub(super) fn fetch(&mut self, address: u16, tall_sprites: bool) -> u8 {
         if address >= 0x2000 {
             return self.name(address);
+        } else if self.unanswered_reads > 0 {
+            self.unanswered_reads -= 1;
+            return 0xFF;
         }
-        let value = self.pattern(address);
+        let value = match self.wiring.watcher.filter(|watcher| tall_sprites && watcher.is_background_shown) {
+            Some(watcher) => self.chr_byte(watcher.background[usize::from(address) / CHR_PAGE], address),
+            None => self.pattern(address),
+        };
         self.trip_latch(address);
         value
     }
@@ -82,7 +129,11 @@ impl Memory {
     pub(super) fn write(&mut self, address: u16, value: u8) {
         match address {
             PALETTE_START.. => self.palette[palette_index(address)] = value & 0x3F,
-            0x2000.. => self.nametables[self.nametable_index(address)] = value,
+            0x2000.. => {
+                if let Screen::Ram(screen) = self.screen(address) {
+                    self.nametables[nametable_index(screen, address)] = value;
+                }
+            }
             _ => {
                 let at = self.chr_index(address);
                 if self.chr_is_ram && self.chr[at] != value {

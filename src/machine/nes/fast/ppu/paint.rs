@@ -71,17 +71,13 @@ impl Ppu {
         self.canvas = Some(canvas);
     }
 
-    fn fetch_row(&mut self, pattern: u16) -> [u8; 8] {
-        pixels([self.memory.fetch(pattern), self.memory.fetch(pattern | 8)])
-    }
-
     /// Palette entries, 0 where clear.
     fn background_line(&mut self) -> Vec<u8> {
         let tiles = (0..TILES_FETCHED).flat_map(|tile| {
             let v = scroll::right(self.v, tile);
-            let attributes = self.memory.name(0x3C0 | v & 0x0C00 | v >> 4 & 0x38 | v >> 2 & 7);
-            let palette = attributes >> (v >> 4 & 4 | v & 2) & 3;
-            self.fetch_row(self.background_pattern(v)).map(|pixel| if pixel == 0 { 0 } else { palette << 2 | pixel })
+            let (row, palette) = (pixels(self.background_row(v)), self.memory.palette_of(v));
+            self.memory.trip_latch(self.background_pattern(v) | 8);
+            row.map(|pixel| if pixel == 0 { 0 } else { palette << 2 | pixel })
         });
         tiles.collect()
     }
@@ -98,7 +94,8 @@ impl Ppu {
     fn sprite_line(&mut self, line: i32) -> [u8; WIDTH] {
         let mut entries = [0; WIDTH];
         for ([_, _, attributes, x], pattern) in self.sprites_found(line - 1).into_iter().flatten() {
-            let mut row = self.fetch_row(pattern);
+            let mut row = pixels(self.sprite_row(pattern));
+            self.memory.trip_latch(pattern | 8);
             if attributes & FLIP_X != 0 {
                 row.reverse();
             }

@@ -10,6 +10,10 @@ pub(super) const PER_LINE: usize = 8;
 pub(super) const FLIP_X: u8 = 0x40;
 const FLIP_Y: u8 = 0x80;
 
+fn opaque([low, high]: [u8; 2]) -> u8 {
+    low | high
+}
+
 impl Ppu {
     pub(super) fn sprite_height(&self) -> i32 {
         if self.control & TALL_SPRITES != 0 { 16 } else { 8 }
@@ -36,8 +40,14 @@ impl Ppu {
         u16::from(self.control & BACKGROUND_HIGH) << 8 | u16::from(self.memory.name(v)) << 4 | v >> 12
     }
 
-    fn opaque(&self, pattern: u16) -> u8 {
-        self.memory.pattern(pattern) | self.memory.pattern(pattern | 8)
+    /// The two planes of the tile row at `v`.
+    pub(super) fn background_row(&self, v: u16) -> [u8; 2] {
+        let pattern = self.background_pattern(v);
+        [pattern, pattern | 8].map(|address| self.memory.background(address, v, self.control & TALL_SPRITES != 0))
+    }
+
+    pub(super) fn sprite_row(&self, pattern: u16) -> [u8; 2] {
+        [self.memory.pattern(pattern), self.memory.pattern(pattern | 8)]
     }
 
     /// Where sprite 0 newly hits the background, after now and by `to`:
@@ -52,13 +62,13 @@ impl Ppu {
         let top = i32::from(y) + 1;
         let leftmost = if self.mask & BOTH_AT_LEFT == BOTH_AT_LEFT { 0 } else { 8 };
         (top.max(self.line())..(top + self.sprite_height()).min(to / LINE + 1).min(240)).find_map(|line| {
-            let own = self.opaque(self.sprite_pattern(sprite, line - top));
+            let own = opaque(self.sprite_row(self.sprite_pattern(sprite, line - top)));
             if own == 0 {
                 return None;
             }
             let own = if attributes & FLIP_X != 0 { own.reverse_bits() } else { own };
             let (v, along) = (self.v_on(line), u16::from(x) + u16::from(self.fine_x));
-            let tiles = [0, 1].map(|next| self.opaque(self.background_pattern(scroll::right(v, along / 8 + next))));
+            let tiles = [0, 1].map(|next| opaque(self.background_row(scroll::right(v, along / 8 + next))));
             let both = own & (u16::from_be_bytes(tiles) << (along % 8) >> 8) as u8;
             let columns = (0..8).filter(|pixel| both << pixel & 0x80 != 0).map(|pixel| i32::from(x) + pixel);
             let mut dots = columns.filter(|column| (leftmost..255).contains(column)).map(|x| line * LINE + x + 1);

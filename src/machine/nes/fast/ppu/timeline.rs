@@ -17,6 +17,8 @@ const SCROLL_RELOADED: i32 = PRE_RENDER + 304;
 const DOT_SKIPPED: i32 = PRE_RENDER + 338;
 /// The dot of each line on which the scroll moves to the next.
 const LINE_DONE: i32 = 256;
+/// The dot on which the MMC5 has seen the fetches that begin a line.
+const LINE_NOTICED: i32 = 1;
 
 /// How many lines, from the pre-render line on, have done their dot `dot` by `position`.
 fn lines_past(dot: i32, position: i32) -> i32 {
@@ -60,7 +62,7 @@ impl Ppu {
         self.dot_at(overflow)
     }
 
-    /// Runs up to and including `dot`, and returns how often rendering raised address line 12.
+    /// Runs up to and including `dot`, and returns how many lines a board could count.
     #[inline]
     pub(crate) fn run_to(&mut self, dot: u64) -> u32 {
         let ahead = dot.saturating_sub(self.dot) as i32;
@@ -85,7 +87,9 @@ impl Ppu {
                 _ => FLAGS_CLEARED,
             };
             let to = stop.min(self.position + (dot - self.dot) as i32);
-            if let Some(rise) = self.a12_dot() {
+            if self.memory.wiring.watcher.is_some() {
+                rises += u32::from(self.alarm().is_some_and(|alarm| alarm <= to));
+            } else if let Some(rise) = self.a12_dot() {
                 rises += (lines_past(rise, to) - lines_past(rise, self.position)) as u32;
             }
             if to > 0 {
@@ -189,8 +193,21 @@ impl Ppu {
         }
     }
 
-    /// When address line 12 rises for the `count`th time from now, if that is in this frame.
-    pub(crate) fn dot_of_a12_rise(&self, count: u32) -> Option<u64> {
+    /// Where the watcher's alarm line begins, if that is still to come in this picture.
+    fn alarm(&self) -> Option<i32> {
+        let position = i32::from(self.memory.wiring.watcher?.alarm_line) * LINE + LINE_NOTICED;
+        (self.rendering() && (LINE..END).contains(&position) && position > self.position).then_some(position)
+    }
+
+    pub(crate) fn is_drawing(&self) -> bool {
+        self.rendering() && self.position >= LINE_NOTICED
+    }
+
+    /// When the board counts its `count`th line from now, if that is in this frame.
+    pub(crate) fn dot_of_counted_line(&self, count: u32) -> Option<u64> {
+        if self.memory.wiring.watcher.is_some() {
+            return self.alarm().map(|alarm| self.dot_at(alarm));
+        }
         let dot = self.a12_dot()?;
         let position = (lines_past(dot, self.position) + count as i32 - 2) * LINE + dot;
         (position < END).then(|| self.dot_at(position))

@@ -1,13 +1,14 @@
 //! Game Genie codes. Each replaces the byte that the CPU reads at one address, from $8000 up.
 
-use super::edits::{Change, Edits};
-use crate::machine::nes::Rom;
+use std::collections::BTreeMap;
+
+use super::Rom;
 
 /// What the device takes at once.
 pub(crate) const MOST_CODES: usize = 3;
 const LETTERS: &[u8; 16] = b"APZLGITYEOXUKSVN";
-/// NROM and CNROM, which never switch their program.
-const UNBANKED_MAPPERS: [u16; 2] = [0, 3];
+/// The boards that never switch their program.
+const UNBANKED_MAPPERS: [u16; 5] = [0, 3, 87, 184, 185];
 /// No supported board switches less than this at once.
 const SMALLEST_BANK: i64 = 0x2000;
 
@@ -18,15 +19,10 @@ pub(crate) struct Code {
     pub compare: Option<u8>,
 }
 
-/// `None` if a byte is below $8000, or its address isn't known.
-pub(super) fn codes(edits: &Edits, changes: &[Change], rom: &Rom, file: &[u8]) -> Option<Vec<Code>> {
+/// `edits` are new bytes by their offset in `file`, and `known` the offsets whose address is known, each with that.
+/// `None` if a byte is below $8000, or its address doesn't follow from those.
+pub(crate) fn codes(edits: &BTreeMap<u32, u8>, known: &[(i64, i64)], rom: &Rom, file: &[u8]) -> Option<Vec<Code>> {
     let is_banked = !UNBANKED_MAPPERS.contains(&rom.header.mapper);
-    let known: Vec<(i64, i64)> = (changes.iter())
-        .flat_map(|change| change.constant.offsets.iter().zip(&change.constant.addresses))
-        .filter_map(|(&offset, address)| {
-            Some((offset.into(), i64::from_str_radix(address.strip_prefix('$')?, 16).ok()?))
-        })
-        .collect();
     let code = |(&offset, &value): (&u32, &u8)| {
         // A copy's address follows from that of a byte in the same bank.
         let address = known.iter().find_map(|&(known_offset, known_address)| {
