@@ -30,6 +30,7 @@ pub(super) fn run(args: Args) -> Result<ExitCode, Failure> {
             Outcome::Failed(cause) => remark("error", &format!("{}: {cause}", item.name)),
         }
     })?;
+    summary.notes.iter().for_each(|note| remark("note", note));
     let library = summary.library.map(|path| format!("\nLibrary: {}", path.display())).unwrap_or_default();
     print(&format!("{} of {} files are in {}.{library}", summary.present, summary.listed, args.out.display()))?;
     Ok(if summary.present == summary.listed { ExitCode::SUCCESS } else { ExitCode::FAILURE })

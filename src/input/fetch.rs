@@ -1,6 +1,7 @@
 //! Downloads public files by git repository, commit, path and hash, so that none has to be redistributed.
 
 mod git;
+mod library;
 mod list;
 
 use std::collections::HashMap;
@@ -9,15 +10,15 @@ use std::path::{Path, PathBuf};
 use super::rom;
 use crate::support::encode;
 use crate::support::files::{self, FileError};
-use crate::support::sheet::{self, SheetError};
+use crate::support::sheet::SheetError;
 use git::Checkout;
-use list::{Item, LIBRARY_COLUMNS, Origin};
+use list::{Item, Origin};
 
 /// The largest input that any command takes.
 const MAX_BYTES: u64 = 256 << 20;
 const LIBRARY_FILE: &str = "library.csv";
 /// Any other file is taken for a ROM, since those go by many extensions.
-const NOT_ROMS: [&str; 7] = ["csv", "tsv", "txt", "md", "json", "fm2", "bk2"];
+const NOT_ROMS: [&str; 10] = ["csv", "tsv", "txt", "md", "json", "fm2", "fm3", "bk2", "tasproj", "mmo"];
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum FetchError {
@@ -40,6 +41,8 @@ pub(crate) struct Summary {
     pub present: usize,
     /// Written if any of the files that are present is a ROM.
     pub library: Option<PathBuf>,
+    /// What became of files that were in the way.
+    pub notes: Vec<String>,
 }
 
 /// Fetches what `list` names into `out`, going on past a failure, and tells `progress` of each file.
@@ -49,30 +52,41 @@ pub(crate) fn fetch(list: &Path, out: &Path, mut progress: impl FnMut(&Item, &Ou
     if files::is_same(list, &library) {
         return Err(FetchError::ListInTheWay(library));
     }
-    let mut checkouts = Checkouts::new();
+    let (mut checkouts, mut notes) = (Checkouts::new(), Vec::new());
     let mut present: Vec<&Item> = Vec::new();
     for item in &items {
-        let outcome = item.origin.clone().and_then(|origin| obtain(&origin, &out.join(&item.file), &mut checkouts));
+        let outcome =
+            item.origin.clone().and_then(|origin| obtain(&origin, &out.join(&item.file), &mut checkouts, &mut notes));
         present.extend(outcome.is_ok().then_some(item));
         progress(item, &outcome.unwrap_or_else(Outcome::Failed));
     }
-    let roms: Vec<&&Item> =
-        present.iter().filter(|item| !files::has_extension(Path::new(&item.file), &NOT_ROMS)).collect();
+    let roms: Vec<&Item> =
+        present.iter().copied().filter(|item| !files::has_extension(Path::new(&item.file), &NOT_ROMS)).collect();
     if !roms.is_empty() {
-        let header = ["name", "rom"].into_iter().chain(LIBRARY_COLUMNS).map(String::from).collect();
-        let row = |item: &&&Item| {
-            [&item.name, &item.file].into_iter().chain(&item.carried).map(|c| sheet::guard(c)).collect()
-        };
-        files::write(&library, sheet::to_csv(std::iter::once(header).chain(roms.iter().map(row))))?;
+        library::write(&library, &roms, &mut notes)?;
     }
-    Ok(Summary { listed: items.len(), present: present.len(), library: (!roms.is_empty()).then_some(library) })
+    Ok(Summary { listed: items.len(), present: present.len(), library: (!roms.is_empty()).then_some(library), notes })
+}
+
+/// Renames a file that is about to be replaced, to a name that is free, and returns that.
+fn set_aside(path: &Path) -> Result<PathBuf, FileError> {
+    let mut names =
+        (1..).map(|number| path.with_added_extension(if number == 1 { "old".into() } else { format!("old{number}") }));
+    let aside = names.find(|name| name.symlink_metadata().is_err()).expect("numbers don't end");
+    std::fs::rename(path, &aside).map_err(|cause| FileError::Write { path: aside.clone(), cause })?;
+    Ok(aside)
 }
 
 /// By repository and commit, so that each is asked for once, even if that fails.
 type Checkouts = HashMap<(String, String), Result<Checkout, String>>;
 
-fn obtain(origin: &Origin, target: &Path, checkouts: &mut Checkouts) -> Result<Outcome, String> {
-    if files::read(target, MAX_BYTES).is_ok_and(|bytes| encode::sha256(&bytes) == origin.sha256) {
+fn obtain(
+    origin: &Origin,
+    target: &Path,
+    checkouts: &mut Checkouts,
+    notes: &mut Vec<String>,
+) -> Result<Outcome, String> {
+    if super::read_file(target, MAX_BYTES).is_ok_and(|bytes| encode::sha256(&bytes) == origin.sha256) {
         return Ok(Outcome::AlreadyThere);
     }
     let key = (origin.repository.clone(), origin.commit.clone());
@@ -81,6 +95,10 @@ fn obtain(origin: &Origin, target: &Path, checkouts: &mut Checkouts) -> Result<O
     let found = encode::sha256(&bytes);
     if found != origin.sha256 {
         return Err(format!("its SHA-256 is {found}, and the list says {}; it was not saved", origin.sha256));
+    }
+    if target.exists() {
+        let aside = set_aside(target).map_err(|error| error.to_string())?;
+        notes.push(format!("{} wasn't the listed file, and is kept as {}", target.display(), aside.display()));
     }
     files::write(target, bytes).map(|()| Outcome::Fetched).map_err(|error| error.to_string())
 }

@@ -80,7 +80,48 @@ fn an_old_server_is_fetched_whole_and_a_rerun_mends_only_what_is_damaged() {
     sandbox.run_with(&old, &["fetch", "lists/list.csv"]).exits(0).prints("2 of 2 files");
     sandbox.write("hangtime-fetched/b.nes", "ab");
     sandbox.run(&["fetch", "lists/list.csv"]).exits(0).remarks("already there: a.nes").remarks("fetched: b.nes");
-    assert_eq!(sandbox.read("hangtime-fetched/b.nes"), "abc");
+    assert_eq!(["b.nes", "b.nes.old"].map(|name| sandbox.read(&format!("hangtime-fetched/{name}"))), ["abc", "ab"]);
+}
+
+#[test]
+#[ignore = "needs git"]
+fn the_users_default_kind_of_hash_does_not_matter() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("lists/list.csv", format!("repo,commit,path,sha256\nsource,{},table.csv,{ABC}\n", repository(&sandbox)));
+    sandbox.run_with(&[("GIT_DEFAULT_HASH", "sha256")], &["fetch", "lists/list.csv"]).exits(0).prints("1 of 1 files");
+}
+
+#[test]
+fn a_second_fetch_loses_nothing_of_an_edited_library() {
+    let sandbox = Sandbox::new();
+    // The files are there already, so git isn't asked.
+    let fetch = |names: &[&str]| {
+        let row = |name: &&str| format!("source,{},{name}.nes,{ABC},1990\n", "1".repeat(40));
+        sandbox
+            .write("list.csv", format!("repo,commit,path,sha256,year\n{}", names.iter().map(row).collect::<String>()));
+        names.iter().for_each(|name| sandbox.write(&format!("out/{name}.nes"), "abc"));
+        sandbox.run(&["fetch", "list.csv", "--out", "out"]).exits(0)
+    };
+    fetch(&["a"]);
+    assert!(!fetch(&["a", "b"]).stderr.contains("note"));
+    assert_eq!(sandbox.list("out"), ["a.nes", "b.nes", "library.csv"]);
+
+    let edited = "My games\nROM;Name;Year;Genre\na.nes;Mine;1987;RPG\nown.nes;Own;;\n";
+    sandbox.write("out/library.csv", edited);
+    fetch(&["a"]).remarks("keeps its own rows and cells");
+    assert_eq!(sandbox.read("out/library.csv"), edited);
+    fetch(&["a", "b"]).remarks("library.csv.old");
+    assert_eq!(sandbox.read("out/library.csv.old"), edited);
+    assert_eq!(
+        sandbox.read("out/library.csv"),
+        "name,rom,start,button,region,year,developer,publisher,series,licence,Genre\n\
+         Mine,a.nes,,,,1987,,,,,RPG\nOwn,own.nes,,,,,,,,,\nb,b.nes,,,,1990,,,,,\n"
+    );
+
+    sandbox.write("out/library.csv", "Books to return\n");
+    fetch(&["a"]).remarks("wasn't a library");
+    assert_eq!(sandbox.read("out/library.csv.old2"), "Books to return\n");
 }
 
 #[test]

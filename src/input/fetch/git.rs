@@ -10,6 +10,7 @@ const PROTOCOLS: &str = "https:http:ssh:git:file";
 const INHERITED: [&str; 5] = ["GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_INDEX_FILE"];
 /// A download that stalls for this many seconds is given up.
 const STALL_SECONDS: &str = "60";
+pub(super) const SHA_256_DIGITS: usize = 64;
 
 /// Fetches commits and folders only. Git then downloads each file when it is read.
 const WITHOUT_FILES: &str = "--filter=blob:none";
@@ -70,6 +71,8 @@ impl Checkout {
             .args(arguments)
             .envs([("GIT_ALLOW_PROTOCOL", PROTOCOLS), ("GIT_TERMINAL_PROMPT", "0")])
             .envs([("GIT_HTTP_LOW_SPEED_LIMIT", "1"), ("GIT_HTTP_LOW_SPEED_TIME", STALL_SECONDS)])
+            // The user's default may be the other kind.
+            .env("GIT_DEFAULT_HASH", if self.commit.len() == SHA_256_DIGITS { "sha256" } else { "sha1" })
             .stdin(Stdio::null())
             .output()
             .map_err(|error| format!("cannot run git ({error}); `fetch` needs it to be installed"))?;

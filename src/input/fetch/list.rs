@@ -3,6 +3,8 @@
 use std::path::{self, Path};
 
 use super::LIBRARY_FILE;
+use super::git::SHA_256_DIGITS;
+use crate::input::start;
 use crate::support::names;
 use crate::support::sheet::{self, Sheet, SheetError, SheetRow};
 
@@ -71,7 +73,9 @@ fn item(row: SheetRow, folder: &Path) -> Item {
     let extension = extension.filter(|extension| extension.bytes().all(|byte| byte.is_ascii_alphanumeric()));
     let name = row.text("name").or(path.file_stem().and_then(|stem| stem.to_str()));
     let carry = |column| match (column, row.text(column)) {
-        ("start", Some(start)) => folder.join(start).display().to_string(),
+        ("start", Some(start)) if !row.is_missing(column) && !start::is_inline(start) => {
+            folder.join(start).display().to_string()
+        }
         ("licence", None) => row.text("license").unwrap_or_default().into(),
         (_, cell) => cell.unwrap_or_default().into(),
     };
@@ -91,9 +95,9 @@ fn origin(row: SheetRow, folder: &Path) -> Result<Origin, SheetError> {
     };
     Ok(Origin {
         repository: locate(cell("repo")?, folder),
-        commit: hash("commit", 40)?,
+        commit: hash("commit", SHA_256_DIGITS).or_else(|_| hash("commit", 40))?,
         path: cell("path")?.replace('\\', "/").trim_start_matches("./").trim_start_matches('/').into(),
-        sha256: hash("sha256", 64)?,
+        sha256: hash("sha256", SHA_256_DIGITS)?,
     })
 }
 
