@@ -182,6 +182,13 @@ impl JumpArc {
     pub(crate) fn air_frames(&self) -> usize {
         self.landing() - self.takeoff
     }
+
+    /// Whether two arcs differ by no more than this many pixels and frames, from their take-offs and where both are seen.
+    fn is_within(&self, slack: i32, other: &JumpArc) -> bool {
+        let pairs = self.heights[self.takeoff..].iter().zip(&other.heights[other.takeoff..]);
+        self.air_frames().abs_diff(other.air_frames()) <= slack as usize
+            && pairs.filter_map(|(a, b)| a.zip(*b)).all(|(a, b)| (a - b).abs() <= slack)
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -232,6 +239,16 @@ impl Jumps {
     /// Min hold and max hold. A fixed jump has 1 for both, as in the paper's table.
     pub(crate) fn holds(&self) -> (usize, usize) {
         if self.has_control() { (self.lowest().hold, self.highest().hold) } else { (1, 1) }
+    }
+
+    /// The shortest press that gives the same whole arc as never letting go, which is the paper's max hold.
+    pub(crate) fn paper_max_hold(&self) -> usize {
+        // A jump that the hold doesn't make higher must differ by more than rounding to count as another.
+        let slack = if self.has_control() { 0 } else { CONTROL_PIXELS - 1 };
+        let Some(other) = self.0.iter().rposition(|trial| !trial.arc.is_within(slack, &self.longest().arc)) else {
+            return 1;
+        };
+        self.0[other + 1].hold
     }
 }
 

@@ -1,24 +1,31 @@
 //! From arcs to the table's cells, the lines of `arcs.csv` and doubts.
 
 use super::Measurement;
-use crate::fit::automaton::{self, MODE_NAMES};
+use crate::fit::automaton;
 use crate::model::arcs::{Jumps, MIN_RISE, Motion};
-use crate::model::automaton::Automaton;
+use crate::model::automaton::Playback;
 use crate::results::record::{self, ArcPoint};
 use crate::results::table::{Row, Status};
 use crate::results::warnings::Warning;
 
 /// A flickering player is never unseen for longer.
 const FLICKER_FRAMES: usize = 4;
+/// An automaton that misses by more than these pixels, or by this share of the jump's height, draws another jump.
+const POOR_FIT: (f64, f64) = (5.0, 0.1);
+/// Rounding and skipped frames alone can cost this much, however low the jump.
+const FAIR_FIT: f64 = 1.5;
 
 pub(super) fn record_jumps(jumps: &Jumps, out: &mut Measurement) {
-    let automaton = automaton::fit(jumps);
+    let playback = automaton::fit(jumps);
     fill_observed(out.row(), jumps);
-    out.row().set_automaton(&automaton);
-    out.row().fit_rmse = Some(automaton::rmse(&automaton, jumps));
+    out.row().set_automaton(&playback.automaton);
+    let rmse = automaton::rmse(&playback, jumps);
+    out.row().fit_rmse = Some(rmse);
     out.warnings.extend(doubts(jumps));
+    let tolerated = (POOR_FIT.1 * f64::from(jumps.highest().arc.peak())).clamp(FAIR_FIT, POOR_FIT.0);
+    out.warnings.extend((rmse > tolerated).then_some(Warning::PoorFit(rmse)));
     out.record.description = crate::results::describe::observed(&out.record.row);
-    let points = arc_points(jumps, &automaton);
+    let points = arc_points(jumps, &playback);
     out.attach("arcs.csv", record::arcs_to_csv(&points));
     out.arcs = points;
 }
@@ -28,6 +35,7 @@ pub(super) fn fill_observed(row: &mut Row, jumps: &Jumps) {
     (row.status, row.motion) = (Some(Status::Ok), Some(Motion::Jump));
     row.has_control = Some(jumps.has_control());
     (row.min_hold, row.max_hold) = (Some(min_hold as u32), Some(max_hold as u32));
+    row.paper_max_hold = Some(jumps.paper_max_hold() as u32);
     (row.min_height, row.max_height) = (Some(jumps.lowest().arc.peak()), Some(highest.peak()));
     row.frames_to_apex = Some((highest.plateau().0 + 1 - highest.takeoff) as u32);
     // A jump that ends on a platform was cut short.
@@ -44,17 +52,17 @@ pub(super) fn doubts(jumps: &Jumps) -> impl Iterator<Item = Warning> {
     [unseen.then_some(Warning::ApexUnseen), erratic.then_some(Warning::Erratic)].into_iter().flatten()
 }
 
-fn arc_points(jumps: &Jumps, automaton: &Automaton) -> Vec<ArcPoint> {
+fn arc_points(jumps: &Jumps, playback: &Playback) -> Vec<ArcPoint> {
     let mut points = Vec::new();
     for trial in jumps.trials() {
-        let starts = automaton::split(trial, jumps.holds());
-        for (frame, (height, fitted)) in trial.arc.heights.iter().zip(automaton::fitted(automaton, trial)).enumerate() {
-            let mode = (0..MODE_NAMES.len()).find(|&mode| (starts[mode]..starts[mode + 1]).contains(&frame));
+        let (switches, takeoff) = (playback.switches(trial.hold), trial.arc.takeoff);
+        for (frame, (height, fitted)) in trial.arc.heights.iter().zip(automaton::fitted(playback, trial)).enumerate() {
+            let is_airborne = (takeoff..trial.arc.landing()).contains(&frame);
             points.push(ArcPoint {
                 hold: trial.hold as u32,
                 frame: frame as u32,
                 height: height.map(f64::from),
-                mode: mode.map_or("ground", |mode| MODE_NAMES[mode]).into(),
+                mode: if is_airborne { switches.mode(frame - takeoff) } else { "ground" }.into(),
                 fitted: Some((fitted * 100.0).round() / 100.0),
             });
         }

@@ -24,6 +24,7 @@ pub(crate) fn fit_trace(path: &Path, axis: Axis, frames_per_second: f64) -> Resu
     let (exact, note) = trace.model(&name, frames_per_second).unzip();
     let mut out = Measurement::default();
     out.row().name = name.to_string();
+    out.row().frames_per_second = Some(frames_per_second);
     // With another hash than an earlier result's, that one's files are removed.
     out.record.inputs = crate::support::encode::sha256(format!("{trace:?} {frames_per_second}").as_bytes());
     let notes: Vec<&str> = trace.notes.iter().map(String::as_str).chain(note.flatten()).collect();

@@ -31,9 +31,11 @@ fn constants(jump: &Jump) -> [Option<f64>; 3] {
 fn fault(spec: &Spec) -> Option<String> {
     let measurement = measure(spec);
     let Row { takeoff_speed, rise_gravity, fall_gravity, model_match, warnings, .. } = &measurement.record.row;
+    // The paper's automaton has no hover, and says so.
+    let is_poorly_fitted = spec.jump.hover_ticks > 0 && measurement.record.row.fit_rmse > Some(5.0);
     let (found, truth) = (
         ([*takeoff_speed, *rise_gravity, *fall_gravity], *model_match, warnings.clone()),
-        (constants(&spec.jump), Some(1.0), None),
+        (constants(&spec.jump), Some(1.0), is_poorly_fitted.then(|| "poor_fit".to_owned())),
     );
     if found != truth {
         return Some(format!("{found:?}, not {truth:?}, for {:?}\n{:?}", spec.jump, measurement.record.description));

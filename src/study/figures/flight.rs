@@ -59,27 +59,17 @@ pub(super) fn of_row(row: &Row, points: &[ArcPoint]) -> Vec<Curve> {
 /// The automaton's arc from take-off to landing (§3.1), for a hold between its min and max.
 fn play(automaton: &Automaton, hold: u32) -> Vec<Point> {
     let mut arc = vec![(0.0, 0.0)];
-    let (mut height, mut speed) = (0.0, 0.0);
-    for (stage, mode) in [automaton.up_control, Some(automaton.up_fixed), Some(automaton.down)].iter().enumerate() {
-        let Some(mode) = mode else { continue };
-        let (entry_height, entry_speed) = (height, speed);
-        for t in (0u32..).map(f64::from) {
-            speed = mode.speed(entry_speed, t);
-            let has_ended = [t >= f64::from(hold), speed <= 0.0, false][stage];
-            if has_ended {
-                break;
-            }
-            let (frame, next) = (arc.len() as f64, entry_height + mode.rise(entry_speed, t + 1.0));
-            if !next.is_finite() || arc.len() > MAX_FRAMES {
-                return arc;
-            }
-            if next < 0.0 {
-                arc.push((frame - next / (next - height), 0.0));
-                return arc;
-            }
-            height = next;
-            arc.push((frame, height));
+    for next in crate::model::automaton::Playback::new(*automaton, 0, None)
+        .heights(hold as usize)
+        .take(MAX_FRAMES)
+        .take_while(|h| h.is_finite())
+    {
+        let (frame, height) = (arc.len() as f64, arc[arc.len() - 1].1);
+        if next < 0.0 {
+            arc.push((frame - next / (next - height), 0.0));
+            break;
         }
+        arc.push((frame, next));
     }
     arc
 }
