@@ -75,7 +75,10 @@ impl Bus {
     }
 
     fn follow_map(&mut self) {
-        let map = &self.map;
+        let map = &mut self.map;
+        if let Some(watcher) = &mut map.video.watcher {
+            watcher.is_background_shown &= self.ppu.has_tall_sprites();
+        }
         self.ppu.memory.wiring = map.video;
         self.plain_ram_end = if map.ram_enabled && !map.ram_locked { map.registers_from } else { 0 };
         self.is_all_rom = map.prg[1..].iter().all(Option::is_some);
@@ -231,6 +234,9 @@ impl Bus {
                 self.ppu.write(address, value, cycle);
                 match address & 7 {
                     0 | 1 => {
+                        if self.map.video.watcher.is_some() {
+                            self.follow_map();
+                        }
                         self.predict_board_irq(cycle);
                         self.deadline = 0;
                     }

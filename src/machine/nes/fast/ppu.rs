@@ -120,6 +120,10 @@ impl Ppu {
         self.flags | self.latch & 0x1F
     }
 
+    pub(super) fn has_tall_sprites(&self) -> bool {
+        self.control & TALL_SPRITES != 0
+    }
+
     fn rendering(&self) -> bool {
         self.mask & (SHOW_BACKGROUND | SHOW_SPRITES) != 0
     }
@@ -146,8 +150,7 @@ impl Ppu {
             4 => self.latch = self.oam[usize::from(self.oam_address)],
             7 => {
                 let address = self.v & 0x3FFF;
-                let fetched = self.memory.fetch(address, self.control & TALL_SPRITES != 0);
-                let buffered = std::mem::replace(&mut self.read_buffer, fetched);
+                let buffered = std::mem::replace(&mut self.read_buffer, self.memory.fetch(address));
                 self.latch = if address < PALETTE_START { buffered } else { self.latch & 0xC0 | self.colour(address) };
                 self.step_address();
             }

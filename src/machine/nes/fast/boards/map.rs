@@ -45,7 +45,7 @@ pub(crate) struct Wiring {
 pub(crate) struct Watcher {
     /// The background's pages, while sprites are tall.
     pub background: [usize; 8],
-    /// The CPU then sees those through $2007.
+    /// The CPU sees those through $2007: they were the last written, and sprites have been tall since.
     pub is_background_shown: bool,
     /// If each tile has a palette and a bank of 4 KiB in the extra screen, the bank that these count from.
     pub first_tile_bank: Option<usize>,

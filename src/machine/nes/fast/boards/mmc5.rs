@@ -21,7 +21,6 @@ pub(super) struct Mmc5 {
     /// Eight for sprites, and four for the background.
     chr: [usize; 12],
     chr_high_bits: usize,
-    is_background_last: bool,
     alarm_line: u8,
     irq_enabled: bool,
     irq_pending: bool,
@@ -68,7 +67,7 @@ impl Mmc5 {
         let sprites = std::array::from_fn(|at| page(at | (pages - 1), at));
         map.video.watcher = Some(Watcher {
             background: std::array::from_fn(|at| page(8 + (at | (pages - 1)) % 4, at)),
-            is_background_shown: self.is_background_last,
+            is_background_shown: map.video.watcher.is_some_and(|watcher| watcher.is_background_shown),
             first_tile_bank: (self.extra_mode == 1).then_some(self.chr_high_bits << 6),
             alarm_line: self.alarm_line,
         });
@@ -95,7 +94,7 @@ impl Board for Mmc5 {
             0x5113..=0x5117 => self.prg[from(0x5113)] = value,
             0x5120..=0x512B => {
                 self.chr[from(0x5120)] = self.chr_high_bits << 8 | usize::from(value);
-                self.is_background_last = address >= 0x5128;
+                map.video.watcher.get_or_insert_default().is_background_shown = address >= 0x5128;
             }
             0x5130 => self.chr_high_bits = usize::from(value & 3),
             0x5203 => self.alarm_line = value,

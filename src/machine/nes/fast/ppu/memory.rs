@@ -103,14 +103,14 @@ impl Memory {
     }
 
     /// The CPU's read, through $2007.
-    pub(super) fn fetch(&mut self, address: u16, tall_sprites: bool) -> u8 {
+    pub(super) fn fetch(&mut self, address: u16) -> u8 {
         if address >= 0x2000 {
             return self.name(address);
         } else if self.unanswered_reads > 0 {
             self.unanswered_reads -= 1;
             return 0xFF;
         }
-        let value = match self.wiring.watcher.filter(|watcher| tall_sprites && watcher.is_background_shown) {
+        let value = match self.wiring.watcher.filter(|watcher| watcher.is_background_shown) {
             Some(watcher) => self.chr_byte(watcher.background[usize::from(address) / CHR_PAGE], address),
             None => self.pattern(address),
         };

@@ -43,7 +43,7 @@ impl Ppu {
     /// The two planes of the tile row at `v`.
     pub(super) fn background_row(&self, v: u16) -> [u8; 2] {
         let pattern = self.background_pattern(v);
-        [pattern, pattern | 8].map(|address| self.memory.background(address, v, self.control & TALL_SPRITES != 0))
+        [pattern, pattern | 8].map(|address| self.memory.background(address, v, self.has_tall_sprites()))
     }
 
     pub(super) fn sprite_row(&self, pattern: u16) -> [u8; 2] {

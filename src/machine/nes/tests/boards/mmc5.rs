@@ -70,3 +70,10 @@ fn the_background_has_banks_of_its_own_with_tall_sprites_or_extended_attributes(
         }
     }
 }
+
+#[test]
+fn the_cpu_sees_the_banks_that_were_written_last_while_sprites_stay_tall() {
+    let main = "set 0x5101, 3 | set 0x2000, 0x20 | set 0x5120, 5 | set 0x5128, 9 | show_video 0 | show_video 0x1000
+                set 0x2000, 0 | show_video 0 | set 0x2000, 0x20 | show_video 0";
+    MMC5.logs(main, &[9, 9, 5, 5]);
+}
