@@ -188,5 +188,5 @@ fn stride(trial: &Trial, walk: Option<&Going>) -> Option<Stride> {
         true => Estimate { value: top_speed.value, range: Some((from, top_speed.value)) },
         false => braking,
     };
-    Some(Stride { top_speed, acceleration: paces::rate(&paces, top_speed.value, fine), braking })
+    Some(Stride::new(top_speed, paces::rate(&paces, top_speed.value, fine), braking))
 }

@@ -6,7 +6,7 @@ use super::stride_constants::constants;
 use super::{CANNOT_WALK, Findings, Gap, Move, Session, commonest};
 use crate::explore::terrain::{Site, Terrain, Walk};
 use crate::machine::Buttons;
-use crate::observe::probe::{Heading, Tick};
+use crate::observe::probe::{Heading, Probe, Subject, Tick};
 
 const NO_RUN_UP: Gap = "no level ground was found that is long enough to reach a steady speed";
 /// Top speeds that differ by less, in pixels a tick, are one speed seen through whole pixels.
@@ -37,7 +37,7 @@ fn measure_run(session: &Session, findings: &mut Findings) -> Result<String, Gap
     let fastest = going.stride;
     findings.constants.extend(constants(going, "run"));
     findings.cell("run_speed", fastest.top_speed.value);
-    findings.cell("run_acceleration", fastest.acceleration.pinned());
+    findings.cell("run_acceleration", fastest.acceleration.pinned().filter(|_| fastest.inching.is_none()));
     let Some(Going { stride, walk: Walk { also: button, .. }, .. }) = session.run()? else {
         return Ok("No button runs faster.".into());
     };
@@ -58,6 +58,11 @@ pub(super) struct Going {
 /// The pace after each tick but the log's first, positive toward `heading`.
 pub(super) fn paces(log: &[Tick], heading: Heading) -> Vec<f64> {
     log.iter().skip(1).map(|sample| sample.pace * heading.sign() + 0.0).collect()
+}
+
+/// As `paces`, but by the position, since a move may bypass the speed. True if they have their fractions.
+pub(super) fn steps(subject: &Subject, log: &[Tick], heading: Heading) -> (Vec<f64>, bool) {
+    (log.windows(2).map(|pair| heading.sign() * (pair[1].x - pair[0].x) + 0.0).collect(), subject.x.is_fine())
 }
 
 /// The button that runs, in a game that has one: whichever of B and A doesn't jump.
@@ -126,8 +131,15 @@ impl Going {
         let ends = [0, STEADY_TICKS].map(|cut| &paces[..paces.len().saturating_sub(cut)]);
         let (paces, (top_speed, ramp)) =
             ends.into_iter().find_map(|paces| Some((paces, paces::top_speed(paces, fine)?)))?;
-        let acceleration = paces::rate(paces, top_speed.value, fine);
-        Some(Going { stride: Stride { top_speed, acceleration, braking: acceleration }, walk, steady: ramp + 1 })
+        let lag = paces.iter().take_while(|&&pace| pace == 0.0).count().min(ramp);
+        let inching = paces::creep(&paces[lag..ramp], top_speed.value / 2.0).filter(|_| fine);
+        let acceleration =
+            inching.map_or(paces::rate(paces, top_speed.value, fine), |_| Estimate::exact(top_speed.value));
+        Some(Going {
+            stride: Stride { inching, ..Stride::new(top_speed, acceleration, acceleration) },
+            walk,
+            steady: ramp + 1,
+        })
     }
 
     fn has_speed(&self, speed: f64) -> bool {
@@ -165,6 +177,7 @@ fn agreed(session: &Session, walks: impl Iterator<Item = Walk>) -> Result<Going,
     let repeats = |going: &Going| {
         going.walk.later().and_then(Going::read).is_some_and(|Going { stride, .. }| {
             going.has_speed(stride.top_speed.value)
+                && stride.inching == going.stride.inching
                 && stride.acceleration.pinned() == going.stride.acceleration.pinned()
         })
     };
@@ -174,20 +187,35 @@ fn agreed(session: &Session, walks: impl Iterator<Item = Walk>) -> Result<Going,
     goings.into_iter().find(|going| is_witnessed(going) || repeats(going)).ok_or(UNREPEATED)
 }
 
-/// Lets go as soon as the top speed is reached, which leaves the most room to skid.
 fn with_braking(session: &Session, mut going: Going, movie: &str) -> Going {
-    let (walk, top) = (&going.walk, going.stride.top_speed.value);
+    let (top, fine) = (going.stride.top_speed.value, session.home.subject.has_fine_pace());
+    let (probe, paces) = skid(&going, &going.walk);
+    let halting = |paces: &[f64]| {
+        let lag = paces.iter().take_while(|&&pace| pace == top).count();
+        let stop = paces.iter().position(|&pace| pace == 0.0).filter(|_| fine)?;
+        paces::creep(paces.get(lag..stop)?, top).filter(|creep| creep.speed == paces[lag])
+    };
+    let again = || halting(&skid(&going, &going.walk.later()?).1);
+    going.stride.halting = halting(&paces).filter(|&creep| again() == Some(creep));
+    let losses: Vec<f64> = paces.iter().map(|pace| top - pace.max(0.0)).collect();
+    going.stride.braking = match losses.len() {
+        _ if going.stride.halting.is_some() => Estimate::exact(top),
+        0..=2 if losses.last() != Some(&top) => Estimate { range: Some((0.0, top)), ..going.stride.acceleration },
+        _ => paces::rate(&losses, top, fine),
+    };
+    session.film(movie, &probe);
+    going
+}
+
+/// Lets go as soon as the top speed is reached, which leaves the most room to skid. The paces are those after that.
+fn skid(going: &Going, walk: &Walk) -> (Probe, Vec<f64>) {
     let probe = walk.after((going.steady + STEADY_TICKS / 2).min(walk.free));
     let (mut skid, end) = (probe.mark(), walk.log()[walk.free].x);
     let stopped = |log: &[Tick]| log.iter().rev().take_while(|sample| sample.pace == 0.0).count() > STEADY_TICKS;
-    while skid.ticks() < LONGEST_SKID && !stopped(&skid.log) && walk.heading.sign() * (end - skid.now().x) > top {
+    let has_room = |skid: &Probe| walk.heading.sign() * (end - skid.now().x) > going.stride.top_speed.value;
+    while skid.ticks() < LONGEST_SKID && !stopped(&skid.log) && has_room(&skid) {
         skid.tick(Buttons::NONE);
     }
-    let losses: Vec<f64> = paces(&skid.log, walk.heading).iter().map(|pace| top - pace.max(0.0)).collect();
-    going.stride.braking = match losses.len() {
-        0..=2 if losses.last() != Some(&top) => Estimate { range: Some((0.0, top)), ..going.stride.acceleration },
-        _ => paces::rate(&losses, top, session.home.subject.has_fine_pace()),
-    };
-    session.film(movie, &skid);
-    going
+    let paces = paces(&skid.log, walk.heading);
+    (skid, paces)
 }

@@ -4,6 +4,7 @@
 
 mod air;
 mod air_jumps;
+mod belt;
 mod ceiling;
 mod confirm;
 mod coyote;
@@ -66,6 +67,8 @@ pub(crate) struct Findings {
     pub paths: Vec<(&'static str, Path)>,
     /// The lines of `moves.csv`.
     pub quantities: Vec<Quantity>,
+    /// Those other than the standing one.
+    takeoffs: Vec<tiers::Takeoff>,
     /// These four complete the model.
     pub mechanics: Mechanics,
     pub intervals: Vec<Interval>,

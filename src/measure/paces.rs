@@ -1,7 +1,7 @@
 //! Reading a top speed and a rate of change off a series of paces. Nothing here needs an NES.
 
 use super::commonest;
-use crate::model::{Gait, Interval};
+use crate::model::{AT_ONCE, Creep, Gait, Interval};
 use crate::support::phrases::{between, exactly};
 
 /// A pace that holds this many ticks is the top speed, and no step on the way to it.
@@ -34,17 +34,22 @@ pub(crate) struct Stride {
     pub top_speed: Estimate,
     pub acceleration: Estimate,
     pub braking: Estimate,
+    /// Each comes before an instant change of speed.
+    pub inching: Option<Creep>,
+    pub halting: Option<Creep>,
 }
 
 impl Stride {
+    pub(super) fn new(top_speed: Estimate, acceleration: Estimate, braking: Estimate) -> Stride {
+        Stride { top_speed, acceleration, braking, inching: None, halting: None }
+    }
+
     pub(crate) fn is_instant(&self, rate: Estimate) -> bool {
         rate.value >= self.top_speed.value
     }
 
     /// Adds the ranges of its rates, under its name in the model.
     pub(super) fn gait(&self, name: &str, intervals: &mut Vec<Interval>) -> Gait {
-        /// More than any turn needs, in pixels a tick².
-        const AT_ONCE: f64 = 32.0;
         intervals.extend(self.intervals(&format!("mechanics.{name}")));
         let rate = |rate: Estimate| if self.is_instant(rate) && rate.range.is_none() { AT_ONCE } else { rate.value };
         Gait { top_speed: self.top_speed.value, acceleration: rate(self.acceleration), braking: rate(self.braking) }
@@ -77,8 +82,8 @@ impl Stride {
         format!(
             "reaches {} px a tick; it {} and, with the pad released, {}",
             self.top_speed.in_words(),
-            rate(self.acceleration, "starts", "gains"),
-            rate(self.braking, "stops", "loses")
+            self.inching.map_or(rate(self.acceleration, "starts", "gains"), |_| "starts by inching".into()),
+            self.halting.map_or(rate(self.braking, "stops", "loses"), |_| "slides to a halt".into())
         )
     }
 }
@@ -106,6 +111,17 @@ pub(super) fn top_speed(paces: &[f64], fine: bool) -> Option<(Estimate, usize)> 
     // Fine paces that still grow at the end have not reached the top.
     let grows = fine && paces[from..].is_sorted() && paces[from] < last;
     (!grows).then(|| (Estimate { value: simplest(low, high), range: Some((low, high)) }, from))
+}
+
+/// The one speed below `limit` that fine `paces` keep between rest and the top speed, either way round. The first tick
+/// may be a step of its own, as in a game that steps once and then stands; the speed is then the mean.
+pub(super) fn creep(paces: &[f64], limit: f64) -> Option<Creep> {
+    /// Fewer are lag, or a steep ramp.
+    const FEWEST_TICKS: usize = 3;
+    let (rest, speed) = (paces.get(1..)?, paces.iter().sum::<f64>() / paces.len() as f64);
+    let is_steady = paces.len() >= FEWEST_TICKS && rest.iter().all(|&pace| pace == rest[0]);
+    (is_steady && speed > 0.0 && speed < limit)
+        .then(|| Creep { speed: (speed * 256.0).round() / 256.0, ticks: paces.len() as u32 })
 }
 
 pub(super) fn running_sums(paces: &[f64]) -> Vec<f64> {
@@ -194,6 +210,13 @@ mod tests {
         assert_eq!((top.value, top.pinned()), (1.375, None));
         let (low, high) = rate(&paces, top.value, false).range.unwrap();
         assert!(low < 0.0625 && 0.0625 < high && high < 0.15, "{low} to {high}");
+    }
+
+    #[test]
+    fn a_creep_is_one_low_speed_or_a_step_and_a_pause_and_no_ramp() {
+        assert_eq!(creep(&[0.125; 7], 0.5), Some(Creep { speed: 0.125, ticks: 7 }));
+        assert_eq!(creep(&[1.0, 0.0, 0.0, 0.0], 0.5), Some(Creep { speed: 0.25, ticks: 4 }));
+        assert_eq!([creep(&ramp(0.0625, 1.0, 6), 0.5), creep(&[0.0; 4], 0.5)], [None; 2]);
     }
 
     #[test]

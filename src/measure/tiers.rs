@@ -39,6 +39,7 @@ fn measure(session: &Session, findings: &mut Findings) -> Result<String, Gap> {
     let mut sentence = sentence.to_owned();
     for takeoff in by_pace.into_iter().flatten().chain(by_state) {
         sentence += &in_words(&takeoff);
+        findings.takeoffs.push(takeoff.clone());
         let Some((jump, intervals)) = takeoff.rule else { continue };
         let path = format!("mechanics.tiers.{}", findings.mechanics.tiers.len());
         let within =
@@ -76,13 +77,36 @@ fn in_words(takeoff: &Takeoff) -> String {
     format!(" {when}, {rule}{}.", jump.unwrap_or_default())
 }
 
-struct Takeoff {
+#[derive(Clone)]
+pub(super) struct Takeoff {
     pub when: When,
     /// The paces between which `When::Moving`'s threshold lies, where it isn't pinned.
     pub threshold_range: Option<(f64, f64)>,
     /// With the ranges of its unpinned constants. `None` if no rule explains it.
     pub rule: Option<(Rule, Vec<Interval>)>,
     pub flown: Option<Flown>,
+    /// By its rule, or else by how much faster than the standing jump it began.
+    pub speed: Option<f64>,
+    pub movie: String,
+}
+
+impl Takeoff {
+    pub(super) fn quantities(&self) -> [(&'static str, Option<f64>); 2] {
+        [("takeoff_speed", self.speed), ("max_height", self.flown.as_ref().map(|jump| jump.height.into()))]
+    }
+
+    pub(super) fn in_brief(&self) -> String {
+        let speed = self.speed.map(|speed| format!("takes off at {} px a tick", exactly(speed)));
+        let height = self.flown.as_ref().map(|jump| format!("is {} px high", jump.height));
+        speed.into_iter().chain(height).reduce(|a, b| format!("{a} and {b}")).unwrap_or("has its own take-off".into())
+    }
+}
+
+fn speed(session: &Session, rule: Option<&(Rule, Vec<Interval>)>, onset: Option<Onset>) -> Option<f64> {
+    match rule {
+        Some((rule, _)) => rule.launch_speed(),
+        None => Some(session.exact.summary.takeoff_speed? + onset?[0] - session.standing.onset()?[0]),
+    }
 }
 
 fn flown(session: &Session, run_up: &RunUp, movie: &str) -> Flown {
@@ -91,12 +115,9 @@ fn flown(session: &Session, run_up: &RunUp, movie: &str) -> Flown {
 }
 
 fn takeoff(session: &Session, when: When, run_up: RunUp, movie: &str) -> Takeoff {
-    Takeoff {
-        when,
-        threshold_range: None,
-        rule: tier_rule::fit(session, &run_up),
-        flown: Some(flown(session, &run_up, movie)),
-    }
+    let (rule, flown) = (tier_rule::fit(session, &run_up), Some(flown(session, &run_up, movie)));
+    let speed = speed(session, rule.as_ref(), run_up.leap.onset());
+    Takeoff { when, threshold_range: None, rule, flown, speed, movie: movie.into() }
 }
 
 /// Whether a leap took off otherwise than the standing jump.
@@ -205,7 +226,9 @@ fn by_pace<'a>(
             }
             let (when, movie) = (When::Moving(pinned.unwrap_or(range.1)), format!("tier-{}", takeoffs.len() + 1));
             let flown = run_up.map(|run_up| flown(session, &run_up, &movie));
-            takeoffs.push(Takeoff { when, threshold_range: pinned.is_none().then_some(range), rule, flown });
+            let (threshold_range, speed) =
+                (pinned.is_none().then_some(range), speed(session, rule.as_ref(), Some(first.onset)));
+            takeoffs.push(Takeoff { when, threshold_range, rule, flown, speed, movie });
         }
         slower = last.paces.0.min(last.paces.1);
     }

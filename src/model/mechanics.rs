@@ -5,6 +5,9 @@ use serde::{Deserialize, Serialize};
 use super::Rule;
 use crate::support::words::words;
 
+/// A rate that is more than any turn needs, in pixels a tick².
+pub(crate) const AT_ONCE: f64 = 32.0;
+
 words! {
     pub(crate) enum AirControl {
         /// The speed at take-off lasts until landing.
@@ -47,6 +50,12 @@ pub(crate) struct Mechanics {
     pub air_control: Option<AirControl>,
     /// Steers in the air where the control is partial.
     pub air: Option<Gait>,
+    /// A walk from rest begins with this.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub inching: Option<Creep>,
+    /// A walk that is past its inching ends with this.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub halting: Option<Creep>,
     /// Other take-offs than the standing one. The last that applies wins.
     pub tiers: Vec<Tier>,
     /// A press on this many ticks after the one that leaves a ledge still gives a ground jump.
@@ -69,6 +78,13 @@ pub(crate) struct Gait {
     pub acceleration: f64,
     /// With none.
     pub braking: f64,
+}
+
+/// Some ticks on the ground at one low speed.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Creep {
+    pub speed: f64,
+    pub ticks: u32,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

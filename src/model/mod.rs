@@ -23,7 +23,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use body::{Body, Controls};
 pub(crate) use clock::Clock;
 pub(crate) use file::FORMAT;
-pub(crate) use mechanics::{AirControl, CeilingRule, Class, Gait, Mechanics, Tier, When};
+pub(crate) use mechanics::{AT_ONCE, AirControl, CeilingRule, Class, Creep, Gait, Mechanics, Tier, When};
 pub(crate) use program::{Execution, Expression, Operator, Program, Register, Statement, Table};
 pub(crate) use quantity::Quantity;
 pub(crate) use recording::{Point, Recording, share};

@@ -6,6 +6,7 @@ mod exact;
 mod fallback;
 mod look_alikes;
 mod mechanics;
+mod pad;
 mod pictures;
 #[cfg(test)]
 mod recorder;

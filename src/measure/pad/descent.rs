@@ -1,0 +1,141 @@
+//! The way down from the highest jump, under one use of the pad or another. Floats, glides and flutters show in it.
+
+use std::ops::Range;
+
+use super::rounded;
+use crate::explore::leap::{Leap, Until};
+use crate::machine::Buttons;
+use crate::measure::paces::{running_sums, simplest, slopes};
+use crate::observe::probe::Probe;
+
+/// Ticks for which a button is up before it is pressed again, and down in a tap. It outlasts a skipped frame.
+pub(super) const TAP: usize = 3;
+/// Enough to come down a screen at half a pixel a tick.
+const LONGEST: usize = 480;
+/// A speed is steady if it lasts this many ticks, which gravity's pause at a rounded speed doesn't.
+const STEADY_TICKS: usize = 10;
+/// Through whole pixels, a gravity of 1/32 looks steady for a little less than this.
+const STEADY_PIXEL_TICKS: usize = 24;
+/// A slow fall has at most this share of the speed that a free one has at that height.
+const SLOWER: f64 = 0.7;
+
+/// What the pad does from the top of the jump.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Use {
+    Nothing,
+    /// The jump button stays down, for this many more ticks.
+    Keep(usize),
+    /// These go down after this many ticks, for that many.
+    Press(Buttons, usize, usize),
+    Tap(Buttons),
+}
+
+impl Use {
+    pub(super) const THROUGHOUT: usize = LONGEST;
+
+    fn buttons(self, jump: Buttons, tick: usize) -> Buttons {
+        match self {
+            Use::Nothing => Buttons::NONE,
+            Use::Keep(ticks) => jump.when(tick < ticks),
+            Use::Press(buttons, from, ticks) => buttons.when((from..from + ticks).contains(&tick)),
+            Use::Tap(buttons) => buttons.when(tick / TAP % 2 == 1),
+        }
+    }
+
+    /// The same, let go at this tick.
+    pub(super) fn until(self, tick: usize) -> Use {
+        match self {
+            Use::Keep(_) => Use::Keep(tick),
+            Use::Press(buttons, from, _) => Use::Press(buttons, from, tick.saturating_sub(from)),
+            other => other,
+        }
+    }
+
+    pub(super) fn in_words(self, jump: Buttons) -> String {
+        match self {
+            Use::Nothing => "With the pad released".into(),
+            Use::Keep(_) => format!("With {jump} still down"),
+            Use::Press(buttons, ..) => format!("With {buttons} pressed in the air and held"),
+            Use::Tap(buttons) => format!("With {buttons} tapped in the air"),
+        }
+    }
+}
+
+/// A jump on the tick before it stops rising.
+pub(super) struct Top {
+    probe: Probe,
+    floor: f64,
+    pub free: Descent,
+}
+
+pub(super) struct Descent {
+    /// At the end. Its log starts at the top.
+    pub probe: Probe,
+    /// How far each tick in the air falls.
+    pub drops: Vec<f64>,
+    pub lands: bool,
+}
+
+impl Top {
+    /// `None` if the jump doesn't come straight back down.
+    pub(super) fn new(from: &Probe) -> Option<Top> {
+        let (apex, mut probe) = (Leap::new(from, Buttons::NONE, Until::Apex)?.apex, from.mark());
+        probe.hold(from.subject.button, apex - 1);
+        let free = Descent::new(&probe, from.now().y, Use::Nothing)?;
+        free.lands.then(|| Top { probe, floor: from.now().y, free })
+    }
+
+    /// `None` if it sends the player up again, as an air jump or an enemy does.
+    pub(super) fn descend(&self, pad: Use) -> Option<Descent> {
+        Descent::new(&self.probe, self.floor, pad)
+    }
+
+    /// The ticks and the speed of a steady fall that is much slower than the free one.
+    pub(super) fn slow_fall(&self, descent: &Descent) -> Option<(Range<usize>, f64)> {
+        let (span, speed) = descent.steady()?;
+        let (depth, free) = (descent.drops[..span.end].iter().sum::<f64>(), running_sums(&self.free.drops));
+        let level = free.iter().position(|&fallen| fallen >= depth).unwrap_or(free.len() - 1);
+        let usual = (free[level] - free[level.checked_sub(TAP)?]) / TAP as f64;
+        (speed <= SLOWER * usual).then_some((span, speed))
+    }
+}
+
+impl Descent {
+    fn new(top: &Probe, floor: f64, pad: Use) -> Option<Descent> {
+        let (mut probe, slack) = (top.mark(), top.subject.y_slack());
+        let (mut lowest, mut lands) = (top.now().y, false);
+        while !lands && probe.ticks() < LONGEST {
+            let now = probe.tick(pad.buttons(top.subject.button, probe.ticks()));
+            lowest = lowest.min(now.y);
+            if probe.lost || now.y > lowest + 2.0 * slack || (now.x - top.now().x).abs() > 4.0 * slack {
+                return None;
+            }
+            lands = now.y - floor < slack;
+        }
+        // The last is cut short by the floor.
+        let drops = probe.log.windows(2).map(|pair| pair[0].y - pair[1].y).take(probe.ticks() - 1).collect();
+        Some(Descent { probe, drops, lands })
+    }
+
+    /// The longest run of ticks whose drops all pass `test` beside the first's.
+    pub(super) fn longest_run(&self, test: impl Fn(f64, f64) -> bool) -> Range<usize> {
+        let run = |from: usize| {
+            from..from + self.drops[from..].iter().take_while(|&&drop| test(self.drops[from], drop)).count()
+        };
+        (0..self.drops.len()).rev().map(run).max_by_key(Range::len).unwrap_or(0..0)
+    }
+
+    /// The longest stretch at one speed downward.
+    fn steady(&self) -> Option<(Range<usize>, f64)> {
+        let exact = self.longest_run(|first, drop| drop == first && drop > 0.0);
+        if self.probe.subject.y.is_fine() && exact.len() >= STEADY_TICKS {
+            return Some((exact.clone(), self.drops[exact.start]));
+        }
+        // Whole pixels, or a speed that each tap sets back. It has to be most of the way down.
+        let depths = running_sums(&self.drops);
+        let from = (0..depths.len() / 3).find(|&from| slopes(&depths[from..]).is_some())?;
+        let (low, high) = slopes(&depths[from.midpoint(depths.len() / 3)..])?;
+        let span = from..self.drops.len();
+        (low > 0.0 && span.len() >= STEADY_PIXEL_TICKS).then(|| (span, rounded(simplest(low, high))))
+    }
+}

@@ -1,0 +1,56 @@
+//! A flutter: each tap of a button slows the fall for a moment.
+
+use super::descent::{Descent, TAP, Top, Use};
+use super::{same_speed, twice};
+use crate::machine::Buttons;
+use crate::measure::ground::spare_button;
+use crate::measure::{Findings, Gap, Move, Session};
+use crate::observe::probe::Probe;
+use crate::support::phrases::{count, exactly};
+
+pub(super) const MOVE: Move = Move { topic: "a flutter", measure };
+
+fn measure(session: &Session, findings: &mut Findings) -> Result<String, Gap> {
+    // Taps give a glide or a float in pieces.
+    if findings.quantities.iter().any(|quantity| ["glide", "float"].contains(&quantity.of)) {
+        return Ok(String::new());
+    }
+    let same = |a: &Flutter, b: &Flutter| a.button == b.button && same_speed(a.speed, b.speed);
+    let Some(Flutter { button, speed, ticks, descent }) =
+        twice(session, session.stances(), |from| flutter(session, from), same)
+    else {
+        return Ok(String::new());
+    };
+    session.film("flutter", &descent.probe);
+    let frames = ticks.map(|ticks| session.in_frames(ticks).into());
+    findings.found(session, "flutter", "flutter", &[("fall_speed", Some(speed)), ("frames", frames)]);
+    let length = ticks.map(|ticks| format!(" A tap lasts for {}.", count(ticks, "tick"))).unwrap_or_default();
+    Ok(format!(
+        "{}, the player flutters down at {} px a tick.{length}",
+        Use::Tap(button).in_words(button),
+        exactly(speed)
+    ))
+}
+
+struct Flutter {
+    button: Buttons,
+    speed: f64,
+    /// For which one tap keeps the speed, where it does.
+    ticks: Option<u32>,
+    descent: Descent,
+}
+
+fn flutter(session: &Session, from: &Probe) -> Option<Flutter> {
+    let top = Top::new(from)?;
+    [from.subject.button].into_iter().chain(spare_button(session)).find_map(|button| {
+        let descent = top.descend(Use::Tap(button))?;
+        let (_, speed) = top.slow_fall(&descent)?;
+        // Once the fall is faster than that, so that the tap shows at once.
+        let late = top.free.drops.iter().position(|&drop| drop > speed).map(|tick| (tick + 1).max(TAP));
+        let ticks = late.and_then(|late| top.descend(Use::Press(button, late, TAP))).and_then(|once| {
+            let span = once.longest_run(|_, drop| drop == speed);
+            (from.subject.y.is_fine() && span.len() > TAP && span.end < once.drops.len()).then_some(span.len() as u32)
+        });
+        Some(Flutter { button, speed, ticks, descent })
+    })
+}
