@@ -1,6 +1,6 @@
 //! `hangtime run`
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::num::NonZeroU16;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -11,10 +11,11 @@ use super::{Failure, saving};
 use crate::input::library::{Game, Library};
 use crate::input::{rom, start};
 use crate::pipeline::batch::{self, Finished};
+use crate::pipeline::{self, Options};
 use crate::results::output::{Others, Output, TABLE};
 use crate::results::table::Status;
 use crate::support::encode::sha256;
-use crate::support::parallel;
+use crate::support::{names, parallel};
 use crate::{demo, study};
 
 /// Measure a library of games, and compare them
@@ -35,6 +36,9 @@ pub(super) struct Args {
     /// Keep the rows of the folder's other games in the table
     #[arg(long)]
     add: bool,
+    /// Give a row to each choice of a character-select screen that jumps differently
+    #[arg(long)]
+    all_characters: bool,
     /// Games to measure at once [default: one for each processor]
     #[arg(long, value_name = "N")]
     jobs: Option<NonZeroU16>,
@@ -63,6 +67,9 @@ pub(super) fn run(args: Args) -> Result<ExitCode, Failure> {
         }
         () => Others::None,
     };
+    if args.all_characters {
+        library.games = all_characters(&library.games, &options);
+    }
     if args.add {
         number_newcomers(&mut library.games, &output)?;
     }
@@ -97,6 +104,22 @@ pub(super) fn run(args: Args) -> Result<ExitCode, Failure> {
     Ok(if library.failures.is_empty() && finished.iter().all(answered) { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
+/// A ROM that the library lists more than once has its characters there already.
+fn all_characters(games: &[Game], options: &Options) -> Vec<Game> {
+    let mut rows = HashMap::<_, usize>::new();
+    let file = |game: &Game| game.rom.file().map(|file| (file.to_owned(), game.rom.stem()));
+    games.iter().filter_map(file).for_each(|file| *rows.entry(file).or_default() += 1);
+    let expand = |game: &Game| match file(game) {
+        Some(file) if rows[&file] > 1 => vec![game.clone()],
+        _ => pipeline::each_character(game, options),
+    };
+    let mut games = parallel::map(games, expand).concat();
+    names::number_repeats(games.iter_mut().map(|game| &mut game.name).collect())
+        .iter()
+        .for_each(|note| remark("note", note));
+    games
+}
+
 /// Numbers each game whose name another game of the folder has, so that the table can hold both.
 fn number_newcomers(games: &mut [Game], output: &Output) -> Result<(), Failure> {
     let listed = output.listed()?;
@@ -111,7 +134,7 @@ fn number_newcomers(games: &mut [Game], output: &Output) -> Result<(), Failure> 
         let is_free = |name: &str| {
             (name == game.name || !used.contains(name)) && output.is_free(name, &origin, hash.as_deref(), &listed)
         };
-        let name = crate::support::names::numbered(&game.name, is_free);
+        let name = names::numbered(&game.name, is_free);
         if name != game.name {
             remark("note", &format!("another game is named \"{}\", so this one is \"{name}\"", game.name));
             used.insert(name.clone());

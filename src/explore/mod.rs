@@ -3,12 +3,14 @@
 //! `search` gets into the game, `inspect` says what a state offers, and `survey` finds the best spot nearby.
 
 mod archive;
+pub(crate) mod characters;
 mod gravity;
 mod inspect;
 pub(crate) mod leap;
 mod motion;
 mod moves;
 mod response;
+pub(crate) mod roam;
 mod search;
 mod steering;
 mod survey;

@@ -32,7 +32,7 @@ pub(super) struct Lift {
 pub(super) fn classify(stage: &Stage, player: Player, walks: bool) -> Result<Lift, Option<&'static str>> {
     if player.held.peak() < LOWEST_JUMP {
         return Err(None);
-    } else if is_at_a_stroke(&player.held) {
+    } else if is_at_a_stroke(&player.held) && !is_charged(&player) {
         return Err(Some("it moved at a stroke, as by a pose or a teleport"));
     }
     let (motion, how) = name(stage, &player, walks).map_err(Some)?;
@@ -56,6 +56,11 @@ pub(super) fn classify(stage: &Stage, player: Player, walks: bool) -> Result<Lif
     }
 }
 
+/// The take-off waits for the release. No pose or teleport does, and so long a hold gives anything time to disturb it.
+fn is_charged(player: &Player) -> bool {
+    player.tapped.takeoff().is_some_and(|tapped| tapped >= TAP && player.held.takeoff >= tapped + 2 * TAP)
+}
+
 /// No take-off gives most of its height in one frame. The first step may be two, where sprites are drawn a move ahead.
 fn is_at_a_stroke(arc: &JumpArc) -> bool {
     let first = arc.airborne().next().map_or(0, |(_, height)| height);
@@ -70,7 +75,7 @@ fn is_at_a_stroke(arc: &JumpArc) -> bool {
 fn name(stage: &Stage, player: &Player, walks: bool) -> Result<(Motion, &'static str), &'static str> {
     const NO_GROUND: &str = "it wasn't standing on anything";
     let held = &player.held;
-    if player.tapped.takeoff().is_some_and(|tapped| tapped >= TAP && held.takeoff >= tapped + 2 * TAP) {
+    if is_charged(player) {
         return player
             .standing
             .then_some((Motion::Other, "charges while held, and jumps when let go"))

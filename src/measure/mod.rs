@@ -6,6 +6,7 @@ mod air;
 mod air_jumps;
 mod belt;
 mod ceiling;
+pub(crate) mod charged;
 mod confirm;
 mod coyote;
 pub(crate) mod exact;
@@ -25,6 +26,7 @@ use serde_json::Value;
 use crate::machine::Console;
 use crate::model::{self, Interval, Mechanics, Quantity};
 use crate::observe::ram::Axis;
+use crate::support::phrases::count;
 use exact::Exact;
 use session::Session;
 
@@ -41,6 +43,12 @@ const MOVES: &[Move] = &[
     coyote::MOVE,
     ceiling::MOVE,
 ];
+
+/// The moves that are looked for, as `moves.csv` names them.
+const OF_THE_PAD: [&str; 9] =
+    ["dash", "slide", "glide", "flutter", "float", "charged jump", "running jump", "inching start", "slide to a halt"];
+const OF_THE_LEVEL: [&str; 8] =
+    ["ladder", "wall jump", "wall slide", "water", "spring", "enemy bounce", "slope", "ice"];
 
 /// Why something wasn't measured, as a clause.
 pub(crate) type Gap = &'static str;
@@ -118,15 +126,35 @@ pub(crate) fn moves(exact: &Exact) -> Findings {
     session.terrain();
     let mut gaps = Vec::<(Gap, Vec<&str>)>::new();
     for Move { topic, measure } in [MOVES, pad::MOVES, level::MOVES].into_iter().flatten() {
+        if std::env::var("HT").is_ok() {
+            eprint!("{}@{} ", &topic[..5], session.home.console.frames_run());
         session.begin_move();
         match measure(&session, &mut findings).map_err(|gap| (gap, gaps.iter().position(|known| known.0 == gap))) {
             Ok(sentence) => findings.sentences.extend(Some(sentence).filter(|sentence| !sentence.is_empty())),
+            Err((_, Some(at))) if gaps[at].1.contains(topic) => {}
             Err((_, Some(at))) => gaps[at].1.push(topic),
             Err((gap, None)) => gaps.push((gap, vec![topic])),
         }
     }
+    if std::env::var("HT").is_ok() {
+        eprintln!("end@{}", session.home.console.frames_run());
+    findings.sentences.extend(unseen(&session, &findings));
     findings.sentences.extend(gaps.iter().map(|(gap, topics)| format!("Not measured ({}): {gap}.", topics.join(", "))));
     Findings { movies: session.movies.take(), variables: session.home.subject.x.describe(Axis::X), ..findings }
+}
+
+/// A move that wasn't met may be further on, or need an item, so it is never called absent.
+fn unseen(session: &Session, findings: &Findings) -> Option<String> {
+    let (screens, of_the_level) = session.roam().map_or((1, &[][..]), |roam| (roam.screens, &OF_THE_LEVEL));
+    let is_unseen = |name: &&&str| findings.quantities.iter().all(|quantity| quantity.of != **name);
+    let names: Vec<&str> = OF_THE_PAD.iter().chain(of_the_level).filter(is_unseen).copied().collect();
+    (!names.is_empty()).then(|| {
+        format!(
+            "Not found within {}: {}. A start next to one lets it be measured.",
+            count(screens, "screen"),
+            names.join(", ")
+        )
+    })
 }
 
 /// The value that most of `values` have, the earliest on a tie, and how many have it.

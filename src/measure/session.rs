@@ -6,6 +6,7 @@ use super::exact::Exact;
 use super::ground::{self, Going};
 use super::{Gap, air_jumps, landing};
 use crate::explore::leap::{Leap, Until};
+use crate::explore::roam::{self, Roam};
 use crate::explore::terrain::{self, Place, Terrain};
 use crate::machine::{Buttons, Console};
 use crate::observe::probe::Probe;
@@ -16,13 +17,15 @@ use crate::observe::ram::{self, Axis};
 pub(super) struct Effort {
     /// Frames for exploring, and frames after which a move begins no further experiment.
     exploring: u64,
+    /// Frames for looking for the level's moves.
+    roaming: u64,
     each_move: u64,
     /// Places at which an experiment is tried.
     pub tries: usize,
 }
 
-const USUAL: Effort = Effort { exploring: 30_000, each_move: 20_000, tries: 6 };
-const ON_A_SLOW_MACHINE: Effort = Effort { exploring: 2_500, each_move: 1_500, tries: 2 };
+const USUAL: Effort = Effort { exploring: 30_000, roaming: 12_000, each_move: 20_000, tries: 6 };
+const ON_A_SLOW_MACHINE: Effort = Effort { exploring: 2_500, roaming: 1_000, each_move: 1_500, tries: 2 };
 
 /// A movie goes on for this many frames after its finding, so that a viewer sees the outcome.
 const MOVIE_TAIL: usize = 45;
@@ -37,6 +40,7 @@ pub(super) struct Session<'a> {
     pub movies: RefCell<Vec<(String, Console)>>,
     deadline: Cell<u64>,
     terrain: OnceCell<Terrain>,
+    roam: OnceCell<Roam>,
     walk: OnceCell<Result<Going, Gap>>,
     run: OnceCell<Result<Option<Going>, Gap>>,
     repeats: OnceCell<Result<bool, Gap>>,
@@ -55,6 +59,7 @@ impl Session<'_> {
             movies: RefCell::default(),
             deadline: Cell::default(),
             terrain: OnceCell::new(),
+            roam: OnceCell::new(),
             walk: OnceCell::new(),
             run: OnceCell::new(),
             repeats: OnceCell::new(),
@@ -91,6 +96,13 @@ impl Session<'_> {
 
     pub(super) fn terrain(&self) -> &Terrain {
         self.terrain.get_or_init(|| terrain::explore(&self.home, &self.standing, self.effort.exploring))
+    }
+
+    pub(super) fn roam(&self) -> Result<&Roam, Gap> {
+        if !self.home.subject.has_y() {
+            return Err("the player's position wasn't found in RAM");
+        }
+        Ok(self.roam.get_or_init(|| roam::roam(&self.home, &self.standing, self.terrain(), self.effort.roaming)))
     }
 
     /// The safe state, and then other places where the standing jump is as high. Those at a walk's end come last,

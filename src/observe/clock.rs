@@ -10,9 +10,15 @@ const FRAMES: usize = 72;
 
 /// A fork that counts the game's own ticks.
 pub(crate) fn find(home: &Probe) -> Probe {
+    let subject = &home.subject;
+    let find = || landmark::find(&home.console, subject.button, subject.held.landing(), &subject.y);
+    at_landmark(home, subject.has_y().then(find).flatten())
+}
+
+/// The same, given the instruction that marks a tick if there is one.
+pub(crate) fn at_landmark(home: &Probe, landmark: Option<u32>) -> Probe {
     let (subject, mut home) = (home.subject.clone(), home.mark());
     let frames = subject.held.landing();
-    let landmark = subject.has_y().then(|| landmark::find(&home.console, subject.button, frames, &subject.y)).flatten();
     if let Some((offset, code)) = landmark.zip(home.console.code()) {
         code.tick_at(offset);
         // So that the shortest press is seen, whichever frame the start ends on.

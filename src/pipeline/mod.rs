@@ -1,6 +1,7 @@
 //! One game through every stage, from its files to its row. Nothing here writes to disk.
 
 pub(crate) mod batch;
+mod characters;
 mod cross_check;
 mod fallback;
 mod inputs;
@@ -30,6 +31,7 @@ use crate::results::table::Status;
 use crate::results::warnings::Warning;
 use crate::support::phrases::joined;
 use crate::support::words::words;
+pub(crate) use characters::each_character;
 pub(crate) use inputs::{Inputs, Progress};
 use standing::{Answer, Standing};
 pub(crate) use trace::fit_trace;
@@ -159,8 +161,10 @@ fn run_stages(inputs: &mut Inputs, options: &Options, out: &mut Measurement) -> 
         }
         Answer::Unusual(unusual) => {
             unusual::fill(out.row(), &unusual);
-            if let (Motion::Flap, Some(player), false) = (unusual.motion, &unusual.player, options.standing_only) {
-                mechanics::record_flap(&unusual.stage, player, out);
+            match unusual.player.as_ref().filter(|_| !options.standing_only) {
+                Some(player) if unusual.motion == Motion::Flap => mechanics::record_flap(&unusual.stage, player, out),
+                Some(player) if unusual.motion == Motion::Other => unusual::record_rule(&unusual.stage, player, out),
+                _ => {}
             }
             (unusual.stage, Some(unusual.motion), unusual.detail, Some(unusual.rect))
         }

@@ -1,12 +1,21 @@
 //! What can still be said of a game without a standing jump.
 
-use super::results;
+use super::{Measurement, model, results};
 use crate::explore::{Control, Unusual};
 use crate::machine::Buttons;
+use crate::measure::{charged, exact};
+use crate::model::Model;
 use crate::model::arcs::{Motion, stops_abruptly};
+use crate::observe::player::{LONGEST_HOLD, Player};
+use crate::observe::probe::Probe;
+use crate::observe::ram::{self, Axis};
+use crate::observe::stage::Stage;
 use crate::observe::trials;
 use crate::results::table::Row;
 use crate::results::warnings::Warning;
+use crate::support::phrases::count;
+
+const LEAST_MATCH: f64 = 0.9;
 
 /// What was tried, for the row's `detail`.
 pub(super) fn no_jump(control: &Control, given: Option<Buttons>, warnings: &mut Vec<Warning>) -> String {
@@ -36,4 +45,27 @@ pub(super) fn fill(row: &mut Row, unusual: &Unusual) {
     if !stops_abruptly(jumps.highest().arc.rise()) && results::doubts(&jumps).next().is_none() {
         results::fill_observed(row, &jumps);
     }
+}
+
+/// A charged jump or a sideways leap leaves the ground and lands as a jump does, so its rule is found in the same way.
+pub(super) fn record_rule(stage: &Stage, player: &Player, out: &mut Measurement) {
+    let (name, seen) = (&out.record.row.name, Probe::new(stage, player));
+    let is_charged = player.held.takeoff >= LONGEST_HOLD;
+    let exact = match is_charged {
+        true => charged::measure(name, &seen),
+        false => exact::measure(name, &ram::find_position(&seen, Axis::Y)),
+    };
+    // Any one flight can be fitted, so a model that mostly fails its test says nothing about the game.
+    let model = exact.model.as_ref().map_err(|&gap| gap).and_then(|model| {
+        (model.model_match >= Some(LEAST_MATCH)).then_some(model).ok_or("the best that was found fails its test")
+    });
+    out.record.description.extend(model.iter().filter(|_| is_charged).map(|model| charge_in_words(model)));
+    model::record_model(model, exact.summary, out);
+}
+
+fn charge_in_words(model: &Model) -> String {
+    let peaks: Vec<i32> = (1..=LONGEST_HOLD).map(|hold| model.simulate(hold).into_iter().max().unwrap_or(0)).collect();
+    let highest = peaks.iter().copied().max().unwrap_or(0);
+    let full = count(peaks.iter().take_while(|&&peak| peak < highest).count() as u64 + 1, "frame");
+    format!("A tap jumps {} px, and a hold of {full} jumps {highest} px. What follows is for a full charge.", peaks[0])
 }

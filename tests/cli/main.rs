@@ -2,6 +2,7 @@
 
 mod analyze;
 mod api;
+mod characters;
 mod export;
 mod fceux;
 mod fetch;

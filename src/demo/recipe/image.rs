@@ -21,14 +21,11 @@ pub(crate) struct Offsets {
 impl Recipe {
     /// The iNES image. Panics on choices that can't be one game.
     pub(crate) fn assemble(&self) -> Vec<u8> {
-        let Assembly { bytes: mut prg, symbols } = self.assembly();
-        let vectors = ["nmi", "reset", "irq"].map(|name| (symbols[name] as u16).to_le_bytes()).concat();
-        prg.resize(PRG - vectors.len(), 0xFF);
-        [&HEADER[..], &prg, &vectors, &patterns()].concat()
+        of_source(&self.source())
     }
 
     pub(crate) fn offsets(&self) -> Offsets {
-        let symbols = self.assembly().symbols;
+        let symbols = assembly(&self.source()).symbols;
         let offsets = |name: &str| -> Vec<u32> {
             let offset = |byte| (symbols[&format!("{name}_{byte}")] - ORIGIN + HEADER.len()) as u32;
             (0..self.unit.bytes()).rev().map(offset).collect()
@@ -49,10 +46,18 @@ impl Recipe {
         writer.act();
         writer.finish()
     }
+}
 
-    fn assembly(&self) -> Assembly {
-        assembler::assemble(&[("console.asm", include_str!("console.asm")), ("recipe.asm", &self.source())])
-    }
+/// The iNES image of any game that is written on `console.asm`.
+pub(crate) fn of_source(source: &str) -> Vec<u8> {
+    let Assembly { bytes: mut prg, symbols } = assembly(source);
+    let vectors = ["nmi", "reset", "irq"].map(|name| (symbols[name] as u16).to_le_bytes()).concat();
+    prg.resize(PRG - vectors.len(), 0xFF);
+    [&HEADER[..], &prg, &vectors, &patterns()].concat()
+}
+
+fn assembly(source: &str) -> Assembly {
+    assembler::assemble(&[("console.asm", include_str!("console.asm")), ("recipe.asm", source)])
 }
 
 /// A blank, a brick, a star, and then solid tiles that each have a stripe of their own.

@@ -1,0 +1,80 @@
+//! Telling a bounce from being hurt. Games mark harm in different ways, and any one of them rules a flight out.
+
+use crate::explore::leap::{Leap, Until};
+use crate::machine::Buttons;
+use crate::measure::Session;
+use crate::model::AirControl;
+use crate::observe::probe::{HEADINGS, Probe};
+
+/// No stun is shorter.
+const STUN_TICKS: usize = 8;
+const BLINKING_FRAMES: usize = 32;
+/// Sprites come and go this often in that time only by blinking.
+const BLINKS: usize = 5;
+const LONGEST_RECOVERY: usize = 120;
+
+/// The player loses control, or begins to blink.
+pub(super) fn interrupts(before: &Probe, buttons: Buttons, control: Option<AirControl>) -> bool {
+    let mut thrown = before.mark();
+    thrown.tick(buttons);
+    let [right, left] = HEADINGS.map(|heading| {
+        let mut probe = thrown.mark();
+        probe.hold(heading.button(), STUN_TICKS);
+        (probe.now().x, probe.now().pace)
+    });
+    let is_stunned = right == left && control != Some(AirControl::None);
+    is_stunned || blinks(&thrown) >= BLINKS.max(2 * blinks(&out_of_reach(before)) + 2)
+}
+
+/// The same moment with the player lifted clear, for the flicker that the screen has anyway.
+fn out_of_reach(before: &Probe) -> Probe {
+    const LIFT: f64 = 40.0;
+    let mut probe = before.mark();
+    before.subject.y.position.iter().for_each(|y| probe.add(y, LIFT));
+    probe.set_speed(crate::observe::ram::Axis::Y, 3.0);
+    probe
+}
+
+/// How often the number of sprites on screen changes by more than one.
+fn blinks(from: &Probe) -> usize {
+    let mut console = from.console.clone();
+    let counts: Vec<usize> = (0..BLINKING_FRAMES).map(|_| console.step(Buttons::NONE).sprites().count()).collect();
+    counts.windows(2).filter(|pair| pair[0].abs_diff(pair[1]) > 1).count()
+}
+
+/// The player keeps their horizontal speed, as no knock-back lets them, and lives to jump again.
+pub(super) fn is_unharmed(session: &Session, before: &Probe, buttons: Buttons) -> bool {
+    const TICKS: usize = 3;
+    let mut probe = before.clone();
+    probe.hold(buttons, TICKS + 1);
+    let (log, at) = (&probe.log, before.ticks());
+    let was = (log[at].x - log[at.saturating_sub(TICKS)].x) / TICKS.min(at).max(1) as f64;
+    let is = (log[at + TICKS + 1].x - log[at + 1].x) / TICKS as f64;
+    let recovers = |buttons: Buttons| {
+        let mut probe = probe.mark();
+        probe.hold(buttons, session.standing.apex);
+        (0..LONGEST_RECOVERY / STUN_TICKS).any(|_| {
+            probe.hold(Buttons::NONE, STUN_TICKS);
+            let is_down = probe.now().y == probe.log[probe.ticks() - 2].y;
+            !probe.lost && is_down && Leap::new(&probe, Buttons::NONE, Until::Onset).is_some()
+        })
+    };
+    (is - was).abs() < 0.7 && [Buttons::NONE, Buttons::LEFT, Buttons::RIGHT].into_iter().any(recovers)
+}
+
+/// Some byte falls by the same amount at each bounce, and at no other time, as health does on spikes.
+pub(super) fn is_counted(before: &Probe, bounces: &[Probe]) -> bool {
+    let later = bounces.iter().map(|probe| {
+        let mut console = probe.console.clone();
+        console.hold(Buttons::NONE, 3);
+        console
+    });
+    let (later, first) = (Vec::from_iter(later), before.console.ram());
+    (0..first.len()).any(|address| {
+        let values: Vec<u8> =
+            std::iter::once(first[address]).chain(bounces.iter().map(|probe| probe.console.ram()[address])).collect();
+        let loss = values[0].saturating_sub(values[1]);
+        let holds = later.iter().zip(&values[1..]).all(|(console, &value)| console.ram()[address] == value);
+        loss > 0 && holds && values.windows(2).all(|pair| pair[0].checked_sub(loss) == Some(pair[1]))
+    })
+}
