@@ -126,8 +126,6 @@ pub(crate) fn moves(exact: &Exact) -> Findings {
     session.terrain();
     let mut gaps = Vec::<(Gap, Vec<&str>)>::new();
     for Move { topic, measure } in [MOVES, pad::MOVES, level::MOVES].into_iter().flatten() {
-        if std::env::var("HT").is_ok() {
-            eprint!("{}@{} ", &topic[..5], session.home.console.frames_run());
         session.begin_move();
         match measure(&session, &mut findings).map_err(|gap| (gap, gaps.iter().position(|known| known.0 == gap))) {
             Ok(sentence) => findings.sentences.extend(Some(sentence).filter(|sentence| !sentence.is_empty())),
@@ -136,8 +134,6 @@ pub(crate) fn moves(exact: &Exact) -> Findings {
             Err((gap, None)) => gaps.push((gap, vec![topic])),
         }
     }
-    if std::env::var("HT").is_ok() {
-        eprintln!("end@{}", session.home.console.frames_run());
     findings.sentences.extend(unseen(&session, &findings));
     findings.sentences.extend(gaps.iter().map(|(gap, topics)| format!("Not measured ({}): {gap}.", topics.join(", "))));
     Findings { movies: session.movies.take(), variables: session.home.subject.x.describe(Axis::X), ..findings }

@@ -120,4 +120,3 @@ fn a_charged_jump_and_a_leap_get_their_rule_and_stay_out_of_the_clusters() {
         }
     }
 }
-
