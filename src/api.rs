@@ -29,7 +29,7 @@ impl Options {
         Options::default()
     }
 
-    /// An `.fm2`, a `.bk2` or a script that leads to a safe state.
+    /// A movie or a script that leads to a safe state. A script may be given as its text.
     pub fn start(self, path: impl Into<PathBuf>) -> Options {
         Options { start: Some(path.into()), ..self }
     }

@@ -50,6 +50,8 @@ probe_row:
 ; Each of these clears Z if it finds what it is named for.
 
 find_floor:
+    lda slope_height
+    jne find_slope
     lda pos_y
     and #7
     bne find_nothing

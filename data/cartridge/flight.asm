@@ -1,7 +1,6 @@
 ; Vertical motion. A tick in the air applies the release rule, then the boost, then gravity and the move.
 
-CLIMB_SPEED = 0x0100
-SINK_TICKS  = 4
+SINK_TICKS = 4
 
 move_vertically:
     jsr try_climbing
@@ -306,13 +305,13 @@ climb:
     lda pad
     and #BUTTON_UP
     beq .down
-    wset speed, CLIMB_SPEED
-    bne .move
+    wcopy speed, p_climb_speed
+    jmp .move
 .down:
     lda pad
     and #BUTTON_DOWN
     beq .done
-    wset speed, -CLIMB_SPEED
+    wsub speed, zero, p_climb_speed
 .move:
     jsr move
     wset speed, 0

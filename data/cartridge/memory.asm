@@ -119,3 +119,5 @@ level_end:
 saved_flight = 0x0100
 gait_ticks   = 0x0140   ; of a dash, or of a walk before it becomes a run
 knocked      = 0x0141   ; the enemy touched the player on the last tick
+slide_left   = 0x0142
+slope_height = 0x0143   ; of the slope at the player's x, or 0

@@ -138,6 +138,12 @@ GAIT_BRAKING      = 6
 GAIT_SIZE         = 8
 p_gaits:         #res GAIT_SIZE * 2
 
+p_climb_speed:   #res 2
+p_slide_speed:   #res 2
+p_slide_ticks:   #res 1
+p_slope_foot:    #res 2
+p_slope_jump:    #res 2
+
 p_quirks:        #res 1        ; any of the next are set
 p_dash_ticks:    #res 1
 p_runs_after:    #res 1

@@ -77,6 +77,7 @@ update_player:
     jsr apply_quirks
 .plain:
     jsr walk
+    jsr follow_slope
     jsr consider_jump
     jsr move_vertically
     jmp store_player

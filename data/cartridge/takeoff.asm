@@ -68,6 +68,8 @@ try_jump:
     and grounded
     ora wish
     beq .done
+    jsr try_slide
+    bne .done
     copy windup_left, p_windup
     beq jump_from_ground
 .done:
@@ -93,6 +95,7 @@ jump_from_ground:
 take_off:
     stx launch
     wfetch speed, p_launches + LAUNCH_SPEED
+    jsr tilt_take_off
     wcopy thrust, p_thrust
     copy boost_left, p_boost_ticks
     copy resting, p_press_rests

@@ -50,6 +50,10 @@ walk:
 
 ; Moves the speed toward the one that the pad asks for.
 steer:
+    jsr slide
+    beq .steered
+    rts
+.steered:
     ldx #0
     lda grounded
     bne .gait

@@ -12,7 +12,8 @@ use crate::study::analysis::FeatureSet;
 pub(super) struct OneGame {
     /// A .nes file, or a .zip or .7z that holds one (ARCHIVE#NAME.nes picks among several)
     rom: PathBuf,
-    /// Input from power-on to a safe state: an .fm2, a .bk2, or a script such as `wait 200, start, wait 90`
+    /// Input from power-on to a safe state: a movie (.fm2, .fm3, .bk2 or .mmo, zipped or not), or a script such as
+    /// "wait 200, start, wait 90", in a file or typed here
     #[arg(long, value_name = "FILE")]
     start: Option<PathBuf>,
 }

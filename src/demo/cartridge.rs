@@ -17,6 +17,7 @@ mod fuss;
 mod jump;
 mod layout;
 mod look;
+mod moves;
 mod quirks;
 #[cfg(test)]
 mod random;
@@ -32,6 +33,7 @@ pub(crate) use fuss::Fuss;
 pub(crate) use jump::{AirJumps, Boost, CeilingRule, Gravity, Jump, Motion, Release, Rounding, Tier, When};
 pub(crate) use layout::Layout;
 pub(crate) use look::{AirPose, Look};
+pub(crate) use moves::Moves;
 pub(crate) use quirks::Quirks;
 pub(crate) use room::{Camera, Ledge, Room, Slab};
 pub(crate) use screens::Screen;
@@ -59,6 +61,7 @@ pub(crate) struct Spec {
     pub motion: Motion,
     pub jump: Jump,
     pub walk: Walk,
+    pub moves: Moves,
     pub quirks: Quirks,
     pub room: Room,
     pub look: Look,
@@ -81,6 +84,7 @@ impl Default for Spec {
             motion: Motion::Jump,
             jump: Jump::default(),
             walk: Walk::default(),
+            moves: Moves::default(),
             quirks: Quirks::default(),
             room: Room::default(),
             look: Look::default(),
@@ -101,6 +105,7 @@ impl Spec {
         let mut tiles = art::Tiles::new();
         self.jump.write(self.motion, &mut program);
         self.walk.write(&mut program);
+        self.moves.write(&mut program);
         self.quirks.write(&mut program);
         self.layout.write(&self.jump, &mut program);
         self.look.write(&mut tiles, &mut program);

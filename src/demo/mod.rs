@@ -10,8 +10,8 @@ pub(crate) mod recipe;
 mod tests;
 
 use cartridge::{
-    AirControl, AirJumps, AirPose, Board, Boost, Camera, CeilingRule, Gravity, Jump, Layout, Look, Release, Room, Spec,
-    Tier, Walk, When,
+    AirControl, AirJumps, AirPose, Board, Boost, Camera, CeilingRule, Gravity, Jump, Layout, Look, Moves, Release,
+    Room, Spec, Tier, Walk, When,
 };
 
 #[derive(Debug, Clone)]
@@ -145,6 +145,7 @@ fn mega_man_2() -> Spec {
             ..Jump::default()
         },
         walk: Walk { air: AirControl::Own { speed: 0x150, acceleration: Walk::INSTANT }, ..Walk::steady(0x160) },
+        moves: Moves { ladder: Some(0xC0), ..Moves::default() },
         room: Room::furnished(Camera::Fixed),
         look: Look { shoots: true, sky: 0x03, ground: 0x00, suit: 0x2C, ..Look::default() },
         layout: Layout::SCATTERED,
@@ -159,6 +160,7 @@ fn later_mega_man(speed: i16, after_release: i16) -> Spec {
     Spec {
         jump: Jump { press_moves: true, speed, release, terminal: 0x700, ..earlier.jump },
         walk: Walk::steady(0x14C),
+        moves: Moves { ladder: Some(0x14C), slide: Some((0x280, 26)), slope: None },
         board: Board::Mmc3,
         ..earlier
     }
@@ -234,6 +236,8 @@ fn sonic(speed: i16, suit: u8) -> Spec {
             ..Jump::default()
         },
         walk: Walk { acceleration: 0x18, braking: 0x18, ..Walk::steady(0x400) },
+        // The sine of 45° is 181/256.
+        moves: Moves { slope: Some((i32::from(speed) * 181 / 256) as i16), ..Moves::default() },
         room: Room::furnished(Camera::Sideways),
         look: Look { air_pose: AirPose::Curled, sky: 0x02, suit, ..Look::default() },
         board: Board::Cnrom,

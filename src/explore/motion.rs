@@ -51,7 +51,7 @@ pub(super) fn classify(stage: &Stage, player: Player, walks: bool) -> Result<Lif
         Some(false) if !is_hop || stops_abruptly(player.held.rise()) => {
             Err(Some("it has no gravity: lifted in RAM, it stays in the air"))
         }
-        None if !is_hop => Err(Some("no position in RAM rose with it")),
+        None if !is_hop && !is_charged(&player) => Err(Some("no position in RAM rose with it")),
         _ => Ok(Lift { player, y: home.subject.y.clone(), motion, how }),
     }
 }

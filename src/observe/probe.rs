@@ -47,6 +47,8 @@ pub(crate) struct Subject {
     pub button: Buttons,
     /// The standing jump with the button held throughout, as the sprites show it.
     pub held: JumpArc,
+    /// Without a press the player keeps their height.
+    pub stands: bool,
     /// The press that gives the highest standing jump, in ticks.
     pub hold: usize,
     pub x: Coordinate,
@@ -133,6 +135,7 @@ impl Probe {
         let subject = Subject {
             button: player.button,
             held: player.held.clone(),
+            stands: player.standing,
             hold: player.held.plateau().0,
             x: Coordinate::default(),
             y: Coordinate::default(),
@@ -377,6 +380,7 @@ mod tests {
         let subject = Subject {
             button: Buttons::A,
             held: JumpArc { heights: vec![Some(0)], takeoff: 0 },
+            stands: true,
             hold: 1,
             x: Coordinate::default(),
             y: Coordinate { position, speed, camera: None },

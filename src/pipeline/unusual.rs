@@ -6,7 +6,7 @@ use crate::machine::Buttons;
 use crate::measure::{charged, exact};
 use crate::model::Model;
 use crate::model::arcs::{Motion, stops_abruptly};
-use crate::observe::player::{LONGEST_HOLD, Player};
+use crate::observe::player::{self, LONGEST_HOLD, Player};
 use crate::observe::probe::Probe;
 use crate::observe::ram::{self, Axis};
 use crate::observe::stage::Stage;
@@ -16,6 +16,8 @@ use crate::results::warnings::Warning;
 use crate::support::phrases::count;
 
 const LEAST_MATCH: f64 = 0.9;
+/// Frames to go back for another try, since an enemy may arrive during a long charge.
+const REWINDS: [usize; 2] = [90, 240];
 
 /// What was tried, for the row's `detail`.
 pub(super) fn no_jump(control: &Control, given: Option<Buttons>, warnings: &mut Vec<Warning>) -> String {
@@ -49,18 +51,25 @@ pub(super) fn fill(row: &mut Row, unusual: &Unusual) {
 
 /// A charged jump or a sideways leap leaves the ground and lands as a jump does, so its rule is found in the same way.
 pub(super) fn record_rule(stage: &Stage, player: &Player, out: &mut Measurement) {
-    let (name, seen) = (&out.record.row.name, Probe::new(stage, player));
-    let is_charged = player.held.takeoff >= LONGEST_HOLD;
-    let exact = match is_charged {
-        true => charged::measure(name, &seen),
-        false => exact::measure(name, &ram::find_position(&seen, Axis::Y)),
+    let fit = |stage: &Stage, player: &Player| {
+        let (name, seen) = (&out.record.row.name, Probe::new(stage, player));
+        let exact = match player.held.takeoff >= LONGEST_HOLD {
+            true => charged::measure(name, &seen),
+            false => exact::measure(name, &ram::find_position(&seen, Axis::Y)),
+        };
+        // Any one flight can be fitted, so a model that mostly fails its test says nothing about the game.
+        Some((exact.model.ok().filter(|model| model.model_match >= Some(LEAST_MATCH))?, exact.summary))
     };
-    // Any one flight can be fitted, so a model that mostly fails its test says nothing about the game.
-    let model = exact.model.as_ref().map_err(|&gap| gap).and_then(|model| {
-        (model.model_match >= Some(LEAST_MATCH)).then_some(model).ok_or("the best that was found fails its test")
-    });
-    out.record.description.extend(model.iter().filter(|_| is_charged).map(|model| charge_in_words(model)));
-    model::record_model(model, exact.summary, out);
+    let earlier = |frames: usize| {
+        let (mut console, way) = (stage.console.restarted(), stage.console.history());
+        way[..way.len().checked_sub(frames)?].iter().for_each(|&input| _ = console.play(input));
+        player::find_again(console, player).and_then(|(stage, player)| fit(&stage, &player))
+    };
+    let Some((model, summary)) = fit(stage, player).or_else(|| REWINDS.into_iter().find_map(earlier)) else {
+        return out.record.description.push("No rule was found that gives this flight.".into());
+    };
+    out.record.description.extend((player.held.takeoff >= LONGEST_HOLD).then(|| charge_in_words(&model)));
+    model::record_model(Ok(&model), summary, out);
 }
 
 fn charge_in_words(model: &Model) -> String {

@@ -97,6 +97,18 @@ fn an_enemy_that_stays_under_the_player_is_no_spring() {
 }
 
 #[test]
+fn the_demos_have_the_ladder_the_slide_and_the_slope_of_their_sources() {
+    let demo = |name: &str| {
+        let demo = crate::demo::games().into_iter().find(|demo| demo.name.starts_with(name)).unwrap();
+        measure(&demo.spec.assemble(), &demo.start)
+    };
+    assert_moves(&demo("Mega Man 2"), &[("ladder", "climb_speed", 0.75), ("ladder", "descent_speed", 0.75)]);
+    assert_moves(&demo("Mega Man 3"), &[("ladder", "climb_speed", 1.296875), ("slide", "speed", 2.5)]);
+    let tilted = (6.5 * 181.0_f64).floor() / 256.0;
+    assert_moves(&demo("Sonic"), &[("slope", "takeoff_speed", tilted), ("slope", "takeoff_x_speed", tilted)]);
+}
+
+#[test]
 fn spikes_are_no_spring_and_a_step_is_no_slope() {
     for flag in ["SPIKES", "STEP"] {
         let measured = course(flag);

@@ -10,7 +10,7 @@ macro_rules! sources {
     };
 }
 
-const SOURCES: [(&str, &str); 15] = sources![
+const SOURCES: [(&str, &str); 16] = sources![
     "memory.asm",
     "parameters.asm",
     "boot.asm",
@@ -25,6 +25,7 @@ const SOURCES: [(&str, &str); 15] = sources![
     "takeoff.asm",
     "flight.asm",
     "quirks.asm",
+    "moves.asm",
     "vectors.asm"
 ];
 

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use super::art::Tiles;
 use super::engine::{Program, code, symbol};
-use super::{Motion, Spec};
+use super::{Motion, Moves, Spec};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Camera {
@@ -91,6 +91,9 @@ const MAP: i32 = 512;
 /// How near the player's centre comes to the room's sides.
 const MARGIN: i32 = 12;
 const DECOY_DISTANCE: i32 = 56;
+const LADDER_DISTANCE: i32 = 56;
+/// Above the jumps that are tried beside it.
+const LADDER_HEIGHT: i32 = 96;
 const FLAP_START_HEIGHT: i32 = 64;
 
 impl Room {
@@ -222,6 +225,16 @@ fn build(spec: &Spec, map: &mut Map, tiles: &mut Tiles, program: &mut Program) {
     }
     if room.ladder || !matches!(spec.motion, Motion::Jump | Motion::Bounce) {
         map.fill(0..MAP, roof, earth);
+    }
+    if spec.moves.ladder.is_some() {
+        let (left, top) = (x + LADDER_DISTANCE, floor - LADDER_HEIGHT);
+        map.fill(left - 8..left + 16, top..top + 8, plank);
+        map.fill(left..left + 8, top + 8..floor, ladder);
+    }
+    for left in (0..Moves::SLOPE_FOOT).step_by(8).filter(|_| spec.moves.slope.is_some()) {
+        let top = floor - (Moves::SLOPE_FOOT - left);
+        map.put(left, top, tiles.named("ramp"));
+        map.fill(left..left + 8, top + 8..floor, tiles.named("subsoil"));
     }
     if let Some(Slab { left, right, height }) = room.ceiling {
         block(map, x + left..x + right, floor - height - 16..floor - height);

@@ -175,11 +175,15 @@ pub(crate) fn begin(home: &Probe, delay: usize) -> Probe {
     while later.now().climb != home.now().climb && later.ticks() < delay + SINKING_TICKS {
         later.press(false);
     }
-    if later.now().climb == home.now().climb {
+    // A flapping player has no ground, and is put back to where the fall began.
+    let is_falling = !home.subject.stands;
+    if later.now().climb == home.now().climb && !is_falling {
         probe = later;
+    } else if let Some(climb) = home.now().climb.filter(|_| is_falling && delay > 0) {
+        probe.set_speed(Axis::Y, climb);
     }
     let sunk = home.now().y - probe.now().y;
-    if sunk.abs() < 2.0 {
+    if sunk.abs() < 2.0 || is_falling {
         lift(&mut probe, sunk);
         probe.log.iter_mut().for_each(|tick| tick.y += sunk);
     }

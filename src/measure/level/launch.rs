@@ -124,7 +124,7 @@ fn prove(session: &Session, findings: &Findings, sign: &Sign) -> Option<(Cause, 
         bounces.push(next);
     }
     let is_lasting = bounces.len() > REPEATS;
-    let is_bounce = || sign.from_above && harm::is_unharmed(session, &before, buttons);
+    let is_bounce = || sign.from_above && harm::survives(session, &before, buttons);
     if is_lasting && harm::is_counted(&before, &bounces) || !is_lasting && !is_bounce() {
         return None;
     }

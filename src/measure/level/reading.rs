@@ -25,24 +25,28 @@ pub(super) fn steady(moves: &[f64], is_fine: bool) -> Option<(f64, usize)> {
     if is_fine && constant.is_some() {
         return constant;
     }
-    let (positions, mut from, mut longest) = (running_sums(moves), 0, None::<(f64, usize)>);
-    for to in WHOLE_TICKS..positions.len() {
+    let (positions, mut from) = (running_sums(moves), 0);
+    let straight = (1..positions.len()).map(|to| {
         while from < to && slopes(&positions[from..=to]).is_none() {
             from += 1;
         }
-        let range = slopes(&positions[from..=to]).filter(|&(low, high)| low > 0.0 && high - low <= WIDEST_MEAN * low);
+        from..to
+    });
+    // A standstill is straight too.
+    let moving = straight.filter(|ticks| positions[ticks.end] - positions[ticks.start] >= LEAST_RISE);
+    let mean = moving.max_by_key(|ticks| ticks.len()).and_then(|ticks| {
+        // Its first ticks may be the end of a change of speed.
+        let ticks = ticks.start + ticks.len() / 4..ticks.end;
+        let (low, high) = slopes(&positions[ticks.start..=ticks.end])?;
         // A speed that only grows, or only falls, can stay within a pixel of a line for a while. So can one that
         // misses a single tick.
-        let window = &moves[from..to];
-        let is_even = window.len() >= WHOLE_TICKS
-            && window.chunk_by(|a, b| a == b).count() > 3
-            && !window.is_sorted()
-            && !window.iter().rev().is_sorted();
-        if let Some((low, high)) = range.filter(|_| is_even && longest.is_none_or(|longest| to - from > longest.1)) {
-            longest = Some(((simplest(low, high) * 256.0).round() / 256.0, to - from));
-        }
-    }
-    longest.or(constant)
+        let moves = &moves[ticks];
+        let is_even =
+            moves.chunk_by(|a, b| a == b).count() > 3 && !moves.is_sorted() && !moves.iter().rev().is_sorted();
+        let is_known = moves.len() >= WHOLE_TICKS && low > 0.0 && high - low <= WIDEST_MEAN * low;
+        (is_even && is_known).then(|| ((simplest(low, high) * 256.0).round() / 256.0, moves.len()))
+    });
+    mean.or(constant)
 }
 
 /// The height gained on each tick, times `sign`.

@@ -4,7 +4,7 @@ use super::MOST_SIGNS;
 use super::reading::{Launched, listing, steady, takes_off, tick_in_place};
 use crate::explore::roam::{Errand, Outing};
 use crate::machine::Buttons;
-use crate::measure::{Findings, Gap, Move, Session};
+use crate::measure::{CANNOT_WALK, Findings, Gap, Move, Session};
 use crate::observe::probe::{Heading, Probe, Tick};
 
 /// A slope is at least a tile long, and rises at least this much, along a line that it keeps this close to.
@@ -36,7 +36,7 @@ fn measure(session: &Session, findings: &mut Findings) -> Result<String, Gap> {
     lines.sort_by_key(|&(outing, (from, to))| {
         (outing.log[to].y < outing.log[from].y, -(outing.log[to].x - outing.log[from].x).abs() as i32)
     });
-    let Some(slope) = lines.into_iter().take(MOST_SIGNS).find_map(|(outing, ends)| prove(outing, ends)) else {
+    let Some(slope) = lines.into_iter().take(MOST_SIGNS).find_map(|(outing, ends)| prove(session, outing, ends)) else {
         return Ok(String::new());
     };
     let [uphill, downhill] = [(slope.foot, slope.top), (slope.top, slope.foot)].map(|(from, to)| {
@@ -92,7 +92,7 @@ fn line(log: &[Tick], sign: f64) -> Option<(usize, usize)> {
 }
 
 /// A player who is kept at one x keeps their height on a slope, and doesn't in a flight or on a lift.
-fn prove(outing: &Outing, (from, to): (usize, usize)) -> Option<Slope> {
+fn prove(session: &Session, outing: &Outing, (from, to): (usize, usize)) -> Option<Slope> {
     let height_held = |tick: usize| {
         let mut probe = outing.after(tick).mark();
         (0..HOLDING_TICKS).for_each(|_| _ = tick_in_place(&mut probe, Buttons::NONE));
@@ -103,10 +103,17 @@ fn prove(outing: &Outing, (from, to): (usize, usize)) -> Option<Slope> {
     };
     let (a, b) = (outing.log[from], outing.log[to]);
     let (foot, top) = if a.y < b.y { (a, b) } else { (b, a) };
-    // A low step between two floors keeps close to a line too, but has only two heights.
-    let heights: Option<Vec<f64>> = (1..=3).map(|quarter| height_held(from + (to - from) * quarter / 4)).collect();
-    let climbs = heights?.windows(2).all(|pair| (pair[1] - pair[0]) / (b.y - a.y) >= 1.0 / 8.0);
-    climbs.then(|| Slope { probe: outing.after(from.midpoint(to)), foot, top })
+    let eighth = |number: f64| (from..to).find(|&tick| (outing.log[tick].x - a.x) / (b.x - a.x) >= number / 8.0);
+    let places: Vec<usize> = [1.0, 3.0, 5.0, 7.0].into_iter().map(eighth).collect::<Option<_>>()?;
+    let is_proved = if session.walk().err() == Some(CANNOT_WALK) {
+        // One who is carried along may ride a rail, whatever x is. No flight climbs in a line for as long as a jump rises.
+        b.y - a.y >= 2.0 * LEAST_RUN && to - from >= session.standing.apex
+    } else {
+        // A low step between two floors keeps close to a line too, but has only two heights.
+        let heights: Vec<f64> = places.into_iter().map(height_held).collect::<Option<_>>()?;
+        heights.windows(2).filter(|pair| (pair[1] - pair[0]) * (b.y - a.y).signum() > 1.0).count() >= 2
+    };
+    is_proved.then(|| Slope { probe: outing.after(from.midpoint(to)), foot, top })
 }
 
 /// The steady pace from one end toward the other and its ticks, after going `run_up` past the first.
@@ -130,13 +137,15 @@ fn cross(on: &Probe, from: Tick, to: Tick, run_up: f64) -> Option<((f64, usize),
 
 /// Upward and sideways, from rest.
 fn take_off(session: &Session, on: &Probe) -> Option<(f64, f64)> {
-    let (mut probe, button) =
-        (on.at_rest().filter(|rest| (rest.now().x - on.now().x).abs() < LEAST_RUN / 2.0)?, on.subject.button);
+    let (mut stopped, button) = (on.mark(), on.subject.button);
+    (0..HOLDING_TICKS).for_each(|_| _ = tick_in_place(&mut stopped, Buttons::NONE));
+    let mut probe = stopped.at_rest().filter(|rest| (rest.now().x - stopped.now().x).abs() < LEAST_RUN / 2.0)?;
     let before = (0..session.standing.lift + 2).find_map(|_| {
         let before = probe.mark();
         probe.tick(button);
         takes_off(&probe.log, probe.ticks()).then_some(before)
     })?;
     let speed = Launched::new(&before, button, button, LEAST_RISE).filter(|_| before.subject.y.speed.is_some())?.speed;
-    Some((speed, probe.tick(button).pace.abs()))
+    // Without a speed in RAM, x shows it a tick later.
+    Some((speed, probe.now().pace.abs().max(probe.tick(button).pace.abs())))
 }

@@ -79,7 +79,16 @@ fn jump(session: &Session, findings: &mut Findings) -> Result<String, Gap> {
             let mut off = contact.mark();
             off.hold(away, 2 * CONTACT_TICKS);
             let is_off = heading.sign() * (contact.now().x - off.now().x) >= 2.0;
-            is_pushed || !needs_a_push && is_off && self::kick(session, &off, heading, Buttons::NONE).is_none()
+            // A game may forgive a jump from just under a ledge's corner, but not from further down.
+            let works_lower = || {
+                let mut lower = contact.mark();
+                while lower.now().y > contact.now().y - LEAST_RISE && lower.ticks() < SLIDING_TICKS {
+                    lower.tick(heading.button());
+                }
+                self::kick(session, &lower, heading, beside).is_some()
+            };
+            let only_there = || is_off && self::kick(session, &off, heading, Buttons::NONE).is_none();
+            is_pushed || !needs_a_push && only_there() && works_lower()
         };
         [heading.button(), Buttons::NONE, away]
             .into_iter()

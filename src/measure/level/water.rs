@@ -95,10 +95,9 @@ fn swim(session: &Session, from: &Probe, strokes: u32) -> Option<(Probe, Probe, 
         last = Some(stroke);
     }
     // A lift that goes down is jumped from as any ground is.
-    last.filter(|stroke| {
-        stroke.probe.log[1].climb.is_none()
-            || Some(stroke.probe.log[1].climb) != session.standing.onset().map(|onset| Some(onset[0]))
-            || stroke.probe.ticks() > 2 * session.standing.apex
-    })
-    .map(|stroke| (sunk, probe, stroke))
+    let is_the_jump = |stroke: &Launched| {
+        let as_fast = session.standing.onset().is_some_and(|onset| stroke.probe.log[1].climb == Some(onset[0]));
+        as_fast && stroke.probe.ticks() <= 2 * session.standing.apex
+    };
+    last.filter(|stroke| !is_the_jump(stroke)).map(|stroke| (sunk, probe, stroke))
 }

@@ -13,7 +13,7 @@ const BLINKING_FRAMES: usize = 32;
 const BLINKS: usize = 5;
 const LONGEST_RECOVERY: usize = 120;
 
-/// The player loses control, or begins to blink.
+/// The player loses control, is knocked back, or begins to blink.
 pub(super) fn interrupts(before: &Probe, buttons: Buttons, control: Option<AirControl>) -> bool {
     let mut thrown = before.mark();
     thrown.tick(buttons);
@@ -23,7 +23,9 @@ pub(super) fn interrupts(before: &Probe, buttons: Buttons, control: Option<AirCo
         (probe.now().x, probe.now().pace)
     });
     let is_stunned = right == left && control != Some(AirControl::None);
-    is_stunned || blinks(&thrown) >= BLINKS.max(2 * blinks(&out_of_reach(before)) + 2)
+    is_stunned
+        || is_knocked_back(before, buttons)
+        || blinks(&thrown) >= BLINKS.max(2 * blinks(&out_of_reach(before)) + 2)
 }
 
 /// The same moment with the player lifted clear, for the flicker that the screen has anyway.
@@ -42,24 +44,29 @@ fn blinks(from: &Probe) -> usize {
     counts.windows(2).filter(|pair| pair[0].abs_diff(pair[1]) > 1).count()
 }
 
-/// The player keeps their horizontal speed, as no knock-back lets them, and lives to jump again.
-pub(super) fn is_unharmed(session: &Session, before: &Probe, buttons: Buttons) -> bool {
+/// The horizontal speed changes by more than steering and whole pixels can explain.
+fn is_knocked_back(before: &Probe, buttons: Buttons) -> bool {
     const TICKS: usize = 3;
+    const JOLT: f64 = 0.7;
     let mut probe = before.clone();
     probe.hold(buttons, TICKS + 1);
     let (log, at) = (&probe.log, before.ticks());
-    let was = (log[at].x - log[at.saturating_sub(TICKS)].x) / TICKS.min(at).max(1) as f64;
-    let is = (log[at + TICKS + 1].x - log[at + 1].x) / TICKS as f64;
-    let recovers = |buttons: Buttons| {
-        let mut probe = probe.mark();
-        probe.hold(buttons, session.standing.apex);
+    let was = (log[at].x - log[at.saturating_sub(TICKS)].x) / at.clamp(1, TICKS) as f64;
+    ((log[at + TICKS + 1].x - log[at + 1].x) / TICKS as f64 - was).abs() >= JOLT
+}
+
+/// The player lives to jump again, one way or another.
+pub(super) fn survives(session: &Session, before: &Probe, buttons: Buttons) -> bool {
+    [Buttons::NONE, Buttons::LEFT, Buttons::RIGHT].into_iter().any(|steering| {
+        let mut probe = before.mark();
+        probe.tick(buttons);
+        probe.hold(steering, session.standing.apex);
         (0..LONGEST_RECOVERY / STUN_TICKS).any(|_| {
             probe.hold(Buttons::NONE, STUN_TICKS);
             let is_down = probe.now().y == probe.log[probe.ticks() - 2].y;
             !probe.lost && is_down && Leap::new(&probe, Buttons::NONE, Until::Onset).is_some()
         })
-    };
-    (is - was).abs() < 0.7 && [Buttons::NONE, Buttons::LEFT, Buttons::RIGHT].into_iter().any(recovers)
+    })
 }
 
 /// Some byte falls by the same amount at each bounce, and at no other time, as health does on spikes.
