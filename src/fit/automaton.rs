@@ -140,7 +140,7 @@ impl<'a> Problem<'a> {
     fn guess(&self) -> Parameters {
         let (speed, gravity) = self.parabola;
         match self.timing.has_control {
-            true => [speed, gravity, 0.0, 0.5, gravity, 0.0, 1.0, gravity],
+            true => [speed, gravity, 0.0, 0.5, gravity, 0.0, 0.0, gravity],
             false => [0.0, 0.0, speed, 0.0, gravity, 0.0, 0.0, gravity],
         }
     }
@@ -161,10 +161,11 @@ impl<'a> Problem<'a> {
     /// rounding can't throw it about. Each weight is the error, as a share of the peak, that a whole unit is worth.
     fn penalties(&self, values: &Parameters) -> Vec<Sample> {
         let (speed, gravity) = self.parabola;
-        let pulls: [(&[(usize, f64)], f64, f64); 5] = [
+        let pulls: [(&[(usize, f64)], f64, f64); 6] = [
             (&[(4, 1.0 / gravity), (7, -1.0 / gravity)], 0.0, 0.012), // one gravity on both sides of the apex
             (&[(5, 1.0 / speed)], 0.0, 0.012),                        // no kick at the apex
-            (&[(6, 1.0)], 1.0, 0.06),                                 // the speed carries through it
+            (&[(6, 1.0)], 0.0, 0.02),                                 // the fall begins afresh
+            (&[(2, 1.0 / speed)], 0.0, 0.003),                        // a release leaves no speed
             (&[(3, 1.0)], 0.0, 0.006),                                // a release sets the speed
             (&[(1, 1.0 / gravity)], 1.0, 0.002),                      // up-control follows the whole rise's parabola
         ];

@@ -70,14 +70,14 @@ impl Switches {
 impl Automaton {
     /// The height after this many frames in the air. It takes no account of the ground.
     pub(crate) fn height(&self, switches: Switches, frames: usize) -> f64 {
-        let up_fixed = switches.up_fixed.map(|frames| (self.up_fixed, frames));
-        let modes = [self.up_control.map(|mode| (mode, switches.up_control)), up_fixed, Some((self.down, frames))];
-        let (mut height, mut speed, mut left) = (0.0, 0.0, frames);
-        for (mode, length) in modes.into_iter().flatten() {
-            height += mode.rise(speed, length.min(left) as f64);
-            speed = mode.speed(speed, length as f64);
-            left -= length.min(left);
-        }
+        let (mut height, mut speed, mut left) = (0.0, 0.0, frames as f64);
+        let mut fly = |mode: &Mode, length: usize| {
+            let time = left.min(length as f64);
+            (height, speed, left) = (height + mode.rise(speed, time), mode.speed(speed, time), left - time);
+        };
+        self.up_control.inspect(|mode| fly(mode, switches.up_control));
+        switches.up_fixed.inspect(|&length| fly(&self.up_fixed, length));
+        fly(&self.down, frames);
         height
     }
 }
