@@ -7,28 +7,30 @@ use super::flags::Comparing;
 use super::terminal::{plain, print, remark};
 use super::{Failure, saving};
 use crate::results::output::{self, TABLE};
-use crate::results::table::Row;
+use crate::results::table::{Review, Row};
 use crate::results::{evidence, table};
 use crate::study;
-use crate::study::figures::Selection;
+use crate::study::figures::{Page, Selection};
 use crate::support::{files, names};
 
 /// More panels than this make a figure too tall to read.
 const MAX_EXAMPLES: usize = 6;
 const WRONG_CALL: u8 = 2;
 
-/// Compare the jumps in tables of parameters: PCA, t-SNE, K-means, figures and a report
+/// Compare the jumps in tables of parameters: PCA, t-SNE, K-means, tests, figures and a report
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   hangtime analyze hangtime-out/parameters.csv
   hangtime analyze HAs.csv mine/parameters.csv --out together
-  hangtime analyze HAs.csv --example SMB --compare 'Mario=SMB*|Mario*'")]
+  hangtime analyze HAs.csv --example SMB --compare 'Mario=SMB*|Mario*'
+  hangtime analyze HAs.csv --by developer --by year
+  hangtime analyze HAs.csv --figure-width 85 --no-titles --pdf")]
 pub(super) struct Args {
     /// A parameters.csv, or the table of the paper's authors. Several are analysed together
     #[arg(required = true, value_name = "TABLE")]
     tables: Vec<PathBuf>,
-    /// Where analysis.json, figures/ and report.html go [default: hangtime-out, or a folder in it if it has the report
-    /// of another table]
+    /// Where analysis.json, study.csv, figures/ and report.html go [default: hangtime-out, or a folder in it if it has
+    /// the report of another table]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     #[command(flatten)]
@@ -36,7 +38,7 @@ pub(super) struct Args {
     /// The number of clusters [default: at the elbow]
     #[arg(long, value_parser = clap::value_parser!(u8).range(2..=35))]
     k: Option<u8>,
-    /// Seeds t-SNE, K-means and the bootstrap
+    /// Seeds t-SNE, K-means, the bootstrap and the tests
     #[arg(long, default_value_t = 0)]
     seed: u64,
     /// A game for the figures of the automaton and of fitted arcs; may be repeated [default: typical ones]
@@ -45,6 +47,21 @@ pub(super) struct Args {
     /// Also overlay the arcs of these games, as 'TITLE=NAME|NAME', where * is any text; may be repeated
     #[arg(long = "compare", value_name = "GAMES")]
     selections: Vec<Selection>,
+    /// Test whether jumps differ by this column, such as developer, series, year or one of your own; may be repeated
+    #[arg(long, value_name = "COLUMN")]
+    by: Vec<String>,
+    /// Colour the pca, tsne and shape maps by this column
+    #[arg(long, value_name = "COLUMN", alias = "color-by")]
+    colour_by: Option<String>,
+    /// Lay figures out for print at this width in millimetres, such as 85 for one column and 180 for two
+    #[arg(long, value_name = "MM", value_parser = clap::value_parser!(u16).range(80..=300))]
+    figure_width: Option<u16>,
+    /// Leave titles and notes out of the figures, and write them to figures/captions.txt
+    #[arg(long)]
+    no_titles: bool,
+    /// Write each figure as PDF too
+    #[arg(long)]
+    pdf: bool,
 }
 
 pub(super) fn run(args: Args) -> Result<ExitCode, Failure> {
@@ -55,6 +72,10 @@ pub(super) fn run(args: Args) -> Result<ExitCode, Failure> {
         k,
         examples: args.examples,
         selections: args.selections,
+        by: args.by,
+        colour_by: args.colour_by,
+        page: Page { millimetres: args.figure_width.map(f64::from), is_bare: args.no_titles },
+        pdf: args.pdf,
         ..Default::default()
     };
     let (mut rows, mut folders, mut status) = (Vec::new(), Vec::new(), ExitCode::SUCCESS);
@@ -86,6 +107,7 @@ pub(super) fn run(args: Args) -> Result<ExitCode, Failure> {
     for note in names::number_repeats(rows.iter_mut().map(|row| &mut row.name).collect()) {
         remark("note", &note);
     }
+    names::number_repeats(options.tables.iter_mut().map(|(name, _)| name).collect());
     if let Some(mistake) = wrong_choice(&rows, &options) {
         remark("error", &mistake);
         return Ok(ExitCode::from(WRONG_CALL));
@@ -120,7 +142,12 @@ fn short_name(path: &Path) -> String {
 }
 
 fn wrong_choice(rows: &[Row], options: &study::Options) -> Option<String> {
-    let jumps = || rows.iter().filter(|row| row.automaton().is_some()).map(|row| &row.name);
+    let jumps = || {
+        rows.iter().filter(|row| row.automaton().is_some() && row.review != Some(Review::Excluded)).map(|row| &row.name)
+    };
+    if let Err(mistake) = options.labels(rows) {
+        return Some(mistake.to_string());
+    }
     if options.examples.len() > MAX_EXAMPLES {
         return Some(format!("--example may be given at most {MAX_EXAMPLES} times"));
     }

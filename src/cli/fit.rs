@@ -23,7 +23,7 @@ pub(super) struct Args {
     /// y grows downward, as on a screen
     #[arg(long)]
     y_down: bool,
-    /// Frames a second, for the speeds in px/s
+    /// Frames a second, so that the jump compares with those at other rates
     #[arg(long, value_name = "RATE", default_value_t = 60.0, value_parser = |text: &str| within(text, 1.0..=1e4))]
     fps: f64,
     /// The pixels in one unit of y, such as 16 for tiles or 0.5 for a video at twice the size

@@ -1,6 +1,7 @@
 //! The command line: one file for each command.
 
 mod analyze;
+mod compare;
 mod completions;
 mod export;
 mod fetch;
@@ -45,6 +46,7 @@ enum Command {
     Measure(measure::Args),
     Preview(preview::Args),
     Analyze(analyze::Args),
+    Compare(compare::Args),
     Fetch(fetch::Args),
     Fit(fit::Args),
     Simulate(simulate::Args),
@@ -60,6 +62,7 @@ pub fn main() -> ExitCode {
         Command::Measure(args) => measure::run(args),
         Command::Preview(args) => preview::run(args),
         Command::Analyze(args) => analyze::run(args),
+        Command::Compare(args) => compare::run(args),
         Command::Fetch(args) => fetch::run(args),
         Command::Fit(args) => fit::run(args),
         Command::Simulate(args) => simulate::run(args),

@@ -48,6 +48,11 @@ impl Evidence {
     }
 }
 
+/// A folder's measured arcs alone, or none if they can't be read.
+pub(crate) fn arcs_in(folder: &Path) -> Vec<ArcPoint> {
+    Evidence::default().part(folder, "arcs.csv", arcs).unwrap_or_default()
+}
+
 /// For each row of the table at `path`, the folder in `games` beside it that was written for the same game.
 pub(crate) fn folders_beside(path: &Path, rows: &[Row]) -> Vec<Option<PathBuf>> {
     let entries = fs::read_dir(path.with_file_name("games")).into_iter().flatten().flatten();

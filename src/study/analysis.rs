@@ -1,11 +1,14 @@
-//! The paper's comparative study (§5), from the table alone. [`Analysis`] is the content of `analysis.json`.
+//! The paper's comparative study (§5), and sounder tests beside it. [`Analysis`] is the content of `analysis.json`.
 
 mod clustering;
 mod features;
 mod kmeans;
+mod naming;
 mod neighbours;
+mod null;
 mod pca;
 mod points;
+mod question;
 mod random;
 mod statistics;
 mod summary;
@@ -19,12 +22,18 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 pub(crate) use clustering::Clustering;
-pub(crate) use features::FeatureSet;
+pub(crate) use features::{FeatureSet, has_control, is_jump};
 pub(crate) use neighbours::Neighbour;
-pub(crate) use trend::{Trend, YearCount};
+pub(crate) use question::{Answer, Effect, Question};
+pub(crate) use statistics::p_text;
+pub(crate) use trend::{TableTrend, Trend, YearCount};
 
+use super::label::Label;
+use super::shape::{self, Shape};
+use crate::results::record::ArcPoint;
 use crate::results::table::Row;
 use crate::support::parallel;
+use features::Subject;
 use points::Points;
 
 const FORMAT: u32 = 1;
@@ -37,13 +46,29 @@ pub(crate) struct Settings {
     pub seed: u64,
     /// The number of clusters, in place of the elbow.
     pub k: Option<usize>,
+    /// The name and number of rows of each table that the rows came from, in order. It may be empty for one table.
+    pub tables: Vec<(String, usize)>,
+    /// The columns by which jumps may differ.
+    pub questions: Vec<Label>,
+    /// The command's flags, for the record.
+    pub options: String,
+}
+
+/// The table that a row came from, counted from 0.
+pub(super) fn table_of(tables: &[(String, usize)], mut row: usize) -> usize {
+    let holds_it = |&(_, size): &(String, usize)| row.checked_sub(size).map(|later| row = later).is_none();
+    tables.iter().position(holds_it).unwrap_or(0)
 }
 
 /// A method that was skipped leaves its fields empty and its reason in `skipped`.
 #[derive(Debug, Default, Serialize)]
 pub(crate) struct Analysis {
     pub format: u32,
+    /// Of hangtime.
+    pub version: &'static str,
+    pub options: String,
     pub seed: u64,
+    pub tables: Vec<String>,
     /// Those that were used, in order.
     pub features: Vec<&'static str>,
     pub explained_variance_ratio: Vec<f64>,
@@ -57,16 +82,25 @@ pub(crate) struct Analysis {
     /// K-means as in the paper.
     pub unscaled: Option<Clustering>,
     pub standardised: Option<Clustering>,
+    /// K-means of the arcs' shapes.
+    pub shape: Option<Clustering>,
+    /// The shares of the shapes' variance on the two axes of their map.
+    pub shape_variance_ratio: Vec<f64>,
     pub dominant_feature: Option<clustering::Dominance>,
     pub tsne: Option<tsne::Quality>,
     pub control_by_year: Vec<YearCount>,
     pub trend: Option<Trend>,
+    pub trend_within_tables: Vec<TableTrend>,
+    /// The answer for each column that was asked about.
+    pub by: Vec<Question>,
+    /// What a reader should know of the rows.
+    pub caveats: Vec<String>,
     /// Features with one value in every game, which PCA and t-SNE leave out.
     pub constant_features: Vec<&'static str>,
     /// Features that were asked for and that too many jumps lack.
     pub empty_features: Vec<&'static str>,
     /// From a method to why it didn't run.
-    pub skipped: BTreeMap<&'static str, String>,
+    pub skipped: BTreeMap<String, String>,
     /// From a name to why it isn't among `games`.
     pub left_out: BTreeMap<String, String>,
     /// In order of name, so that the order of a table's rows changes nothing.
@@ -94,29 +128,52 @@ pub(crate) struct Game {
     pub standardised_cluster: Option<usize>,
     pub neighbours: Vec<Neighbour>,
     pub neighbours_in_other_tables: Vec<Neighbour>,
+    #[serde(skip)]
+    pub shape: Option<Shape>,
+    pub arcs_from: Option<shape::Source>,
+    /// Its place on the shapes' first two components, in pixels.
+    pub shape_map: Option<[f64; 2]>,
+    pub shape_cluster: Option<usize>,
+    pub feels_like: Vec<Neighbour>,
+    pub feels_like_in_other_tables: Vec<Neighbour>,
 }
 
-/// Analyses rows with distinct names. `table_of` says which table a row came from.
-pub(crate) fn analyse(rows: &[Row], table_of: impl Fn(usize) -> usize, settings: Settings) -> Analysis {
-    let (names, empty_features) = settings.features.usable(rows);
+/// Analyses rows with distinct names. `arcs` loads a row's measured arcs, which may be none.
+pub(crate) fn analyse(
+    rows: &[Row],
+    arcs: impl Fn(usize) -> Vec<ArcPoint> + Sync + Send,
+    settings: &Settings,
+) -> Analysis {
+    let is_papers = settings.features.is_papers();
+    let subjects = parallel::map(&Vec::from_iter(0..rows.len()), |&index| {
+        let row = &rows[index];
+        Subject { row, shape: is_jump(row).ok().and_then(|()| Shape::of(row, &arcs(index))), is_papers }
+    });
+    let (names, empty_features) = settings.features.usable(&subjects);
     let mut analysis = Analysis {
         format: FORMAT,
+        version: env!("CARGO_PKG_VERSION"),
+        options: settings.options.clone(),
         seed: settings.seed,
+        tables: settings.tables.iter().map(|(name, _)| name.clone()).collect(),
         features: names.clone(),
         empty_features,
         ..Analysis::default()
     };
-    for (index, row) in rows.iter().enumerate() {
-        match features::of(row, &names) {
+    for (index, subject) in subjects.into_iter().enumerate() {
+        let row = subject.row;
+        match subject.features(&names) {
             Ok(features) => analysis.games.push(Game {
                 name: row.name.clone(),
                 row: index,
-                table: table_of(index),
+                table: table_of(&settings.tables, index),
+                arcs_from: subject.shape.as_ref().map(|shape| shape.source),
+                shape: subject.shape,
                 year: row.year,
                 developer: row.developer.clone(),
                 series: row.series.clone(),
                 features,
-                has_control: features::has_control(row),
+                has_control: has_control(row),
                 ..Game::default()
             }),
             Err(reason) => drop(analysis.left_out.insert(row.name.clone(), reason)),
@@ -133,25 +190,76 @@ pub(crate) fn analyse(rows: &[Row], table_of: impl Fn(usize) -> usize, settings:
     }
     let (embedding, clusters) = parallel::join(
         || tsne::embed(&standardised, settings.seed),
-        || clustering::compare(&unscaled, &standardised, &names, &settings),
+        || clustering::compare(&unscaled, &standardised, &names, settings),
     );
     analysis.record("PCA", pca::fit(&standardised), |analysis, pca| analysis.set_pca(&pca, &varying));
     analysis.record("t-SNE", embedding, Analysis::set_embedding);
     analysis.record("K-means", clusters, Analysis::set_clusters);
 
-    let dated = analysis.games.iter().filter_map(|game| Some((game.year?, game.has_control)));
-    let dated: Vec<(i32, bool)> = dated.collect();
-    analysis.control_by_year = trend::by_year(&dated);
-    analysis.record("Trend by year", trend::fit(&dated), |analysis, trend| analysis.trend = Some(trend));
-    neighbours::fill(&mut analysis.games, &standardised);
+    neighbours::by_features(&mut analysis.games, &standardised);
+    analysis.compare_shapes(rows, settings);
+    analysis.fit_trends();
+    for label in &settings.questions {
+        let answer = question::ask(label, &analysis.games, &analysis.tables, settings.seed);
+        analysis.record(&format!("By {}", label.name), answer, |analysis, question| analysis.by.push(question));
+    }
+    analysis.caveats = summary::caveats(&Vec::from_iter(analysis.games.iter().map(|game| &rows[game.row])), is_papers);
     analysis
 }
 
 impl Analysis {
-    fn record<T>(&mut self, method: &'static str, result: Result<T, String>, keep: impl FnOnce(&mut Self, T)) {
+    fn compare_shapes(&mut self, rows: &[Row], settings: &Settings) {
+        let shaped = self.games.iter().enumerate().filter_map(|(place, game)| Some((place, game.shape.as_ref()?)));
+        let (places, shapes): (Vec<usize>, Vec<&Shape>) = shaped.unzip();
+        let samples = Points::new(shape::SAMPLE_NAMES.len(), shapes.iter().flat_map(|shape| shape.heights).collect());
+        let traits = Points::new(shape::TRAIT_NAMES.len(), shapes.iter().flat_map(|shape| shape.traits).collect());
+        neighbours::by_shape(&mut self.games, &places, &samples, rows);
+        if let Ok(pca) = pca::fit(&samples) {
+            // Shapes that lie on one line have no second component.
+            let first_two = |values: &[f64]| [0, 1].map(|axis| values.get(axis).copied().unwrap_or(0.0));
+            self.shape_variance_ratio = first_two(&pca.variance_ratio).into();
+            for (&place, scores) in places.iter().zip(&pca.scores) {
+                self.games[place].shape_map = Some(first_two(scores).map(Shape::in_pixels));
+            }
+        }
+        let found = clustering::of_shapes(&samples, &traits, settings);
+        // With too few jumps for any clusters, that has been said.
+        if found.is_ok() || self.unscaled.is_some() {
+            self.record("K-means of shapes", found, |analysis, mut found| {
+                for (&place, &label) in places.iter().zip(&found.labels) {
+                    found.clusters[label].with_control += usize::from(analysis.games[place].has_control);
+                    analysis.games[place].shape_cluster = Some(label + 1);
+                }
+                found.clusters.iter_mut().for_each(|cluster| cluster.typical = places[cluster.typical]);
+                analysis.shape = Some(found);
+            });
+        }
+    }
+
+    fn fit_trends(&mut self) {
+        let dated = |table: Option<usize>| {
+            let games = self.games.iter().filter(|game| table.is_none_or(|table| game.table == table));
+            Vec::from_iter(games.filter_map(|game| Some((game.year?, game.has_control))))
+        };
+        let within = |(number, table): (usize, &String)| {
+            let dated = dated(Some(number));
+            let years = dated.iter().map(|game| game.0);
+            Some(TableTrend {
+                table: table.clone(),
+                years: years.clone().min().zip(years.max())?,
+                trend: trend::fit(&dated).ok()?,
+            })
+        };
+        let several = self.tables.iter().enumerate().filter(|_| self.tables.len() > 1);
+        let (within, all) = (several.filter_map(within).collect(), dated(None));
+        (self.trend_within_tables, self.control_by_year) = (within, trend::by_year(&all));
+        self.record("Trend by year", trend::fit(&all), |analysis, trend| analysis.trend = Some(trend));
+    }
+
+    fn record<T>(&mut self, method: &str, result: Result<T, String>, keep: impl FnOnce(&mut Self, T)) {
         match result {
             Ok(result) => keep(self, result),
-            Err(reason) => drop(self.skipped.insert(method, reason)),
+            Err(reason) => drop(self.skipped.insert(method.into(), reason)),
         }
     }
 

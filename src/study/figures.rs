@@ -1,32 +1,44 @@
-//! The paper's figures, a file for each. `canvas` is what they are drawn with.
+//! The paper's figures and ours, a file for each. `canvas` is what they are drawn with.
 
 mod arcs;
 mod automaton;
 mod canvas;
 mod clusters;
 mod clusters_by_year;
+mod colouring;
 mod components;
+pub(crate) mod contrast;
 mod control_by_year;
 mod elbow;
 mod embedding;
 mod flight;
 mod overlays;
 mod paths;
+mod question;
 mod scatter;
 mod scree;
+mod shapes;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use canvas::DrawError;
+pub(crate) use canvas::{DrawError, Page};
 pub(crate) use overlays::Selection;
 
+use std::collections::HashSet;
+
+use crate::model::Model;
+use crate::results::evidence::Evidence;
 use crate::results::record::{ArcPoint, PathPoint};
 use crate::results::table::Row;
 use crate::study::analysis::{Analysis, Game};
+use crate::study::label::Label;
 use canvas::Scene;
+use colouring::Colouring;
 
+pub(crate) const FORMATS: [&str; 3] = ["svg", "png", "pdf"];
 /// Figure 2 of the paper shows three games.
 const DEFAULT_EXAMPLES: usize = 3;
+const MAX_NAME: usize = 40;
 
 pub(crate) struct Figure {
     /// The file's stem: lower-case letters, digits and hyphens.
@@ -48,8 +60,53 @@ impl Figure {
         self.scene.points()
     }
 
-    pub(crate) fn png(&self) -> Result<Vec<u8>, DrawError> {
-        self.scene.png()
+    /// In one of the [`FORMATS`].
+    pub(crate) fn file(&self, format: &str) -> Result<Vec<u8>, DrawError> {
+        match format {
+            "png" => self.scene.png(),
+            "pdf" => self.scene.pdf(),
+            _ => self.svg().map(String::into_bytes),
+        }
+    }
+
+    /// Whether its title and notes are left to a caption.
+    pub(crate) fn is_bare(&self) -> bool {
+        self.scene.page.is_bare
+    }
+
+    /// Its title and notes.
+    pub(crate) fn caption(&self) -> String {
+        self.scene.caption()
+    }
+
+    /// Records the program and its options in the files' metadata.
+    pub(crate) fn made_by(mut self, text: &str) -> Self {
+        self.scene.made_by = text.into();
+        self
+    }
+}
+
+/// Distinct names for the figures of one kind, from users' text.
+struct Names {
+    kind: &'static str,
+    taken: HashSet<String>,
+}
+
+impl Names {
+    fn new(kind: &'static str) -> Self {
+        Names { kind, taken: HashSet::from([kind.into()]) }
+    }
+
+    fn next(&mut self, text: &str) -> String {
+        let words = text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+        let stem = Vec::from_iter([self.kind].into_iter().chain(words)).join("-").to_lowercase();
+        let stem: String = stem.chars().take(MAX_NAME).collect();
+        let numbered = (2..).map(|number| format!("{stem}-{number}"));
+        [stem.clone()]
+            .into_iter()
+            .chain(numbered)
+            .find(|name| self.taken.insert(name.clone()))
+            .expect("numbers don't end")
     }
 }
 
@@ -57,34 +114,41 @@ impl Figure {
 pub(crate) struct Material<'a> {
     pub rows: &'a [Row],
     pub analysis: &'a Analysis,
-    /// Loads a row's measured arcs; empty if it has none.
-    pub arcs: &'a dyn Fn(usize) -> Vec<ArcPoint>,
+    /// Loads a row's folder.
+    pub evidence: &'a dyn Fn(usize) -> Evidence,
     /// The games of Figures 1 and 2. With none, typical ones are chosen.
     pub examples: &'a [String],
     pub selections: &'a [Selection],
     /// A line for the foot of every figure.
     pub credit: Option<&'a str>,
+    pub page: Page,
+    /// What the maps that aren't of the paper's clusters are coloured by, if the user chose.
+    pub colour_by: Option<&'a Label>,
 }
 
 /// Every figure that the material allows, in the paper's order.
 pub(crate) fn all(material: &Material) -> Vec<Figure> {
-    let analysis = material.analysis;
+    let (analysis, page) = (material.analysis, material.page);
     let examples = material.examples();
     // A controlled jump fills in all four states.
     let fullest = examples.iter().find(|game| !material.examples.is_empty() || game.has_control);
     let singles = [
-        fullest.or(examples.first()).and_then(|game| automaton::draw(&material.rows[game.row])),
+        fullest.or(examples.first()).and_then(|game| automaton::draw(page, &material.rows[game.row])),
         arcs::draw(material, &examples),
-        control_by_year::draw(analysis),
-        scree::draw(analysis),
-        components::draw(analysis),
-        embedding::draw(analysis),
-        clusters::unscaled(analysis),
-        clusters::standardised(analysis),
-        elbow::draw(analysis),
-        clusters_by_year::draw(analysis),
+        control_by_year::draw(page, analysis),
+        scree::draw(page, analysis),
+        components::draw(material),
+        embedding::draw(material),
+        clusters::unscaled(material),
+        clusters::standardised(material),
+        elbow::draw(page, analysis),
+        clusters_by_year::draw(page, analysis),
+        shapes::draw(material),
     ];
-    let mut figures: Vec<Figure> = singles.into_iter().flatten().chain(overlays::draw(material)).collect();
+    let mut names = Names::new("by");
+    let questions = analysis.by.iter().map(|question| question::draw(material, names.next(&question.column), question));
+    let mut figures: Vec<Figure> =
+        singles.into_iter().flatten().chain(questions).chain(overlays::draw(material)).collect();
     if let Some(credit) = material.credit {
         figures.iter_mut().for_each(|figure| figure.scene.note(credit));
     }
@@ -92,6 +156,11 @@ pub(crate) fn all(material: &Material) -> Vec<Figure> {
 }
 
 impl Material<'_> {
+    /// The column that the user chose, and the games' markers by it.
+    fn colouring(&self) -> Option<(String, Colouring)> {
+        self.colour_by.map(|label| (label.name.clone(), Colouring::by_label(self.analysis, label)))
+    }
+
     fn examples(&self) -> Vec<&Game> {
         let games = &self.analysis.games;
         if !self.examples.is_empty() {
@@ -106,7 +175,7 @@ impl Material<'_> {
 /// Adds the figures of a game's own folder.
 pub(crate) fn illustrate(game: &mut crate::results::Measurement) -> Result<(), DrawError> {
     if !game.arcs.is_empty() {
-        game.attach("arcs.svg", game_arcs(&game.record.row.name, &game.arcs)?);
+        game.attach("arcs.svg", game_arcs(&game.record.row.name, &game.arcs, game.model.as_ref())?);
     }
     if !game.paths.is_empty() {
         game.attach("xy-arcs.svg", game_paths(&game.record.row.name, &game.paths)?);
@@ -115,13 +184,13 @@ pub(crate) fn illustrate(game: &mut crate::results::Measurement) -> Result<(), D
 }
 
 /// One game's shortest, median and longest jump, measured against fitted, as SVG.
-fn game_arcs(name: &str, points: &[ArcPoint]) -> Result<String, DrawError> {
-    arcs::of_one_game(name, &flight::measured(points)).svg()
+fn game_arcs(name: &str, points: &[ArcPoint], model: Option<&Model>) -> Result<String, DrawError> {
+    arcs::of_one_game(name, &flight::with_exact(flight::measured(points), model)).svg()
 }
 
 /// As [`game_arcs`], but drawn from the row's automaton if there are no points. `None` if there is nothing to draw.
-pub(crate) fn row_arcs(row: &Row, points: &[ArcPoint]) -> Result<Option<String>, DrawError> {
-    let flights = flight::of_row(row, points);
+pub(crate) fn row_arcs(row: &Row, evidence: &Evidence) -> Result<Option<String>, DrawError> {
+    let flights = flight::with_exact(flight::of_row(row, &evidence.arcs), evidence.model.as_ref());
     (!flights.is_empty()).then(|| arcs::of_one_game(&row.name, &flights).svg()).transpose()
 }
 

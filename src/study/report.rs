@@ -74,9 +74,11 @@ impl Page<'_, '_> {
     }
 
     fn clusterings(&self) -> Vec<(&str, &Clustering)> {
-        let both =
-            [("Unscaled, as in the paper", &self.analysis.unscaled), ("Standardised", &self.analysis.standardised)];
-        both.into_iter().filter_map(|(title, found)| Some((title, found.as_ref()?))).collect()
+        let Analysis { unscaled, standardised, shape, .. } = self.analysis;
+        [("Unscaled, as in the paper", unscaled), ("Standardised", standardised), ("By the shape of the arcs", shape)]
+            .into_iter()
+            .filter_map(|(title, found)| Some((title, found.as_ref()?)))
+            .collect()
     }
 
     fn section<'a>(&self, entry: &'a Entry) -> Result<Section<'a>, DrawError> {

@@ -1,3 +1,5 @@
+mod publish;
+
 use std::fs;
 
 use crate::support::Sandbox;
@@ -30,12 +32,14 @@ fn every_figure_is_written_with_the_same_bytes_on_any_number_of_threads() {
         outcome.exits(0).prints("k = 3 (the elbow), clusters of 4, 4, 4").prints("One feature dominates: max_hold");
     }
     let stems = "arcs-developer-studio arcs-series-saga arcs automaton clusters-by-year clusters-standardised clusters \
-                 control-by-year elbow pca scree tsne";
+                 control-by-year elbow pca scree shape tsne";
     let figures: Vec<String> =
         stems.split(' ').flat_map(|stem| ["png", "svg"].map(|e| format!("{stem}.{e}"))).collect();
     assert_eq!(sandbox.list("1/figures"), figures);
-    for file in
-        figures.iter().map(|name| format!("figures/{name}")).chain(["analysis.json", "report.html"].map(String::from))
+    for file in figures
+        .iter()
+        .map(|name| format!("figures/{name}"))
+        .chain(["analysis.json", "study.csv", "report.html"].map(String::from))
     {
         let [one, three] = ["1", "3"].map(|out| fs::read(sandbox.path(out).join(&file)).unwrap());
         assert!(one == three, "{file} differs");

@@ -91,6 +91,7 @@ fn sonic_s_rule_comes_back_from_whole_pixels() {
     let row: Value = serde_json::from_str(&outcome.exits(0).stdout).unwrap();
     assert_has(&row, sonic_s_constants());
     assert_has(&row, json!({"name": "hero", "status": "ok", "max_height": 99, "min_height": 38, "takeoff_delay": 1}));
+    assert_has(&row, json!({"frames_per_second": 50.0, "paper_max_hold": 13}));
     assert_has(
         &row,
         json!({"model_match": 1.0, "constants_from": "pixels", "terminal_velocity": null, "warnings": null}),

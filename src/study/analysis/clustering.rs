@@ -1,4 +1,4 @@
-//! K-means as the paper ran it (§5.4) and on standardised features, with measures of how far to trust each.
+//! K-means as the paper ran it (§5.4), on standardised features and on the arcs' shape, with measures of how far to trust each.
 
 use std::collections::BTreeMap;
 
@@ -7,7 +7,9 @@ use serde::Serialize;
 use super::features::Features;
 use super::kmeans::{self, Partition};
 use super::points::{Points, squared_distance};
-use super::{Settings, random};
+use super::statistics::SIGNIFICANCE;
+use super::{Settings, naming, null, random};
+use crate::study::shape::TRAIT_NAMES;
 use crate::support::parallel;
 
 /// The paper tries k up to here.
@@ -17,6 +19,8 @@ const MIN_DISTINCT: usize = 3;
 /// Restarts times games, for each k. Small tables get more restarts, and need them: one game matters more.
 const RESTART_BUDGET: usize = 20_000;
 const RESTARTS: (usize, usize) = (4, 300);
+/// Shapes lie near a few axes, where fewer restarts find the best partition.
+const SHAPE_RESTART_DIVISOR: usize = 4;
 const RESAMPLES: usize = 100;
 /// Each resample gets this fraction of the restarts.
 const RESAMPLE_RESTART_DIVISOR: usize = 10;
@@ -30,7 +34,9 @@ pub(crate) struct Clustering {
     /// From −1 to 1: how much nearer games are to their own cluster than to the next.
     pub silhouette: f64,
     /// The mean of the clusters' stabilities.
-    pub stability: f64,
+    pub stability: Option<f64>,
+    /// The chance of clusters this well parted where there are none.
+    pub p: f64,
     /// In order of the first feature's mean; the first is number 1.
     pub clusters: Vec<Cluster>,
     #[serde(skip)]
@@ -39,10 +45,13 @@ pub(crate) struct Clustering {
 
 #[derive(Debug, Serialize)]
 pub(crate) struct Cluster {
+    /// What sets it apart.
+    pub name: String,
     pub size: usize,
-    /// From 0 to 1: its mean Jaccard overlap with the most similar cluster of a bootstrap resample.
-    pub stability: f64,
-    /// Unscaled, in both clusterings.
+    /// From 0 to 1: its mean Jaccard overlap with the most similar cluster of a bootstrap resample. A cluster of one has
+    /// none, since a resample can't tell anything of it.
+    pub stability: Option<f64>,
+    /// Of the unscaled features, or for shapes of the arcs' traits.
     pub mean: Features,
     /// How many of its jumps the hold controls.
     #[serde(skip)]
@@ -67,6 +76,17 @@ pub(super) struct Comparison {
     pub dominance: Option<Dominance>,
 }
 
+impl Clustering {
+    pub(crate) fn is_significant(&self) -> bool {
+        self.p < SIGNIFICANCE
+    }
+
+    /// Each cluster's number and name.
+    pub(crate) fn titles(&self) -> impl Iterator<Item = String> {
+        self.clusters.iter().zip(1..).map(|(cluster, number)| format!("{number}: {}", cluster.name))
+    }
+}
+
 pub(super) fn compare(
     unscaled: &Points,
     standardised: &Points,
@@ -74,24 +94,30 @@ pub(super) fn compare(
     settings: &Settings,
 ) -> Result<Comparison, String> {
     let distinct = standardised.require_distinct(settings.k.unwrap_or(MIN_DISTINCT).max(2))?;
-    let search = Search {
-        names,
-        seed: settings.seed,
-        restarts: (RESTART_BUDGET / unscaled.len()).clamp(RESTARTS.0, RESTARTS.1),
-    };
-    let ks: Vec<usize> = (1..=distinct.min(MAX_K)).collect();
-    let sums = parallel::map(&ks, |&k| search.partition(unscaled, k).map(|partition| partition.wcss(unscaled)));
-    let sums: Vec<f64> = sums.into_iter().collect::<Result<_, _>>()?;
+    let search = Search::new(unscaled, names, settings.seed);
+    let sums = search.sums(unscaled, distinct)?;
     let elbow = elbow(&sums);
     let k = settings.k.unwrap_or(elbow);
-    let papers = search.clustering(unscaled, unscaled, k)?;
+    let variances: Vec<f64> = (0..names.len()).map(|feature| unscaled.mean_and_variance(feature).1).collect();
+    let shares: Vec<f64> = variances.iter().map(|variance| variance / variances.iter().sum::<f64>()).collect();
+    let dominant = shares.iter().position(|&share| share > DOMINANT_SHARE);
+    let papers = search.clustering(unscaled, k, dominant)?;
     Ok(Comparison {
-        wcss: ks.into_iter().zip(sums).collect(),
+        wcss: (1..).zip(sums).collect(),
         elbow,
-        dominance: search.dominance(unscaled, &papers)?,
+        dominance: dominant.map(|feature| search.dominance(feature, shares[feature], &papers)).transpose()?,
         unscaled: papers,
-        standardised: search.clustering(standardised, unscaled, k)?,
+        standardised: search.clustering(standardised, k, None)?,
     })
+}
+
+/// Clusters of the shapes' samples, at their own elbow, which are ordered and named by the arcs' traits.
+pub(super) fn of_shapes(samples: &Points, traits: &Points, settings: &Settings) -> Result<Clustering, String> {
+    let distinct = samples.require_distinct(settings.k.unwrap_or(MIN_DISTINCT).max(2))?;
+    let mut search = Search::new(traits, &TRAIT_NAMES, settings.seed);
+    search.restarts = search.restarts.div_ceil(SHAPE_RESTART_DIVISOR);
+    let k = settings.k.map_or_else(|| search.sums(samples, distinct).map(|sums| elbow(&sums)), Ok)?;
+    search.clustering(samples, k, None)
 }
 
 /// The k whose sum of squares lies farthest below the line from the sum at k = 1 to the sum at [`MAX_K`].
@@ -105,28 +131,43 @@ pub(super) fn elbow(sums: &[f64]) -> usize {
 }
 
 struct Search<'a> {
+    /// The games by the features that describe their clusters.
+    described: &'a Points,
     names: &'a [&'static str],
     seed: u64,
     restarts: usize,
 }
 
-impl Search<'_> {
+impl<'a> Search<'a> {
+    fn new(described: &'a Points, names: &'a [&'static str], seed: u64) -> Self {
+        Search { described, names, seed, restarts: (RESTART_BUDGET / described.len()).clamp(RESTARTS.0, RESTARTS.1) }
+    }
+
     fn partition(&self, points: &Points, k: usize) -> Result<Partition, String> {
         kmeans::best(points, k, self.restarts, &mut random::stream(self.seed, k))
     }
 
-    fn clustering(&self, points: &Points, unscaled: &Points, k: usize) -> Result<Clustering, String> {
-        let found = Partition::new(unscaled, self.partition(points, k)?.labels, k);
+    /// The least sum of squares for each k from 1.
+    fn sums(&self, points: &Points, distinct: usize) -> Result<Vec<f64>, String> {
+        let ks: Vec<usize> = (1..=distinct.min(MAX_K)).collect();
+        parallel::map(&ks, |&k| self.partition(points, k).map(|partition| partition.wcss(points))).into_iter().collect()
+    }
+
+    /// Each cluster's name begins with the feature `lead`, if there is one.
+    fn clustering(&self, points: &Points, k: usize, lead: Option<usize>) -> Result<Clustering, String> {
+        let found = Partition::new(self.described, self.partition(points, k)?.labels, k);
         let mut order: Vec<usize> = (0..k).filter(|&cluster| found.sizes[cluster] > 0).collect();
         order.sort_by(|&a, &b| found.centres[a].partial_cmp(&found.centres[b]).unwrap_or(std::cmp::Ordering::Equal));
         let labels = found.labels.iter().filter_map(|label| order.iter().position(|old| old == label)).collect();
         let partition = Partition::new(points, labels, order.len());
 
         let stabilities = self.stabilities(points, &partition)?;
+        let names = naming::names(self.described, self.names, &partition.labels, order.len(), lead);
         let clusters = order.iter().enumerate().map(|(label, &old)| {
             let off_centre = |&game: &usize| squared_distance(points.get(game), &partition.centres[label]);
             let members = (0..points.len()).filter(|&game| partition.labels[game] == label);
             Cluster {
+                name: names[label].clone(),
                 size: partition.sizes[label],
                 stability: stabilities[label],
                 mean: Features(self.names.iter().copied().zip(found.centres[old].iter().copied()).collect()),
@@ -138,14 +179,15 @@ impl Search<'_> {
             k: order.len(),
             wcss: partition.wcss(points),
             silhouette: silhouette(points, &partition),
-            stability: stabilities.iter().sum::<f64>() / order.len() as f64,
+            stability: mean(stabilities.iter().flatten()),
+            p: null::p(points, &partition, self.seed),
             clusters: clusters.collect(),
             labels: partition.labels,
         })
     }
 
     /// Clusters each resample anew, and matches every cluster to its likeliest heir among the games drawn.
-    fn stabilities(&self, points: &Points, partition: &Partition) -> Result<Vec<f64>, String> {
+    fn stabilities(&self, points: &Points, partition: &Partition) -> Result<Vec<Option<f64>>, String> {
         let k = partition.sizes.len();
         let overlaps = parallel::map(&Vec::from_iter(0..RESAMPLES), |&resample| {
             let mut stream = random::stream(!self.seed, resample);
@@ -156,27 +198,24 @@ impl Search<'_> {
             Ok(best_overlaps(once_each.into_iter().map(|(game, new)| (partition.labels[game], new)), k))
         });
         let overlaps: Vec<Vec<Option<f64>>> = overlaps.into_iter().collect::<Result<_, String>>()?;
-        let mean = |cluster: usize| {
-            let seen: Vec<f64> = overlaps.iter().filter_map(|resample| resample[cluster]).collect();
-            seen.iter().sum::<f64>() / seen.len().max(1) as f64
+        let stability = |cluster: usize| {
+            mean(overlaps.iter().filter_map(|resample| resample[cluster].as_ref()))
+                .filter(|_| partition.sizes[cluster] > 1)
         };
-        Ok((0..k).map(mean).collect())
+        Ok((0..k).map(stability).collect())
     }
 
-    fn dominance(&self, points: &Points, clustering: &Clustering) -> Result<Option<Dominance>, String> {
-        let variances: Vec<f64> = (0..points.width()).map(|feature| points.mean_and_variance(feature).1).collect();
-        let total: f64 = variances.iter().sum();
-        let Some(feature) = variances.iter().position(|variance| variance / total > DOMINANT_SHARE) else {
-            return Ok(None);
-        };
-        let alone = self.partition(&points.column(feature), clustering.k)?;
+    fn dominance(&self, feature: usize, variance_share: f64, clustering: &Clustering) -> Result<Dominance, String> {
+        let alone = self.partition(&self.described.column(feature), clustering.k)?;
         let overlaps = best_overlaps(clustering.labels.iter().copied().zip(alone.labels), clustering.k);
-        Ok(Some(Dominance {
-            feature: self.names[feature],
-            variance_share: variances[feature] / total,
-            gives_same_clusters_alone: overlaps.iter().all(|&overlap| overlap == Some(1.0)),
-        }))
+        let gives_same_clusters_alone = overlaps.iter().all(|&overlap| overlap == Some(1.0));
+        Ok(Dominance { feature: self.names[feature], variance_share, gives_same_clusters_alone })
     }
+}
+
+fn mean<'a>(values: impl Iterator<Item = &'a f64>) -> Option<f64> {
+    let (sum, count) = values.fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
+    (count > 0.0).then(|| sum / count)
 }
 
 /// From each game's old and new label, each old cluster's best Jaccard index; `None` if it has no game here.

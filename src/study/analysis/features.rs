@@ -1,11 +1,13 @@
-//! The numbers by which jumps are compared: the paper's 11 (§5.2, Table 1), or other columns of the table.
+//! The numbers by which jumps are compared: the paper's 11 (§5.2, Table 1), other columns, or the arcs' shape.
 
 use std::str::FromStr;
 
 use serde::{Serialize, Serializer};
 
 use crate::model::arcs::Motion;
-use crate::results::table::{Column, Row, Status};
+use crate::results::table::{AirJumps, Column, Review, Row, Status};
+use crate::study::rate;
+use crate::study::shape::{SAMPLE_NAMES, Shape, TRAIT_NAMES, paper_max_hold_column};
 
 pub(super) const PAPER: [&str; 11] = [
     "max_hold",
@@ -31,7 +33,27 @@ const OBSERVED: [&str; 8] = [
     "has_control",
 ];
 const EXACT: [&str; 4] = ["takeoff_speed", "rise_gravity", "fall_gravity", "terminal_velocity"];
-const SETS: [(&str, &[&str]); 3] = [("paper", &PAPER), ("observed", &OBSERVED), ("exact", &EXACT)];
+const MECHANICS: [&str; 7] = [
+    "run_speed",
+    "run_acceleration",
+    "running_max_height",
+    "air_control",
+    "has_air_jump",
+    "coyote_frames",
+    "buffer_frames",
+];
+const SETS: [(&str, &[&str]); 6] = [
+    ("paper", &PAPER),
+    ("observed", &OBSERVED),
+    ("exact", &EXACT),
+    ("mechanics", &MECHANICS),
+    ("arc", &TRAIT_NAMES),
+    ("shape", &SAMPLE_NAMES),
+];
+/// `all` is the sets up to here, which are the standing jump's columns.
+const SETS_IN_ALL: usize = 3;
+/// The words of `air_control`, as numbers.
+const STEERING: [(&str, f64); 3] = [("none", 0.0), ("partial", 0.5), ("full", 1.0)];
 
 /// Far beyond any hold or speed, and small enough that sums of squares can't overflow.
 const LARGEST_VALUE: f64 = 1e6;
@@ -58,7 +80,7 @@ impl FromStr for FeatureSet {
         for word in text.split([',', '+']).map(|word| word.trim().to_lowercase().replace('-', "_")) {
             let named: Vec<&str> = match SETS.iter().find(|set| set.0 == word) {
                 Some(set) => set.1.to_vec(),
-                None if word == "all" => known().collect(),
+                None if word == "all" => SETS[..SETS_IN_ALL].iter().flat_map(|set| set.1.iter().copied()).collect(),
                 None => known().chain(Column::quantities()).filter(|&name| word == name).collect(),
             };
             if named.is_empty() {
@@ -77,18 +99,37 @@ impl FromStr for FeatureSet {
     }
 }
 
+/// As `--features` takes it.
+impl std::fmt::Display for FeatureSet {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let (mut words, mut rest) = (Vec::new(), self.0.as_slice());
+        while let Some(&first) = rest.first() {
+            let (word, length) =
+                SETS.iter().find(|set| rest.starts_with(set.1)).map_or((first, 1), |set| (set.0, set.1.len()));
+            words.push(word);
+            rest = &rest[length..];
+        }
+        f.write_str(&words.join(","))
+    }
+}
+
 impl FeatureSet {
+    /// Whether it has all of the paper's features, whose `max_hold` is then the paper's.
+    pub(super) fn is_papers(&self) -> bool {
+        PAPER.iter().all(|name| self.0.contains(name))
+    }
+
     /// The features to use on these rows, and those that too many of them lack.
-    pub(super) fn usable(&self, rows: &[Row]) -> (Vec<&'static str>, Vec<&'static str>) {
+    pub(super) fn usable(&self, subjects: &[Subject]) -> (Vec<&'static str>, Vec<&'static str>) {
         // A row with none of them, as from a table without these columns, is left out in any case.
-        let has_any = |row: &&Row| self.0.iter().any(|name| value(row, name).is_ok());
-        let jumps: Vec<&Row> = rows.iter().filter(|row| is_jump(row).is_ok()).filter(has_any).collect();
-        let empty = |name: &str| jumps.iter().filter(|row| value(row, name).is_err()).count();
+        let has_any = |subject: &&Subject| self.0.iter().any(|name| subject.value(name).is_ok());
+        let jumps: Vec<&Subject> =
+            subjects.iter().filter(|subject| is_jump(subject.row).is_ok()).filter(has_any).collect();
+        let empty = |name: &str| jumps.iter().filter(|subject| subject.value(name).is_err()).count();
         let fewest = self.0.iter().map(|name| empty(name)).min().unwrap_or(0);
         let most = fewest.max((MOST_EMPTY * jumps.len() as f64) as usize);
         // The paper's study needs all of its features, so there it is always the jump that goes.
-        let is_papers = PAPER.iter().all(|name| self.0.contains(name));
-        self.0.iter().partition(|name| is_papers && PAPER.contains(name) || empty(name) <= most)
+        self.0.iter().partition(|name| self.is_papers() && PAPER.contains(name) || empty(name) <= most)
     }
 }
 
@@ -102,48 +143,75 @@ impl Serialize for Features {
     }
 }
 
-/// A row's features, or why it has none.
-pub(super) fn of(row: &Row, names: &[&'static str]) -> Result<Features, String> {
-    is_jump(row)?;
-    names.iter().map(|&name| Ok((name, value(row, name)?))).collect::<Result<_, _>>().map(Features)
-}
-
-pub(super) fn has_control(row: &Row) -> bool {
+pub(crate) fn has_control(row: &Row) -> bool {
     row.has_control.unwrap_or(row.up_control_reset.is_some() || row.min_hold < row.max_hold)
 }
 
-fn is_jump(row: &Row) -> Result<(), String> {
-    if let Some(status) = row.status.filter(|&status| status != Status::Ok) {
+/// Why the row can be in no study, if so.
+pub(crate) fn is_jump(row: &Row) -> Result<(), String> {
+    if row.review == Some(Review::Excluded) {
+        Err("excluded by the user".into())
+    } else if let Some(status) = row.status.filter(|&status| status != Status::Ok) {
         Err(format!("its status is {status}"))
     } else if let Some(motion) = row.motion.filter(|&motion| motion != Motion::Jump) {
         Err(format!("its motion is {motion}"))
     } else if row.min_hold.zip(row.max_hold).is_some_and(|(min, max)| min > max) {
         Err("its min_hold is above its max_hold".into())
     } else {
-        Ok(())
+        rate::of(row).map(drop)
     }
 }
 
-fn value(row: &Row, feature: &str) -> Result<f64, String> {
-    let column = match feature {
-        // "Initial" is the state in which the jump leaves the ground.
-        "initial_gravity" if has_control(row) => "up_control_gravity",
-        "initial_reset" if has_control(row) => "up_control_reset",
-        "initial_gravity" => "up_fixed_gravity",
-        "initial_reset" => "up_fixed_reset",
-        "up_fixed_mult" => "up_fixed_multiplier",
-        "down_mult" => "down_multiplier",
-        column => column,
-    };
-    let cell = match column {
-        "has_control" => {
-            (row.has_control.is_some() || row.max_hold.is_some()).then(|| u8::from(has_control(row)).into())
+/// What features are read from.
+pub(super) struct Subject<'a> {
+    pub row: &'a Row,
+    pub shape: Option<Shape>,
+    /// Whether `max_hold` means the paper's.
+    pub is_papers: bool,
+}
+
+impl Subject<'_> {
+    /// Its features, or why it has none.
+    pub(super) fn features(&self, names: &[&'static str]) -> Result<Features, String> {
+        is_jump(self.row)?;
+        names.iter().map(|&name| Ok((name, self.value(name)?))).collect::<Result<_, _>>().map(Features)
+    }
+
+    fn value(&self, feature: &str) -> Result<f64, String> {
+        let row = self.row;
+        let column = match feature {
+            // "Initial" is the state in which the jump leaves the ground.
+            "initial_gravity" if has_control(row) => "up_control_gravity",
+            "initial_reset" if has_control(row) => "up_control_reset",
+            "initial_gravity" => "up_fixed_gravity",
+            "initial_reset" => "up_fixed_reset",
+            "up_fixed_mult" => "up_fixed_multiplier",
+            "down_mult" => "down_multiplier",
+            "max_hold" if self.is_papers => paper_max_hold_column(row),
+            column => column,
+        };
+        let cell = match column {
+            "has_control" => (row.has_control.is_some() || row.max_hold.is_some()).then(|| has_control(row).into()),
+            "has_air_jump" => row.air_jumps.map(|count| (count != AirJumps::Limited(0)).into()),
+            "air_jumps" if matches!(row.air_jumps, Some(AirJumps::Unlimited(_))) => {
+                return Err("its air_jumps are unlimited; has_air_jump can compare that".into());
+            }
+            "air_control" => STEERING.iter().find(|word| row.air_control.as_deref() == Some(word.0)).map(|word| word.1),
+            _ => match Column::named(column) {
+                Some(column) => rate::common(column, row),
+                None => {
+                    return self
+                        .shape
+                        .as_ref()
+                        .and_then(|shape| shape.value(column))
+                        .ok_or_else(|| "it has no arcs".into());
+                }
+            },
+        };
+        match cell {
+            Some(value) if value.abs() <= LARGEST_VALUE => Ok(value),
+            Some(value) => Err(format!("its {column} of {value:e} is not plausible")),
+            None => Err(format!("it has no {column}")),
         }
-        _ => Column::named(column).and_then(|column| column.per_frame(row)),
-    };
-    match cell {
-        Some(value) if value.abs() <= LARGEST_VALUE => Ok(value),
-        Some(value) => Err(format!("its {column} of {value:e} is not plausible")),
-        None => Err(format!("it has no {column}")),
     }
 }

@@ -7,7 +7,7 @@ use linfa_clustering::KMeans;
 use super::points::{Points, squared_distance};
 use super::random::{self, Rng, Stream};
 
-/// Lloyd's steps only have to get near; [`Partition::polish`] finishes.
+/// Lloyd's steps only have to get near; [`Partition::polished`] finishes.
 const LLOYD_ITERATIONS: u64 = 5;
 /// A move must gain more than rounding error, or two could undo each other for ever.
 const LEAST_GAIN: f64 = 1e-9;
@@ -27,14 +27,38 @@ pub(super) fn best(points: &Points, k: usize, restarts: usize, stream: &mut Stre
     for _ in 0..restarts {
         let start = KMeans::params_with_rng(k, random::stream(stream.r#gen(), 0));
         let model = start.n_runs(1).max_n_iterations(LLOYD_ITERATIONS).fit(&dataset).map_err(|e| e.to_string())?;
-        let mut partition = Partition::new(points, model.predict(dataset.records()).to_vec(), k);
-        partition.polish(points);
+        let partition = Partition::polished(points, model.predict(dataset.records()).to_vec(), k);
         let wcss = partition.wcss(points);
         if best.as_ref().is_none_or(|(least, _)| wcss < *least) {
             best = Some((wcss, partition));
         }
     }
     best.map(|(_, partition)| partition).ok_or_else(|| "no start was tried".into())
+}
+
+/// As [`best`], for the hundreds of small tables of a test, on which linfa's set-up would take most of the time. Each
+/// start is k-means++'s, and Hartigan's method does the rest.
+pub(super) fn quick(points: &Points, k: usize, restarts: usize, stream: &mut Stream) -> Partition {
+    let start = |_| {
+        let (mut labels, mut distances) =
+            (vec![0; points.len()], vec![f64::MAX / points.len() as f64 / 2.0; points.len()]);
+        for cluster in 0..k {
+            let mut left = stream.r#gen::<f64>() * distances.iter().sum::<f64>();
+            let is_drawn = |distance: &f64| {
+                left -= distance;
+                left < 0.0
+            };
+            let centre = points.get(distances.iter().position(is_drawn).unwrap_or(0));
+            for (index, distance) in points.iter().map(|point| squared_distance(point, centre)).enumerate() {
+                if distance < distances[index] {
+                    (labels[index], distances[index]) = (cluster, distance);
+                }
+            }
+        }
+        let partition = Partition::polished(points, labels, k);
+        (partition.wcss(points), partition)
+    };
+    (0..restarts.max(1)).map(start).min_by(|a, b| a.0.total_cmp(&b.0)).expect("there is a start").1
 }
 
 impl Partition {
@@ -53,16 +77,18 @@ impl Partition {
 
     /// Hartigan's method: moves single points while that lowers the sum of squares, counting the shift of both
     /// centres. It leaves many of the local minima in which Lloyd's steps stop, and fills empty clusters.
-    fn polish(&mut self, points: &Points) {
+    pub(super) fn polished(points: &Points, labels: Vec<usize>, k: usize) -> Self {
+        let mut partition = Self::new(points, labels, k);
         for _ in 0..MAX_SWEEPS {
             let mut moved = false;
             for (index, point) in points.iter().enumerate() {
-                moved |= self.move_if_better(index, point);
+                moved |= partition.move_if_better(index, point);
             }
             if !moved {
                 break;
             }
         }
+        partition
     }
 
     fn move_if_better(&mut self, index: usize, point: &[f64]) -> bool {

@@ -19,13 +19,16 @@ pub(super) struct Pca {
     pub scores: Vec<Vec<f64>>,
 }
 
-/// Finds every component of standardised points that has any variance.
+/// Finds every component that has any variance.
 pub(super) fn fit(points: &Points) -> Result<Pca, String> {
     points.require_distinct(MIN_DISTINCT)?;
     // linfa-reduction is exact only when asked for all components of a matrix with more rows than columns.
     // Rows of zeros make it so, and leave the components of centred data as they are. The scale gives the
     // matrix a total variance of 1, which suits the solver's absolute tolerance.
-    let scale = ((points.len() * points.width()) as f64).sqrt();
+    let moments: Vec<(f64, f64)> = (0..points.width()).map(|feature| points.mean_and_variance(feature)).collect();
+    let centred = points.iter().flat_map(|point| point.iter().zip(&moments).map(|(value, (mean, _))| value - mean));
+    let points = Points::new(points.width(), centred.collect());
+    let scale = (points.len() as f64 * moments.iter().map(|(_, variance)| variance).sum::<f64>()).sqrt();
     let mut values: Vec<f64> = points.iter().flatten().map(|value| value / scale).collect();
     values.resize(values.len() + points.width() * points.width(), 0.0);
     let dataset = DatasetBase::from(Points::new(points.width(), values).to_array());

@@ -15,14 +15,25 @@ pub(super) struct Points {
     values: Vec<f64>,
 }
 
+/// Most of a large study's time is spent here, and four running sums let the processor work on them together.
 pub(super) fn squared_distance(a: &[f64], b: &[f64]) -> f64 {
-    a.iter().zip(b).map(|(a, b)| (a - b) * (a - b)).sum()
+    let ((a_fours, a_rest), (b_fours, b_rest)) = (a.as_chunks::<4>(), b.as_chunks::<4>());
+    let mut sums = [0.0; 4];
+    for (a, b) in a_fours.iter().zip(b_fours) {
+        (0..4).for_each(|lane| sums[lane] += (a[lane] - b[lane]) * (a[lane] - b[lane]));
+    }
+    sums.iter().sum::<f64>() + a_rest.iter().zip(b_rest).map(|(a, b)| (a - b) * (a - b)).sum::<f64>()
 }
 
 impl Points {
     /// `values` holds the points one after another.
     pub(super) fn new(width: usize, values: Vec<f64>) -> Self {
         Self { width, count: values.len() / width, values }
+    }
+
+    pub(super) fn of_columns(columns: Vec<Vec<f64>>) -> Self {
+        let points = 0..columns.first().map_or(0, Vec::len);
+        Self::new(columns.len(), points.flat_map(|point| columns.iter().map(move |column| column[point])).collect())
     }
 
     pub(super) fn len(&self) -> usize {
@@ -96,12 +107,12 @@ impl Points {
     pub(super) fn nearest(&self, to: usize, count: usize, admit: impl Fn(usize) -> bool) -> Vec<(usize, f64)> {
         let mut best: Vec<(usize, f64)> = Vec::with_capacity(count + 1);
         for other in (0..self.count).filter(|&other| other != to && admit(other)) {
-            let distance = squared_distance(self.get(to), self.get(other)).sqrt();
+            let distance = squared_distance(self.get(to), self.get(other));
             if best.len() < count || best.last().is_some_and(|last| distance < last.1) {
                 best.insert(best.partition_point(|found| found.1 <= distance), (other, distance));
                 best.truncate(count);
             }
         }
-        best
+        best.into_iter().map(|(other, squared)| (other, squared.sqrt())).collect()
     }
 }

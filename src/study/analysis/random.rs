@@ -13,3 +13,7 @@ pub(super) fn stream(seed: u64, number: usize) -> Stream {
 pub(super) fn below(stream: &mut Stream, limit: usize) -> usize {
     stream.gen_range(0..limit as u64) as usize
 }
+
+pub(super) fn shuffle<T>(items: &mut [T], stream: &mut Stream) {
+    (1..items.len()).rev().for_each(|last| items.swap(last, below(stream, last + 1)));
+}

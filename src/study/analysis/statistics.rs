@@ -6,6 +6,11 @@ pub(super) const SIGNIFICANCE: f64 = 0.05;
 /// The normal distribution's 97.5th percentile.
 const Z: f64 = 1.959_963_984_540_054;
 
+/// As in `p = 0.53`.
+pub(crate) fn p_text(p: f64) -> String {
+    if p < 0.001 { "p < 0.001".into() } else { format!("p = {p:.*}", if p < 0.1 { 3 } else { 2 }) }
+}
+
 /// Wilson's interval for a share, which stays sound with the few games that a year has.
 pub(super) fn wilson_interval(hits: usize, trials: usize) -> [f64; 2] {
     let (n, share) = (trials as f64, hits as f64 / trials as f64);

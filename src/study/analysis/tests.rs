@@ -1,3 +1,5 @@
+mod evidence;
+
 use super::kmeans::Partition;
 use super::random::Rng;
 use super::*;
@@ -18,7 +20,12 @@ fn three_families() -> Vec<Row> {
 }
 
 fn analysed(rows: &[Row]) -> Analysis {
-    analyse(rows, |_| 0, Settings::default())
+    analyse(rows, |_| Vec::new(), &Settings::default())
+}
+
+fn of_tables(sizes: &[usize]) -> Settings {
+    let tables = sizes.iter().enumerate().map(|(number, &size)| (format!("table {number}"), size));
+    Settings { tables: tables.collect(), ..Settings::default() }
 }
 
 #[track_caller]
@@ -31,7 +38,7 @@ fn planted_families_are_found_and_the_deciding_feature_is_named() {
     let analysis = analysed(&three_families());
     assert_eq!(analysis.elbow, Some(3));
     assert!(analysis.games.iter().all(|game| game.cluster == Some(game.row % 3 + 1)));
-    assert!(analysis.unscaled.as_ref().unwrap().stability > 0.95);
+    assert!(analysis.unscaled.as_ref().unwrap().stability > Some(0.95));
     let dominant = analysis.dominant_feature.as_ref().unwrap();
     assert_eq!((dominant.feature, dominant.gives_same_clusters_alone), ("max_hold", true));
     assert!(analysis.constant_features.contains(&"min_hold"));
@@ -74,7 +81,7 @@ fn too_few_different_jumps_skip_each_method_with_a_reason() {
         assert_eq!(analysis.skipped.len(), 4);
         assert_eq!(analysis.skipped["PCA"], format!("it needs 3 different jumps and has {}", rows.len().min(1)));
     }
-    let too_many = analyse(&three_families(), |_| 0, Settings { k: Some(19), ..Settings::default() });
+    let too_many = analyse(&three_families(), |_| Vec::new(), &Settings { k: Some(19), ..Settings::default() });
     assert_eq!(too_many.skipped["K-means"], "it needs 19 different jumps and has 18");
 }
 
@@ -98,7 +105,7 @@ fn rows_without_a_whole_jump_are_left_out_with_a_reason() {
 fn a_newcomer_is_placed_among_the_other_table() {
     let mut rows = three_families();
     rows.extend([row("mine", 30, 3.51), row("mine too", 30, 3.511)]);
-    let analysis = analyse(&rows, |row| usize::from(row >= 18), Settings::default());
+    let analysis = analyse(&rows, |_| Vec::new(), &of_tables(&[18, 2]));
     let mine = analysis.newcomers().next().unwrap();
     assert_eq!((&*mine.neighbours[0].name, &*mine.neighbours_in_other_tables[0].name), ("mine too", "game 04"));
     assert!(analysis.summary().iter().any(|line| line.starts_with("mine is in cluster 2 and nearest to game 04 (")));
@@ -145,7 +152,7 @@ fn with_exact_columns() -> Vec<Row> {
 }
 
 fn analysed_by(features: &str, rows: &[Row]) -> Analysis {
-    analyse(rows, |_| 0, Settings { features: features.parse().unwrap(), k: Some(2), ..Settings::default() })
+    analyse(rows, |_| Vec::new(), &Settings { features: features.parse().unwrap(), k: Some(2), ..Settings::default() })
 }
 
 #[test]

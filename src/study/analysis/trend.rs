@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::points::Points;
-use super::statistics::{SIGNIFICANCE, margin_and_p, wilson_interval};
+use super::statistics::{SIGNIFICANCE, margin_and_p, p_text, wilson_interval};
 
 /// The interval treats a yes-or-no outcome as normal, which is too rough with fewer games.
 const MIN_GAMES: usize = 10;
@@ -31,6 +31,17 @@ pub(crate) struct Trend {
     pub interval: [f64; 2],
     pub r: f64,
     pub p: f64,
+}
+
+/// The trend within one of several tables, which differences between the tables can't produce.
+#[derive(Debug, Serialize)]
+pub(crate) struct TableTrend {
+    pub table: String,
+    /// Its first and last year.
+    #[serde(skip)]
+    pub years: (i32, i32),
+    #[serde(flatten)]
+    pub trend: Trend,
 }
 
 pub(super) fn by_year(games: &[(i32, bool)]) -> Vec<YearCount> {
@@ -72,19 +83,21 @@ pub(super) fn fit(games: &[(i32, bool)]) -> Result<Trend, String> {
     Ok(Trend { games: games.len(), mean_year, mean_share, slope, interval, r, p })
 }
 
+impl Trend {
+    pub(crate) fn is_significant(&self) -> bool {
+        self.p < SIGNIFICANCE
+    }
+}
+
 impl std::fmt::Display for Trend {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let [slope, low, high] = [self.slope, self.interval[0], self.interval[1]].map(|share| 100.0 * share);
-        let p = if self.p < 0.001 {
-            "< 0.001".into()
-        } else {
-            format!("= {:.*}", if self.p < 0.1 { 3 } else { 2 }, self.p)
-        };
+        let p = p_text(self.p);
         write!(
             f,
-            "{slope:+.1} percentage points a year (95% interval {low:+.1} to {high:+.1}; r = {:.2}, p {p})",
+            "{slope:+.1} percentage points a year (95% interval {low:+.1} to {high:+.1}; r = {:.2}, {p})",
             self.r
         )?;
-        if self.p > SIGNIFICANCE { f.write_str(", which could be chance") } else { Ok(()) }
+        if self.is_significant() { Ok(()) } else { f.write_str(", which could be chance") }
     }
 }

@@ -1,16 +1,19 @@
 //! Figure 1: the jump automaton, with one game's values.
 
 use super::Figure;
-use super::canvas::{Anchor, BODY, Colour, FAINT, HEADING, NOTE, PALE_BLUE, Rect, Scene};
+use super::canvas::{Anchor, BODY, Colour, FAINT, HEADING, NOTE, PALE_BLUE, Page, Rect, Scene};
 use crate::model::automaton::Mode;
 use crate::results::table::Row;
 
+/// The states need this much, so on a narrower page the figure is scaled down.
+const WIDTH: f64 = 860.0;
 const STATE: (f64, f64) = (280.0, 124.0);
 const INSET: f64 = 16.0;
 
-pub(super) fn draw(row: &Row) -> Option<Figure> {
-    let automaton = row.automaton()?;
-    let (mut scene, room) = Scene::new(860.0, 430.0, &format!("The jump automaton of {}", row.name));
+pub(super) fn draw(page: Page, row: &Row) -> Option<Figure> {
+    let automaton = crate::study::shape::playback(row)?.automaton;
+    let (mut scene, room) =
+        page.scene_of(page.width(WIDTH).max(WIDTH), 364.0, &format!("The jump automaton of {}", row.name));
     let [left, right] = [room.left + STATE.0 / 2.0, room.right - STATE.0 / 2.0];
     let [top, bottom] = [room.top + 8.0 + STATE.1 / 2.0, room.bottom - 8.0 - STATE.1 / 2.0];
     let [ground, up_control, up_fixed, down] =

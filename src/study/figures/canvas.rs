@@ -1,23 +1,25 @@
-//! A *scene* is a list of shapes in CSS pixels, y down. A figure builds one, and `render` makes SVG or PNG of it.
+//! A *scene* is a list of shapes in CSS pixels, y down. A figure builds one, and it is drawn as SVG, PNG or PDF.
 
 mod axes;
 mod geometry;
 mod labels;
 mod legend;
+mod page;
+mod pdf;
 mod render;
 mod style;
 
 pub(super) use axes::{Axis, Plot};
 pub(super) use geometry::{Point, Rect};
 pub(super) use labels::{Label, place_labels};
-pub(super) use legend::{Key, legend_width};
+pub(super) use legend::Key;
+pub(crate) use page::Page;
 pub(crate) use render::DrawError;
 pub(super) use style::*;
 
 use geometry::{between, distance};
 
 const MARGIN: f64 = 18.0;
-const TITLE_HEIGHT: f64 = 48.0;
 
 #[derive(Debug, Clone)]
 enum Shape {
@@ -27,9 +29,13 @@ enum Shape {
     Text { baseline: Point, text: String, font: Font, anchor: Anchor },
 }
 
-#[derive(Debug, Clone)]
-pub(super) struct Scene {
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Scene {
+    pub page: Page,
     title: String,
+    notes: Vec<String>,
+    /// The program and its options, for the file's metadata.
+    pub made_by: String,
     width: f64,
     height: f64,
     shapes: Vec<Shape>,
@@ -38,22 +44,6 @@ pub(super) struct Scene {
 }
 
 impl Scene {
-    /// A page with a title, and the room below it.
-    pub(super) fn new(width: f64, height: f64, title: &str) -> (Self, Rect) {
-        let title = TITLE.shorten(title, width - 2.0 * MARGIN);
-        let mut scene = Self { title: title.clone(), width, height, shapes: Vec::new(), games: Vec::new() };
-        scene.text((MARGIN, TITLE_HEIGHT / 2.0), &title, TITLE, Anchor::Start);
-        (scene, Rect { left: MARGIN, top: TITLE_HEIGHT, right: width - MARGIN, bottom: height - MARGIN })
-    }
-
-    /// Adds a paragraph at the foot, and lengthens the page to hold it.
-    pub(super) fn note(&mut self, text: &str) {
-        for line in NOTE.wrap(text, self.width - 2.0 * MARGIN) {
-            self.text((MARGIN, self.height), &line, NOTE, Anchor::Start);
-            self.height += NOTE.line_height();
-        }
-    }
-
     /// One line of text, whose middle is at the height of `at`.
     pub(super) fn text(&mut self, at: Point, text: &str, font: Font, anchor: Anchor) {
         let drop = font.size * Font::HALF_CAP_HEIGHT;
@@ -66,7 +56,7 @@ impl Scene {
     }
 
     pub(super) fn stroke(&mut self, points: &[Point], pen: Pen) {
-        let Some((on, off)) = pen.dashes else { return self.line(points.iter().copied(), pen.colour, Pen::WIDTH) };
+        let Some((on, off)) = pen.dashes else { return self.line(points.iter().copied(), pen.colour, pen.width) };
         let (mut dash, mut drawing, mut left) = (Vec::from_iter(points.first().copied()), true, on);
         for pair in points.windows(2) {
             let mut from = pair[0];
@@ -75,7 +65,7 @@ impl Scene {
                 dash.push(from);
                 let finished = std::mem::replace(&mut dash, vec![from]);
                 if drawing {
-                    self.line(finished, pen.colour, Pen::WIDTH);
+                    self.line(finished, pen.colour, pen.width);
                 }
                 drawing = !drawing;
                 left = if drawing { on } else { off };
@@ -84,7 +74,7 @@ impl Scene {
             dash.push(pair[1]);
         }
         if drawing {
-            self.line(dash, pen.colour, Pen::WIDTH);
+            self.line(dash, pen.colour, pen.width);
         }
     }
 

@@ -3,23 +3,24 @@
 use std::collections::BTreeMap;
 
 use super::Figure;
-use super::canvas::{Axis, Key, Marker, Plot, Scene, WHITE};
+use super::canvas::{Axis, Key, Marker, Page, Plot, WHITE};
 use crate::study::analysis::Analysis;
 
 /// A part of a bar shows its cluster's marker if it is at least this many pixels each way.
 const ROOM_FOR_MARKER: f64 = 12.0;
 
-pub(super) fn draw(analysis: &Analysis) -> Option<Figure> {
-    let k = analysis.unscaled.as_ref()?.k;
+pub(super) fn draw(page: Page, analysis: &Analysis) -> Option<Figure> {
+    let clustering = analysis.unscaled.as_ref()?;
     let mut years: BTreeMap<i32, Vec<f64>> = BTreeMap::new();
     for (year, cluster) in analysis.games.iter().filter_map(|game| game.year.zip(game.cluster)) {
-        years.entry(year).or_insert_with(|| vec![0.0; k])[cluster - 1] += 1.0;
+        years.entry(year).or_insert_with(|| vec![0.0; clustering.k])[cluster - 1] += 1.0;
     }
     if years.len() < 2 {
         return None;
     }
-    let (mut scene, room) = Scene::new(900.0, 460.0, "Clusters by year");
-    let (room, key_room) = room.split_right(170.0);
+    let (mut scene, room) = page.scene(900.0, 460.0, "Clusters by year");
+    let key = clustering.titles().enumerate().map(|(cluster, title)| (Key::Marker(Marker::nth(cluster)), title));
+    let room = scene.key(room, &key.collect::<Vec<_>>());
     let x = Axis::of_steps("Year of release", years.keys().map(|&year| f64::from(year)));
     let totals = years.values().map(|counts| counts.iter().sum());
     let plot =
@@ -35,8 +36,6 @@ pub(super) fn draw(analysis: &Analysis) -> Option<Figure> {
             below += count;
         }
     }
-    let key = (0..k).map(|cluster| (Key::Marker(Marker::nth(cluster)), format!("cluster {}", cluster + 1)));
-    scene.legend(key_room, &key.collect::<Vec<_>>());
-    scene.note("K-means clusters of the unscaled features, numbered by their mean max hold.");
+    scene.note(&format!("K-means clusters of the unscaled features. {}", clustering.evidence()));
     Some(Figure::new("clusters-by-year", scene))
 }

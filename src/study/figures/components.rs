@@ -1,16 +1,18 @@
 //! The games on the first two principal components, and what those are made of (Table 1).
 
-use super::Figure;
-use super::scatter::Scatter;
-use crate::study::analysis::Analysis;
+use super::colouring::Colouring;
+use super::{Figure, Material, scatter};
 
 const FEATURES_NAMED: usize = 3;
 
-pub(super) fn draw(analysis: &Analysis) -> Option<Figure> {
+pub(super) fn draw(material: &Material) -> Option<Figure> {
+    let analysis = material.analysis;
     let groups = ["fixed jump", "controlled jump"].map(String::from);
-    let title = "Jumps on the first two principal components";
-    let scatter = Scatter::on_components(analysis, title, groups, |game| game.has_control.into())?;
-    let mut scene = scatter.draw(analysis);
+    let by_control = || (String::new(), Colouring::new(analysis, groups, |game| game.has_control.into()));
+    let (by, colouring) =
+        material.colouring().map_or_else(by_control, |(column, colouring)| (format!(", by {column}"), colouring));
+    let mut scene =
+        scatter::on_components(material, &format!("Jumps on the first two principal components{by}"), colouring)?;
     for component in 0..2 {
         let mut shares: Vec<_> =
             analysis.contributions.iter().map(|(name, shares)| (name, shares[component])).collect();

@@ -1,17 +1,17 @@
 //! The sums of squares from which k is chosen (§5.4).
 
 use super::Figure;
-use super::canvas::{Anchor, Axis, BODY, Marker, Pen, Plot, Point, Scene};
+use super::canvas::{Anchor, Axis, BODY, Marker, Page, Pen, Plot, Point};
 use crate::study::analysis::Analysis;
 
-pub(super) fn draw(analysis: &Analysis) -> Option<Figure> {
+pub(super) fn draw(page: Page, analysis: &Analysis) -> Option<Figure> {
     let elbow = analysis.elbow?;
     let sums: Vec<Point> = analysis.wcss.iter().map(|(&k, &sum)| (k as f64, sum)).collect();
     let total = sums.first()?.1;
     let shares: Vec<Point> = sums.iter().map(|&(k, sum)| (k, 100.0 * sum / total)).collect();
-    let (mut scene, room) = Scene::new(900.0, 460.0, "Within-cluster sum of squares, by number of clusters");
+    let (mut scene, room) = page.scene(900.0, 460.0, "Within-cluster sum of squares, by number of clusters");
     let x = Axis::of_steps("Number of clusters, k", sums.iter().map(|sum| sum.0));
-    let plot = Plot::new(&mut scene, room, x, Axis::over("Sum of squares (% of that at k = 1)", [0.0, 105.0]));
+    let plot = Plot::new(&mut scene, room, x, Axis::over("Sum of squares (% of total)", [0.0, 105.0]));
     let points = plot.all_at(&shares);
     scene.stroke(&points, Pen::nth(0));
     for &point in &points {

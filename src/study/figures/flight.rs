@@ -3,12 +3,10 @@
 use std::collections::BTreeMap;
 
 use super::canvas::{Axis, Point};
-use crate::model::automaton::Automaton;
+use crate::model::Model;
 use crate::results::record::ArcPoint;
 use crate::results::table::Row;
-
-/// Ten seconds. An automaton still aloft by then has no gravity to speak of, and is cut off.
-const MAX_FRAMES: usize = 600;
+use crate::study::{rate, shape};
 
 #[derive(Debug, Default)]
 pub(super) struct Curve {
@@ -16,6 +14,8 @@ pub(super) struct Curve {
     /// Frame and height. Empty if the flight was played from the automaton.
     pub measured: Vec<Point>,
     pub fitted: Vec<Point>,
+    /// Empty if there is no exact model.
+    pub exact: Vec<Point>,
 }
 
 impl Curve {
@@ -49,38 +49,34 @@ pub(super) fn measured(points: &[ArcPoint]) -> Vec<Curve> {
 /// As [`measured`], falling back on the row's automaton.
 pub(super) fn of_row(row: &Row, points: &[ArcPoint]) -> Vec<Curve> {
     let flights = measured(points);
-    let Some(automaton) = row.automaton().filter(|_| flights.is_empty()) else { return flights };
+    let Some(playback) = shape::playback(row).filter(|_| flights.is_empty()) else { return flights };
+    let (automaton, rate) = (playback.automaton, rate::of(row).unwrap_or(rate::COMMON));
     let (shortest, longest) = (automaton.min_hold.min(automaton.max_hold), automaton.max_hold);
     let mut holds = vec![shortest, shortest.midpoint(longest), longest];
     holds.dedup();
-    holds.into_iter().map(|hold| Curve { hold, fitted: play(&automaton, hold), ..Curve::default() }).collect()
+    holds
+        .into_iter()
+        .map(|hold| Curve { hold, fitted: shape::played(&playback, hold, rate), ..Curve::default() })
+        .collect()
 }
 
-/// The automaton's arc from take-off to landing (§3.1), for a hold between its min and max.
-fn play(automaton: &Automaton, hold: u32) -> Vec<Point> {
-    let mut arc = vec![(0.0, 0.0)];
-    for next in crate::model::automaton::Playback::new(*automaton, 0, None)
-        .heights(hold as usize)
-        .take(MAX_FRAMES)
-        .take_while(|h| h.is_finite())
-    {
-        let (frame, height) = (arc.len() as f64, arc[arc.len() - 1].1);
-        if next < 0.0 {
-            arc.push((frame - next / (next - height), 0.0));
-            break;
-        }
-        arc.push((frame, next));
+/// Adds the model's arc to each measured flight.
+pub(super) fn with_exact(mut flights: Vec<Curve>, model: Option<&Model>) -> Vec<Curve> {
+    for (flight, model) in flights.iter_mut().filter(|flight| flight.is_measured()).zip(model.into_iter().cycle()) {
+        // A model that never lands would squeeze the measured arcs into a corner.
+        let heights = model.simulate(flight.hold as usize).into_iter().take(2 * flight.measured.len());
+        flight.exact = (0..).map(f64::from).zip(heights.map(f64::from)).collect();
     }
-    arc
+    flights
 }
 
 /// Axes that hold all the points.
-pub(super) fn axes<'a>(points: impl Iterator<Item = &'a Point> + Clone) -> (Axis, Axis) {
+pub(super) fn axes<'a>(time: &str, points: impl Iterator<Item = &'a Point> + Clone) -> (Axis, Axis) {
     /// Keeps the axis's labels short if a table has nonsense in it.
     const LIMIT: f64 = 99_999.0;
     let heights = points.clone().map(|point| point.1.clamp(-LIMIT, LIMIT));
     (
-        Axis::over("Time (frames)", points.map(|point| point.0).chain([0.0, 1.0])).padded(0.01, 0.03).whole(),
+        Axis::over(time, points.map(|point| point.0).chain([0.0, 1.0])).padded(0.01, 0.03).whole(),
         Axis::over("Height (px)", heights.chain([0.0, 1.0])).padded(0.02, 0.06).whole(),
     )
 }

@@ -1,19 +1,19 @@
 //! Figures 8 to 12: the longest jumps of a series, a developer or a chosen set of games, over each other.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::str::FromStr;
 
-use super::canvas::{INK, Key, Marker, Pen, Plot, Scene, Symbol, WHITE, legend_width};
+use super::canvas::{INK, Key, Marker, Pen, Plot, Scene, Symbol, WHITE};
 use super::flight::{self, Curve};
-use super::{Figure, Material};
+use super::{Figure, Material, Names};
 use crate::study::analysis::Game;
+use crate::study::{rate, shape};
 
 /// Of series, and again of developers. Any other can be asked for as a [`Selection`].
 const MAX_GROUPS: usize = 6;
 /// As many as the legend has room for.
 const MAX_ARCS: usize = 18;
-const MAX_SLUG: usize = 40;
 
 /// Games chosen by name: `TITLE=PATTERN|PATTERN`, where the title is optional and `*` stands for any text.
 #[derive(Debug, Clone)]
@@ -35,6 +35,12 @@ impl FromStr for Selection {
     }
 }
 
+impl std::fmt::Display for Selection {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}={}", self.title, self.patterns.join("|"))
+    }
+}
+
 impl Selection {
     pub(crate) fn includes(&self, name: &str) -> bool {
         self.patterns.iter().any(|pattern| matches(pattern, &name.to_lowercase()))
@@ -50,7 +56,7 @@ fn matches(pattern: &str, name: &str) -> bool {
 }
 
 /// The games that share each value, largest group first.
-pub(super) fn groups(games: &[Game], by: fn(&Game) -> Option<&str>) -> Vec<(&str, Vec<&Game>)> {
+fn groups(games: &[Game], by: fn(&Game) -> Option<&str>) -> Vec<(&str, Vec<&Game>)> {
     let mut groups: BTreeMap<&str, Vec<&Game>> = BTreeMap::new();
     for (value, game) in games.iter().filter_map(|game| Some((by(game)?, game))) {
         groups.entry(value).or_default().push(game);
@@ -78,57 +84,53 @@ pub(super) fn draw(material: &Material) -> Vec<Figure> {
         sets.push(("all".into(), "all games".into(), games.iter().collect()));
     }
 
-    let mut taken = HashSet::new();
+    let mut names = Names::new("arcs");
     let figures = sets.into_iter().filter(|set| !set.2.is_empty()).map(|(label, title, games)| {
-        let stem = slug(&format!("arcs {label}"));
-        let numbered = (2..).map(|number| format!("{stem}-{number}"));
-        let name = [stem.clone()].into_iter().chain(numbered).find(|name| name != "arcs" && taken.insert(name.clone()));
-        Figure::new(name.unwrap_or(stem), overlay(material, &format!("Longest jumps: {title}"), &games))
+        Figure::new(names.next(&label), overlay(material, &format!("Longest jumps: {title}"), &games))
     });
     figures.collect()
-}
-
-fn slug(text: &str) -> String {
-    let words: Vec<&str> = text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    words.join("-").to_lowercase().chars().take(MAX_SLUG).collect()
 }
 
 fn overlay(material: &Material, title: &str, games: &[&Game]) -> Scene {
     let longest = |game: &&Game| {
         let row = &material.rows[game.row];
-        let max_hold = row.max_hold.filter(|_| game.has_control);
-        Some((&row.name, max_hold, flight::of_row(row, &(material.arcs)(game.row)).pop()?))
+        let stretch = rate::COMMON / rate::of(row).ok()?;
+        let max_hold = shape::playback(row).map(|playback| playback.automaton.max_hold).or(row.max_hold);
+        let mut flight = flight::of_row(row, &(material.evidence)(game.row).arcs).pop()?;
+        flight.measured.iter_mut().chain(&mut flight.fitted).for_each(|(frame, _)| *frame *= stretch);
+        Some((&row.name, max_hold.filter(|_| game.has_control).map(|hold| f64::from(hold) * stretch), flight))
     };
-    let mut arcs: Vec<(&String, Option<u32>, Curve)> = games.iter().filter_map(longest).collect();
+    let mut arcs: Vec<(&String, Option<f64>, Curve)> = games.iter().filter_map(longest).collect();
     arcs.sort_by(|a, b| b.2.apex().total_cmp(&a.2.apex()));
     let count = arcs.len();
     let shown = count.min(MAX_ARCS);
     let arcs: Vec<_> = (0..shown).map(|rank| &arcs[rank * (count - 1) / (shown - 1).max(1)]).collect();
 
-    let (mut scene, room) = Scene::new(1000.0, 520.0, title);
+    let (mut scene, room) = material.page.scene(1000.0, 520.0, title);
     let entry = |(index, (name, _, flight)): (usize, &&(_, _, Curve))| {
         (Key::Line(Pen::nth(index)), format!("{name}: {:.0} px", flight.apex()))
     };
     let mut key: Vec<(Key, String)> = arcs.iter().enumerate().map(entry).collect();
-    let (room, key_room) = room.split_right(legend_width(&key));
-    let (x, y) = flight::axes(arcs.iter().flat_map(|(.., flight)| flight.best_known()));
+    let triangle = |colour| Marker { symbol: Symbol::Triangle, colour };
+    if arcs.iter().any(|(_, max_hold, _)| max_hold.is_some()) {
+        key.push((Key::Marker(triangle(INK)), "max hold".into()));
+    }
+    let room = scene.key(room, &key);
+    let (x, y) = flight::axes("Time (frames of 1/60 s)", arcs.iter().flat_map(|(.., flight)| flight.best_known()));
     let plot = Plot::new(&mut scene, room, x, y);
     for (index, (.., flight)) in arcs.iter().enumerate() {
         scene.stroke(&plot.all_at(flight.best_known()), Pen::nth(index));
     }
-    let triangle = |colour| Marker { symbol: Symbol::Triangle, colour };
     for (index, (_, max_hold, flight)) in arcs.iter().enumerate() {
-        let release = max_hold.and_then(|hold| flight.best_known().iter().find(|point| point.0 >= f64::from(hold)));
+        let release = max_hold.and_then(|hold| flight.best_known().iter().find(|point| point.0 >= hold));
         if let Some(&release) = release {
             scene.marker(plot.at(release), 7.0, triangle(WHITE));
             scene.marker(plot.at(release), 5.5, triangle(Pen::nth(index).colour));
         }
     }
     if arcs.iter().any(|(_, max_hold, _)| max_hold.is_some()) {
-        key.push((Key::Marker(triangle(INK)), "max hold".into()));
         scene.note("Letting go of the button before the triangle gives a different jump. A fixed jump has none.");
     }
-    scene.legend(key_room, &key);
     scene.note(&match arcs.iter().filter(|(.., flight)| !flight.is_measured()).count() {
         0 => "The arcs are measured. Equal arcs hide each other.".into(),
         played if played == shown => {

@@ -27,14 +27,14 @@ fn an_automaton_that_never_lands_or_overflows_is_still_drawn() {
     for up_fixed in [mode(1.0, 0.0, 0.0), mode(1e308, 0.0, -1e308), mode(0.0, 0.0, 0.0)] {
         let row =
             row_of(Automaton { min_hold: 1, max_hold: u32::MAX, up_control: Some(up_fixed), up_fixed, down: up_fixed });
-        assert!(row_arcs(&row, &[]).unwrap().unwrap().contains("drawn from the automaton"));
+        assert!(row_arcs(&row, &Evidence::default()).unwrap().unwrap().contains("drawn from the automaton"));
     }
 }
 
 #[test]
 fn the_shortest_median_and_longest_trial_are_drawn_and_the_name_stays_text() {
     let point = |hold| ArcPoint { hold, frame: 1, height: Some(3.0), mode: "down".into(), fitted: Some(2.5) };
-    let svg = game_arcs("<b>\"R&D\"\u{1} opacity=\"1\"", &[1, 2, 5, 7, 30].map(point)).unwrap();
+    let svg = game_arcs("<b>\"R&D\"\u{1} opacity=\"1\"", &[1, 2, 5, 7, 30].map(point), None).unwrap();
     let drawn = [1, 2, 5, 7, 30].map(|hold| svg.contains(&format!("held {hold} frame")));
     assert_eq!(drawn, [true, false, true, false, true]);
     assert!(svg.contains("&lt;b&gt;&quot;R&amp;D&quot;  opacity=&quot;1&quot;"));
@@ -69,4 +69,23 @@ fn a_selection_matches_whole_names_with_wildcards() {
     let names = ["Quest", "Quest II", "To The Bitter End", "odyssey 2", "Odyssey 20", "A Quest", "The Endless"];
     assert_eq!(names.map(|name| selection.includes(name)), [true, true, true, true, false, false, false]);
     assert!("a||b".parse::<Selection>().is_err());
+}
+
+#[test]
+fn the_exact_model_is_drawn_beside_the_measured_arcs() {
+    let model = crate::model::samples::clamped();
+    let point = |(frame, height)| ArcPoint {
+        hold: 3,
+        frame,
+        height: Some(f64::from(height)),
+        mode: String::new(),
+        fitted: None,
+    };
+    let points: Vec<ArcPoint> = (0..).zip(model.simulate(3)).map(point).collect();
+    let flights = flight::with_exact(flight::measured(&points), Some(&model));
+    assert!(flights[0].exact.len() > 10 && flights[0].exact == flights[0].measured);
+    assert_eq!(
+        [Some(&model), None].map(|model| game_arcs("", &points, model).unwrap().contains("exact model")),
+        [true, false]
+    );
 }

@@ -6,8 +6,8 @@ use super::Entry;
 use crate::results::table::{COLUMNS, Column, Kind, Unit};
 
 /// What a reader compares first. The other columns follow in the table's order.
-const LEADING: [&str; 8] =
-    ["name", "status", "cluster", "max_height", "air_frames", "has_control", "min_hold", "max_hold"];
+const LEADING: [&str; 9] =
+    ["name", "status", "review", "cluster", "max_height", "air_frames", "has_control", "min_hold", "max_hold"];
 /// Too long for a table. Each game's own section has them.
 const OMITTED: [&str; 2] = ["rom_sha256", "detail"];
 /// Enough to show a multiple of 1/256 in full, which is how most games store a constant.
@@ -16,7 +16,7 @@ const ROUNDED_DECIMALS: usize = 4;
 
 /// A column of the table, or one that the study adds.
 pub(super) struct Field {
-    pub name: &'static str,
+    pub name: String,
     /// Its meaning and unit.
     pub hint: String,
     /// How the script sorts it. A count may be `inf`, which sorts last as text.
@@ -29,7 +29,18 @@ impl Field {
         let unit = if column.unit == Unit::None { String::new() } else { format!("({}) ", column.unit) };
         let kind = if matches!(column.kind, Kind::Whole | Kind::Number) { "number" } else { "text" };
         let hint = unit + &column.meaning.replace('`', "");
-        Field { name: column.name, hint, kind, value: Box::new(|entry| column.of(entry.row)) }
+        Field { name: column.name.into(), hint, kind, value: Box::new(|entry| column.of(entry.row)) }
+    }
+
+    /// One of the user's own columns.
+    pub(super) fn own(header: &str) -> Field {
+        let name = header.to_owned();
+        let value = move |entry: &Entry| json!(entry.row.own_cell(&name).filter(|text| !text.is_empty()));
+        Field { name: header.into(), hint: "Your own column".into(), kind: "text", value: Box::new(value) }
+    }
+
+    pub(super) fn is_corrected(&self, entry: &Entry) -> bool {
+        entry.row.corrected.iter().flat_map(|names| names.split(';')).any(|name| name == self.name)
     }
 
     pub(super) fn label(&self) -> String {
@@ -47,8 +58,8 @@ impl Field {
 
 /// The columns of the table of all games: those that have a value in any row.
 pub(super) fn overview(entries: &[Entry]) -> Vec<Field> {
-    let field = |name, hint: &str, kind, value: fn(&Entry) -> Value| Field {
-        name,
+    let field = |name: &str, hint: &str, kind, value: fn(&Entry) -> Value| Field {
+        name: name.into(),
         hint: hint.into(),
         kind,
         value: Box::new(value),
@@ -58,11 +69,18 @@ pub(super) fn overview(entries: &[Entry]) -> Vec<Field> {
         field("standardised_cluster", "By standardised features", "number", |entry| {
             json!(entry.game.map(|game| game.standardised_cluster))
         }),
+        field("shape_cluster", "By the shape of the arcs", "number", |entry| {
+            json!(entry.game.map(|game| game.shape_cluster))
+        }),
         field("table", "The table that the row came from", "text", |entry| json!(entry.table)),
     ];
-    let mut fields: Vec<Field> = COLUMNS.iter().map(Field::of).chain(added).collect();
-    fields
-        .retain(|field| !OMITTED.contains(&field.name) && entries.iter().any(|entry| !(field.value)(entry).is_null()));
+    let mut seen = std::collections::HashSet::new();
+    let own = entries.iter().flat_map(|entry| &entry.row.extra).filter(|(header, _)| seen.insert(header));
+    let own = own.map(|(header, _)| Field::own(header));
+    let mut fields: Vec<Field> = COLUMNS.iter().map(Field::of).chain(added).chain(own).collect();
+    fields.retain(|field| {
+        !OMITTED.contains(&field.name.as_str()) && entries.iter().any(|entry| !(field.value)(entry).is_null())
+    });
     fields.sort_by_key(|field| LEADING.iter().position(|&leading| leading == field.name).unwrap_or(LEADING.len()));
     fields
 }

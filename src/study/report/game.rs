@@ -29,7 +29,7 @@ impl<'a> Section<'a> {
     pub(super) fn new(entry: &'a Entry, evidence: Evidence) -> Result<Self, DrawError> {
         let row = entry.row;
         let paths = (!evidence.paths.is_empty()).then(|| figures::game_paths(&row.name, &evidence.paths));
-        let drawings = figures::row_arcs(row, &evidence.arcs)?.into_iter().chain(paths.transpose()?).collect();
+        let drawings = figures::row_arcs(row, &evidence)?.into_iter().chain(paths.transpose()?).collect();
         Ok(Section { entry, row, evidence, drawings })
     }
 
@@ -54,6 +54,7 @@ impl<'a> Section<'a> {
         let is_elsewhere =
             |name: &str| SHOWN_ELSEWHERE.iter().any(|&s| s == name || s.ends_with('_') && name.starts_with(s));
         let fields = COLUMNS.iter().filter(|column| !is_elsewhere(column.name)).map(Field::of);
+        let fields = fields.chain(self.row.extra.iter().map(|(header, _)| Field::own(header)));
         fields
             .filter_map(|field| Some(field.text(self.entry)).filter(|text| !text.is_empty()).map(|text| (field, text)))
             .collect()

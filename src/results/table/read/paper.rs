@@ -33,6 +33,7 @@ pub(super) fn complete(row: Row, line: SheetRow) -> Result<Row, SheetError> {
         has_control: Some(row.up_control_reset.or(row.up_control_gravity).is_some() || min_hold < max_hold),
         min_hold,
         max_hold,
+        paper_max_hold: max_hold,
         up_control_reset: upward(row.up_control_reset),
         up_fixed_reset: upward(row.up_fixed_reset),
         up_fixed_multiplier: line.number(UP_FIXED_MULTIPLIER)?,

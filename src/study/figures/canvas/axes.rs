@@ -7,6 +7,7 @@ const GUTTER: (f64, f64) = (64.0, 44.0);
 /// The least distance between ticks, along x and along y.
 const TICK_SPACING: (f64, f64) = (46.0, 40.0);
 const TICK_LENGTH: f64 = 4.0;
+const LONGEST_NAME: f64 = 175.0;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Axis {
@@ -15,6 +16,8 @@ pub(crate) struct Axis {
     high: f64,
     /// Ticks only on whole numbers.
     whole: bool,
+    /// In place of numbers, at 0, −1 and so on.
+    names: Vec<String>,
 }
 
 impl Axis {
@@ -23,12 +26,18 @@ impl Axis {
         let (low, high) = values.into_iter().fold((f64::MAX, f64::MIN), |(low, high), x| (low.min(x), high.max(x)));
         let (low, high) = if low > high { (0.0, 1.0) } else { (low, high) };
         let slack = if high - low < 1e-6 { 0.5 } else { 0.0 };
-        Self { title: title.into(), low: low - slack, high: high + slack, whole: false }
+        Self { title: title.into(), low: low - slack, high: high + slack, whole: false, names: Vec::new() }
     }
 
     /// For years, ranks and the like, with room for a bar at each end.
     pub(crate) fn of_steps(title: &str, steps: impl IntoIterator<Item = f64>) -> Self {
         Self::over(title, steps.into_iter().flat_map(|step| [step - 0.6, step + 0.6])).whole()
+    }
+
+    /// A row for each name, from the top.
+    pub(crate) fn of_names(names: Vec<String>) -> Self {
+        let rows = Self::of_steps("", [0.0, 1.0 - names.len() as f64]);
+        Self { names: names.iter().map(|name| NOTE.shorten(name, LONGEST_NAME)).collect(), ..rows }
     }
 
     pub(crate) fn whole(self) -> Self {
@@ -42,11 +51,14 @@ impl Axis {
     }
 
     fn share(&self, value: f64) -> f64 {
-        ((value - self.low) / (self.high - self.low)).clamp(0.0, 1.0)
+        (value - self.low) / (self.high - self.low)
     }
 
     /// Multiples of 1, 2 or 5 times a power of ten, with their labels.
     fn ticks(&self, at_most: f64) -> Vec<(f64, String)> {
+        if !self.names.is_empty() {
+            return (0..).map(|row| -f64::from(row)).zip(self.names.iter().cloned()).collect();
+        }
         let least = ((self.high - self.low) / at_most).max(if self.whole { 1.0 } else { 0.0 });
         let power = 10f64.powf(least.log10().floor());
         let step = power * [1.0, 2.0, 5.0].into_iter().find(|step| step * power >= least).unwrap_or(10.0);
@@ -67,14 +79,17 @@ pub(crate) struct Plot {
 impl Plot {
     /// Draws the grid, ticks and titles within `room`.
     pub(crate) fn new(scene: &mut Scene, room: Rect, x: Axis, y: Axis) -> Self {
-        let area = Rect { left: room.left + GUTTER.0, bottom: room.bottom - GUTTER.1, right: room.right - 8.0, ..room };
+        let gutter = y.names.iter().map(|name| NOTE.width(name) + 3.0 * TICK_LENGTH).fold(GUTTER.0, f64::max);
+        let area = Rect { left: room.left + gutter, bottom: room.bottom - GUTTER.1, right: room.right - 8.0, ..room };
         let plot = Self { area, x, y };
         for (value, label) in plot.y.ticks(area.height() / TICK_SPACING.1) {
             let (_, y) = plot.at((0.0, value));
             scene.line([(area.left, y), (area.right, y)], FAINT, 1.0);
             scene.text((area.left - 2.0 * TICK_LENGTH, y), &label, NOTE, Anchor::End);
         }
-        for (value, label) in plot.x.ticks(area.width() / TICK_SPACING.0) {
+        let widest =
+            plot.x.ticks(area.width() / TICK_SPACING.0).iter().map(|tick| NOTE.width(&tick.1)).fold(0.0, f64::max);
+        for (value, label) in plot.x.ticks(area.width() / TICK_SPACING.0.max(widest + 2.0 * TICK_LENGTH)) {
             let (x, _) = plot.at((value, 0.0));
             scene.line([(x, area.bottom), (x, area.bottom + TICK_LENGTH)], MUTED, 1.0);
             scene.text((x, area.bottom + TICK_LENGTH + NOTE.size), &label, NOTE, Anchor::Middle);
@@ -86,7 +101,12 @@ impl Plot {
     }
 
     /// A value beyond an axis is drawn at its end.
-    pub(crate) fn at(&self, (x, y): Point) -> Point {
+    pub(crate) fn at(&self, point: Point) -> Point {
+        self.area.nearest_to(self.beyond(point))
+    }
+
+    /// Where a value would be if the axes went on.
+    pub(crate) fn beyond(&self, (x, y): Point) -> Point {
         (self.area.left + self.x.share(x) * self.area.width(), self.area.bottom - self.y.share(y) * self.area.height())
     }
 

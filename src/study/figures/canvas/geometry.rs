@@ -61,6 +61,14 @@ impl Rect {
         (x.clamp(self.left, self.right), y.clamp(self.top, self.bottom))
     }
 
+    /// The part of a segment that is neither above nor below it.
+    pub(crate) fn clip(&self, [from, to]: [Point; 2]) -> [Point; 2] {
+        [from, to].map(|end| match end.1.clamp(self.top, self.bottom) {
+            y if y == end.1 || from.1 == to.1 => (end.0, y),
+            y => between(from, to, (y - from.1) / (to.1 - from.1)),
+        })
+    }
+
     pub(super) fn is_crossed_by(&self, segment: [Point; 2]) -> bool {
         let corners = self.corners();
         (0..4).any(|side| segments_cross([corners[side], corners[(side + 1) % 4]], segment))

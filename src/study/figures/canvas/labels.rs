@@ -46,6 +46,9 @@ pub(crate) fn place_labels(labels: &[Label], points: &[Point], radius: f64, boun
 fn best_place(label: &Label, others: &[&Placed], markers: &[Rect], radius: f64, bounds: Rect) -> Option<Placed> {
     let text = LABEL.shorten(label.text, MAX_WIDTH);
     let (width, height) = (LABEL.width(&text) + PADDING.0, LABEL.size + PADDING.1);
+    let reach = label.reach + radius;
+    let within_reach = Rect::around(label.point, 2.0 * (reach + width), 2.0 * (reach + height));
+    let markers = &Vec::from_iter(markers.iter().filter(|marker| marker.overlaps(&within_reach)).copied());
     let mut best: Option<(f64, Rect, [Point; 2])> = None;
     for gap in (1..=(label.reach / STEP) as u32).map(|ring| radius + f64::from(ring) * STEP) {
         if best.is_some_and(|(cost, ..)| cost <= gap) {

@@ -9,11 +9,12 @@ use plotters::style::text_anchor::{HPos, Pos, VPos};
 use plotters::style::{FontStyle, register_font};
 
 use super::{Anchor, Colour, Point, Scene, Shape, printable};
-use crate::support::encode;
 
 /// plotters has whole coordinates and doesn't smooth edges, so it draws this much larger than the page.
 const ZOOM: f64 = 4.0;
-/// Each pixel of a PNG is the mean of a square of this many drawn ones, which leaves two for each CSS pixel.
+/// For a PNG of a printed size, which then has over 300 dots an inch.
+const PRINT_ZOOM: f64 = 6.0;
+/// Each pixel of a PNG is the mean of a square of this many drawn ones, which leaves two or three for each CSS pixel.
 const OVERSAMPLING: usize = 2;
 const FAMILY: &str = "DejaVu Sans";
 /// Verdana has nearly the same widths, and the others are narrower, so labels stay apart.
@@ -25,6 +26,12 @@ const SVG_EMS: f64 = 1.24;
 #[derive(Debug, thiserror::Error)]
 #[error("cannot draw a figure: {0}")]
 pub(crate) struct DrawError(String);
+
+impl DrawError {
+    pub(super) fn new(cause: impl ToString) -> Self {
+        Self(cause.to_string())
+    }
+}
 
 #[derive(Clone, Copy, PartialEq)]
 enum Format {
@@ -45,10 +52,6 @@ pub(super) fn width_in_ems(text: &str) -> f64 {
     f64::from(width) / EM
 }
 
-fn zoomed((x, y): Point) -> (i32, i32) {
-    ((x * ZOOM).round() as i32, (y * ZOOM).round() as i32)
-}
-
 fn rgb([red, green, blue]: Colour) -> RGBColor {
     RGBColor(red, green, blue)
 }
@@ -64,11 +67,17 @@ impl Scene {
         for idle in [" opacity=\"1\"", " stroke=\"none\"", " stroke-width=\"1\"", " dy=\"0.76em\"", &family] {
             body = body.replace(idle, "");
         }
-        let Ok(title) = escape(printable(&self.title), Html);
+        let (Ok(title), Ok(made_by)) = (escape(printable(&self.title), Html), escape(printable(&self.made_by), Html));
+        let metadata =
+            if self.made_by.is_empty() { String::new() } else { format!("<metadata>{made_by}</metadata>\n") };
+        let [width, height] = [self.width, self.height].map(|length| match self.page.millimetres {
+            Some(millimetres) => format!("{:.2}mm", length * millimetres / self.width),
+            None => length.to_string(),
+        });
         Ok(format!(
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{}\" height=\"{}\" viewBox=\"0 0 {} {}\" role=\"img\" \
-             aria-label=\"{}\" font-family=\"{SVG_FAMILIES}\" stroke-linejoin=\"round\">\n{body}",
-            self.width, self.height, size.0, size.1, title,
+             aria-label=\"{}\" font-family=\"{SVG_FAMILIES}\" stroke-linejoin=\"round\">\n{metadata}{body}",
+            width, height, size.0, size.1, title,
         ))
     }
 
@@ -85,18 +94,40 @@ impl Scene {
                 pixels.extend([0, 1, 2].map(|channel| (sum(channel) / OVERSAMPLING.pow(2)) as u8));
             }
         }
-        Ok(encode::png((width / OVERSAMPLING) as u32, (height / OVERSAMPLING) as u32, &pixels))
+        self.encode((width / OVERSAMPLING) as u32, (height / OVERSAMPLING) as u32, &pixels).map_err(DrawError::new)
+    }
+
+    /// With what made it, and its printed size.
+    fn encode(&self, width: u32, height: u32, pixels: &[u8]) -> Result<Vec<u8>, png::EncodingError> {
+        let mut bytes = Vec::new();
+        let mut encoder = png::Encoder::new(&mut bytes, width, height);
+        encoder.set_color(png::ColorType::Rgb);
+        encoder.set_compression(png::Compression::Default);
+        encoder.set_filter(png::FilterType::NoFilter);
+        let per_metre = self.page.millimetres.map(|millimetres| (1e3 * f64::from(width) / millimetres).round() as u32);
+        encoder.set_pixel_dims(per_metre.map(|dots| png::PixelDimensions {
+            xppu: dots,
+            yppu: dots,
+            unit: png::Unit::Meter,
+        }));
+        encoder.add_itxt_chunk("Software".into(), printable(&self.made_by))?;
+        encoder.write_header()?.write_image_data(pixels)?;
+        Ok(bytes)
+    }
+
+    fn zoom(&self) -> f64 {
+        if self.page.millimetres.is_some() { PRINT_ZOOM } else { ZOOM }
     }
 
     fn drawn_size(&self) -> (u32, u32) {
-        ((self.width.ceil() * ZOOM) as u32, (self.height.ceil() * ZOOM) as u32)
+        ((self.width.ceil() * self.zoom()) as u32, (self.height.ceil() * self.zoom()) as u32)
     }
 
     fn paint<B: DrawingBackend>(&self, area: DrawingArea<B, Shift>, format: Format) -> Result<(), DrawError> {
         area.fill(&WHITE)
-            .and_then(|()| self.shapes.iter().try_for_each(|shape| paint_shape(&area, shape, format)))
+            .and_then(|()| self.shapes.iter().try_for_each(|shape| paint_shape(&area, shape, format, self.zoom())))
             .and_then(|()| area.present())
-            .map_err(|error| DrawError(error.to_string()))
+            .map_err(DrawError::new)
     }
 }
 
@@ -104,11 +135,13 @@ fn paint_shape<B: DrawingBackend>(
     area: &DrawingArea<B, Shift>,
     shape: &Shape,
     format: Format,
+    zoom: f64,
 ) -> Result<(), DrawingAreaErrorKind<B::ErrorType>> {
+    let zoomed = |(x, y): Point| ((x * zoom).round() as i32, (y * zoom).round() as i32);
     let all_zoomed = |points: &[Point]| points.iter().copied().map(zoomed).collect::<Vec<_>>();
     match shape {
         Shape::Line { points, colour, width } => {
-            let (points, width) = (all_zoomed(points), (width * ZOOM) as u32);
+            let (points, width) = (all_zoomed(points), (width * zoom) as u32);
             let stroke = rgb(*colour).stroke_width(width);
             if format == Format::Svg {
                 return area.draw(&PathElement::new(points, stroke));
@@ -124,7 +157,7 @@ fn paint_shape<B: DrawingBackend>(
         }
         Shape::Polygon { points, colour } => area.draw(&Polygon::new(all_zoomed(points), rgb(*colour).filled())),
         Shape::Disc { centre, radius, colour } => {
-            area.draw(&Circle::new(zoomed(*centre), (radius * ZOOM) as u32, rgb(*colour).filled()))
+            area.draw(&Circle::new(zoomed(*centre), (radius * zoom) as u32, rgb(*colour).filled()))
         }
         Shape::Text { baseline: (x, y), text, font: face, anchor } => {
             let size = face.size * if format == Format::Svg { SVG_EMS } else { BITMAP_EMS };
@@ -136,7 +169,7 @@ fn paint_shape<B: DrawingBackend>(
                 Anchor::End => (HPos::Right, FontTransform::None, (*x, y - back)),
                 Anchor::Upright => (HPos::Center, FontTransform::Rotate270, (x - back, *y)),
             };
-            let style = font(size * ZOOM).transform(turn).color(&rgb(face.colour)).pos(Pos::new(side, VPos::Top));
+            let style = font(size * zoom).transform(turn).color(&rgb(face.colour)).pos(Pos::new(side, VPos::Top));
             area.draw_text(text, &style, zoomed(at))
         }
     }

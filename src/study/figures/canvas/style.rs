@@ -67,10 +67,11 @@ pub(crate) struct Pen {
     pub colour: Colour,
     /// The lengths of a dash and a gap.
     pub dashes: Option<(f64, f64)>,
+    pub width: f64,
 }
 
 impl Pen {
-    pub(super) const WIDTH: f64 = 2.0;
+    const WIDTH: f64 = 2.0;
     const DASHES: [Option<(f64, f64)>; 3] = [None, Some((7.0, 4.0)), Some((2.0, 3.0))];
 
     /// The first 21 differ.
@@ -78,15 +79,16 @@ impl Pen {
         Self {
             colour: PALETTE[index % PALETTE.len()],
             dashes: Self::DASHES[index / PALETTE.len() % Self::DASHES.len()],
+            width: Self::WIDTH,
         }
     }
 
     pub(crate) fn solid(colour: Colour) -> Self {
-        Self { colour, dashes: None }
+        Self { colour, dashes: None, width: Self::WIDTH }
     }
 
     pub(crate) fn dashed(colour: Colour) -> Self {
-        Self { colour, dashes: Self::DASHES[1] }
+        Self { colour, dashes: Self::DASHES[1], width: Self::WIDTH }
     }
 }
 

@@ -1,0 +1,77 @@
+//! `hangtime compare`
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use super::terminal::{plain, print, remark};
+use super::{Failure, saving};
+use crate::results::evidence::{self, Evidence};
+use crate::results::output::{self, TABLE};
+use crate::results::table::Row;
+use crate::study::contrast::{self, Jump};
+use crate::study::figures::{self, FORMATS};
+use crate::support::{files, names};
+
+/// Say how two jumps differ, in words and a figure
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  hangtime compare hangtime-out/games/Ann hangtime-out/games/Bo
+  hangtime compare hangtime-out/games/Ann 'HAs.csv#Mega Man 2' --out ann.pdf")]
+pub(super) struct Args {
+    /// A game's folder, or a table's row as TABLE#NAME
+    a: PathBuf,
+    /// Another
+    b: PathBuf,
+    /// A .svg, .png or .pdf file for the figure, or a folder in whose comparisons/ it goes
+    #[arg(long, value_name = "PATH", default_value = "hangtime-out")]
+    out: PathBuf,
+}
+
+pub(super) fn run(args: Args) -> Result<ExitCode, Failure> {
+    let read = |path: &Path| jump(path).map_err(|why| format!("{}: {why}", path.display()));
+    let mut pair = [read(&args.a)?, read(&args.b)?];
+    names::number_repeats(pair.iter_mut().map(|jump| &mut jump.row.name).collect());
+    print(&contrast::sentences(&pair).iter().map(|line| plain(line)).collect::<Vec<_>>().join("\n"))?;
+
+    let figure = figures::contrast::draw(&pair).made_by(concat!("hangtime ", env!("CARGO_PKG_VERSION"), " compare"));
+    let extension = args.out.extension().unwrap_or_default();
+    let written = if let Some(format) = FORMATS.iter().find(|format| extension.eq_ignore_ascii_case(format)) {
+        files::write(&args.out, figure.file(format)?)?;
+        args.out
+    } else {
+        let stem = format!("comparisons/{}", names::safe(&format!("{} and {}", pair[0].row.name, pair[1].row.name)));
+        let folder = saving::lock(&args.out)?;
+        let mut change = folder.change();
+        for format in ["svg", "png"] {
+            change.write(&format!("{stem}.{format}"), figure.file(format)?)?;
+        }
+        change.commit()?;
+        folder.close()?.iter().for_each(|note| remark("note", note));
+        args.out.join(format!("{stem}.svg"))
+    };
+    print(&format!("Figure: {}", plain(&written.display().to_string())))?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn jump(path: &Path) -> Result<Jump, String> {
+    if path.is_dir() {
+        let Evidence { record, arcs, problems, .. } = Evidence::load(path);
+        let missing = "it has no result.json; a game's folder is in games/ of what `hangtime run` wrote";
+        let row = record.ok_or_else(|| problems.into_iter().next().unwrap_or(missing.into()))?.row;
+        // The table has the user's corrections.
+        let listed =
+            output::read_table(&path.join("../..").join(TABLE)).map_or_else(|_| Vec::new(), |table| table.rows);
+        let is_same = |other: &Row| (&other.name, &other.rom_sha256) == (&row.name, &row.rom_sha256);
+        return Jump::new(listed.into_iter().find(is_same).unwrap_or(row), &arcs);
+    }
+    let text = path.to_string_lossy();
+    let mut splits = text.match_indices('#').map(|(at, _)| (Path::new(&text[..at]), &text[at + 1..]));
+    let (table, name) =
+        splits.find(|(table, _)| table.exists()).ok_or("it is neither a game's folder nor TABLE#NAME")?;
+    let table = if table.is_dir() { table.join(TABLE) } else { table.into() };
+    let rows = output::read_table(&table).map_err(|error| error.to_string())?.rows;
+    let nearly = || rows.iter().find(|row| row.name.to_lowercase() == name.trim().to_lowercase());
+    let row = rows.iter().find(|row| row.name == name).or_else(nearly).ok_or(format!("no row is named `{name}`"))?;
+    let folder = evidence::folders_beside(&table, std::slice::from_ref(row)).pop().flatten();
+    Jump::new(row.clone(), &folder.as_deref().map(evidence::arcs_in).unwrap_or_default())
+}
