@@ -58,7 +58,7 @@ pub(crate) struct Footing {
 pub(crate) struct Roam {
     pub outings: Vec<Outing>,
     pub footings: Vec<Footing>,
-    /// The width or the height that the footings span, whichever is more screens.
+    /// The width or the height that the footings span, whichever is more screens. Those after a new life or a door don't count.
     pub screens: u32,
 }
 
@@ -101,7 +101,8 @@ pub(crate) fn roam(home: &Probe, standing: &Leap, terrain: &Terrain, frames: u64
         footings.push(Footing { probe, is_usual: jump.onset() == standing.onset() });
     }
     let span = |along: fn(Tick) -> f64, screen: i32| {
-        let places = || footings.iter().map(|footing| along(footing.probe.now()));
+        let places =
+            || footings.iter().filter(|footing| !footing.probe.strayed).map(|footing| along(footing.probe.now()));
         ((places().fold(0.0, f64::max) - places().fold(0.0, f64::min)) / f64::from(screen)).round() as u32
     };
     let (width, height) = home.console.hardware.screen;

@@ -118,6 +118,8 @@ pub(crate) struct Probe {
     pub log: Vec<Tick>,
     /// Since the mark, the game has stalled or the player has been moved at a stroke.
     pub lost: bool,
+    /// It was lost before the mark, so its x and y may count from somewhere else.
+    pub strayed: bool,
     /// RAM has been written, so the console's history no longer leads here.
     pub meddled: bool,
     /// Held beside the jump button by `press`, such as a direction for a running jump.
@@ -154,7 +156,18 @@ impl Probe {
         let climb = subject.y.speed.as_ref().map(|speed| speed.signed(&console));
         let log = vec![Tick { y, climb, age: console.age(), ..Tick::default() }];
         let (subject, also) = (Rc::new(subject), Buttons::NONE);
-        Probe { subject, console, log, lost: false, meddled: false, also, sight, is_filming: false, curled: false }
+        Probe {
+            subject,
+            console,
+            log,
+            lost: false,
+            strayed: false,
+            meddled: false,
+            also,
+            sight,
+            is_filming: false,
+            curled: false,
+        }
     }
 
     /// A fork that knows more of the player, and counts from here.
@@ -168,7 +181,7 @@ impl Probe {
     pub(crate) fn mark(&self) -> Probe {
         let (subject, console, sight) = (self.subject.clone(), self.console.clone(), self.sight.clone());
         let log = vec![Tick { age: console.age(), ..self.now() }];
-        Probe { subject, console, sight, log, lost: false, ..*self }
+        Probe { subject, console, sight, log, lost: false, strayed: self.strayed || self.lost, ..*self }
     }
 
     /// A fork that stops following the sprites if RAM gives both positions, and so runs faster.

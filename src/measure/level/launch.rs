@@ -17,6 +17,8 @@ const WAITS: [usize; 2] = [50, 110];
 /// Pixels above the spot at which they are kept, out of anything's reach.
 const CLEARANCE: f64 = 14.0;
 const LONGEST_FALL: usize = 150;
+/// A spring may hold the player for this many ticks before it throws them.
+const LONGEST_SQUEEZE: usize = 16;
 /// A spring throws the player this many more times.
 const REPEATS: usize = 2;
 
@@ -144,14 +146,19 @@ fn prove(session: &Session, findings: &Findings, sign: &Sign) -> Option<(Cause, 
 /// The player falls straight down. The probe is past the next apex, if they are thrown up as fast as before.
 fn thrown_again(from: &Probe, speed: f64) -> Option<Probe> {
     let mut probe = from.mark();
-    let before = (0..LONGEST_FALL).find_map(|_| {
+    let before = loop {
         let before = probe.mark();
-        tick_in_place(&mut probe, Buttons::NONE);
-        (probe.lost || takes_off(&probe.log, probe.ticks())).then_some(before)
-    })?;
-    Launched::new(&before, Buttons::NONE, Buttons::NONE, LEAST_RISE)
-        .filter(|again| (again.speed - speed).abs() <= 1.0)
-        .map(|again| again.probe)
+        let y = tick_in_place(&mut probe, Buttons::NONE).y;
+        // Whatever reaches a player who has landed comes from the side.
+        let has_landed = probe.log.iter().rev().take_while(|tick| (tick.y - y).abs() <= 1.0).count() > LONGEST_SQUEEZE;
+        if probe.lost || has_landed || probe.ticks() > LONGEST_FALL {
+            return None;
+        } else if takes_off(&probe.log, probe.ticks()) {
+            break before;
+        }
+    };
+    let again = Launched::new(&before, Buttons::NONE, Buttons::NONE, LEAST_RISE)?;
+    ((again.speed - speed).abs() <= speed / 10.0).then_some(again.probe)
 }
 
 /// Keeps the player in the air above where they are, by writes.

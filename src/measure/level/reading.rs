@@ -114,7 +114,13 @@ impl Launched {
         let seen = probe.log[1].climb.filter(|&climb| !is_the_speed(climb)).unwrap_or(first);
         // Gravity takes the speed little by little, and a ceiling at once.
         let is_free = steps.iter().rev().take(3).sum::<f64>() <= 1.0 + seen * 0.9;
-        let speed = stored_speed(before, launch).filter(|stored| (seen..=seen + 1.0).contains(stored)).unwrap_or(seen);
+        // Where the tick didn't go on to move the player, it left the speed as it was set.
+        let climb = probe.log[1].climb.filter(|_| steps[0] > 0.0);
+        let stored = climb
+            .and_then(|climb| stored_speed(before, launch).filter(|stored| (climb..=climb + 1.0).contains(stored)));
+        // Code that negates a speed in place first stores one that is a unit off.
+        let unit = before.subject.y.speed.as_ref().map_or(0.0, |speed| speed.grain());
+        let speed = stored.filter(|stored| stored - seen != unit || Some(seen) == climb).unwrap_or(seen);
         (rise >= least).then_some(Launched { speed, rise: is_free.then_some(rise), probe })
     }
 

@@ -129,10 +129,13 @@ fn cross(on: &Probe, from: Tick, to: Tick, run_up: f64) -> Option<((f64, usize),
     }
     // The line's ends may lie a little way onto level ground.
     let is_on = |tick: &&Tick| [from.x - tick.x, tick.x - to.x].iter().all(|gap| heading.sign() * gap < -OFF_LINE);
-    let paces: Vec<f64> = probe.log.iter().filter(is_on).map(|tick| heading.sign() * tick.pace).collect();
+    let on: Vec<&Tick> = probe.log.iter().filter(is_on).collect();
     // The speed that the slope gives is the one that the crossing ends on.
-    let (pace, ticks) = steady(&paces[paces.len() / 3..], probe.subject.has_fine_pace())?;
-    (!probe.lost).then_some(((pace, ticks), probe))
+    let paces: Vec<f64> = on[on.len() / 3..].iter().map(|tick| heading.sign() * tick.pace).collect();
+    let (pace, ticks) = steady(&paces, probe.subject.has_fine_pace())?;
+    // A slope may take its share from the move and leave the speed variable alone.
+    let is_moved = |ticks: &[&Tick]| ((ticks[4].x - ticks[0].x).abs() - 4.0 * pace).abs() <= 1.0;
+    (!probe.lost && on[on.len() / 3..].windows(5).any(is_moved)).then_some(((pace, ticks), probe))
 }
 
 /// Upward and sideways, from rest.

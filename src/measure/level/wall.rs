@@ -101,7 +101,8 @@ fn jump(session: &Session, findings: &mut Findings) -> Result<String, Gap> {
     };
     let Some(Kick { launched, pace, shown }) = kicks.iter().find(is_witnessed) else { return Ok(String::new()) };
     session.film("wall-jump", shown);
-    let pace = Some(*pace).filter(|&pace| pace > 0.0);
+    // A push is too short for whole pixels to give its speed.
+    let pace = Some(*pace).filter(|&pace| pace > 0.0 && shown.subject.has_fine_pace());
     findings.found(
         session,
         "wall jump",
