@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::sprites::Sight;
 use super::stage::Stage;
-use crate::machine::{Buttons, Console, Frame, Rect};
+use crate::machine::{Buttons, Console, Rect};
 use crate::model::arcs::{Flight, JumpArc, MIN_RISE};
 use crate::observe::sprites::ruler::Ruler;
 use crate::observe::sprites::tracks::{Sighting, Track, Tracker};
@@ -133,8 +133,8 @@ pub(crate) fn find(stage: &mut Stage, button: Buttons) -> Result<Player, Miss> {
     for length in FILM_LENGTHS.into_iter().filter(|&length| length >= patience) {
         let (control, held) = (stage.control.film(length), held.film(length));
         // A jump that charges may show nothing until the button comes up.
-        let is_charged = |tapped: &[Frame]| sprites::differ(control, tapped);
-        if !sprites::differ(control, held) && !(patience == LONGEST_WIND_UP && is_charged(tapped.film(length))) {
+        let mut is_charged = || patience == LONGEST_WIND_UP && sprites::differ(control, tapped.film(length));
+        if !(sprites::differ(control, held) || is_charged()) {
             return Err(Miss::NoReaction);
         }
         let tapped = tapped.film(length.min(FILM_LENGTHS[4]));

@@ -201,7 +201,7 @@ fly:
     inc aloft
     rts
 
-; It paces the stretch, does no harm, and stands still for as long as it is bounced on.
+; It paces the stretch, throws back a player who walks into it, and stands still for as long as it is bounced on.
 stomp:
     lda #ENEMY
     beq .done
@@ -216,8 +216,6 @@ stomp:
     bcc .touch
     set enemy + 1, STRETCH - 16
 .touch:
-    lda aloft
-    beq .done
     lda vel_y + 1
     bmi .done
     lda pos_y + 1
@@ -230,8 +228,15 @@ stomp:
     adc #12
     cmp #24
     bcs .done
+    lda aloft
+    beq .from_the_side
     wset vel_y, -0x340
     set stunned, 60
+    rts
+.from_the_side:
+    wset vel_y, -0x2c0
+    wset vel_x, -0x100
+    inc aloft
 .done:
     rts
 
