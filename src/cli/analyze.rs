@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use super::flags::Comparing;
 use super::terminal::{plain, print, remark};
-use super::{Failure, saving};
+use super::{Failure, recipe, saving};
 use crate::results::output::{self, TABLE};
 use crate::results::table::{Review, Row};
 use crate::results::{evidence, table};
@@ -116,7 +116,7 @@ pub(super) fn run(args: Args) -> Result<ExitCode, Failure> {
     let mut out = args.out.clone().unwrap_or_else(|| "hangtime-out".into());
     let mut folder = saving::lock(&out)?;
     let is_own = matches!(&paths[..], [only] if files::is_same(only, &out.join(TABLE)));
-    let mut displaces = !is_own && saving::own_study(&folder).is_some();
+    let mut displaces = !is_own && recipe::own_study(&folder).is_some();
     if displaces && args.out.is_none() {
         let stem = |path: &PathBuf| Path::new(&short_name(path)).with_extension("").to_string_lossy().into_owned();
         remark("note", &format!("{} is the report of another table, and stays", out.join("report.html").display()));
@@ -125,7 +125,7 @@ pub(super) fn run(args: Args) -> Result<ExitCode, Failure> {
         (folder, displaces) = (saving::lock(&out)?, false);
     }
     let findings = study::write(&rows, &folders, &folder, &options, displaces)?;
-    saving::remember(&folder, is_own.then_some(&options))?;
+    recipe::remember(&folder, is_own.then_some(&options))?;
     if let Some(aside) = folder.aside().filter(|_| displaces) {
         remark("note", &format!("the report of the folder's own table is now in {}", aside.display()));
     }

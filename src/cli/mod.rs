@@ -11,6 +11,7 @@ mod measure;
 mod patch;
 mod preview;
 mod progress;
+mod recipe;
 mod run;
 mod saving;
 mod simulate;

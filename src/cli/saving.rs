@@ -2,28 +2,15 @@
 
 use std::path::Path;
 
-use serde::{Deserialize, Serialize};
-
 use super::Failure;
+use super::recipe::{own_study, remember};
 use super::terminal::remark;
 use crate::results::Measurement;
-use crate::results::output::{Folder, Origin, Others, Output, TABLE};
+use crate::results::output::{Folder, Origin, Others, Output};
 use crate::results::table::Row;
 use crate::study;
 use crate::support::names;
 use crate::support::phrases::listed;
-
-/// How the folder's study was made.
-const RECIPE: &str = ".hangtime/study.json";
-
-/// The choices that a study of the folder's own table keeps when a row changes.
-#[derive(Serialize, Deserialize)]
-struct Recipe {
-    features: Vec<String>,
-    seed: u64,
-    k: Option<usize>,
-    credit: Option<String>,
-}
 
 /// The file of a game that is measured alone.
 pub(super) struct Single<'a> {
@@ -105,36 +92,6 @@ fn name(output: &Output, game: &Single, origin: &Origin) -> Result<(String, Opti
             (name, note)
         }
     })
-}
-
-/// The options of the folder's study, if it has one of its own table.
-pub(super) fn own_study(folder: &Folder) -> Option<study::Options> {
-    if ![TABLE, "report.html", "analysis.json"].iter().all(|name| folder.path(name).is_file()) {
-        return None;
-    }
-    // Version 0.1.0 kept no recipe.
-    let Ok(recipe) = std::fs::read(folder.path(RECIPE)) else { return Some(study::Options::default()) };
-    let Recipe { features, seed, k, credit } = serde_json::from_slice::<Option<Recipe>>(&recipe).ok()??;
-    Some(study::Options {
-        features: features.join(",").parse().unwrap_or_default(),
-        seed,
-        k,
-        credit,
-        ..Default::default()
-    })
-}
-
-/// Notes how the folder's study was made: `None` if it is of other tables than the folder's.
-pub(super) fn remember(folder: &Folder, options: Option<&study::Options>) -> Result<(), Failure> {
-    let recipe = options.map(|options| Recipe {
-        features: serde_json::to_value(&options.features).and_then(serde_json::from_value).unwrap_or_default(),
-        seed: options.seed,
-        k: options.k,
-        credit: options.credit.clone(),
-    });
-    let mut change = folder.change();
-    change.write(RECIPE, serde_json::to_vec(&recipe)?)?;
-    Ok(change.commit()?)
 }
 
 /// Studies the folder's own table, and returns the findings.

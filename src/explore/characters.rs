@@ -3,6 +3,7 @@
 
 use super::{Finding, Move, SafeState, Verdict, after_start, inspect, settle};
 use crate::machine::{Buttons, Console, Input};
+use crate::model::arcs::JumpArc;
 use crate::observe::player::{Player, TAP};
 
 const CONFIRMS: [Buttons; 3] = [Buttons::START, Buttons::A, Buttons::B];
@@ -17,7 +18,7 @@ const MOST_SCREENS: usize = 8;
 /// Pictures that stand for a position, a few frames apart since cursors blink.
 const GLANCES: usize = 4;
 
-/// A safe state for each choice that jumps otherwise than `first` and those before it.
+/// A safe state for each choice whose sprites jump otherwise than `first` and those before it.
 pub(crate) fn others(first: &SafeState) -> Vec<SafeState> {
     let history = first.stage.origin.history();
     let way = &history[..history.iter().position(|input| input.write.is_some()).unwrap_or(history.len())];
@@ -35,8 +36,9 @@ pub(crate) fn others(first: &SafeState) -> Vec<SafeState> {
             }
         }
         for choice in choices {
-            let is_new =
-                |player: &Player| std::iter::once(first).chain(&found).all(|known| differ(&known.player, player));
+            let is_new = |player: &Player| {
+                std::iter::once(first).chain(&found).all(|known| seem_to_differ(&known.player, player))
+            };
             found.extend(arrive(choice, &way[frame..], button, is_new));
         }
         console.play(input);
@@ -58,12 +60,13 @@ fn arrive(
 }
 
 /// By more than the fraction of a pixel that a jump leaves from could explain.
-fn differ(a: &Player, b: &Player) -> bool {
-    let arcs = [(Some(&a.held), Some(&b.held)), (a.tapped.arc(), b.tapped.arc())];
-    arcs.into_iter().filter_map(|(a, b)| a.zip(b)).any(|(a, b)| {
-        let both_level = a.level() == 0 && b.level() == 0;
-        (a.peak() - b.peak()).abs() > 1 || both_level && a.air_frames().abs_diff(b.air_frames()) > 2
-    })
+pub(crate) fn differ(a: &JumpArc, b: &JumpArc) -> bool {
+    let both_level = a.level() == 0 && b.level() == 0;
+    (a.peak() - b.peak()).abs() > 1 || both_level && a.air_frames().abs_diff(b.air_frames()) > 2
+}
+
+fn seem_to_differ(a: &Player, b: &Player) -> bool {
+    differ(&a.held, &b.held) || a.tapped.arc().zip(b.tapped.arc()).is_some_and(|(a, b)| differ(a, b))
 }
 
 /// The screen with its cursor in each other position. All are looked at on the same frames, so that only the

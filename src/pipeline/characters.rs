@@ -2,9 +2,12 @@
 
 use super::standing::{self, Answer};
 use super::{Cores, Inputs, Options};
-use crate::explore::characters;
+use crate::explore::terrain::Site;
+use crate::explore::{SafeState, characters};
 use crate::input::library::Game;
 use crate::input::start;
+use crate::measure::exact;
+use crate::model::arcs::Jumps;
 use crate::results::table::Column;
 use crate::support::panics;
 
@@ -35,7 +38,25 @@ fn other_starts(game: &Game, options: &Options) -> Option<Vec<String>> {
     let (Answer::Jump(first), _) = standing::answer(&mut inputs, &Options { cores, ..options.clone() }) else {
         return None;
     };
-    let movie =
-        |safe: crate::explore::SafeState| start::to_fm2(&safe.stage.origin.history(), inputs.setup, &inputs.rom);
-    Some(characters::others(&first.safe).into_iter().map(movie).collect())
+    let mut others = characters::others(&first.safe).into_iter().peekable();
+    others.peek()?;
+    // Sprites show another arc for a press that meets a skipped frame, so the jumps are compared tick by tick. An
+    // opponent's blow makes another too, so each is measured again a little later.
+    let jumps = |safe: &SafeState| -> Vec<Jumps> {
+        let probes = [Some(safe.probe()), safe.probe().later().map(|later| later.knowing(|_| ()))];
+        probes.iter().flatten().filter_map(|probe| exact::measure("", probe).jumps).collect()
+    };
+    let (mut known, mut starts) = (jumps(&first.safe), Vec::new());
+    for safe in others {
+        let new = jumps(&safe);
+        if matches!(&new[..], [now, later] if !differ(now, later) && known.iter().all(|old| differ(old, now))) {
+            known.extend(new);
+            starts.push(start::to_fm2(&safe.stage.origin.history(), inputs.setup, &inputs.rom));
+        }
+    }
+    Some(starts)
+}
+
+fn differ(a: &Jumps, b: &Jumps) -> bool {
+    characters::differ(&a.highest().arc, &b.highest().arc) || characters::differ(&a.lowest().arc, &b.lowest().arc)
 }

@@ -1,5 +1,6 @@
 //! `run --all-characters`
 
+use crate::demo::cartridge::{Jump, Release, Screen, Spec};
 use crate::support::Sandbox;
 
 #[test]
@@ -15,4 +16,14 @@ fn each_character_that_jumps_differently_gets_a_row_and_a_start() {
     sandbox.fast(again).exits(0).prints("\"takeoff_speed\": 4.375");
     sandbox.fast("run quartet.nes --standing-only --out o").exits(0).prints("1 reused");
     assert_eq!(["name", "character"].map(|column| sandbox.column("o", column)), [["quartet"], [""]]);
+}
+
+#[test]
+fn choices_that_only_meet_a_skipped_frame_differently_are_one_character() {
+    let jump = Jump { release: Release::Set { above: 0, to: 0 }, ..Jump::default() };
+    let screens = vec![Screen::Title, Screen::CharacterSelect];
+    let sandbox = Sandbox::new();
+    sandbox.write("game.nes", Spec { jump, screens, skip_one_in: Some(6), ..Spec::default() }.assemble());
+    sandbox.fast("run game.nes --all-characters --standing-only --out o").exits(0);
+    assert_eq!(["name", "character"].map(|column| sandbox.column("o", column)), [["game"], [""]]);
 }

@@ -161,7 +161,9 @@ fn two_roms_of_one_name_are_both_kept_and_a_changed_one_keeps_its_earlier_result
 #[test]
 fn measuring_a_game_of_a_library_again_updates_its_row_and_the_report() {
     let sandbox = Sandbox::with_library();
-    sandbox.quick("run list.csv --out o --features observed --seed 3").exits(0);
+    sandbox.quick("run list.csv --out o").exits(0);
+    sandbox.run(&["analyze", "o", "--out", "o", "--features", "observed", "--pdf"]).exits(0);
+    let figures = sandbox.list("o/figures");
     let features = sandbox.json("o/analysis.json")["features"].clone();
     assert!(!sandbox.read("o/report.html").contains("walk.fm2"));
     sandbox.fast("measure roms/b.nes --start start.txt --out o").exits(0).prints("Bo");
@@ -169,6 +171,7 @@ fn measuring_a_game_of_a_library_again_updates_its_row_and_the_report() {
     assert_eq!(["name", "year", "Genre"].map(|column| &row[column]), ["Bo", "1990", "-2"]);
     assert!(!row["run_speed"].is_empty() && sandbox.read("o/report.html").contains("walk.fm2"));
     assert_eq!(sandbox.json("o/analysis.json")["features"], features);
+    assert!(sandbox.list("o/figures") == figures && figures.contains(&"arcs.pdf".into()));
 
     sandbox.quick("measure roms/b.nes --start start.txt --out o --name Cy").exits(0);
     sandbox.quick("measure roms/b.nes --start start.txt --out o").exits(0).remarks("several rows (Bo, Cy)");

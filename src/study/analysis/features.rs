@@ -61,7 +61,7 @@ const LARGEST_VALUE: f64 = 1e6;
 const MOST_EMPTY: f64 = 0.25;
 
 /// The features that a user asked for, in order and without repeats.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq)]
 pub(crate) struct FeatureSet(Vec<&'static str>);
 
 impl Default for FeatureSet {
