@@ -15,6 +15,8 @@ use svr::{EPSILON, Regression, Sample, UNKNOWNS};
 
 /// Up-control's reset and gravity, then the reset, multiplier and gravity of up-fixed and of down.
 type Parameters = [f64; UNKNOWNS];
+/// A sum of parameters by their places and factors, its plainest value, and how hard it is pulled there.
+type Pull<'a> = (&'a [(usize, f64)], f64, f64);
 /// Those that a fixed jump has. Its entry speeds never vary, so its multipliers are 0, as in the authors' table.
 const OF_A_FIXED_JUMP: [usize; 4] = [2, 4, 5, 7];
 
@@ -161,7 +163,7 @@ impl<'a> Problem<'a> {
     /// rounding can't throw it about. Each weight is the error, as a share of the peak, that a whole unit is worth.
     fn penalties(&self, values: &Parameters) -> Vec<Sample> {
         let (speed, gravity) = self.parabola;
-        let pulls: [(&[(usize, f64)], f64, f64); 6] = [
+        let pulls: [Pull; 6] = [
             (&[(4, 1.0 / gravity), (7, -1.0 / gravity)], 0.0, 0.012), // one gravity on both sides of the apex
             (&[(5, 1.0 / speed)], 0.0, 0.012),                        // no kick at the apex
             (&[(6, 1.0)], 0.0, 0.02),                                 // the fall begins afresh
@@ -169,7 +171,7 @@ impl<'a> Problem<'a> {
             (&[(3, 1.0)], 0.0, 0.006),                                // a release sets the speed
             (&[(1, 1.0 / gravity)], 1.0, 0.002),                      // up-control follows the whole rise's parabola
         ];
-        let sample = |(terms, plainest, share): (&[(usize, f64)], f64, f64)| {
+        let sample = |(terms, plainest, share): Pull| {
             let mut features = [0.0; UNKNOWNS];
             terms.iter().for_each(|&(parameter, factor)| features[parameter] = factor);
             Sample {

@@ -109,9 +109,13 @@ fn kinds(jump: &Jump) -> [(&'static str, Option<String>); 5] {
 pub(crate) fn sentences(pair: &[Jump; 2]) -> Vec<String> {
     let [a, b] = pair.each_ref().map(|jump| &jump.row.name);
     let distance = pair[0].shape.distance(&pair[1].shape);
-    let verdict = VERDICTS.iter().find(|verdict| distance < verdict.0).map_or("unlike", |verdict| verdict.1);
+    let verdict = VERDICTS.iter().find(|verdict| distance < verdict.0).map_or("different", |verdict| verdict.1);
     let mut lines =
         vec![format!("The standing jumps of {a} and {b} are {verdict}: their arcs are {distance:.1} px apart.")];
+    let is_same_when_held = pair[0].shape.held_distance(&pair[1].shape) < VERDICTS[0].0;
+    lines.extend(
+        (is_same_when_held && distance >= VERDICTS[0].0).then(|| "With the button held, they are the same.".into()),
+    );
     let mut alike = Vec::new();
     for Quantity { topic, more, unit, grain, of } in &QUANTITIES {
         let Some((first, second)) = of(&pair[0]).zip(of(&pair[1])) else { continue };

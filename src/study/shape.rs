@@ -98,7 +98,18 @@ impl Shape {
 
     /// The root mean square of the samples' differences, in pixels.
     pub(crate) fn distance(&self, other: &Shape) -> f64 {
-        Shape::in_pixels(self.heights.iter().zip(other.heights).map(|(a, b)| (a - b).powi(2)).sum::<f64>().sqrt())
+        self.distance_over(other, |_| true)
+    }
+
+    /// As [`Shape::distance`], for the longest press alone.
+    pub(crate) fn held_distance(&self, other: &Shape) -> f64 {
+        self.distance_over(other, |press| press == FULL)
+    }
+
+    fn distance_over(&self, other: &Shape, takes_press: fn(f64) -> bool) -> f64 {
+        let taken = (0..SAMPLES.len()).filter(|&at| takes_press(SAMPLES[at].1));
+        let squares: Vec<f64> = taken.map(|at| (self.heights[at] - other.heights[at]).powi(2)).collect();
+        (squares.iter().sum::<f64>() / squares.len() as f64).sqrt()
     }
 
     /// A Euclidean length among the samples, as a root mean square.

@@ -33,8 +33,10 @@ struct Line<'a> {
     game: Option<&'a Game>,
 }
 
+type Cell<'a> = Box<dyn Fn(&Line) -> String + 'a>;
+
 #[derive(Default)]
-struct Columns<'a>(Vec<(String, Box<dyn Fn(&Line) -> String + 'a>)>);
+struct Columns<'a>(Vec<(String, Cell<'a>)>);
 
 impl<'a> Columns<'a> {
     fn has(&self, name: &str) -> bool {

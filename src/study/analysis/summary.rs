@@ -10,12 +10,15 @@ use crate::study::rate;
 const MAX_LISTED: usize = 10;
 const POOLED_ALONE: &str = "No table shows this alone, so it may be no more than a difference between the tables.";
 
+/// What is said, and of which rows.
+type Caveat<'a> = (&'a str, &'a dyn Fn(&Row) -> bool);
+
 /// What a reader should know of the rows that were analysed.
 pub(super) fn caveats(rows: &[&Row], is_papers: bool) -> Vec<String> {
     let has_poor_fit =
         |row: &Row| row.warnings.iter().flat_map(|codes| codes.split(';')).any(|code| code == "poor_fit");
     let mixes_holds = is_papers && rows.iter().any(|row| row.paper_max_hold.is_some());
-    let caveats: [(&str, &dyn Fn(&Row) -> bool); 5] = [
+    let caveats: [Caveat; 5] = [
         ("Checked by the user", &|row| row.review == Some(Review::Checked)),
         ("With the user's corrections", &|row| row.corrected.is_some()),
         ("Converted to 60 frames a second", &|row| rate::of(row) != Ok(rate::COMMON)),
@@ -24,7 +27,7 @@ pub(super) fn caveats(rows: &[&Row], is_papers: bool) -> Vec<String> {
             mixes_holds && has_control(row) && row.paper_max_hold.is_none()
         }),
     ];
-    let line = |(caveat, applies): (&str, &dyn Fn(&Row) -> bool)| {
+    let line = |(caveat, applies): Caveat| {
         let names: Vec<String> = rows.iter().filter(|row| applies(row)).map(|row| row.name.clone()).collect();
         (!names.is_empty()).then(|| format!("{caveat}: {}.", list(names.into_iter())))
     };

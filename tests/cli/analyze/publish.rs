@@ -89,7 +89,7 @@ fn two_jumps_are_compared_in_words_and_a_figure() {
         r#"{"format": 1, "row": {"name": "Ann", "status": "ok", "has_control": false, "frames_per_second": 10}}"#;
     sandbox.write("games/Ann/result.json", record);
     sandbox.write("games/Ann/arcs.csv", "hold,frame,height\n1,0,0\n1,1,9\n1,2,12\n1,3,9\n1,4,0\n");
-    let outcome = sandbox.run(&["compare", "games/Ann", "table.csv#épée 1"]).exits(0).prints("are unlike");
+    let outcome = sandbox.run(&["compare", "games/Ann", "table.csv#épée 1"]).exits(0).prints("are different");
     let outcome = outcome.prints("Épée 1 jumps higher: 58 px against 12.").prints(" s against 0.40.");
     outcome.prints("Ann has one fixed jump, and Épée 1 lets the hold set the height.");
     assert_eq!(sandbox.list("hangtime-out/comparisons"), ["Ann and Épée 1.png", "Ann and Épée 1.svg"]);
@@ -99,6 +99,9 @@ fn two_jumps_are_compared_in_words_and_a_figure() {
         .exits(0)
         .prints("Ann and Ann (2) are the same");
     assert!(fs::read(sandbox.path("same.pdf")).unwrap().starts_with(b"%PDF-"));
+    sandbox.write("games/Bo/result.json", record.replace("Ann", "Bo"));
+    sandbox.write("games/Bo/arcs.csv", sandbox.read("games/Ann/arcs.csv").replace("\n1,", "\n5,") + "1,1,3\n1,2,0\n");
+    sandbox.run(&["compare", "games/Ann", "games/Bo"]).exits(0).prints("With the button held, they are the same.");
     sandbox.write("games/Bo/result.json", record.replace("\"ok\"", "\"no_jump\""));
     let faults = [
         ("games", "no result.json"),
