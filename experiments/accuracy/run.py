@@ -16,7 +16,9 @@ CONSTANTS = ["takeoff_speed", "rise_gravity", "fall_gravity"]
 
 def svr(row: Row, constant: str) -> str:
     rise = "up_control" if row["has_control"] == "true" else "up_fixed"
-    return row[{"takeoff_speed": f"{rise}_reset", "rise_gravity": f"{rise}_gravity"}.get(constant, "down_gravity")]
+    cell = row[{"takeoff_speed": f"{rise}_reset", "rise_gravity": f"{rise}_gravity"}.get(constant, "down_gravity")]
+    per_tick = float(row["ticks_per_frame"] or 1) ** (-1 if constant == "takeoff_speed" else -2)
+    return cell and f"{float(cell) * per_tick:.4g}"
 
 
 def simulation_error(hangtime: str, model: Path, arcs: list[Row]) -> str:

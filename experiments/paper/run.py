@@ -87,8 +87,8 @@ def main(hangtime: str, table: str) -> None:
         ],
     )
     section(
-        "The two clusterings",
-        ["Features", "Sizes", "Sum of squares", "Silhouette", "Stability of each cluster"],
+        "The clusterings",
+        ["Features", "Sizes", "Sum of squares", "Silhouette", "Stability of each cluster", "p"],
         [
             [
                 key,
@@ -96,8 +96,9 @@ def main(hangtime: str, table: str) -> None:
                 f"{analysis[key]['wcss']:.2f}",
                 f"{analysis[key]['silhouette']:.2f}",
                 ", ".join(f"{cluster['stability']:.2f}" for cluster in analysis[key]["clusters"]),
+                f"{analysis[key]['p']:.3f}",
             ]
-            for key in ["unscaled", "standardised"]
+            for key in ["unscaled", "standardised", "shape"]
         ],
     )
     section("Checks of the text", ["", "In the table"], checks(analysis))

@@ -32,7 +32,7 @@ fn noise_rarely_has_clusters_and_planted_ones_always_show() {
 }
 
 #[test]
-#[ignore = "takes minutes; experiments/study/README.md has the result"]
+#[ignore = "takes a few minutes; experiments/study/README.md has the result"]
 fn p_is_calibrated_on_100_tables_of_each_kind() {
     /// The spreads of the paper's features but `has_control`, of which the first dwarfs the others.
     const SCALES: [f64; 10] = [60.0, 4.0, 0.3, 3.0, 0.3, 1.0, 3.0, 0.3, 1.0, 1.0];
@@ -46,6 +46,13 @@ fn p_is_calibrated_on_100_tables_of_each_kind() {
         ("planted, 2", |game, _, _, stream| (game % 2) as f64 + 0.15 * normal(stream)),
         ("planted, 3", |game, _, feature, stream| ((game + feature) % 3) as f64 + 0.15 * normal(stream)),
     ];
+    // As a study does, but for the bootstrap and the long search at every k.
+    let elbow = |points: &Points, stream: &mut random::Stream| {
+        clustering::elbow(&Vec::from_iter((1..=15).map(|k| kmeans::quick(points, k, 10, stream).wcss(points))))
+    };
+    let has_clusters = |points: &Points, k, stream: &mut random::Stream| {
+        null::p(points, &kmeans::quick(points, k, 300, stream), 0) < 0.05
+    };
     for (kind, draw) in kinds {
         let counts = (0..100).fold([0; 2], |counts, seed| {
             let (mut stream, mut values) = (random::stream(seed, 99), Vec::new());
@@ -53,11 +60,10 @@ fn p_is_calibrated_on_100_tables_of_each_kind() {
                 let shared = normal(&mut stream);
                 values.extend(SCALES.iter().enumerate().map(|(at, scale)| scale * draw(game, shared, at, &mut stream)));
             }
-            let (points, settings) = (Points::new(SCALES.len(), values), Settings::default());
-            let found =
-                clustering::compare(&points, &points.standardised().0, &features::PAPER[..10], &settings).unwrap();
-            [(0, found.unscaled), (1, found.standardised)]
-                .map(|(at, found)| counts[at] + usize::from(found.is_significant()))
+            let points = Points::new(SCALES.len(), values);
+            let k = elbow(&points, &mut stream);
+            [(0, points.clone()), (1, points.standardised().0)]
+                .map(|(at, points)| counts[at] + usize::from(has_clusters(&points, k, &mut stream)))
         });
         println!("| {kind} | {} | {} |", counts[0], counts[1]);
         // Of 100 tries at 5%, more than 12 succeed once in 700 times.
@@ -68,8 +74,7 @@ fn p_is_calibrated_on_100_tables_of_each_kind() {
         let jump = |_| Shape::of(&row("", stream.gen_range(5..25), stream.gen_range(3.0..6.0)), &[]).unwrap();
         let shapes: Vec<Shape> = (0..52).map(jump).collect();
         let samples = Points::new(shape::SAMPLE_NAMES.len(), shapes.iter().flat_map(|shape| shape.heights).collect());
-        let traits = Points::new(shape::TRAIT_NAMES.len(), shapes.iter().flat_map(|shape| shape.traits).collect());
-        clustering::of_shapes(&samples, &traits, &Settings::default()).unwrap().is_significant()
+        has_clusters(&samples, elbow(&samples, &mut stream), &mut stream)
     });
     println!("Shapes of jumps with a uniform hold and speed: {}", found.count());
 }
