@@ -2,7 +2,7 @@
 
 use super::draft::{Block, Draft, Member, Parameter, Statement, Type, Value, act, all, choose, mentions, when};
 use super::takeoff::Takeoffs;
-use super::{flight, program, steering};
+use super::{carried, dashes, flight, program, steering};
 use crate::model::{CeilingRule, Clock, Model, Rule, Source, Step};
 
 pub(super) const BUTTON: Parameter = Parameter::new("button_down", Type::Flag);
@@ -14,7 +14,7 @@ const CONTROLS: [Parameter; 4] = [
 ];
 
 /// Every controller has these, so that one can replace another.
-const PUBLIC_FIELDS: [(&str, Value, &str); 9] = [
+const PUBLIC_FIELDS: [(&str, Value, &str); 17] = [
     ("height", Value::Integer(0), "Whole pixels above the ground."),
     ("y", Value::Real(0.0), "The same, with its fraction."),
     ("speed", Value::Real(0.0), "Upward."),
@@ -24,6 +24,14 @@ const PUBLIC_FIELDS: [(&str, Value, &str); 9] = [
     ("phase", Value::Word("ground"), "ground, wind-up, rise, hang or fall."),
     ("floor_height", Value::Real(0.0), "Yours to set: what is underfoot."),
     ("ceiling_height", Value::Real(f64::INFINITY), "Yours to set: the highest that the feet can rise."),
+    ("launch_speed", Value::Real(0.0), "Yours to set: throws the character upward once, as a spring does."),
+    ("climbing", Value::Flag(false), "Yours to set: the character moves only by the climb's speed."),
+    ("climb_speed", Value::Real(0.0), "Yours to set: upward."),
+    ("level_gravity", Value::Real(0.0), "Yours to set, as are the rest: in place of the character's own, unless 0."),
+    ("level_fall_speed", Value::Real(0.0), "The fastest fall."),
+    ("level_top_speed", Value::Real(0.0), "Sideways."),
+    ("level_acceleration", Value::Real(0.0), "With a direction down."),
+    ("level_braking", Value::Real(0.0), "With none."),
 ];
 const LONGEST_NAME: usize = 80;
 
@@ -35,11 +43,12 @@ pub(super) fn build(model: &Model) -> Draft {
         fields: PUBLIC_FIELDS.map(public).into(),
         ..Draft::default()
     };
-    let tick = match (&model.program, &model.jump) {
+    let mut tick = dashes::read_pad(&mut draft, &model.mechanics.dashes);
+    tick.extend(match (&model.program, &model.jump) {
         (Some(program), _) => program::tick(&mut draft, model, program),
-        (None, Some(standing)) => tick(&mut draft, model, standing),
+        (None, Some(standing)) => follow_rule(&mut draft, model, standing),
         (None, None) => Vec::new(),
-    };
+    });
     let mut frame = skip(&mut draft, model.clock);
     frame.extend(if model.input_lag > 0 { lag(&mut draft, model.input_lag, tick) } else { tick });
     let parameters = CONTROLS.map(|control| Parameter { optional: control.name != BUTTON.name, ..control });
@@ -73,6 +82,12 @@ fn heading(model: &Model) -> Vec<String> {
     lines.extend(model.model_match.map(|share| {
         format!("On new input it predicted {}% of airborne frames to the pixel.", (share * 1e4).round() / 100.0)
     }));
+    if model.mechanics.motion_match.is_some_and(|tested| tested.misses()) {
+        lines.push("In walking, running, turning and jumping it strays from the game by more than 2 pixels.".into());
+    }
+    for dash in &model.mechanics.dashes {
+        lines.extend(dash.buttons.as_ref().map(|_| "The run button stands in for the buttons of a dash.".into()));
+    }
     if model.mechanics.walk.is_none() {
         lines.push("Walking wasn't measured, so the horizontal speed is yours to set.".into());
     }
@@ -128,18 +143,24 @@ fn lag(draft: &mut Draft, ticks: u32, tick: Block) -> Block {
     block
 }
 
-fn tick(draft: &mut Draft, model: &Model, standing: &Rule) -> Block {
+fn follow_rule(draft: &mut Draft, model: &Model, standing: &Rule) -> Block {
     let takeoffs = Takeoffs::new(draft, model, standing);
     let (parts, counters) = flight::parts(draft, &takeoffs.jumps);
-    let steer = steering::steer(draft, &model.mechanics);
+    let move_across = steering::move_across(draft, &model.mechanics);
     let decide = takeoffs.decide(draft);
     let collide = collide(draft, model);
     let [take_off, fall_off] = takeoffs.beginnings(draft, &counters);
 
-    let mut block = vec![when(all(["!airborne", takeoffs.not_winding(), "y > floor_height"]), [act(fall_off)])];
+    let winding = if draft.has("wind_up_left") { "wind_up_left >= 0" } else { "" };
+    let name_phase = name_phase(draft, winding);
+    let calls = carried::Calls { move_across: &move_across, fall_off: &fall_off, name_phase: &name_phase };
+
+    let mut block = vec![carried::tick(draft, model, calls)];
+    block.push(when(all(["!airborne", takeoffs.not_winding(), "y > floor_height"]), [act(fall_off)]));
+    block.extend(steering::note_wind_up(&move_across, if winding.is_empty() { "false" } else { winding }));
     block.extend(flight::advance(draft));
     block.extend(decide);
-    block.extend(steer);
+    block.push(act(move_across));
     block.push(Statement::Let(Type::Real, "moved".into(), "0.0".into()));
     // A character that winds up in the air hangs there.
     let in_flight = |part: &mut Block| choose(vec![(all(["airborne", takeoffs.not_winding()]), std::mem::take(part))]);
@@ -154,8 +175,7 @@ fn tick(draft: &mut Draft, model: &Model, standing: &Rule) -> Block {
     block.extend(in_flight(&mut pending));
     block.extend([act("y += moved"), act(collide), act(format!("height = {}", height(draft, model)))]);
     block.extend(takeoffs.remember(draft));
-    let winding = if draft.has("wind_up_left") { "wind_up_left >= 0" } else { "" };
-    block.push(act(name_phase(draft, winding)));
+    block.push(act(name_phase));
     block
 }
 

@@ -3,8 +3,10 @@
 //! `controller` builds it once, as a `draft`, and each language has a thin printer.
 
 mod arithmetic;
+mod carried;
 mod controller;
 mod csharp;
+mod dashes;
 mod draft;
 mod flight;
 mod gdscript;

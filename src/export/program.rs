@@ -3,8 +3,8 @@
 use super::arithmetic::{self, BUTTON};
 use super::controller::{height, lands, name_phase};
 use super::draft::{Block, Draft, Statement, Type, Value, act, all, choose, when};
-use super::steering;
 use super::takeoff::{asks_from_ground, count_down, start_buffer, start_coyote, with_pressed};
+use super::{carried, steering};
 use crate::model::{CeilingRule, Model, Program, Register};
 
 pub(super) fn tick(draft: &mut Draft, model: &Model, program: &Program) -> Block {
@@ -40,16 +40,22 @@ pub(super) fn tick(draft: &mut Draft, model: &Model, program: &Program) -> Block
     fall.extend(start_coyote(draft, mechanics));
     let fall_off = draft.method("fall_off", "Begins a fall from a ledge.", &[], fall);
 
-    let mut block = vec![when("!airborne && !on_floor && y > floor_height", [act(fall_off)])];
-    block.extend(steering::steer(draft, mechanics));
-    block.extend(with_pressed(draft, decide));
+    let (move_across, decide) = (steering::move_across(draft, mechanics), with_pressed(draft, decide));
+    let name_phase = name_phase(draft, "on_floor");
+    let calls = carried::Calls { move_across: &move_across, fall_off: &fall_off, name_phase: &name_phase };
+
+    let mut block = vec![carried::tick(draft, model, calls)];
+    block.push(when("!airborne && !on_floor && y > floor_height", [act(fall_off)]));
+    block.extend(steering::note_wind_up(&move_across, "on_floor"));
+    block.push(act(move_across));
+    block.extend(decide);
     block.extend(choose(vec![
         ("airborne || on_floor".into(), vec![act("advance(button_down || takes_off)")]),
         ("y < floor_height".into(), vec![act("y = floor_height")]),
     ]));
     block.push(act(format!("height = {}", height(draft, model))));
     block.extend(draft.assign(&[("was_down", "button_down")]));
-    block.push(act(name_phase(draft, "on_floor")));
+    block.push(act(name_phase));
     block
 }
 

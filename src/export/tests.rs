@@ -17,10 +17,12 @@ fn constants_are_named_for_their_part_and_nothing_else_is_declared() {
         "RELEASE_SPEED = 4.0",
         "GRAVITY = 0.21875",
         "TERMINAL_VELOCITY = 16.0",
+        "NO_LIMIT = INF",
+        "LAUNCH_GRAVITY = 0.21875",
     ];
     assert_eq!(constants, expected);
     let private: Vec<&str> = code.lines().filter(|line| line.starts_with("var _")).collect();
-    assert_eq!(private, ["var _held := false", "var _was_down := false"]);
+    assert_eq!(private, ["var _held := false", "var _was_down := false", "var _carried := false"]);
 }
 
 #[test]
@@ -61,7 +63,10 @@ fn the_seeded_models_have_every_kind_of_rule_and_mechanic() {
         "ignores_release":true "input_lag":1 "input_lag":3 "skip_every":6 "wind_up":2 "landing_height":4 "moving"
         "running" "charged" "run":{ "air":{ :"none" :"partial" :"full" :"zero" :"halve" :"keep" :"ignore"
         "coyote_ticks":5 "buffer_ticks":5 "repeats":true "tick_every":3 "bump":[[ "bump":[] ["+" ["-" ["*" ["&" ["|"
-        ["^" ["<<" [">>" ["==" ["!=" ["<" [">=" ["Speed""#;
+        ["^" ["<<" [">>" ["==" ["!=" ["<" [">=" ["Speed" "air_run" "turning" "slowing" :"through" :"stop" :"restart"
+        :"mirror" "inching" "halting" "moves_first":true "left"] "zero"] "overshoot":0.0625 "leftward":0.0625 :"coast" :"hold"
+        "inches_on_turns":true "landing_ticks":3 "double_tap" :"jump" :"run" :"crouch" :"crouch_jump" :"crouch_run"
+        "hovers":true "tapped":true "tapped":false "by_run":true"#;
     let missing: Vec<&str> = kinds.split_whitespace().filter(|kind| !json.contains(kind)).collect();
     assert_eq!(missing, [""; 0]);
 }

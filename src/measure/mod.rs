@@ -15,6 +15,7 @@ mod landing;
 mod level;
 mod paces;
 mod pad;
+mod replay;
 mod running;
 mod session;
 mod stride_constants;

@@ -52,7 +52,7 @@ impl Stride {
     pub(super) fn gait(&self, name: &str, intervals: &mut Vec<Interval>) -> Gait {
         intervals.extend(self.intervals(&format!("mechanics.{name}")));
         let rate = |rate: Estimate| if self.is_instant(rate) && rate.range.is_none() { AT_ONCE } else { rate.value };
-        Gait { top_speed: self.top_speed.value, acceleration: rate(self.acceleration), braking: rate(self.braking) }
+        Gait::new(self.top_speed.value, rate(self.acceleration), rate(self.braking))
     }
 
     fn intervals(&self, path: &str) -> Vec<Interval> {

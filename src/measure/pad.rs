@@ -27,6 +27,8 @@ pub(super) const MOVES: &[Move] = &[
     float::MOVE,
     glide::MOVE,
     flutter::MOVE,
+    // It tests the model that all of these complete.
+    super::replay::MOVE,
 ];
 
 /// Sites at which a move is looked for, since an enemy or a wall may spoil one.

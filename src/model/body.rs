@@ -1,11 +1,15 @@
 //! A character that moves by a model, one frame at a time.
 
+mod carried;
+mod mover;
 mod running;
 
 use std::collections::VecDeque;
 
 use super::rule::STEPS;
-use super::{AirControl, CeilingRule, Model, Rule, Step, Trajectory, When};
+use super::{CeilingRule, Model, Rule, Step, Trajectory, When};
+pub(crate) use carried::Level;
+pub(crate) use mover::{Mover, Stance};
 use running::Running;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -32,8 +36,8 @@ pub(crate) struct Body<'a> {
     pub floor: f64,
     /// The highest that the feet can rise.
     pub ceiling: f64,
-    pub x: f64,
-    x_speed: f64,
+    pub level: Level,
+    pub mover: Mover<'a>,
     y: f64,
     flight: Option<Trajectory<'a>>,
     /// A jump that has been asked for, and the ticks of wind-up left.
@@ -42,6 +46,12 @@ pub(crate) struct Body<'a> {
     forced: bool,
     /// A program has this in place of the three above.
     running: Option<Running<'a>>,
+    /// The speed of a flight that isn't the jump's own, in place of them all.
+    carried: Option<f64>,
+    /// The model's, once it has been needed.
+    launch_gravity: Option<f64>,
+    slow_was_down: bool,
+    slow_left: u32,
     frame: usize,
     lagging: VecDeque<Controls>,
     was_held: bool,
@@ -57,13 +67,17 @@ impl<'a> Body<'a> {
             model,
             floor: 0.0,
             ceiling: f64::INFINITY,
-            x: 0.0,
-            x_speed: 0.0,
+            level: Level::default(),
+            mover: Mover::new(&model.mechanics),
             y: 0.0,
             flight: None,
             winding: None,
             forced: false,
             running: None,
+            carried: None,
+            launch_gravity: None,
+            slow_was_down: false,
+            slow_left: 0,
             frame: 0,
             lagging: vec![Controls::default(); model.input_lag as usize].into(),
             was_held: false,
@@ -80,15 +94,36 @@ impl<'a> Body<'a> {
     }
 
     pub(crate) fn is_airborne(&self) -> bool {
-        self.flight.is_some() || self.running.as_ref().is_some_and(|running| !running.on_floor)
+        self.flight.is_some()
+            || self.carried.is_some()
+            || self.running.as_ref().is_some_and(|running| !running.on_floor)
+    }
+
+    pub(crate) fn stance(&self) -> Stance {
+        match self.winding.is_some() || self.running.is_some() {
+            _ if self.is_airborne() => Stance::Air,
+            true => Stance::WindUp,
+            false => Stance::Ground,
+        }
+    }
+
+    /// Upward.
+    fn speed(&self) -> f64 {
+        let own = self.flight.as_ref().map(|flight| flight.moment.speed);
+        self.carried.or(own).or(self.running.as_ref().map(|running| running.moved)).unwrap_or(0.0)
+    }
+
+    /// Begins the model's own fall. A program's begins from rest.
+    fn fall_from(&mut self, speed: f64) {
+        self.running = self.model.program.as_ref().map(Running::falling);
+        self.flight = self.model.jump.as_ref().filter(|_| self.running.is_none()).map(Trajectory::fall);
+        self.flight.iter_mut().for_each(|flight| flight.moment.speed = speed);
+        self.forced = false;
     }
 
     /// On the ground, with no press still to act on.
     pub(crate) fn is_at_rest(&self) -> bool {
-        self.flight.is_none()
-            && self.winding.is_none()
-            && self.running.is_none()
-            && self.lagging.iter().all(|controls| !controls.jump)
+        self.stance() == Stance::Ground && self.lagging.iter().all(|controls| !controls.jump)
     }
 
     /// Advances one video frame.
@@ -102,23 +137,26 @@ impl<'a> Body<'a> {
     pub(crate) fn tick(&mut self, controls: Controls) {
         self.lagging.push_back(controls);
         let controls = self.lagging.pop_front().unwrap_or(controls);
-        if let Some(program) = &self.model.program {
-            self.follow_program(program, controls);
-        } else if let Some(standing) = &self.model.jump {
-            self.follow_rule(standing, controls);
+        let controls = self.mover.read_pad(controls, self.is_airborne());
+        if !self.carry(controls) {
+            if self.stance() == Stance::Ground && self.y > self.floor {
+                self.fall_from(0.0);
+                self.coyote = self.model.mechanics.coyote_ticks.unwrap_or(0);
+            }
+            if let Some(program) = &self.model.program {
+                self.follow_program(program, controls);
+            } else if let Some(standing) = &self.model.jump {
+                self.follow_rule(standing, controls);
+            }
         }
         self.was_held = controls.jump;
     }
 
     fn follow_rule(&mut self, standing: &'a Rule, controls: Controls) {
-        if self.flight.is_none() && self.winding.is_none() && self.y > self.floor {
-            self.flight = Some(Trajectory::fall(standing));
-            self.forced = false;
-            self.coyote = self.model.mechanics.coyote_ticks.unwrap_or(0);
-        }
+        let stance = self.stance();
         self.flight = self.flight.take().map(|flight| flight.next(controls.jump || self.forced));
         let launch = self.launch(standing, controls);
-        self.steer(controls);
+        self.mover.tick(controls, stance, &self.level);
 
         let mut moved = 0.0;
         for step in STEPS.into_iter().chain([Step::NextTick]) {
@@ -152,7 +190,7 @@ impl<'a> Body<'a> {
         let pressed = controls.jump && !self.was_held;
         if self.wants_ground_jump(controls) && self.winding.is_none() {
             let applies = |when: When| match when {
-                When::Moving(speed) => self.x_speed.abs() >= speed,
+                When::Moving(speed) => self.mover.speed.abs() >= speed,
                 When::Running => controls.run,
                 When::Charged(ticks) => self.crouched >= ticks,
             };
@@ -176,18 +214,6 @@ impl<'a> Body<'a> {
         let (launch, left) = self.winding?;
         self.winding = left.checked_sub(1).map(|left| (launch, left));
         (left == 0).then_some(launch)
-    }
-
-    fn steer(&mut self, controls: Controls) {
-        let mechanics = &self.model.mechanics;
-        let ground = mechanics.run.filter(|_| controls.run).or(mechanics.walk);
-        let gait = match mechanics.air_control.filter(|_| self.is_airborne()) {
-            Some(AirControl::None) => None,
-            Some(AirControl::Partial) => mechanics.air,
-            Some(AirControl::Full) | None => ground,
-        };
-        self.x_speed = gait.map_or(self.x_speed, |gait| gait.steer(self.x_speed, controls.direction.into()));
-        self.x += self.x_speed;
     }
 
     fn lands(&self, moved: f64) -> bool {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::{Change, Model, Program, Rule};
+use super::{Change, Gait, Model, Program, Rule};
 use crate::support::files::{self, FileError};
 
 pub(crate) const FORMAT: u32 = 1;
@@ -60,17 +60,21 @@ impl Model {
 
     fn fault(&self) -> Option<&'static str> {
         let mechanics = &self.mechanics;
-        let gaits = [mechanics.walk, mechanics.run, mechanics.air].into_iter().flatten();
+        let gaits = [mechanics.walk, mechanics.run, mechanics.air, mechanics.air_run].into_iter().flatten();
+        let rates = |gait: Gait| {
+            [gait.top_speed, gait.acceleration, gait.braking].into_iter().chain(gait.turning).chain(gait.slowing)
+        };
+        let slow_fall = mechanics.slow_fall.as_ref();
         let faults = [
             (self.jump.is_some() == self.program.is_some(), "it must have either `jump` or `program`"),
             (self.frames_per_second < 1.0, "`frames_per_second` must be 1 or more"),
             (!(0.0..1.0).contains(&self.start_fraction), "`start_fraction` must be at least 0 and less than 1"),
             (self.input_lag > LONGEST_LAG, "`input_lag` is too long"),
             (!self.clock.is_sound(), "the clock's numbers don't fit together"),
-            (
-                gaits.flat_map(|gait| [gait.top_speed, gait.acceleration, gait.braking]).any(|value| value < 0.0),
-                "a gait has a negative number",
-            ),
+            (gaits.flat_map(rates).any(|value| value < 0.0), "a gait has a negative number"),
+            (mechanics.handling.grain.is_some_and(|(grain, _)| grain < 1.0 / LARGEST), "a `grain` must be positive"),
+            (slow_fall.is_some_and(|slow| slow.fall_speed < 0.0), "a `fall_speed` can't be negative"),
+            (slow_fall.is_some_and(|slow| slow.tapped && slow.ticks.is_none()), "a tapped `slow_fall` needs `ticks`"),
         ];
         let mut rules = self.jump.iter().chain(mechanics.tiers.iter().map(|tier| &tier.jump));
         faults.into_iter().find(|fault| fault.0).map(|fault| fault.1).or_else(|| rules.find_map(Rule::fault))

@@ -2,11 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Rule;
+use super::{Creep, Dash, Gait, Handling, Rule};
 use crate::support::words::words;
-
-/// A rate that is more than any turn needs, in pixels a tick².
-pub(crate) const AT_ONCE: f64 = 32.0;
 
 words! {
     pub(crate) enum AirControl {
@@ -48,8 +45,19 @@ pub(crate) struct Mechanics {
     /// With the run button down, where there is one.
     pub run: Option<Gait>,
     pub air_control: Option<AirControl>,
-    /// Steers in the air where the control is partial.
+    /// Steers in the air, where that isn't done as on the ground.
     pub air: Option<Gait>,
+    /// The same with the run button down, where that matters.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub air_run: Option<Gait>,
+    #[serde(skip_serializing_if = "Handling::is_plain")]
+    pub handling: Handling,
+    /// The first that is asked for begins.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub dashes: Vec<Dash>,
+    /// Only where the jump's own rule doesn't play it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub slow_fall: Option<SlowFall>,
     /// A walk from rest begins with this.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub inching: Option<Creep>,
@@ -65,26 +73,11 @@ pub(crate) struct Mechanics {
     /// A button that is still down jumps again after the landing.
     pub repeats: Option<bool>,
     pub ceiling: Option<CeilingRule>,
-    /// For readers; a simulation needs neither.
+    /// For readers; a simulation needs none of these.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub motion_match: Option<MotionMatch>,
     pub class: Option<Class>,
     pub run_button: Option<String>,
-}
-
-/// Each tick moves the horizontal speed toward the one that the pad asks for.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Gait {
-    pub top_speed: f64,
-    /// With a direction down.
-    pub acceleration: f64,
-    /// With none.
-    pub braking: f64,
-}
-
-/// Some ticks on the ground at one low speed.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Creep {
-    pub speed: f64,
-    pub ticks: u32,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -104,9 +97,50 @@ pub(crate) enum When {
     Charged(u32),
 }
 
-impl Gait {
-    pub(super) fn steer(self, speed: f64, direction: f64) -> f64 {
-        let rate = if direction == 0.0 { self.braking } else { self.acceleration };
-        speed + (direction * self.top_speed - speed).max(-rate).min(rate)
+/// A glide, a flutter or a float: a button limits the speed of a fall.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct SlowFall {
+    /// The run button does it, and not the jump button.
+    #[serde(default)]
+    pub by_run: bool,
+    /// Each press in the air does it for `ticks`. Otherwise the button is held, for at most `ticks` of a flight.
+    #[serde(default)]
+    pub tapped: bool,
+    pub fall_speed: f64,
+    pub ticks: Option<u32>,
+}
+
+/// How near the model kept to the game, on input that the fit never saw. `None` is not tested.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(crate) struct MotionMatch {
+    /// The share of ticks on which x and the height were both within `MotionMatch::PIXELS`, in play that mixes walking,
+    /// running, turning and jumping.
+    pub mixed_play: Option<f64>,
+    /// The furthest that x strayed, from rest to the landing.
+    pub running_jump: Option<f64>,
+    /// The same, with the opposite direction down from the take-off.
+    pub reversed_jump: Option<f64>,
+}
+
+impl MotionMatch {
+    pub(crate) const PIXELS: f64 = 2.0;
+
+    pub(crate) fn misses(&self) -> bool {
+        self.mixed_play.is_some_and(|share| share < 1.0)
+            || [self.running_jump, self.reversed_jump].into_iter().flatten().any(|gap| gap > MotionMatch::PIXELS)
+    }
+}
+
+impl Mechanics {
+    /// `None` where the pad doesn't steer.
+    pub(crate) fn gait(&self, airborne: bool, run: bool) -> Option<Gait> {
+        let ground = self.run.filter(|_| run).or(self.walk);
+        let air = self.air_run.filter(|_| run).or(self.air);
+        match self.air_control {
+            _ if !airborne => ground,
+            Some(AirControl::None) => None,
+            Some(AirControl::Partial) => air,
+            Some(AirControl::Full) | None => air.or(ground),
+        }
     }
 }

@@ -9,6 +9,7 @@ mod body;
 mod clock;
 mod constants;
 mod file;
+mod gait;
 mod mechanics;
 pub(crate) mod program;
 mod quantity;
@@ -20,10 +21,11 @@ mod stored;
 
 use serde::{Deserialize, Serialize};
 
-pub(crate) use body::{Body, Controls};
+pub(crate) use body::{Body, Controls, Level, Mover, Stance};
 pub(crate) use clock::Clock;
 pub(crate) use file::FORMAT;
-pub(crate) use mechanics::{AT_ONCE, AirControl, CeilingRule, Class, Creep, Gait, Mechanics, Tier, When};
+pub(crate) use gait::{AT_ONCE, Creep, Dash, Gait, Handling, Toward, Trigger, Turn, WindUp};
+pub(crate) use mechanics::{AirControl, CeilingRule, Class, Mechanics, MotionMatch, SlowFall, Tier, When};
 pub(crate) use program::{Execution, Expression, Operator, Program, Register, Statement, Table};
 pub(crate) use quantity::Quantity;
 pub(crate) use recording::{Point, Recording, share};

@@ -20,7 +20,7 @@ fn pixels(units: i16) -> f64 {
 }
 
 fn gait(speed: i16, acceleration: i16, braking: i16) -> Gait {
-    Gait { top_speed: pixels(speed), acceleration: pixels(acceleration), braking: pixels(braking) }
+    Gait::new(pixels(speed), pixels(acceleration), pixels(braking))
 }
 
 /// The tiers that differ from the take-off before them, which are all that can be seen.

@@ -2,6 +2,10 @@
 
 extends SceneTree
 
+const LEVEL = [
+	"launch_speed", "climb_speed", "level_gravity", "level_fall_speed", "level_top_speed", "level_acceleration", "level_braking"
+]
+
 func _init():
 	var file = File.new()
 	file.open("res://input.txt", File.READ)
@@ -13,6 +17,9 @@ func _init():
 			continue
 		jump.floor_height = float(cells[4])
 		jump.ceiling_height = float(cells[5])
+		jump.climbing = cells[6] == "1"
+		for at in LEVEL.size():
+			jump.set(LEVEL[at], float(cells[7 + at]) / 16)
 		jump.step(cells[0] == "1", int(cells[1]), cells[2] == "1", cells[3] == "1")
 		print("> ", jump.height, " ", int(jump.airborne), " ", int(floor(jump.x * 65536)))
 	quit()

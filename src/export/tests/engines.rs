@@ -3,7 +3,8 @@
 //! `HANGTIME_GAMES` may name a `games` folder, whose models are then tried beside the seeded ones.
 //!
 //! A driver in `tests/export` reads `input.txt`. A line of one number makes a new `Jump` of that model. Any other is a
-//! frame, `button direction run crouch floor ceiling`, for which the driver prints `> height airborne x`.
+//! frame, `button direction run crouch floor ceiling climbing` and the level's numbers in sixteenths, for which the driver
+//! prints `> height airborne x`.
 
 use std::fs;
 use std::path::Path;
@@ -13,7 +14,7 @@ use tempfile::TempDir;
 
 use super::models::{self, Dice, Frame};
 use crate::export::{Language, source};
-use crate::model::{Body, Model};
+use crate::model::{Body, Level, Model};
 
 const PLAYED_FRAMES: usize = 1200;
 const HOLDS: [usize; 4] = [1, 4, 12, 90];
@@ -46,13 +47,26 @@ impl Workspace {
             for (frames, heights) in scripts(model, number as u64) {
                 input += &format!("{number}\n");
                 let mut body = Body::new(model);
-                for (at, Frame { controls, floor, ceiling }) in frames.into_iter().enumerate() {
+                for (at, Frame { controls, floor, ceiling, level }) in frames.into_iter().enumerate() {
                     let [jump, run, crouch] = [controls.jump, controls.run, controls.crouch].map(u8::from);
-                    input += &format!("{jump} {} {run} {crouch} {floor} {ceiling}\n", controls.direction);
-                    (body.floor, body.ceiling) = (floor, ceiling);
+                    input += &format!("{jump} {} {run} {crouch} {floor} {ceiling}", controls.direction);
+                    let Level {
+                        launch_speed,
+                        climbing,
+                        climb_speed,
+                        gravity,
+                        fall_speed,
+                        top_speed,
+                        acceleration,
+                        braking,
+                    } = level;
+                    let numbers = [launch_speed, climb_speed, gravity, fall_speed, top_speed, acceleration, braking];
+                    input +=
+                        &format!(" {} {}\n", u8::from(climbing), numbers.map(|n| (n * 16.0).to_string()).join(" "));
+                    (body.floor, body.ceiling, body.level) = (floor, ceiling, level);
                     body.step(controls);
                     let height = heights.get(at).copied().unwrap_or(body.height());
-                    let (airborne, x) = (u8::from(body.is_airborne()), (body.x * X_UNITS).floor() as i64);
+                    let (airborne, x) = (u8::from(body.is_airborne()), (body.mover.x * X_UNITS).floor() as i64);
                     bench.expected.push((number, format!("{height} {airborne} {x}")));
                 }
             }

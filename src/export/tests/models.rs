@@ -17,6 +17,7 @@ pub(super) struct Frame {
     pub controls: Controls,
     pub floor: f64,
     pub ceiling: f64,
+    pub level: Level,
 }
 
 impl Frame {
@@ -24,7 +25,12 @@ impl Frame {
     const SKY: f64 = 1e9;
 
     pub(super) fn standing(jump: bool) -> Frame {
-        Frame { controls: Controls { jump, ..Controls::default() }, floor: 0.0, ceiling: Frame::SKY }
+        Frame {
+            controls: Controls { jump, ..Controls::default() },
+            floor: 0.0,
+            ceiling: Frame::SKY,
+            level: Level::default(),
+        }
     }
 }
 
@@ -115,9 +121,60 @@ impl Dice {
     }
 
     fn gait(&mut self, chance: f64, top_speed: f64) -> Option<Gait> {
-        let gait =
-            Gait { top_speed, acceleration: self.pick(&[0.0546875, 0.1, 9.0]), braking: self.pick(&[0.0, 0.25]) };
+        let gait = Gait {
+            turning: self.maybe(0.3, &[0.3, 9.0]),
+            turn: self.maybe(0.3, &[Turn::Through, Turn::Stop, Turn::Restart, Turn::Mirror]),
+            slowing: self.maybe(0.3, &[0.0, 9.0]),
+            ..Gait::new(top_speed, self.pick(&[0.0546875, 0.1, 9.0]), self.pick(&[0.0, 0.25]))
+        };
         self.maybe(chance, &[gait])
+    }
+
+    fn handling(&mut self) -> Handling {
+        Handling {
+            moves_first: self.0.gen_bool(0.2),
+            grain: self.maybe(0.3, &[(1.0, Toward::Left), (0.0625, Toward::Zero)]),
+            overshoot: self.maybe(0.2, &[0.0, 0.0625]),
+            leftward: self.pick(&[0.0, 0.0, 0.0625]),
+            inches_on_turns: self.0.r#gen(),
+            wind_up: self.maybe(0.4, &[WindUp::Coast, WindUp::Hold]),
+            landing_ticks: self.pick(&[0, 0, 3]),
+        }
+    }
+
+    fn dash(&mut self) -> Dash {
+        use Trigger::*;
+        let in_the_air = self.0.r#gen();
+        Dash {
+            trigger: self.pick(&[DoubleTap(40), Jump, Run, Crouch, CrouchJump, CrouchRun]),
+            buttons: self.maybe(0.2, &["Select".into()]),
+            in_the_air,
+            speed: self.pick(&[2.5625, 4.1]),
+            ticks: self.maybe(0.8, &[1, 12]),
+            hovers: in_the_air && self.0.r#gen(),
+        }
+    }
+
+    fn slow_fall(&mut self) -> Option<SlowFall> {
+        let (by_run, tapped) = (self.0.gen_bool(0.3), self.0.gen_bool(0.4));
+        let ticks = self.maybe(if tapped { 1.0 } else { 0.5 }, &[5, 14]);
+        let slow = SlowFall { by_run, tapped, fall_speed: self.pick(&[0.0, 0.4375]), ticks };
+        self.maybe(0.4, &[slow])
+    }
+
+    /// Mostly nothing. The numbers are whole sixteenths, as the drivers read them.
+    fn level(&mut self) -> Level {
+        let mut sometimes = |value: f64| self.maybe(0.1, &[value]).unwrap_or(0.0);
+        Level {
+            launch_speed: 0.0,
+            climbing: sometimes(1.0) > 0.0,
+            climb_speed: sometimes(1.5) * 2.0 - sometimes(1.0) + 0.5,
+            gravity: sometimes(0.0625),
+            fall_speed: sometimes(1.0),
+            top_speed: sometimes(0.75),
+            acceleration: sometimes(0.0625),
+            braking: sometimes(0.125),
+        }
     }
 
     fn mechanics(&mut self, standing: &Rule) -> Mechanics {
@@ -131,6 +188,12 @@ impl Dice {
             walk: self.gait(0.7, 1.5),
             run: self.gait(0.5, 2.5625),
             air: self.gait(0.7, 1.0),
+            air_run: self.gait(0.4, 2.0),
+            inching: self.maybe(0.3, &[Creep { speed: 0.125, ticks: 7 }]),
+            halting: self.maybe(0.3, &[Creep { speed: 0.5, ticks: 8 }]),
+            handling: self.handling(),
+            dashes: (0..self.pick(&[0, 0, 1, 3])).map(|_| self.dash()).collect(),
+            slow_fall: self.slow_fall(),
             air_control: self.maybe(0.8, &[AirControl::None, AirControl::Partial, AirControl::Full]),
             coyote_ticks: self.maybe(0.5, &[0, 1, 5]),
             buffer_ticks: self.maybe(0.5, &[0, 1, 5]),
@@ -167,7 +230,7 @@ impl Dice {
         }
     }
 
-    /// Taps and long presses, while the floor and the ceiling come and go.
+    /// Taps and long presses, while the floor, the ceiling and what the level does come and go.
     pub(super) fn play(&mut self, frames: usize) -> Vec<Frame> {
         let (mut frame, mut restlessness) = (Frame::standing(false), 0.1);
         let next = |_| {
@@ -179,6 +242,8 @@ impl Dice {
             controls.direction = self.maybe(0.05, &[-1, 0, 1]).unwrap_or(controls.direction);
             frame.floor = self.maybe(0.05, &[0.0, 16.0, 40.0, -24.0]).unwrap_or(frame.floor);
             frame.ceiling = self.maybe(0.02, &[Frame::SKY, Frame::SKY, 30.0, 56.0]).unwrap_or(frame.ceiling);
+            frame.level = if self.0.gen_bool(0.03) { self.level() } else { frame.level };
+            frame.level.launch_speed = self.maybe(0.005, &[1.5, 6.125]).unwrap_or(0.0);
             frame
         };
         (0..frames).map(next).collect()

@@ -5,8 +5,9 @@ use crate::explore::terrain::Walk;
 use crate::machine::Buttons;
 use crate::measure::Session;
 use crate::measure::belt::Belt;
-use crate::measure::ground::steps;
+use crate::measure::ground::{spare_button, steps};
 use crate::measure::paces::{running_sums, simplest, slopes};
+use crate::model::{Dash, Trigger};
 use crate::observe::probe::Probe;
 use crate::support::phrases::{count, exactly};
 
@@ -97,6 +98,34 @@ impl Burst {
             self.attempt.gesture.in_words(),
             exactly(self.speed)
         )
+    }
+
+    /// As a model plays it. `None` if its length is unknown. `window` is that of a double tap.
+    pub(super) fn dash(&self, session: &Session, window: usize) -> Option<Dash> {
+        let ticks = match self.length {
+            Length::Ticks(ticks) => Some(ticks as u32),
+            Length::WhileHeld => None,
+            Length::Unseen => return None,
+        };
+        let (gesture, jump, spare) = (self.attempt.gesture, session.home.subject.button, spare_button(session));
+        let trigger = match gesture {
+            Gesture::DoubleTap(_) => Some(Trigger::DoubleTap(window as u32)),
+            Gesture::Chord(Buttons::NONE, Buttons::DOWN) => Some(Trigger::Crouch),
+            Gesture::Chord(Buttons::NONE, button) if button == jump => Some(Trigger::Jump),
+            Gesture::Chord(Buttons::DOWN, button) if button == jump => Some(Trigger::CrouchJump),
+            Gesture::Chord(Buttons::NONE, button) if Some(button) == spare => Some(Trigger::Run),
+            Gesture::Chord(Buttons::DOWN, _) => Some(Trigger::CrouchRun),
+            Gesture::Chord(..) => None,
+        };
+        let stand_in = if matches!(session.run(), Ok(Some(_))) { Trigger::CrouchRun } else { Trigger::Run };
+        Some(Dash {
+            trigger: trigger.unwrap_or(stand_in),
+            buttons: trigger.is_none().then(|| gesture.in_words()),
+            in_the_air: self.attempt.in_the_air,
+            speed: self.speed,
+            ticks,
+            hovers: self.hovers,
+        })
     }
 
     fn agrees(&self, other: &Burst) -> bool {

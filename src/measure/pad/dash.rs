@@ -27,6 +27,7 @@ fn measure(session: &Session, findings: &mut Findings) -> Result<String, Gap> {
     for dash in ground.iter().chain(&air) {
         sentences.push(dash.in_words("dashes"));
         let window = double_tap_window(session, dash);
+        findings.mechanics.dashes.extend(dash.dash(session, window.unwrap_or(0)));
         sentences.extend(window.map(|ticks| format!("Its presses may be {} apart.", count(ticks as u32, "tick"))));
     }
     Ok(sentences.join(" "))

@@ -6,6 +6,8 @@ use super::rounded;
 use crate::explore::leap::{Leap, Until};
 use crate::machine::Buttons;
 use crate::measure::paces::{running_sums, simplest, slopes};
+use crate::measure::{Findings, Session};
+use crate::model::{Body, Controls, SlowFall};
 use crate::observe::probe::Probe;
 
 /// Ticks for which a button is up before it is pressed again, and down in a tap. It outlasts a skipped frame.
@@ -74,6 +76,8 @@ pub(super) struct Descent {
     /// How far each tick in the air falls.
     pub drops: Vec<f64>,
     pub lands: bool,
+    /// Ticks from the press to the top.
+    rise: usize,
 }
 
 impl Top {
@@ -100,6 +104,21 @@ impl Top {
     }
 }
 
+/// Gives the model this slow fall, unless it has one, or its own rule plays `descent` already.
+pub(super) fn add_to_the_model(session: &Session, findings: &mut Findings, descent: &Descent, slow: SlowFall) {
+    let Ok(model) = &session.exact.model else { return };
+    let (mut body, log) = (Body::new(model), &descent.probe.log);
+    (0..descent.rise).for_each(|_| body.tick(Controls { jump: true, ..Controls::default() }));
+    let top = f64::from(body.height()) - log[0].y;
+    let plays = log[1..].iter().all(|tick| {
+        body.tick(Controls { jump: tick.buttons.has(descent.probe.subject.button), ..Controls::default() });
+        (f64::from(body.height()) - top - tick.y).abs() <= descent.probe.subject.y_slack() + 1.0
+    });
+    if !plays {
+        findings.mechanics.slow_fall.get_or_insert(slow);
+    }
+}
+
 impl Descent {
     fn new(top: &Probe, floor: f64, pad: Use) -> Option<Descent> {
         let (mut probe, slack) = (top.mark(), top.subject.y_slack());
@@ -114,7 +133,7 @@ impl Descent {
         }
         // The last is cut short by the floor.
         let drops = probe.log.windows(2).map(|pair| pair[0].y - pair[1].y).take(probe.ticks() - 1).collect();
-        Some(Descent { probe, drops, lands })
+        Some(Descent { probe, drops, lands, rise: top.ticks() })
     }
 
     /// The longest run of ticks whose drops all pass `test` beside the first's.

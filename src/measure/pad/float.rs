@@ -1,8 +1,9 @@
 //! A float: a held button keeps the player at one height.
 
-use super::descent::{Descent, TAP, Top, Use};
+use super::descent::{Descent, TAP, Top, Use, add_to_the_model};
 use super::twice;
 use crate::measure::{Findings, Gap, Move, Session};
+use crate::model::SlowFall;
 use crate::observe::probe::Probe;
 use crate::support::phrases::count;
 
@@ -24,6 +25,8 @@ fn measure(session: &Session, findings: &mut Findings) -> Result<String, Gap> {
     session.film("float", &descent.probe);
     let frames = descent.lands.then(|| session.in_frames(ticks as u32).into());
     findings.found(session, "float", "float", &[("frames", frames)]);
+    let slow = SlowFall { by_run: false, tapped: false, fall_speed: 0.0, ticks: descent.lands.then_some(ticks as u32) };
+    add_to_the_model(session, findings, &descent, slow);
     let length = if descent.lands { count(ticks as u32, "tick") } else { "as long as was tried".into() };
     Ok(format!("{}, the player floats at one height for {length}.", pad.in_words(jump)))
 }

@@ -1,10 +1,11 @@
 //! A flutter: each tap of a button slows the fall for a moment.
 
-use super::descent::{Descent, TAP, Top, Use};
+use super::descent::{Descent, TAP, Top, Use, add_to_the_model};
 use super::{same_speed, twice};
 use crate::machine::Buttons;
 use crate::measure::ground::spare_button;
 use crate::measure::{Findings, Gap, Move, Session};
+use crate::model::SlowFall;
 use crate::observe::probe::Probe;
 use crate::support::phrases::{count, exactly};
 
@@ -24,6 +25,9 @@ fn measure(session: &Session, findings: &mut Findings) -> Result<String, Gap> {
     session.film("flutter", &descent.probe);
     let frames = ticks.map(|ticks| session.in_frames(ticks).into());
     findings.found(session, "flutter", "flutter", &[("fall_speed", Some(speed)), ("frames", frames)]);
+    // Where a tap has no length of its own, it lasts to the next.
+    let (by_run, lasts) = (button != session.home.subject.button, ticks.or(Some(2 * TAP as u32)));
+    add_to_the_model(session, findings, &descent, SlowFall { by_run, tapped: true, fall_speed: speed, ticks: lasts });
     let length = ticks.map(|ticks| format!(" A tap lasts for {}.", count(ticks, "tick"))).unwrap_or_default();
     Ok(format!(
         "{}, the player flutters down at {} px a tick.{length}",

@@ -1,10 +1,11 @@
 //! A glide: a held button keeps the fall slow.
 
-use super::descent::{Descent, TAP, Top, Use};
+use super::descent::{Descent, TAP, Top, Use, add_to_the_model};
 use super::{same_speed, twice};
 use crate::machine::Buttons;
 use crate::measure::ground::spare_button;
 use crate::measure::{Findings, Gap, Move, Session};
+use crate::model::SlowFall;
 use crate::observe::probe::Probe;
 use crate::support::phrases::exactly;
 
@@ -18,6 +19,8 @@ fn measure(session: &Session, findings: &mut Findings) -> Result<String, Gap> {
     };
     session.film("glide", &descent.probe);
     findings.found(session, "glide", "glide", &[("fall_speed", Some(speed))]);
+    let by_run = matches!(pad, Use::Press(button, ..) if button != session.home.subject.button);
+    add_to_the_model(session, findings, &descent, SlowFall { by_run, tapped: false, fall_speed: speed, ticks: None });
     Ok(format!(
         "{}, the player glides down at {} px a tick.",
         pad.in_words(session.home.subject.button),

@@ -22,5 +22,7 @@ fn measure(session: &Session, findings: &mut Findings) -> Result<String, Gap> {
     let Some(slide) = slide else { return Ok(String::new()) };
     session.film("slide", &slide.shown);
     findings.found(session, "slide", "slide", &[("speed", Some(slide.speed)), ("frames", slide.frames(session))]);
+    // Ahead of a dash, whose button it may share.
+    findings.mechanics.dashes.splice(..0, slide.dash(session, 0));
     Ok(slide.in_words("slides"))
 }

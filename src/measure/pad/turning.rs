@@ -32,6 +32,9 @@ fn measure(session: &Session, findings: &mut Findings, in_the_air: bool) -> Resu
         false => ("turning", "turn", "On the ground"),
     };
     session.film(movie, &probe);
+    let mechanics = &mut findings.mechanics;
+    let gaits = if in_the_air { vec![&mut mechanics.air] } else { vec![&mut mechanics.walk, &mut mechanics.run] };
+    gaits.into_iter().flatten().for_each(|gait| gait.turning = Some(turning));
     let is_instant = turning == AT_ONCE;
     findings.found(session, name, movie, &[("acceleration", (!is_instant).then_some(turning))]);
     Ok(match is_instant {

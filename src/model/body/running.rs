@@ -10,20 +10,25 @@ pub(super) struct Running<'a> {
     pub on_floor: bool,
     /// Ticks in a row on the floor with the button up.
     idle: u32,
+    /// On the last tick, in pixels.
+    pub moved: f64,
+}
+
+impl<'a> Running<'a> {
+    pub(super) fn falling(program: &'a Program) -> Running<'a> {
+        Running { execution: Execution::falling(program), on_floor: false, idle: 0, moved: 0.0 }
+    }
 }
 
 impl<'a> Body<'a> {
     pub(super) fn follow_program(&mut self, program: &'a Program, controls: Controls) {
         let mechanics = &self.model.mechanics;
-        if self.running.is_none() && self.y > self.floor {
-            self.running = Some(Running { execution: Execution::falling(program), on_floor: false, idle: 0 });
-            self.coyote = mechanics.coyote_ticks.unwrap_or(0);
-        }
-        self.steer(controls);
+        self.mover.tick(controls, self.stance(), &self.level);
         let is_winding = self.running.is_some() && !self.is_airborne();
         let starts = self.wants_ground_jump(controls) && !is_winding;
         if starts {
-            self.running = Some(Running { execution: Execution::standing(program), on_floor: true, idle: 0 });
+            self.running =
+                Some(Running { execution: Execution::standing(program), on_floor: true, idle: 0, moved: 0.0 });
             (self.coyote, self.buffer) = (0, 0);
         } else if controls.jump && !self.was_held && !is_winding {
             self.buffer = mechanics.buffer_ticks.unwrap_or(0);
@@ -37,7 +42,7 @@ impl<'a> Body<'a> {
     /// Gives the program back unless it has ended.
     fn advance(&mut self, program: &Program, mut running: Running<'a>, button: bool) -> Option<Running<'a>> {
         let moved = f64::from(running.execution.tick(button, running.on_floor)) / f64::from(program.units_per_pixel);
-        self.y += moved;
+        (self.y, running.moved) = (self.y + moved, moved);
         let rule = self.model.mechanics.ceiling;
         if moved > 0.0 && self.y > self.ceiling && rule != Some(CeilingRule::Ignore) {
             self.y = self.ceiling;

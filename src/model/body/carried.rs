@@ -1,0 +1,105 @@
+//! Flight that isn't the jump's own: a launch, a climb, another gravity, or a limit on the fall.
+//!
+//! It is plain ballistics, so it is the same for a rule, a table and a program.
+
+use super::{Body, Controls, Stance};
+use crate::model::{CeilingRule, Mechanics, Model};
+
+/// What the user's level does to a body. A number of 0 does nothing.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub(crate) struct Level {
+    /// Throws the body upward on the next tick, which sets it back to 0.
+    pub launch_speed: f64,
+    /// The body moves only by `climb_speed`, upward.
+    pub climbing: bool,
+    pub climb_speed: f64,
+    pub gravity: f64,
+    /// The fastest fall.
+    pub fall_speed: f64,
+    pub top_speed: f64,
+    pub acceleration: f64,
+    pub braking: f64,
+}
+
+impl Model {
+    /// The one gravity that would stop the standing jump at its height.
+    pub(crate) fn launch_gravity(&self) -> f64 {
+        /// In pixels a tick², for a model that doesn't rise. Most games' is near it.
+        const USUAL: f64 = 0.25;
+        const LONGEST_RISE: usize = 120;
+        let bare = Model { mechanics: Mechanics::default(), ..self.clone() };
+        let mut body = Body::new(&bare);
+        let mut rise = Vec::new();
+        while rise.len() < LONGEST_RISE && (!body.is_airborne() || body.speed() >= 0.0) {
+            body.tick(Controls { jump: true, ..Controls::default() });
+            rise.push(body.y);
+        }
+        let peak = rise.iter().copied().fold(0.0, f64::max);
+        let ticks = rise.iter().filter(|&&y| 0.0 < y && y < peak).count() as f64 + 1.0;
+        let thrown = self.jump.as_ref().and_then(|rule| rule.rise_gravity().and(rule.launch_speed()));
+        let gravity = thrown.map_or(2.0 * peak / (ticks * (ticks + 1.0)), |speed| speed * speed / (2.0 * peak - speed));
+        Some((gravity * 256.0).round() / 256.0).filter(|gravity| gravity.is_normal() && *gravity > 0.0).unwrap_or(USUAL)
+    }
+}
+
+impl Body<'_> {
+    /// Runs the tick if it is carried, and says so.
+    pub(super) fn carry(&mut self, controls: Controls) -> bool {
+        let (limit, level) = (self.fall_limit(controls), self.level);
+        let is_pinned = level.climbing || self.mover.hovers();
+        let is_forced = is_pinned || level.launch_speed > 0.0;
+        let mut speed = self.speed();
+        if is_forced || self.is_airborne() && (level.gravity > 0.0 || speed < -limit) {
+            (self.flight, self.winding, self.running, self.carried) = (None, None, None, Some(speed));
+        } else if speed <= 0.0 && limit == f64::INFINITY && self.carried.take().is_some() {
+            self.fall_from(speed);
+        }
+        if self.carried.is_none() {
+            return false;
+        }
+
+        if level.launch_speed > 0.0 {
+            (speed, self.level.launch_speed) = (level.launch_speed, 0.0);
+        }
+        if level.climbing {
+            (speed, self.mover.speed) = (level.climb_speed, 0.0);
+        } else {
+            speed = if is_pinned { 0.0 } else { speed.max(-limit) };
+            self.mover.tick(controls, Stance::Air, &level);
+        }
+        self.y += speed;
+        if speed > 0.0 && self.y > self.ceiling && self.model.mechanics.ceiling != Some(CeilingRule::Ignore) {
+            (self.y, speed) = (self.ceiling, 0.0);
+        }
+        if speed <= 0.0 && self.y <= self.floor {
+            (self.y, self.carried, self.air_jumps) = (self.floor, None, 0);
+        } else if is_pinned {
+            self.carried = Some(speed);
+        } else {
+            let own = *self.launch_gravity.get_or_insert_with(|| self.model.launch_gravity());
+            self.carried = Some(speed - if level.gravity > 0.0 { level.gravity } else { own });
+        }
+        (self.coyote, self.buffer, self.crouched) = (0, 0, 0);
+        true
+    }
+
+    /// The fastest that this tick may fall, by the level and by the pad.
+    fn fall_limit(&mut self, controls: Controls) -> f64 {
+        let limit = if self.level.fall_speed > 0.0 { self.level.fall_speed } else { f64::INFINITY };
+        let Some(slow) = &self.model.mechanics.slow_fall else { return limit };
+        let down = if slow.by_run { controls.run } else { controls.jump };
+        let pressed = !std::mem::replace(&mut self.slow_was_down, down) && down;
+        if !self.is_airborne() {
+            self.slow_left = if slow.tapped { 0 } else { slow.ticks.unwrap_or(0) };
+            return limit;
+        } else if slow.tapped && pressed {
+            self.slow_left = slow.ticks.unwrap_or(0);
+        }
+        let is_asked = slow.tapped || down && self.speed() <= -slow.fall_speed;
+        if !is_asked || slow.ticks.is_some() && self.slow_left == 0 {
+            return limit;
+        }
+        self.slow_left = self.slow_left.saturating_sub(1);
+        limit.min(slow.fall_speed)
+    }
+}
