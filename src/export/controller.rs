@@ -50,7 +50,7 @@ pub(super) fn build(model: &Model) -> Draft {
         (None, None) => Vec::new(),
     });
     let mut frame = skip(&mut draft, model.clock);
-    frame.extend(if model.input_lag > 0 { lag(&mut draft, model.input_lag, tick) } else { tick });
+    frame.extend(if model.input_lag > 0 { lag(&mut draft, model, tick) } else { tick });
     let parameters = CONTROLS.map(|control| Parameter { optional: control.name != BUTTON.name, ..control });
     draft.method("step", "Advances one frame. The direction is -1 for left, 1 for right, or 0.", &parameters, frame);
     // They were added after the methods that they call, and are read best before them.
@@ -123,14 +123,20 @@ fn skip(draft: &mut Draft, clock: Clock) -> Block {
 }
 
 /// Runs the tick on earlier controls.
-fn lag(draft: &mut Draft, ticks: u32, tick: Block) -> Block {
-    let controls = controls_in(&tick);
+fn lag(draft: &mut Draft, model: &Model, tick: Block) -> Block {
+    let (ticks, controls) = (model.input_lag, controls_in(&tick));
+    let is_late = |control: &Parameter| {
+        !(model.mechanics.handling.steers_promptly && ["direction", "run"].contains(&control.name))
+    };
     draft.method("tick", "One run of the game's logic.", &controls, tick);
     let slot = if ticks > 1 { "[oldest]" } else { "" };
-    let late: Vec<String> = controls.iter().map(|control| format!("late_{}{slot}", control.name)).collect();
+    let late: Vec<String> = controls
+        .iter()
+        .map(|control| if is_late(control) { format!("late_{}{slot}", control.name) } else { control.name.into() })
+        .collect();
     let mut block =
         vec![Statement::Comment("The game sees the controls late."), act(format!("tick({})", late.join(", ")))];
-    for (control, late) in controls.iter().zip(&late) {
+    for (control, late) in controls.iter().zip(&late).filter(|(control, _)| is_late(control)) {
         let idle = control.of.zero();
         let queue = if ticks > 1 { Value::List(vec![idle; ticks as usize]) } else { idle };
         draft.field(&format!("late_{}", control.name), queue);
@@ -159,8 +165,10 @@ fn follow_rule(draft: &mut Draft, model: &Model, standing: &Rule) -> Block {
     block.push(when(all(["!airborne", takeoffs.not_winding(), "y > floor_height"]), [act(fall_off)]));
     block.extend(steering::note_wind_up(&move_across, if winding.is_empty() { "false" } else { winding }));
     block.extend(flight::advance(draft));
-    block.extend(decide);
-    block.push(act(move_across));
+    let steer = vec![act(move_across)];
+    block.extend(
+        if model.mechanics.handling.steers_before_jumping { [steer, decide] } else { [decide, steer] }.concat(),
+    );
     block.push(Statement::Let(Type::Real, "moved".into(), "0.0".into()));
     // A character that winds up in the air hangs there.
     let in_flight = |part: &mut Block| choose(vec![(all(["airborne", takeoffs.not_winding()]), std::mem::take(part))]);

@@ -3,7 +3,7 @@
 use super::controller::controls_in;
 use super::dashes;
 use super::draft::{Block, Draft, Parameter, Statement, Type, Value, act, all, choose, mentions, when};
-use crate::model::{Gait, Mechanics, Toward, Turn, WindUp};
+use crate::model::{Creep, Gait, Mechanics, Toward, Turn, WindUp};
 
 /// Set at the start of a tick, where steering looks at it.
 pub(super) const WINDING: Parameter = Parameter::new("winding", Type::Flag);
@@ -30,7 +30,7 @@ pub(super) fn move_across(draft: &mut Draft, mechanics: &Mechanics) -> String {
         body.push(Statement::Let(Type::Real, "last_x_speed".into(), "x_speed".into()));
     }
     let mut steering = gaits(draft, mechanics);
-    steering = creep(draft, mechanics, steering);
+    steering = [build_up(draft, handling.build_up), creep(draft, mechanics, steering)].concat();
     steering.extend(draft.has("facing").then(|| when("direction != 0", [act("facing = direction")])));
     let mut branches = dashes::speeds(draft, &mechanics.dashes);
     branches.push((if handling.wind_up.is_some() { "!winding || airborne" } else { "" }.into(), steering));
@@ -51,6 +51,15 @@ pub(super) fn move_across(draft: &mut Draft, mechanics: &Mechanics) -> String {
     let mut parameters = controls_in(&body);
     parameters.extend(mentions(&body, WINDING.name).then_some(WINDING));
     draft.method("move_across", "Steers, and moves sideways.", &parameters, body)
+}
+
+/// Counts the ticks on the ground in one direction, which `steer` looks at.
+fn build_up(draft: &mut Draft, build_up: Option<Creep>) -> Block {
+    let Some(creep) = build_up else { return Vec::new() };
+    draft.field("facing", Value::Integer(1));
+    draft.field("built_up", Value::Integer(0));
+    let goes_on = format!("!airborne && built_up <= {}", draft.integer("BUILD_UP_TICKS", creep.ticks));
+    vec![when("direction != facing", [act("built_up = 0")]), when(goes_on, [act("built_up += 1")])]
 }
 
 /// Puts an inching start and a slide to a halt ahead of the gaits.
@@ -93,6 +102,7 @@ struct Extras {
     turning: bool,
     turn: bool,
     slowing: bool,
+    kick: bool,
 }
 
 fn gaits(draft: &mut Draft, mechanics: &Mechanics) -> Block {
@@ -103,6 +113,7 @@ fn gaits(draft: &mut Draft, mechanics: &Mechanics) -> Block {
         turning: any(|gait| gait.turning.is_some()),
         turn: any(|gait| gait.turn.is_some()),
         slowing: any(|gait| gait.slowing.is_some()),
+        kick: any(|gait| gait.kick.is_some()),
     };
     let mut call = |at: usize| Vec::from_iter(used[at].map(|gait| call(draft, states[at].0, gait, extras)));
     // The gait at `at` is with the run button, and the next without.
@@ -132,6 +143,7 @@ fn call(draft: &mut Draft, name: &str, gait: Gait, extras: Extras) -> Statement 
         let rate = rate.map_or(arguments[1].clone(), |rate| real(word, rate));
         arguments.extend(is_passed.then_some(rate));
     }
+    arguments.extend(extras.kick.then(|| gait.kick.map_or("-1.0".into(), |kick| real("KICK", kick))));
     arguments.extend(extras.turn.then(|| format!("\"{}\"", gait.turn.unwrap_or(Turn::Through))));
     act(format!("steer(direction, {})", arguments.join(", ")))
 }
@@ -142,9 +154,14 @@ fn steer(draft: &mut Draft, mechanics: &Mechanics, extras: Extras) {
     let reals = ["top_speed", "acceleration", "braking"].into_iter().chain(rates.into_iter().flatten());
     let mut parameters = vec![Parameter::new("direction", Type::Integer)];
     parameters.extend(reals.map(|name| Parameter::new(name, Type::Real)));
+    parameters.extend(extras.kick.then_some(Parameter::new("kick", Type::Real)));
     parameters.extend(extras.turn.then_some(Parameter::new("turn", Type::Word)));
 
-    let mut body = vec![when("level_top_speed > 0", [act("top_speed = level_top_speed")])];
+    let mut body = Vec::from_iter(handling.build_up.map(|creep| {
+        let (ticks, speed) = (draft.integer("BUILD_UP_TICKS", creep.ticks), draft.real("BUILD_UP_SPEED", creep.speed));
+        when(format!("!airborne && built_up <= {ticks} && top_speed > {speed}"), [act(format!("top_speed = {speed}"))])
+    }));
+    body.push(when("level_top_speed > 0", [act("top_speed = level_top_speed")]));
     let overridden = ["acceleration"].into_iter().chain(rates.into_iter().flatten());
     body.push(when(
         "level_acceleration > 0",
@@ -165,6 +182,8 @@ fn steer(draft: &mut Draft, mechanics: &Mechanics, extras: Extras) {
     body.extend(
         [turns(Turn::Restart, "x_speed = 0.0"), turns(Turn::Mirror, "x_speed = -x_speed")].into_iter().flatten(),
     );
+    let kicks = "kick >= 0 && direction != 0 && x_speed == 0 && level_acceleration <= 0";
+    body.extend(extras.kick.then(|| when(kicks, [act("x_speed = direction * kick"), act("return")])));
     body.push(Statement::Let(Type::Real, "target".into(), "direction * top_speed".into()));
     body.extend(turns(Turn::Stop, "target = 0.0"));
     body.push(Statement::Let(Type::Real, "rate".into(), "acceleration".into()));

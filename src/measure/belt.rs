@@ -2,10 +2,13 @@
 
 use crate::explore::terrain::Walk;
 use crate::machine::Buttons;
-use crate::observe::probe::{Probe, Tick};
+use crate::observe::probe::{LONGEST_STEP, Probe, Tick};
 
 /// Pixels by which the player is put back: few enough for a camera to follow.
 const STEP_BACK: f64 = 8.0;
+
+/// Where x is a sprite's, a turn moves it by the body's width, which is at most this much more than a step.
+const WIDEST_TURN: f64 = 8.0;
 
 #[derive(Clone)]
 pub(super) struct Belt {
@@ -39,6 +42,11 @@ impl Belt {
             self.probe.add(&position, -back);
             self.ahead += back;
         }
-        Some(self.probe.tick(buttons)).filter(|_| !self.probe.lost)
+        let next = self.probe.tick(buttons);
+        let shift = (next.x - now.x).abs();
+        if LONGEST_STEP < shift && shift <= LONGEST_STEP + WIDEST_TURN {
+            self.probe.lost = false;
+        }
+        Some(next).filter(|_| !self.probe.lost)
     }
 }

@@ -3,6 +3,7 @@
 mod episode;
 mod fit;
 mod scripts;
+mod steering;
 
 use super::{Findings, Gap, Move, Session};
 use crate::model::{Gait, Mechanics, Model, MotionMatch, Toward, Turn, WindUp};
@@ -36,7 +37,7 @@ fn measure(session: &Session, findings: &mut Findings) -> Result<String, Gap> {
     let tested = MotionMatch { mixed_play, running_jump, reversed_jump };
     let verdict = in_words(tested).ok_or("play didn't go the same way in two places")?;
     findings.mechanics.motion_match = Some(tested);
-    Ok(refinements(&findings.mechanics).into_iter().chain([verdict]).collect::<Vec<_>>().join(" "))
+    Ok(refinements(&measured.mechanics, &findings.mechanics).into_iter().chain([verdict]).collect::<Vec<_>>().join(" "))
 }
 
 fn in_words(tested: MotionMatch) -> Option<String> {
@@ -53,11 +54,24 @@ fn in_words(tested: MotionMatch) -> Option<String> {
 }
 
 /// What the fit added that no other sentence has.
-fn refinements(mechanics: &Mechanics) -> Option<String> {
+fn refinements(measured: &Mechanics, mechanics: &Mechanics) -> Option<String> {
     let (handling, gaits) = (mechanics.handling, [mechanics.walk, mechanics.run, mechanics.air, mechanics.air_run]);
     let any = |test: fn(&Gait) -> bool| gaits.iter().flatten().any(test);
     let said = |applies: bool, clause: &str| applies.then(|| clause.to_owned());
+    let numbers = |gait: Option<Gait>| gait.map(|gait| [gait.top_speed, gait.acceleration, gait.braking]);
+    let refitted = |name: &str, was: Option<Gait>, is: Option<Gait>| {
+        let [top, gain, loss] = numbers(is).filter(|_| numbers(was).is_some_and(|was| Some(was) != numbers(is)))?;
+        Some(format!("{name} reaches {top}, gains {gain} and loses {loss}, which follows x better"))
+    };
     let clauses = [
+        refitted("walking", measured.walk, mechanics.walk),
+        refitted("running", measured.run, mechanics.run),
+        refitted("steering in the air", measured.air, mechanics.air),
+        handling.build_up.map(|creep| {
+            format!("a walk keeps to {} for its first {}", exactly(creep.speed), count(creep.ticks, "tick"))
+        }),
+        said(any(|gait| gait.kick.is_some()), "the first tick from rest has its own speed"),
+        said(handling.steers_promptly, "steering has no input lag"),
         mechanics.air_run.map(|gait| format!("the run button steers to {} in the air", exactly(gait.top_speed))),
         said(any(|gait| gait.slowing.is_some()), "a speed above the top has its own rate of loss"),
         said(any(|gait| gait.turn == Some(Turn::Stop)), "a turn stops at 0 first"),

@@ -39,6 +39,7 @@ fn measure(session: &Session, findings: &mut Findings) -> Result<String, Gap> {
     let mut sentence = sentence.to_owned();
     for takeoff in by_pace.into_iter().flatten().chain(by_state) {
         sentence += &in_words(&takeoff);
+        findings.mechanics.handling.steers_before_jumping |= takeoff.is_prompt;
         findings.takeoffs.push(takeoff.clone());
         let Some((jump, intervals)) = takeoff.rule else { continue };
         let path = format!("mechanics.tiers.{}", findings.mechanics.tiers.len());
@@ -88,6 +89,8 @@ pub(super) struct Takeoff {
     /// By its rule, or else by how much faster than the standing jump it began.
     pub speed: Option<f64>,
     pub movie: String,
+    /// It came on the tick that reached its pace.
+    is_prompt: bool,
 }
 
 impl Takeoff {
@@ -117,7 +120,7 @@ fn flown(session: &Session, run_up: &RunUp, movie: &str) -> Flown {
 fn takeoff(session: &Session, when: When, run_up: RunUp, movie: &str) -> Takeoff {
     let (rule, flown) = (tier_rule::fit(session, &run_up), Some(flown(session, &run_up, movie)));
     let speed = speed(session, rule.as_ref(), run_up.leap.onset());
-    Takeoff { when, threshold_range: None, rule, flown, speed, movie: movie.into() }
+    Takeoff { when, threshold_range: None, rule, flown, speed, movie: movie.into(), is_prompt: false }
 }
 
 /// Whether a leap took off otherwise than the standing jump.
@@ -228,7 +231,8 @@ fn by_pace<'a>(
             let flown = run_up.map(|run_up| flown(session, &run_up, &movie));
             let (threshold_range, speed) =
                 (pinned.is_none().then_some(range), speed(session, rule.as_ref(), Some(first.onset)));
-            takeoffs.push(Takeoff { when, threshold_range, rule, flown, speed, movie });
+            let is_prompt = pinned.map_or(first.paces.0 == 0.0, |pace| first.paces.0 < pace);
+            takeoffs.push(Takeoff { when, threshold_range, rule, flown, speed, movie, is_prompt });
         }
         slower = last.paces.0.min(last.paces.1);
     }

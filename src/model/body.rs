@@ -7,7 +7,7 @@ mod running;
 use std::collections::VecDeque;
 
 use super::rule::STEPS;
-use super::{CeilingRule, Model, Rule, Step, Trajectory, When};
+use super::{CeilingRule, Handling, Model, Rule, Step, Trajectory, When};
 pub(crate) use carried::Level;
 pub(crate) use mover::{Mover, Stance};
 use running::Running;
@@ -19,6 +19,13 @@ pub(crate) struct Controls {
     pub direction: i8,
     pub run: bool,
     pub crouch: bool,
+}
+
+impl Controls {
+    /// What a game acts on, where these are the controls that it sees late.
+    pub(crate) fn beside(self, now: Controls, handling: &Handling) -> Controls {
+        if handling.steers_promptly { Controls { direction: now.direction, run: now.run, ..self } } else { self }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -136,7 +143,7 @@ impl<'a> Body<'a> {
 
     pub(crate) fn tick(&mut self, controls: Controls) {
         self.lagging.push_back(controls);
-        let controls = self.lagging.pop_front().unwrap_or(controls);
+        let controls = self.lagging.pop_front().unwrap_or(controls).beside(controls, &self.model.mechanics.handling);
         let controls = self.mover.read_pad(controls, self.is_airborne());
         if !self.carry(controls) {
             if self.stance() == Stance::Ground && self.y > self.floor {
@@ -153,10 +160,11 @@ impl<'a> Body<'a> {
     }
 
     fn follow_rule(&mut self, standing: &'a Rule, controls: Controls) {
-        let stance = self.stance();
+        let before = self.mover.speed;
+        self.mover.tick(controls, self.stance(), &self.level);
+        let pace = if self.model.mechanics.handling.steers_before_jumping { self.mover.speed } else { before };
         self.flight = self.flight.take().map(|flight| flight.next(controls.jump || self.forced));
-        let launch = self.launch(standing, controls);
-        self.mover.tick(controls, stance, &self.level);
+        let launch = self.launch(standing, controls, pace);
 
         let mut moved = 0.0;
         for step in STEPS.into_iter().chain([Step::NextTick]) {
@@ -185,12 +193,12 @@ impl<'a> Body<'a> {
     }
 
     /// The take-off that this tick makes, if any.
-    fn launch(&mut self, standing: &'a Rule, controls: Controls) -> Option<Launch<'a>> {
+    fn launch(&mut self, standing: &'a Rule, controls: Controls, pace: f64) -> Option<Launch<'a>> {
         let (model, mechanics) = (self.model, &self.model.mechanics);
         let pressed = controls.jump && !self.was_held;
         if self.wants_ground_jump(controls) && self.winding.is_none() {
             let applies = |when: When| match when {
-                When::Moving(speed) => self.mover.speed.abs() >= speed,
+                When::Moving(speed) => pace.abs() >= speed,
                 When::Running => controls.run,
                 When::Charged(ticks) => self.crouched >= ticks,
             };

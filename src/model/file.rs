@@ -62,7 +62,11 @@ impl Model {
         let mechanics = &self.mechanics;
         let gaits = [mechanics.walk, mechanics.run, mechanics.air, mechanics.air_run].into_iter().flatten();
         let rates = |gait: Gait| {
-            [gait.top_speed, gait.acceleration, gait.braking].into_iter().chain(gait.turning).chain(gait.slowing)
+            [gait.top_speed, gait.acceleration, gait.braking]
+                .into_iter()
+                .chain(gait.turning)
+                .chain(gait.slowing)
+                .chain(gait.kick)
         };
         let slow_fall = mechanics.slow_fall.as_ref();
         let faults = [

@@ -54,11 +54,14 @@ pub(crate) struct Gait {
     /// With a direction down, above the top speed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub slowing: Option<f64>,
+    /// The speed that a direction gives at once from rest.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub kick: Option<f64>,
 }
 
 impl Gait {
     pub(crate) fn new(top_speed: f64, acceleration: f64, braking: f64) -> Gait {
-        Gait { top_speed, acceleration, braking, turning: None, turn: None, slowing: None }
+        Gait { top_speed, acceleration, braking, turning: None, turn: None, slowing: None, kick: None }
     }
 }
 
@@ -75,6 +78,12 @@ pub(crate) struct Creep {
 pub(crate) struct Handling {
     /// A tick moves by the speed that the one before left.
     pub moves_first: bool,
+    /// A tier goes by the speed that the tick of the press leaves, and not the one that it finds.
+    pub steers_before_jumping: bool,
+    /// The model's `input_lag` spares the direction and the run button.
+    pub steers_promptly: bool,
+    /// The top speed on the ground, until one direction has been down there for its ticks.
+    pub build_up: Option<Creep>,
     /// The move is the speed, rounded to a multiple of this.
     pub grain: Option<(f64, Toward)>,
     /// The speed gains its whole acceleration while it is more than this below the top speed, and then stays.

@@ -125,6 +125,7 @@ impl Dice {
             turning: self.maybe(0.3, &[0.3, 9.0]),
             turn: self.maybe(0.3, &[Turn::Through, Turn::Stop, Turn::Restart, Turn::Mirror]),
             slowing: self.maybe(0.3, &[0.0, 9.0]),
+            kick: self.maybe(0.2, &[0.5]),
             ..Gait::new(top_speed, self.pick(&[0.0546875, 0.1, 9.0]), self.pick(&[0.0, 0.25]))
         };
         self.maybe(chance, &[gait])
@@ -133,6 +134,9 @@ impl Dice {
     fn handling(&mut self) -> Handling {
         Handling {
             moves_first: self.0.gen_bool(0.2),
+            steers_before_jumping: self.0.r#gen(),
+            steers_promptly: self.0.r#gen(),
+            build_up: self.maybe(0.2, &[Creep { speed: 1.25, ticks: 9 }]),
             grain: self.maybe(0.3, &[(1.0, Toward::Left), (0.0625, Toward::Zero)]),
             overshoot: self.maybe(0.2, &[0.0, 0.0625]),
             leftward: self.pick(&[0.0, 0.0, 0.0625]),

@@ -29,7 +29,8 @@ pub(super) enum Use {
     Keep(usize),
     /// These go down after this many ticks, for that many.
     Press(Buttons, usize, usize),
-    Tap(Buttons),
+    /// The jump button goes up and down.
+    Tap,
 }
 
 impl Use {
@@ -40,7 +41,7 @@ impl Use {
             Use::Nothing => Buttons::NONE,
             Use::Keep(ticks) => jump.when(tick < ticks),
             Use::Press(buttons, from, ticks) => buttons.when((from..from + ticks).contains(&tick)),
-            Use::Tap(buttons) => buttons.when(tick / TAP % 2 == 1),
+            Use::Tap => jump.when(tick / TAP % 2 == 1),
         }
     }
 
@@ -58,7 +59,7 @@ impl Use {
             Use::Nothing => "With the pad released".into(),
             Use::Keep(_) => format!("With {jump} still down"),
             Use::Press(buttons, ..) => format!("With {buttons} pressed in the air and held"),
-            Use::Tap(buttons) => format!("With {buttons} tapped in the air"),
+            Use::Tap => format!("With {jump} tapped in the air"),
         }
     }
 }

@@ -1,9 +1,7 @@
-//! A flutter: each tap of a button slows the fall for a moment.
+//! A flutter: each tap of the jump button slows the fall for a moment. The other button's would be an attack.
 
 use super::descent::{Descent, TAP, Top, Use, add_to_the_model};
 use super::{same_speed, twice};
-use crate::machine::Buttons;
-use crate::measure::ground::spare_button;
 use crate::measure::{Findings, Gap, Move, Session};
 use crate::model::SlowFall;
 use crate::observe::probe::Probe;
@@ -16,45 +14,37 @@ fn measure(session: &Session, findings: &mut Findings) -> Result<String, Gap> {
     if findings.quantities.iter().any(|quantity| ["glide", "float"].contains(&quantity.of)) {
         return Ok(String::new());
     }
-    let same = |a: &Flutter, b: &Flutter| a.button == b.button && same_speed(a.speed, b.speed);
-    let Some(Flutter { button, speed, ticks, descent }) =
-        twice(session, session.stances(), |from| flutter(session, from), same)
-    else {
+    let same = |a: &Flutter, b: &Flutter| same_speed(a.speed, b.speed);
+    let Some(Flutter { speed, ticks, descent }) = twice(session, session.stances(), flutter, same) else {
         return Ok(String::new());
     };
     session.film("flutter", &descent.probe);
     let frames = ticks.map(|ticks| session.in_frames(ticks).into());
     findings.found(session, "flutter", "flutter", &[("fall_speed", Some(speed)), ("frames", frames)]);
     // Where a tap has no length of its own, it lasts to the next.
-    let (by_run, lasts) = (button != session.home.subject.button, ticks.or(Some(2 * TAP as u32)));
-    add_to_the_model(session, findings, &descent, SlowFall { by_run, tapped: true, fall_speed: speed, ticks: lasts });
+    let slow = SlowFall { by_run: false, tapped: true, fall_speed: speed, ticks: ticks.or(Some(2 * TAP as u32)) };
+    add_to_the_model(session, findings, &descent, slow);
     let length = ticks.map(|ticks| format!(" A tap lasts for {}.", count(ticks, "tick"))).unwrap_or_default();
-    Ok(format!(
-        "{}, the player flutters down at {} px a tick.{length}",
-        Use::Tap(button).in_words(button),
-        exactly(speed)
-    ))
+    let pad = Use::Tap.in_words(session.home.subject.button);
+    Ok(format!("{pad}, the player flutters down at {} px a tick.{length}", exactly(speed)))
 }
 
 struct Flutter {
-    button: Buttons,
     speed: f64,
     /// For which one tap keeps the speed, where it does.
     ticks: Option<u32>,
     descent: Descent,
 }
 
-fn flutter(session: &Session, from: &Probe) -> Option<Flutter> {
+fn flutter(from: &Probe) -> Option<Flutter> {
     let top = Top::new(from)?;
-    [from.subject.button].into_iter().chain(spare_button(session)).find_map(|button| {
-        let descent = top.descend(Use::Tap(button))?;
-        let (_, speed) = top.slow_fall(&descent)?;
-        // Once the fall is faster than that, so that the tap shows at once.
-        let late = top.free.drops.iter().position(|&drop| drop > speed).map(|tick| (tick + 1).max(TAP));
-        let ticks = late.and_then(|late| top.descend(Use::Press(button, late, TAP))).and_then(|once| {
-            let span = once.longest_run(|_, drop| drop == speed);
-            (from.subject.y.is_fine() && span.len() > TAP && span.end < once.drops.len()).then_some(span.len() as u32)
-        });
-        Some(Flutter { button, speed, ticks, descent })
-    })
+    let descent = top.descend(Use::Tap)?;
+    let (_, speed) = top.slow_fall(&descent)?;
+    // Once the fall is faster than that, so that the tap shows at once.
+    let late = top.free.drops.iter().position(|&drop| drop > speed).map(|tick| (tick + 1).max(TAP));
+    let ticks = late.and_then(|late| top.descend(Use::Press(from.subject.button, late, TAP))).and_then(|once| {
+        let span = once.longest_run(|_, drop| drop == speed);
+        (from.subject.y.is_fine() && span.len() > TAP && span.end < once.drops.len()).then_some(span.len() as u32)
+    });
+    Some(Flutter { speed, ticks, descent })
 }

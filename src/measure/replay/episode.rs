@@ -1,19 +1,23 @@
 //! An *episode* is a script as the game played it on open, level ground.
 
-use std::cell::OnceCell;
+use std::cell::RefCell;
 
-use crate::explore::terrain::{Place, Site};
+use crate::explore::leap::{Leap, Until};
+use crate::explore::terrain::Site;
 use crate::machine::Buttons;
 use crate::measure::Session;
 use crate::measure::belt::Belt;
-use crate::measure::ground::spare_button;
+use crate::measure::ground::{spare_button, steps};
+use crate::measure::paces::running_sums;
 use crate::model::{Body, Controls, Model, MotionMatch};
-use crate::observe::probe::Probe;
+use crate::observe::probe::{Heading, Probe, Subject, Tick};
 
 /// The player is kept within this many pixels of a place, which the next places on either side show to be open.
 const REACH: f64 = 14.0;
-/// Two places may both meet the same kind of obstacle, and a third seldom does.
-const STAGES: usize = 3;
+/// Places looked at for each stage that is wanted.
+const CANDIDATES: usize = 4;
+/// No speed is this far, in pixels a tick, from those of the ticks on both sides of it.
+const STROKE: f64 = 5.0;
 /// A wall or an enemy takes up to this many ticks to part two episodes.
 const PARTING_TICKS: usize = 4;
 
@@ -62,44 +66,76 @@ impl Episode {
     }
 }
 
-/// A *stage* is a place with level ground and clear air on either side.
+/// A place with level ground and clear air on either side.
+struct Stage {
+    probe: Probe,
+    /// The least and the greatest x that the player may have.
+    room: (f64, f64),
+}
+
 pub(super) struct Stages<'a> {
     session: &'a Session<'a>,
-    /// Each with the least and the greatest x of its room.
-    places: Vec<(&'a Probe, (f64, f64))>,
-    /// The first from a later frame, where there are too few.
-    later: OnceCell<Option<Probe>>,
+    /// Those that served last come first.
+    stages: RefCell<Vec<Stage>>,
+}
+
+impl Stage {
+    /// With its merit: no ceiling is near, and the ground goes on this far.
+    fn at(session: &Session, probe: &Probe) -> Option<((bool, f64), Stage)> {
+        let (terrain, here, is_writable) = (session.terrain(), probe.now(), probe.subject.x.position.is_some());
+        let is_level = |y: f64| (y - here.y).abs() < probe.subject.y_slack();
+        let ends = terrain.walks.iter().map(|walk| (walk.log()[0], walk.log()[walk.free]));
+        let spans = ends.filter(|(from, _)| is_level(from.y)).map(|(a, b)| (a.x.min(b.x), a.x.max(b.x)));
+        let (low, high) = spans
+            .filter(|(low, high)| (low - 1.0..=high + 1.0).contains(&here.x))
+            .reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))?;
+        let is_low_nearby = terrain.places.iter().any(|other| {
+            other.is_low && is_level(other.probe.now().y) && (other.probe.now().x - here.x).abs() < 2.5 * REACH
+        });
+        let room = (here.x - low).min(high - here.x).min(if is_writable { 2.0 * REACH } else { f64::MAX });
+        // Clear of a wall or a ledge by as much again.
+        let reach = if is_writable { room / 2.0 } else { room };
+        let stage = Stage { probe: probe.mark(), room: (here.x - reach, here.x + reach) };
+        (reach >= REACH / 4.0).then_some(((!is_low_nearby, room), stage))
+    }
+
+    /// The standing jump is the usual one, and lands where it began.
+    fn is_open(&self, session: &Session) -> bool {
+        Leap::new(&self.probe, Buttons::NONE, Until::Landing)
+            .is_some_and(|leap| (leap.peak() - session.standing.peak()).abs() <= 1 && leap.back_down().is_some())
+    }
 }
 
 impl<'a> Stages<'a> {
     pub(super) fn new(session: &'a Session<'a>) -> Option<Stages<'a>> {
-        let (terrain, is_writable) = (session.terrain(), session.home.subject.x.position.is_some());
-        let stage = |place: &'a Place| {
-            let here = place.probe.now();
-            let is_level = |y: f64| (y - here.y).abs() < session.home.subject.y_slack();
-            let ends = terrain.walks.iter().map(|walk| (walk.log()[0], walk.log()[walk.free]));
-            let spans = ends.filter(|(from, _)| is_level(from.y)).map(|(a, b)| (a.x.min(b.x), a.x.max(b.x)));
-            let (low, high) = spans
-                .filter(|(low, high)| (low - 1.0..=high + 1.0).contains(&here.x))
-                .reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))?;
-            let is_low_nearby = terrain.places.iter().any(|other| {
-                other.is_low && is_level(other.probe.now().y) && (other.probe.now().x - here.x).abs() < 2.5 * REACH
-            });
-            let room = (here.x - low).min(high - here.x).min(if is_writable { 2.0 * REACH } else { f64::MAX });
-            // Clear of a wall or a ledge by as much as the ground allows.
-            let reach = if is_writable { REACH.min(room * 0.75) } else { room };
-            let is_usual = (place.jump.peak() - session.standing.peak()).abs() <= 1;
-            (is_usual && reach >= REACH / 3.0).then_some((
-                !is_low_nearby,
-                room,
-                &place.probe,
-                (here.x - reach, here.x + reach),
-            ))
-        };
-        let mut found: Vec<_> = terrain.places.iter().filter_map(stage).collect();
-        found.sort_by(|a, b| b.0.cmp(&a.0).then(b.1.total_cmp(&a.1)));
-        let places: Vec<_> = found.into_iter().take(STAGES).map(|(.., probe, room)| (probe, room)).collect();
-        (!places.is_empty()).then(|| Stages { session, places, later: OnceCell::new() })
+        let terrain = session.terrain();
+        let places = terrain.places.iter().filter(|place| !place.is_low);
+        let mut found: Vec<_> = places.filter_map(|place| Stage::at(session, &place.probe)).collect();
+        found.sort_by(|(a, _), (b, _)| b.0.cmp(&a.0).then(b.1.total_cmp(&a.1)));
+        let middles = terrain.runways().into_iter().filter_map(|walk| {
+            let middle = (0..=walk.free).find(|&tick| walk.gain(tick) >= walk.gain(walk.free) * 0.4)?;
+            Stage::at(session, &walk.after(middle).at_rest()?)
+        });
+        let candidates = found.into_iter().chain(middles).map(|(_, stage)| stage);
+        let mut stages = Vec::<Stage>::new();
+        for stage in candidates.take(CANDIDATES * session.effort.tries) {
+            // Neighbours would meet the same obstacle.
+            let is_apart = |other: &Stage| {
+                let (a, b) = (stage.probe.now(), other.probe.now());
+                (a.x - b.x).abs().max((a.y - b.y).abs()) > REACH
+            };
+            if stages.iter().all(is_apart) && stage.is_open(session) {
+                stages.push(stage);
+            }
+            if stages.len() == session.effort.tries {
+                break;
+            }
+        }
+        // A later frame tells an enemy from the rule, but not a wall, so it is the last resort.
+        let first = stages.first()?;
+        let later = first.probe.later().map(|probe| Stage { probe, room: first.room });
+        stages.extend(later.filter(|_| stages.len() == 1));
+        Some(Stages { session, stages: stages.into() })
     }
 
     /// How far x may be from the truth: whole pixels hide a fraction, and sprites shift with the pose.
@@ -116,36 +152,73 @@ impl<'a> Stages<'a> {
     /// nothing in the way does that by chance.
     pub(super) fn witness(&self, script: &[Controls], model: &Model, tolerance: f64) -> Option<Episode> {
         let slack = self.session.home.subject.y_slack().max(self.blur() + 0.5);
-        let later = || Some((self.later.get_or_init(|| self.places[0].0.later()).as_ref()?, self.places[0].1));
-        let stages = self.places.iter().copied().chain(std::iter::once_with(later).flatten()).take(STAGES);
-        let (mut seen, mut best) = (Vec::<Episode>::new(), None::<Episode>);
-        for (from, room) in stages.take_while(|_| self.session.has_frames().is_ok()) {
-            let episode = self.play(from, room, script);
-            let is_whole = episode.ticks.len() == script.len();
-            if is_whole && episode.gaps(model).all(|gap| gap.x <= tolerance && gap.y <= MotionMatch::PIXELS) {
-                return Some(episode);
-            }
-            let agreed = seen.iter().map(|other| other.beside(&episode, slack));
-            best = best.into_iter().chain(agreed).max_by_key(|agreed| agreed.ticks.len());
-            if best.as_ref().is_some_and(|best| best.ticks.len() == script.len()) {
+        let (mut stages, mut seen) = (self.stages.borrow_mut(), Vec::<Episode>::new());
+        let mut best: Option<(Episode, [usize; 2])> = None;
+        for at in (0..stages.len()).take_while(|_| self.session.has_frames().is_ok()) {
+            let episode = self.play(&stages[at], script);
+            let is_near = |gap: Point| gap.x <= tolerance && gap.y <= MotionMatch::PIXELS;
+            let alone = episode.gaps(model).all(is_near).then(|| (episode.clone(), [at; 2]));
+            let agreed = seen.iter().enumerate().map(|(other, seen)| (seen.beside(&episode, slack), [other, at]));
+            best = best.into_iter().chain(agreed).chain(alone).max_by_key(|(episode, _)| episode.ticks.len());
+            if let Some(&(_, [first, second])) = best.as_ref().filter(|(best, _)| best.ticks.len() == script.len()) {
+                stages[..=first].rotate_right(1);
+                if second > first {
+                    stages[1..=second].rotate_right(1);
+                }
                 break;
             }
             seen.push(episode);
         }
-        best
+        best.map(|(episode, _)| episode)
     }
 
-    fn play(&self, from: &Probe, room: (f64, f64), script: &[Controls]) -> Episode {
-        let (mut belt, start, subject) = (Belt::new(from, room), from.now(), &from.subject);
-        let run = spare_button(self.session).unwrap_or_default();
-        let play = |&controls: &Controls| {
-            let Controls { jump, direction, crouch, .. } = controls;
-            let way = Buttons::RIGHT.when(direction > 0).and(Buttons::LEFT.when(direction < 0));
-            let now = belt
-                .tick(way.and(subject.button.when(jump)).and(run.when(controls.run)).and(Buttons::DOWN.when(crouch)))?;
-            let point = Point { x: now.x - start.x, y: now.y.floor() - start.y.floor() };
-            (point.y >= -4.0 * subject.y_slack()).then_some((controls, point))
+    fn play(&self, stage: &Stage, script: &[Controls]) -> Episode {
+        let (mut belt, subject) = (Belt::new(&stage.probe, stage.room), &stage.probe.subject);
+        let (run, floor) = (spare_button(self.session).unwrap_or_default(), stage.probe.now().y.floor());
+        let buttons = |controls: &Controls| {
+            let way = Buttons::RIGHT.when(controls.direction > 0).and(Buttons::LEFT.when(controls.direction < 0));
+            way.and(subject.button.when(controls.jump))
+                .and(run.when(controls.run))
+                .and(Buttons::DOWN.when(controls.crouch))
         };
-        Episode { ticks: script.iter().map_while(play).collect() }
+        let is_up = |tick: Tick| tick.y - floor >= -2.0 * subject.y_slack();
+        let played = script.iter().take_while(|controls| belt.tick(buttons(controls)).is_some_and(is_up)).count();
+        // A tick may move the player in a later frame than its first.
+        belt.probe.finish_tick();
+        let log = &belt.probe.log[..=played];
+        let end = if played < script.len() { played.saturating_sub(PARTING_TICKS) } else { played };
+        let points = running_sums(&true_steps(subject, log)).into_iter().zip(log).skip(1);
+        let points = points.map(|(x, tick)| Point { x, y: tick.y.floor() - floor });
+        Episode {
+            ticks: script.iter().copied().zip(points).take(perch(subject, log).unwrap_or(end).min(end)).collect(),
+        }
     }
+}
+
+/// The ticks before a fall ends on a platform above the start.
+fn perch(subject: &Subject, log: &[Tick]) -> Option<usize> {
+    log.windows(2 * PARTING_TICKS).position(|ticks| {
+        let (before, rest) = (ticks[0].y, ticks[2].y);
+        let stays = ticks[2..].iter().all(|tick| (tick.y - rest).abs() < subject.y_slack());
+        stays && before - rest > subject.y_slack() && rest - log[0].y > 2.0 * subject.y_slack()
+    })
+}
+
+/// Each tick's move, less what only seems to be one.
+fn true_steps(subject: &Subject, log: &[Tick]) -> Vec<f64> {
+    let mut steps = steps(subject, log, Heading::Right).0;
+    // Where x is a place on the screen, a scroll takes whole pixels back from it.
+    if subject.x.speed.is_some() && subject.x.is_fine() && subject.x.camera.is_none() {
+        for (step, tick) in steps.iter_mut().zip(&log[1..]) {
+            *step = if tick.pace != 0.0 && tick.pace - *step == tick.pace.signum() { tick.pace } else { *step };
+        }
+    }
+    // A turn or a pose shifts a sprite at a stroke.
+    for at in 0..steps.len().saturating_sub(1) {
+        let around = [at.checked_sub(1).map_or(0.0, |before| steps[before]), steps[at + 1]];
+        if around.iter().all(|other| (steps[at] - other).abs() > STROKE) {
+            steps[at] -= (steps[at] - around[0].midpoint(around[1])).round();
+        }
+    }
+    steps
 }

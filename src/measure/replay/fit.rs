@@ -1,9 +1,8 @@
-//! The steering that best gives some episodes. It changes one thing at a time, and no constant that was pinned.
+//! The steering that best gives some episodes. It changes one thing at a time.
 
 use super::episode::Episode;
-use crate::measure::paces::simplest;
-use crate::model::{AT_ONCE, AirControl, Body, Controls, Gait, Handling, Interval, Level, Mechanics, Model, Mover};
-use crate::model::{Stance, Toward, Turn, WindUp};
+use super::steering::{NAMES, Steering, Values, numbers};
+use crate::model::{AT_ONCE, AirControl, Body, Controls, Interval, Level, Mechanics, Model, Mover, Stance};
 
 /// Moves are compared over this many ticks, so that one fault isn't counted again on every later tick.
 const WINDOW: usize = 4;
@@ -11,41 +10,14 @@ const WINDOW: usize = 4;
 const DRIFT: f64 = 0.1;
 /// A change has to take this share off the loss, and this many pixels, or it may only be fitting an accident.
 const GAIN: (f64, f64) = (0.04, 1.0);
+/// A number that was pinned is the speed variable's. It gives way only where the position plainly moves otherwise.
+const GAIN_OVER_A_PIN: f64 = 0.25;
 const MOST_CHANGES: usize = 14;
-/// The commonest speeds and changes of speed in the episodes are tried as constants, this many of each.
-const COMMONEST: usize = 6;
 /// Where the model and the game are this many pixels apart about leaving the ground, an episode teaches no more.
 const ALOFT: f64 = 6.0;
-const LONGEST_LANDING: u32 = 12;
 
-const NAMES: [&str; 4] = ["walk", "run", "air", "air_run"];
-/// The gaits that a change may apply to, the widest first.
-const GROUPS: [&[usize]; 9] = [&[0, 1, 2, 3], &[0, 1], &[2, 3], &[0, 2], &[1, 3], &[0], &[1], &[2], &[3]];
-
-/// Each tick's controls as the game saw them, the stance that it began in, and the x that it left.
-type Lesson = Vec<(Controls, Stance, f64)>;
-
-#[derive(Clone, Copy, PartialEq)]
-struct Steering {
-    /// As `NAMES`.
-    gaits: [Gait; 4],
-    handling: Handling,
-}
-
-#[derive(Clone, Copy)]
-enum Change {
-    /// A number that was measured, by its name in the model.
-    Measured(&'static str, f64),
-    Turning(f64, Option<Turn>),
-    Slowing(f64),
-    /// The pad neither speeds up nor brakes.
-    Inert,
-}
-
-/// The numbers of a gait that the other moves measure.
-fn numbers(gait: &mut Gait) -> [(&'static str, &mut f64); 3] {
-    [("top_speed", &mut gait.top_speed), ("acceleration", &mut gait.acceleration), ("braking", &mut gait.braking)]
-}
+/// Each tick's controls, late and as they were, the stance that it began in, and the x that it left.
+pub(super) type Lesson = Vec<([Controls; 2], Stance, f64)>;
 
 struct Search<'a> {
     measured: &'a Mechanics,
@@ -64,13 +36,14 @@ pub(super) fn improve(model: &Model, intervals: &mut [Interval], episodes: &[Epi
     let run = measured.run.unwrap_or(walk);
     let gaits = [walk, run, measured.air.unwrap_or(walk), measured.air.unwrap_or(run)];
     let mut best = Steering { gaits, handling: measured.handling };
-    let (mut scratch, values) = (measured.clone(), search.values());
+    let (mut scratch, values) = (measured.clone(), Values::of(&search.lessons));
     let mut least = search.loss(best, &mut scratch, f64::MAX);
     for _ in 0..MOST_CHANGES {
         let (mut next, mut enough) = (None, (least * (1.0 - GAIN.0)).min(least - GAIN.1));
-        for steering in search.neighbours(best, &values).take_while(|_| least > GAIN.1) {
-            let loss = search.loss(steering, &mut scratch, enough);
-            if loss < enough {
+        for steering in best.neighbours(measured, &values).take_while(|_| least > GAIN.1) {
+            let bar = if search.unpins(best, steering) { enough.min(least * (1.0 - GAIN_OVER_A_PIN)) } else { enough };
+            let loss = search.loss(steering, &mut scratch, bar);
+            if loss < bar {
                 // A later change is narrower, so it has to be clearly better.
                 (next, enough) = (Some((steering, loss)), loss * (1.0 - GAIN.0 / 4.0));
             }
@@ -100,7 +73,11 @@ fn lesson(model: &Model, episode: &Episode) -> Lesson {
         let stance = body.stance();
         body.tick(controls);
         let heights = [game.y, body.height().into()];
-        (heights[0].min(heights[1]) > 0.0 || heights[0].max(heights[1]) < ALOFT).then_some((seen, stance, game.x))
+        (heights[0].min(heights[1]) > 0.0 || heights[0].max(heights[1]) < ALOFT).then_some((
+            [seen, controls],
+            stance,
+            game.x,
+        ))
     });
     ticks.collect()
 }
@@ -125,8 +102,8 @@ impl Search<'_> {
         let (mut loss, level) = (0.0, Level::default());
         for lesson in &self.lessons {
             let (mut mover, mut gaps) = (Mover::new(mechanics), [0.0; WINDOW]);
-            for (tick, &(controls, stance, x)) in lesson.iter().enumerate() {
-                let controls = mover.read_pad(controls, stance == Stance::Air);
+            for (tick, &([late, now], stance, x)) in lesson.iter().enumerate() {
+                let controls = mover.read_pad(late.beside(now, &steering.handling), stance == Stance::Air);
                 mover.tick(controls, stance, &level);
                 let gap = mover.x - x;
                 let growth = gap - std::mem::replace(&mut gaps[tick % WINDOW], gap);
@@ -139,114 +116,12 @@ impl Search<'_> {
         loss
     }
 
-    /// The commonest speeds, and the commonest changes of speed.
-    fn values(&self) -> [Vec<f64>; 2] {
-        let differences = |values: &[f64]| values.windows(2).map(|pair| pair[1] - pair[0]).collect::<Vec<f64>>();
-        let speeds = self.lessons.iter().map(|lesson| differences(&Vec::from_iter(lesson.iter().map(|tick| tick.2))));
-        let speeds: Vec<Vec<f64>> = speeds.collect();
-        [speeds.concat(), speeds.iter().flat_map(|speeds| differences(speeds)).collect()].map(|values| {
-            let mut sizes: Vec<f64> = values.into_iter().map(f64::abs).filter(|&size| size > 0.0).collect();
-            sizes.sort_by(f64::total_cmp);
-            let mut runs: Vec<&[f64]> = sizes.chunk_by(|a, b| a == b).collect();
-            runs.sort_by_key(|run| std::cmp::Reverse(run.len()));
-            runs.into_iter().take(COMMONEST).map(|run| run[0]).collect()
+    fn unpins(&self, mut from: Steering, mut to: Steering) -> bool {
+        let measured = [self.measured.walk, self.measured.run, self.measured.air];
+        (0..measured.len()).filter(|&gait| measured[gait].is_some()).any(|gait| {
+            let pairs = numbers(&mut from.gaits[gait]).into_iter().zip(numbers(&mut to.gaits[gait]));
+            let mut changed = pairs.filter(|(was, is)| was.1 != is.1).map(|(was, _)| was.0);
+            changed.any(|number| !self.intervals.iter().any(|range| range.constant == path(NAMES[gait], number)))
         })
     }
-
-    fn is_pinned(&self, gait: usize, number: &str) -> bool {
-        let was_measured = [self.measured.walk, self.measured.run, self.measured.air, None][gait].is_some();
-        was_measured && !self.intervals.iter().any(|range| range.constant == path(NAMES[gait], number))
-    }
-
-    fn neighbours(&self, from: Steering, [speeds, rates]: &[Vec<f64>; 2]) -> impl Iterator<Item = Steering> {
-        let has_run = self.measured.run.is_some();
-        let in_the_air = self.measured.air_control != Some(AirControl::None);
-        let groups = GROUPS.into_iter().filter(move |group| {
-            (has_run || group.len() > 1 && group[1] == group[0] + 1)
-                && (in_the_air || group.contains(&3) == group.contains(&1) && group.contains(&2) == group.contains(&0))
-        });
-        let gaits = groups.flat_map(move |group| {
-            let changes = changes(from, from.gaits[group[0]], speeds, rates).into_iter();
-            let is_free = move |number: &str| !group.iter().any(|&gait| self.is_pinned(gait, number));
-            let free = ["top_speed", "acceleration", "braking"].map(|number| is_free(number).then_some(number));
-            changes.filter_map(move |change| {
-                let mut next = from;
-                for gait in group.iter().map(|&gait| (gait, from.gaits[gait])) {
-                    next.gaits[gait.0] = change.applied(gait.1, &free)?;
-                }
-                Some(next)
-            })
-        });
-        let handlings =
-            handlings(from, self.measured, speeds).into_iter().map(move |handling| Steering { handling, ..from });
-        gaits.chain(handlings).filter(move |next| *next != from)
-    }
-}
-
-impl Change {
-    /// `None` if it would change a number that isn't `free`.
-    fn applied(self, mut gait: Gait, free: &[Option<&str>; 3]) -> Option<Gait> {
-        let own = |rate: f64| Some(rate).filter(|&rate| rate != gait.acceleration);
-        match self {
-            Change::Measured(name, value) => {
-                *numbers(&mut gait).into_iter().find(|number| number.0 == name && free.contains(&Some(name)))?.1 =
-                    value;
-            }
-            Change::Turning(rate, turn) => (gait.turning, gait.turn) = (own(rate), turn),
-            Change::Slowing(rate) => gait.slowing = own(rate),
-            Change::Inert if free.contains(&None) => return None,
-            Change::Inert => (gait.acceleration, gait.braking) = (0.0, 0.0),
-        }
-        Some(gait)
-    }
-}
-
-/// What might be changed in `gait`.
-fn changes(steering: Steering, gait: Gait, speeds: &[f64], rates: &[f64]) -> Vec<Change> {
-    // For a number that whole pixels or an uneven ramp leave open.
-    let near = |value: f64| [0.7, 0.88, 0.97, 1.03, 1.14, 1.4].map(|factor| (value * factor * 512.0).round() / 512.0);
-    let distinct = |mut values: Vec<f64>| {
-        values.sort_by(f64::total_cmp);
-        values.dedup();
-        values
-    };
-    let known = steering.gaits.iter().flat_map(|gait| [gait.acceleration, gait.braking]);
-    let known = distinct(known.chain(rates.iter().copied()).chain([0.0, AT_ONCE]).collect());
-    let rates =
-        |now: f64| known.iter().copied().chain(near(now).into_iter().filter(move |_| 0.0 < now && now < AT_ONCE));
-    let tops = distinct(steering.gaits.iter().map(|gait| gait.top_speed).chain(speeds.iter().copied()).collect());
-    let turning = gait.turning.unwrap_or(gait.acceleration);
-
-    let mut changes = vec![Change::Inert];
-    changes.extend(tops.into_iter().chain(near(gait.top_speed)).map(|speed| Change::Measured("top_speed", speed)));
-    changes.extend(rates(gait.acceleration).map(|rate| Change::Measured("acceleration", rate)));
-    changes.extend(rates(gait.braking).map(|rate| Change::Measured("braking", rate)));
-    changes.extend(rates(turning).map(|rate| Change::Turning(rate, gait.turn)));
-    changes.extend([None, Some(Turn::Stop)].map(|turn| Change::Turning(turning, turn)));
-    changes.extend([Turn::Restart, Turn::Mirror].map(|turn| Change::Turning(gait.acceleration, Some(turn))));
-    changes.extend(rates(gait.slowing.unwrap_or(gait.acceleration)).map(Change::Slowing));
-    changes
-}
-
-fn handlings(
-    Steering { gaits: [walk, ..], handling: now }: Steering,
-    measured: &Mechanics,
-    speeds: &[f64],
-) -> Vec<Handling> {
-    let mut all = vec![Handling { moves_first: !now.moves_first, ..now }];
-    all.extend(measured.inching.map(|_| Handling { inches_on_turns: !now.inches_on_turns, ..now }));
-    all.extend([None, Some(WindUp::Coast), Some(WindUp::Hold)].map(|wind_up| Handling { wind_up, ..now }));
-    all.extend((0..=LONGEST_LANDING).map(|landing_ticks| Handling { landing_ticks, ..now }));
-    let grains = [1.0, 0.5, 0.25, 0.0625]
-        .into_iter()
-        .flat_map(|grain| [Toward::Left, Toward::Zero].map(|way| Some((grain, way))));
-    all.extend(grains.chain([None]).map(|grain| Handling { grain, ..now }));
-    // A game's own limit is a round number within one gain below the speed that it reaches.
-    let limit = simplest(walk.top_speed - walk.acceleration, walk.top_speed + 1.0 / 512.0);
-    let overshoots = [0.0, walk.top_speed - limit, walk.acceleration / 2.0].map(Some);
-    let overshoots = overshoots.into_iter().filter(|_| walk.acceleration < walk.top_speed).chain([None]);
-    all.extend(overshoots.map(|overshoot| Handling { overshoot, ..now }));
-    let extras = speeds.iter().map(|speed| speed - walk.top_speed).filter(|extra| extra.abs() < walk.top_speed / 2.0);
-    all.extend(extras.chain([0.0]).map(|leftward| Handling { leftward, ..now }));
-    all
 }

@@ -10,7 +10,7 @@ use crate::model::{Controls, Mechanics, Trigger};
 pub(super) const FEWEST_TICKS: usize = 60;
 const MIXED_TICKS: usize = 150;
 /// The slowest build-up that a run-up waits for.
-const LONGEST_RUN_UP: usize = 120;
+const LONGEST_RUN_UP: usize = 150;
 /// The shortest and the longest that the pad stays as it is in mixed play.
 const STRETCH: std::ops::RangeInclusive<usize> = 8..=32;
 /// Long enough for a rate to show.
@@ -62,9 +62,9 @@ impl<'a> Scripts<'a> {
         let Scripts { has_run: run, walk_up, run_up, hold, lift, flight, .. } = *self;
         let (turn, part) = (walk_up.min(2 * BRIEF) + BRIEF, flight / 3);
         let mut scripts = vec![
-            with_jump(steer(&[(-1, run, run_up + lift + part), (1, run, flight - part + BRIEF)]), run_up, hold),
+            with_jump(steer(&[(-1, run, run_up + 1), (1, run, flight + BRIEF)]), run_up, hold),
             steer(&[(1, false, walk_up), (-1, false, turn), (1, false, BRIEF / 2), (0, false, BRIEF)]),
-            with_jump(steer(&[(1, run, run_up + flight + BRIEF / 2)]), run_up - 2, hold),
+            with_jump(steer(&[(1, run, run_up + lift + 2 * part), (-1, run, part + BRIEF)]), run_up - 2, hold),
             with_jump(
                 steer(&[(0, false, lift + 2), (-1, run, 2 * part), (0, false, part), (1, false, BRIEF)]),
                 0,

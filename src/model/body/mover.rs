@@ -1,7 +1,7 @@
 //! The horizontal half of a body.
 
 use super::{Controls, Level};
-use crate::model::{Dash, Gait, Mechanics, Toward, Trigger, Turn, WindUp};
+use crate::model::{Creep, Dash, Gait, Mechanics, Toward, Trigger, Turn, WindUp};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Stance {
@@ -26,6 +26,7 @@ pub(crate) struct Mover<'a> {
     /// The jump button is still down from a press that dashed.
     swallows: bool,
     inched: u32,
+    built_up: u32,
     halt_left: u32,
     was_airborne: bool,
     pause_left: u32,
@@ -47,6 +48,7 @@ impl<'a> Mover<'a> {
             has_dashed_in_the_air: false,
             swallows: false,
             inched: 0,
+            built_up: 0,
             halt_left: 0,
             was_airborne: false,
             pause_left: 0,
@@ -103,10 +105,11 @@ impl<'a> Mover<'a> {
         if let Some((dash, age)) = &mut self.dash {
             (self.speed, *age) = (f64::from(self.facing) * dash.speed, age.saturating_add(1));
         } else if wind_up.is_none() {
+            let limit = self.build_up(controls.direction, airborne);
             if let Some(speed) = self.creep(controls.direction, airborne) {
                 self.speed = speed;
             } else if let Some(gait) = self.mechanics.gait(airborne, controls.run) {
-                self.steer(gait, controls.direction.into(), level);
+                self.steer(Gait { top_speed: gait.top_speed.min(limit), ..gait }, controls.direction.into(), level);
             }
             self.face(controls.direction);
         }
@@ -117,6 +120,19 @@ impl<'a> Mover<'a> {
             Some((grain, _)) => (moved / grain).floor() * grain,
             None => moved,
         };
+    }
+
+    /// The most that the top speed can be on this tick.
+    fn build_up(&mut self, direction: i8, airborne: bool) -> f64 {
+        let Some(Creep { speed, ticks }) = self.mechanics.handling.build_up else { return f64::INFINITY };
+        if direction != self.facing {
+            self.built_up = 0;
+        }
+        if airborne || self.built_up >= ticks {
+            return f64::INFINITY;
+        }
+        self.built_up += 1;
+        speed
     }
 
     /// The speed of an inching start or a slide to a halt, on a tick that has one.
@@ -148,6 +164,10 @@ impl<'a> Mover<'a> {
             Some(Turn::Restart) => self.speed = 0.0,
             Some(Turn::Mirror) => self.speed = -self.speed,
             Some(Turn::Through | Turn::Stop) | None => {}
+        }
+        if let Some(kick) = gait.kick.filter(|_| direction != 0.0 && self.speed == 0.0 && level.acceleration <= 0.0) {
+            self.speed = direction * kick;
+            return;
         }
         let along = direction * self.speed;
         let (target, rate) = match handling.overshoot.map(|overshoot| top - overshoot) {
