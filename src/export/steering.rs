@@ -143,7 +143,9 @@ fn call(draft: &mut Draft, name: &str, gait: Gait, extras: Extras) -> Statement 
         let rate = rate.map_or(arguments[1].clone(), |rate| real(word, rate));
         arguments.extend(is_passed.then_some(rate));
     }
-    arguments.extend(extras.kick.then(|| gait.kick.map_or("-1.0".into(), |kick| real("KICK", kick))));
+    for (at, word) in ["LEFT_KICK", "RIGHT_KICK"].into_iter().enumerate().filter(|_| extras.kick) {
+        arguments.push(gait.kick.map_or("-1.0".into(), |kick| real(word, kick[at])));
+    }
     arguments.extend(extras.turn.then(|| format!("\"{}\"", gait.turn.unwrap_or(Turn::Through))));
     act(format!("steer(direction, {})", arguments.join(", ")))
 }
@@ -154,7 +156,9 @@ fn steer(draft: &mut Draft, mechanics: &Mechanics, extras: Extras) {
     let reals = ["top_speed", "acceleration", "braking"].into_iter().chain(rates.into_iter().flatten());
     let mut parameters = vec![Parameter::new("direction", Type::Integer)];
     parameters.extend(reals.map(|name| Parameter::new(name, Type::Real)));
-    parameters.extend(extras.kick.then_some(Parameter::new("kick", Type::Real)));
+    parameters.extend(
+        ["left_kick", "right_kick"].into_iter().filter(|_| extras.kick).map(|name| Parameter::new(name, Type::Real)),
+    );
     parameters.extend(extras.turn.then_some(Parameter::new("turn", Type::Word)));
 
     let mut body = Vec::from_iter(handling.build_up.map(|creep| {
@@ -182,8 +186,10 @@ fn steer(draft: &mut Draft, mechanics: &Mechanics, extras: Extras) {
     body.extend(
         [turns(Turn::Restart, "x_speed = 0.0"), turns(Turn::Mirror, "x_speed = -x_speed")].into_iter().flatten(),
     );
-    let kicks = "kick >= 0 && direction != 0 && x_speed == 0 && level_acceleration <= 0";
-    body.extend(extras.kick.then(|| when(kicks, [act("x_speed = direction * kick"), act("return")])));
+    let kicks = "left_kick >= 0 && direction != 0 && x_speed == 0 && level_acceleration <= 0";
+    body.extend(extras.kick.then(|| {
+        when(kicks, [act("x_speed = right_kick"), when("direction < 0", [act("x_speed = -left_kick")]), act("return")])
+    }));
     body.push(Statement::Let(Type::Real, "target".into(), "direction * top_speed".into()));
     body.extend(turns(Turn::Stop, "target = 0.0"));
     body.push(Statement::Let(Type::Real, "rate".into(), "acceleration".into()));

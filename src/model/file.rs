@@ -66,7 +66,7 @@ impl Model {
                 .into_iter()
                 .chain(gait.turning)
                 .chain(gait.slowing)
-                .chain(gait.kick)
+                .chain(gait.kick.into_iter().flatten())
         };
         let slow_fall = mechanics.slow_fall.as_ref();
         let faults = [

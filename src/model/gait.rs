@@ -54,9 +54,9 @@ pub(crate) struct Gait {
     /// With a direction down, above the top speed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub slowing: Option<f64>,
-    /// The speed that a direction gives at once from rest.
+    /// The speed that Left, and that Right, gives at once from rest.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub kick: Option<f64>,
+    pub kick: Option<[f64; 2]>,
 }
 
 impl Gait {

@@ -125,7 +125,7 @@ impl Dice {
             turning: self.maybe(0.3, &[0.3, 9.0]),
             turn: self.maybe(0.3, &[Turn::Through, Turn::Stop, Turn::Restart, Turn::Mirror]),
             slowing: self.maybe(0.3, &[0.0, 9.0]),
-            kick: self.maybe(0.2, &[0.5]),
+            kick: self.maybe(0.2, &[[0.5, 0.75]]),
             ..Gait::new(top_speed, self.pick(&[0.0546875, 0.1, 9.0]), self.pick(&[0.0, 0.25]))
         };
         self.maybe(chance, &[gait])

@@ -18,6 +18,8 @@ const REACH: f64 = 14.0;
 const CANDIDATES: usize = 4;
 /// No speed is this far, in pixels a tick, from those of the ticks on both sides of it.
 const STROKE: f64 = 5.0;
+/// A move that is this near to whole pixels more than its neighbours' mean has had them added.
+const WHOLE: f64 = 0.15;
 /// A wall or an enemy takes up to this many ticks to part two episodes.
 const PARTING_TICKS: usize = 4;
 
@@ -210,14 +212,18 @@ fn true_steps(subject: &Subject, log: &[Tick]) -> Vec<f64> {
     // Where x is a place on the screen, a scroll takes whole pixels back from it.
     if subject.x.speed.is_some() && subject.x.is_fine() && subject.x.camera.is_none() {
         for (step, tick) in steps.iter_mut().zip(&log[1..]) {
-            *step = if tick.pace != 0.0 && tick.pace - *step == tick.pace.signum() { tick.pace } else { *step };
+            let is_scrolled = step.fract() != 0.0 && (tick.pace - *step).fract() == 0.0;
+            *step = if is_scrolled && tick.pace != 0.0 { tick.pace } else { *step };
         }
     }
-    // A turn or a pose shifts a sprite at a stroke.
+    // A turn or a pose shifts a sprite at a stroke, and a scroll may be counted on top of the move that it follows.
     for at in 0..steps.len().saturating_sub(1) {
         let around = [at.checked_sub(1).map_or(0.0, |before| steps[before]), steps[at + 1]];
-        if around.iter().all(|other| (steps[at] - other).abs() > STROKE) {
-            steps[at] -= (steps[at] - around[0].midpoint(around[1])).round();
+        let excess = steps[at] - around[0].midpoint(around[1]);
+        let is_whole = subject.x.is_fine() && around != [0.0; 2] && (excess - excess.round()).abs() < WHOLE;
+        let least = if is_whole { 0.5 } else { STROKE };
+        if around.iter().all(|other| excess.signum() * (steps[at] - other) > least) {
+            steps[at] -= excess.round();
         }
     }
     steps

@@ -9,9 +9,11 @@ const WINDOW: usize = 4;
 /// What a pixel between the positions counts for, beside one between such moves.
 const DRIFT: f64 = 0.1;
 /// A change has to take this share off the loss, and this many pixels, or it may only be fitting an accident.
-const GAIN: (f64, f64) = (0.04, 1.0);
+const GAIN: (f64, f64) = (0.06, 3.0);
 /// A number that was pinned is the speed variable's. It gives way only where the position plainly moves otherwise.
 const GAIN_OVER_A_PIN: f64 = 0.25;
+/// A number that was pinned moves by at most this share. Episodes that ask for more are of something else.
+const PLAY_IN_A_PIN: f64 = 0.25;
 const MOST_CHANGES: usize = 14;
 /// Where the model and the game are this many pixels apart about leaving the ground, an episode teaches no more.
 const ALOFT: f64 = 6.0;
@@ -41,7 +43,12 @@ pub(super) fn improve(model: &Model, intervals: &mut [Interval], episodes: &[Epi
     for _ in 0..MOST_CHANGES {
         let (mut next, mut enough) = (None, (least * (1.0 - GAIN.0)).min(least - GAIN.1));
         for steering in best.neighbours(measured, &values).take_while(|_| least > GAIN.1) {
-            let bar = if search.unpins(best, steering) { enough.min(least * (1.0 - GAIN_OVER_A_PIN)) } else { enough };
+            let Some(unpinned) = search.unpinned(steering) else { continue };
+            let bar = if Some(unpinned) > search.unpinned(best) {
+                enough.min(least * (1.0 - GAIN_OVER_A_PIN))
+            } else {
+                enough
+            };
             let loss = search.loss(steering, &mut scratch, bar);
             if loss < bar {
                 // A later change is narrower, so it has to be clearly better.
@@ -116,12 +123,16 @@ impl Search<'_> {
         loss
     }
 
-    fn unpins(&self, mut from: Steering, mut to: Steering) -> bool {
-        let measured = [self.measured.walk, self.measured.run, self.measured.air];
-        (0..measured.len()).filter(|&gait| measured[gait].is_some()).any(|gait| {
-            let pairs = numbers(&mut from.gaits[gait]).into_iter().zip(numbers(&mut to.gaits[gait]));
-            let mut changed = pairs.filter(|(was, is)| was.1 != is.1).map(|(was, _)| was.0);
-            changed.any(|number| !self.intervals.iter().any(|range| range.constant == path(NAMES[gait], number)))
-        })
+    /// How many pinned numbers it changes. `None` if it changes one too much.
+    fn unpinned(&self, mut steering: Steering) -> Option<usize> {
+        let (measured, mut count) = ([self.measured.walk, self.measured.run, self.measured.air], 0);
+        for (at, mut gait) in measured.into_iter().enumerate().filter_map(|(at, gait)| Some((at, gait?))) {
+            for ((name, was), (_, is)) in numbers(&mut gait).into_iter().zip(numbers(&mut steering.gaits[at])) {
+                if was != is && !self.intervals.iter().any(|range| range.constant == path(NAMES[at], name)) {
+                    count += ((*is - *was).abs() <= PLAY_IN_A_PIN * *was).then_some(1)?;
+                }
+            }
+        }
+        Some(count)
     }
 }

@@ -82,7 +82,7 @@ enum Change {
     Measured(&'static str, f64),
     Turning(f64, Option<Turn>),
     Slowing(f64),
-    Kick(Option<f64>),
+    Kick(Option<[f64; 2]>),
     /// It becomes this gait.
     Like(Gait),
     /// The pad neither speeds up nor brakes.
@@ -123,7 +123,24 @@ impl Steering {
             })
         });
         let handlings = self.handlings(measured, values).into_iter();
-        gaits.chain(handlings.map(move |handling| Steering { handling, ..self })).filter(move |next| *next != self)
+        // A walk that builds up was measured as one long ramp, so its acceleration has to change with it.
+        let build_ups = values.plateaus.iter().flat_map(move |&creep| {
+            values.rates.iter().flat_map(move |&rate| {
+                let mut next = self;
+                next.gaits[..2].iter_mut().for_each(|gait| gait.acceleration = rate);
+                [0, 1].map(|late| Steering {
+                    handling: Handling {
+                        build_up: Some(Creep { ticks: creep.ticks - late, ..creep }),
+                        ..self.handling
+                    },
+                    ..next
+                })
+            })
+        });
+        gaits
+            .chain(build_ups)
+            .chain(handlings.map(move |handling| Steering { handling, ..self }))
+            .filter(move |next| *next != self)
     }
 
     /// What might be changed in `gait`.
@@ -138,7 +155,9 @@ impl Steering {
         let tops =
             distinct(self.gaits.iter().map(|gait| gait.top_speed).chain(values.speeds.iter().copied()).collect());
         let turning = gait.turning.unwrap_or(gait.acceleration);
-        let kicks = values.kicks.iter().copied().chain(gait.kick.into_iter().flat_map(near));
+        let [left, right] = gait.kick.unwrap_or([gait.acceleration.min(gait.top_speed); 2]);
+        let kicks = values.kicks.iter().copied().chain(gait.kick.into_iter().flatten().flat_map(near));
+        let kicks = kicks.flat_map(|kick| [[kick; 2], [left, kick], [kick, right]]);
 
         let mut changes = Vec::from([None, Some(Turn::Stop)].map(|turn| Change::Turning(turning, turn)));
         changes.extend([Turn::Restart, Turn::Mirror].map(|turn| Change::Turning(gait.acceleration, Some(turn))));
@@ -164,9 +183,6 @@ impl Steering {
         all.extend(measured.inching.map(|_| Handling { inches_on_turns: !now.inches_on_turns, ..now }));
         all.extend([None, Some(WindUp::Coast), Some(WindUp::Hold)].map(|wind_up| Handling { wind_up, ..now }));
         all.extend((0..=LONGEST_LANDING).map(|landing_ticks| Handling { landing_ticks, ..now }));
-        let plateaus =
-            values.plateaus.iter().flat_map(|&creep| [0, 1].map(|late| Creep { ticks: creep.ticks - late, ..creep }));
-        all.extend(plateaus.map(Some).chain([None]).map(|build_up| Handling { build_up, ..now }));
         let grains = [1.0, 0.5, 0.25, 0.0625]
             .into_iter()
             .flat_map(|grain| [Toward::Left, Toward::Zero].map(|way| Some((grain, way))));

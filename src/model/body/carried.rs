@@ -103,3 +103,48 @@ impl Body<'_> {
         limit.min(slow.fall_speed)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::{Gait, program, samples};
+
+    /// A rule and a program of one jump, which takes off at 6.5 under a gravity of 0.21875.
+    fn models() -> [Model; 2] {
+        let mechanics = Mechanics { walk: Some(Gait::new(2.0, 0.5, 0.5)), ..Mechanics::default() };
+        [samples::clamped(), program::samples::clamped()].map(|model| Model { mechanics: mechanics.clone(), ..model })
+    }
+
+    fn heights(body: &mut Body, ticks: usize) -> Vec<i32> {
+        let right = Controls { direction: 1, ..Controls::default() };
+        (0..ticks)
+            .map(|_| {
+                body.tick(right);
+                body.height()
+            })
+            .collect()
+    }
+
+    #[test]
+    fn a_launch_rises_under_the_jump_s_gravity_whatever_the_button_and_lands() {
+        for model in models() {
+            let mut body = Body::new(&model);
+            body.level.launch_speed = 8.0;
+            let flight = heights(&mut body, 90);
+            assert!((145..=155).contains(flight.iter().max().unwrap()), "{flight:?}");
+            assert_eq!((flight[0], flight[89], body.is_airborne()), (8, 0, false));
+        }
+    }
+
+    #[test]
+    fn a_climb_then_water_move_by_the_level_s_numbers() {
+        for model in models() {
+            let mut body = Body::new(&model);
+            body.level = Level { climbing: true, climb_speed: 0.75, ..Level::default() };
+            assert_eq!((heights(&mut body, 80)[79], body.mover.x), (60, 0.0));
+            body.level = Level { gravity: 0.125, fall_speed: 1.0, top_speed: 0.75, ..Level::default() };
+            let sinking = heights(&mut body, 40);
+            assert_eq!((sinking[29] - sinking[39], body.mover.speed), (10, 0.75));
+        }
+    }
+}

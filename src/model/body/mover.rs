@@ -166,7 +166,7 @@ impl<'a> Mover<'a> {
             Some(Turn::Through | Turn::Stop) | None => {}
         }
         if let Some(kick) = gait.kick.filter(|_| direction != 0.0 && self.speed == 0.0 && level.acceleration <= 0.0) {
-            self.speed = direction * kick;
+            self.speed = direction * kick[usize::from(direction > 0.0)];
             return;
         }
         let along = direction * self.speed;
