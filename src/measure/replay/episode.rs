@@ -18,7 +18,7 @@ const REACH: f64 = 14.0;
 const CANDIDATES: usize = 4;
 /// No speed is this far, in pixels a tick, from those of the ticks on both sides of it.
 const STROKE: f64 = 5.0;
-/// A move that is this near to whole pixels more than its neighbours' mean has had them added.
+/// A move that is this near to whole pixels more than its neighbours has had them added.
 const WHOLE: f64 = 0.15;
 /// A wall or an enemy takes up to this many ticks to part two episodes.
 const PARTING_TICKS: usize = 4;
@@ -219,10 +219,12 @@ fn true_steps(subject: &Subject, log: &[Tick]) -> Vec<f64> {
     // A turn or a pose shifts a sprite at a stroke, and a scroll may be counted on top of the move that it follows.
     for at in 0..steps.len().saturating_sub(1) {
         let around = [at.checked_sub(1).map_or(0.0, |before| steps[before]), steps[at + 1]];
-        let excess = steps[at] - around[0].midpoint(around[1]);
-        let is_whole = subject.x.is_fine() && around != [0.0; 2] && (excess - excess.round()).abs() < WHOLE;
-        let least = if is_whole { 0.5 } else { STROKE };
-        if around.iter().all(|other| excess.signum() * (steps[at] - other) > least) {
+        let [mean, before, after] =
+            [around[0].midpoint(around[1]), around[0], around[1]].map(|other| steps[at] - other);
+        let whole = [mean, before, after].into_iter().find(|excess| (excess - excess.round()).abs() < WHOLE);
+        let whole = whole.filter(|_| subject.x.is_fine() && !around.contains(&0.0));
+        let (excess, least) = whole.map_or((mean, STROKE), |excess| (excess, 0.5));
+        if [before, after].iter().all(|other| excess.signum() * other > least) {
             steps[at] -= excess.round();
         }
     }

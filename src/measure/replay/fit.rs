@@ -1,20 +1,23 @@
 //! The steering that best gives some episodes. It changes one thing at a time.
 
 use super::episode::Episode;
-use super::steering::{NAMES, Steering, Values, numbers};
-use crate::model::{AT_ONCE, AirControl, Body, Controls, Interval, Level, Mechanics, Model, Mover, Stance};
+use super::steering::{NAMES, NUMBERS, Steering, Values, numbers};
+use crate::model::{AT_ONCE, AirControl, Body, Controls, Gait, Interval, Level, Mechanics, Model, Mover, Stance};
 
 /// Moves are compared over this many ticks, so that one fault isn't counted again on every later tick.
 const WINDOW: usize = 4;
 /// What a pixel between the positions counts for, beside one between such moves.
 const DRIFT: f64 = 0.1;
-/// A change has to take this share off the loss, and this many pixels, or it may only be fitting an accident.
-const GAIN: (f64, f64) = (0.06, 3.0);
-/// A number that was pinned is the speed variable's. It gives way only where the position plainly moves otherwise.
-const GAIN_OVER_A_PIN: f64 = 0.25;
+/// Each number that is added has to take this share off the loss, and this many pixels, or it may only fit an accident.
+const PRICE: (f64, f64) = (0.04, 3.0);
+/// A number that was pinned is the speed variable's. It gives way only where the position plainly moves otherwise, so
+/// it costs this many prices more.
+const PRICE_OF_A_PIN: usize = 3;
+/// A fit that leaves more of the loss than this has found no rule, and is dropped.
+const MOST_LEFT: f64 = 0.5;
 /// A number that was pinned moves by at most this share. Episodes that ask for more are of something else.
 const PLAY_IN_A_PIN: f64 = 0.25;
-const MOST_CHANGES: usize = 14;
+const MOST_CHANGES: usize = 10;
 /// Where the model and the game are this many pixels apart about leaving the ground, an episode teaches no more.
 const ALOFT: f64 = 6.0;
 
@@ -27,6 +30,8 @@ struct Search<'a> {
     lessons: Vec<Lesson>,
     /// How far a recorded x may be from the truth.
     blur: f64,
+    /// As it was measured.
+    first: Steering,
 }
 
 /// `intervals` are widened to hold what it chooses.
@@ -34,33 +39,20 @@ pub(super) fn improve(model: &Model, intervals: &mut [Interval], episodes: &[Epi
     let measured = &model.mechanics;
     let Some(walk) = measured.walk else { return measured.clone() };
     let lessons = episodes.iter().map(|episode| lesson(model, episode)).collect();
-    let search = Search { measured, intervals, lessons, blur };
     let run = measured.run.unwrap_or(walk);
     let gaits = [walk, run, measured.air.unwrap_or(walk), measured.air.unwrap_or(run)];
-    let mut best = Steering { gaits, handling: measured.handling };
-    let (mut scratch, values) = (measured.clone(), Values::of(&search.lessons));
-    let mut least = search.loss(best, &mut scratch, f64::MAX);
-    for _ in 0..MOST_CHANGES {
-        let (mut next, mut enough) = (None, (least * (1.0 - GAIN.0)).min(least - GAIN.1));
-        for steering in best.neighbours(measured, &values).take_while(|_| least > GAIN.1) {
-            let Some(unpinned) = search.unpinned(steering) else { continue };
-            let bar = if Some(unpinned) > search.unpinned(best) {
-                enough.min(least * (1.0 - GAIN_OVER_A_PIN))
-            } else {
-                enough
-            };
-            let loss = search.loss(steering, &mut scratch, bar);
-            if loss < bar {
-                // A later change is narrower, so it has to be clearly better.
-                (next, enough) = (Some((steering, loss)), loss * (1.0 - GAIN.0 / 4.0));
-            }
-        }
-        let Some(next) = next else { break };
-        (best, least) = next;
-    }
+    let first = Steering { gaits, handling: measured.handling };
+    let search = Search { measured, intervals, lessons, blur, first };
+    let (mut scratch, mut values) = (measured.clone(), Values::of(&search.lessons));
+    let at_first = search.loss(first, &mut scratch, f64::MAX);
+    // Numbers that the episodes show come first, or a tuned one would stand in for a missing part of the rule.
+    let plain = search.descend((first, at_first), &values);
+    values.tunes = true;
+    let (best, least) = search.descend(plain, &values);
+    let best = if least <= MOST_LEFT * at_first { best } else { first };
     search.write(best, &mut scratch);
     for (name, mut gait) in NAMES.into_iter().zip(best.gaits) {
-        for (number, &mut value) in numbers(&mut gait) {
+        for (number, &mut value) in NUMBERS.into_iter().zip(numbers(&mut gait)) {
             for range in intervals.iter_mut().filter(|range| range.constant == path(name, number) && value < AT_ONCE) {
                 (range.low, range.high) = (range.low.min(value), range.high.max(value));
             }
@@ -123,16 +115,47 @@ impl Search<'_> {
         loss
     }
 
-    /// How many pinned numbers it changes. `None` if it changes one too much.
-    fn unpinned(&self, mut steering: Steering) -> Option<usize> {
-        let (measured, mut count) = ([self.measured.walk, self.measured.run, self.measured.air], 0);
-        for (at, mut gait) in measured.into_iter().enumerate().filter_map(|(at, gait)| Some((at, gait?))) {
-            for ((name, was), (_, is)) in numbers(&mut gait).into_iter().zip(numbers(&mut steering.gaits[at])) {
-                if was != is && !self.intervals.iter().any(|range| range.constant == path(NAMES[at], name)) {
-                    count += ((*is - *was).abs() <= PLAY_IN_A_PIN * *was).then_some(1)?;
+    /// Takes the best change for as long as one pays its price. Each steering is beside its loss.
+    fn descend(&self, (mut best, mut least): (Steering, f64), values: &Values) -> (Steering, f64) {
+        let mut scratch = self.measured.clone();
+        for _ in 0..MOST_CHANGES {
+            let price = (least * PRICE.0).max(PRICE.1);
+            let cost = |steering: Steering| Some(price * self.prices(steering, values.tunes)? as f64);
+            let (mut next, mut bar) = (None, least + cost(best).unwrap_or(0.0));
+            for steering in best.neighbours(self.measured, values) {
+                // Of two that do as well, the earlier is the likelier.
+                let Some(enough) = cost(steering).map(|cost| bar - cost - price / 10.0).filter(|&loss| loss > 0.0)
+                else {
+                    continue;
+                };
+                let loss = self.loss(steering, &mut scratch, enough);
+                if loss < enough {
+                    (next, bar) = (Some((steering, loss)), bar - (enough - loss) - price / 10.0);
+                }
+            }
+            let Some(next) = next else { break };
+            (best, least) = next;
+        }
+        (best, least)
+    }
+
+    /// What its changes cost. `None` if it changes a pinned number too much, or at all where none `may_unpin`.
+    fn prices(&self, steering: Steering, may_unpin: bool) -> Option<usize> {
+        let (measured, mut is_unpinned) = ([self.measured.walk, self.measured.run, self.measured.air], [false; 4]);
+        for (at, gait) in measured.into_iter().enumerate().filter_map(|(at, gait)| Some((at, gait?))) {
+            let pins = |gait: Gait| {
+                [gait.top_speed, gait.acceleration, gait.braking, gait.turning.unwrap_or(gait.acceleration)]
+            };
+            for (number, (was, is)) in pins(gait).into_iter().zip(pins(steering.gaits[at])).enumerate() {
+                let is_pinned = || match NUMBERS.get(number) {
+                    Some(name) => !self.intervals.iter().any(|range| range.constant == path(NAMES[at], name)),
+                    None => gait.turning.is_some_and(|rate| rate < AT_ONCE),
+                };
+                if was != is && is_pinned() {
+                    is_unpinned[number] = (may_unpin && (is - was).abs() <= PLAY_IN_A_PIN * was).then_some(true)?;
                 }
             }
         }
-        Some(count)
+        Some(steering.changes_from(self.first) + PRICE_OF_A_PIN * is_unpinned.into_iter().filter(|&is| is).count())
     }
 }

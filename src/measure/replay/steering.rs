@@ -21,8 +21,10 @@ pub(super) struct Steering {
 }
 
 /// The numbers of a gait that the other moves measure.
-pub(super) fn numbers(gait: &mut Gait) -> [(&'static str, &mut f64); 3] {
-    [("top_speed", &mut gait.top_speed), ("acceleration", &mut gait.acceleration), ("braking", &mut gait.braking)]
+pub(super) const NUMBERS: [&str; 3] = ["top_speed", "acceleration", "braking"];
+
+pub(super) fn numbers(gait: &mut Gait) -> [&mut f64; 3] {
+    [&mut gait.top_speed, &mut gait.acceleration, &mut gait.braking]
 }
 
 /// Numbers that the episodes show, to try as constants.
@@ -33,6 +35,8 @@ pub(super) struct Values {
     kicks: Vec<f64>,
     /// Speeds that were kept for a while and then passed.
     plateaus: Vec<Creep>,
+    /// Numbers near the present ones are tried too, for what whole pixels or an uneven ramp leave open.
+    pub tunes: bool,
 }
 
 impl Values {
@@ -50,13 +54,15 @@ impl Values {
             let mut end = 0;
             let run =
                 steps.chunk_by(|a, b| a == b).inspect(|run| end += run.len()).find(|run| run.len() > STEADY_TICKS)?;
-            (steps.get(end)?.abs() > run[0].abs()).then_some(Creep { speed: run[0].abs(), ticks: end as u32 })
+            (run[0] != 0.0 && steps.get(end)?.abs() > run[0].abs())
+                .then_some(Creep { speed: run[0].abs(), ticks: end as u32 })
         });
         Values {
             speeds: distinct(speeds.concat()),
             rates: distinct(rates.concat()),
             kicks,
             plateaus: plateaus.collect(),
+            tunes: false,
         }
     }
 }
@@ -79,7 +85,7 @@ fn distinct(mut values: Vec<f64>) -> Vec<f64> {
 #[derive(Clone, Copy)]
 enum Change {
     /// One of `numbers`.
-    Measured(&'static str, f64),
+    Measured(usize, f64),
     Turning(f64, Option<Turn>),
     Slowing(f64),
     Kick(Option<[f64; 2]>),
@@ -94,9 +100,7 @@ impl Change {
         let acceleration = gait.acceleration;
         let own = |rate: f64| Some(rate).filter(|&rate| rate != acceleration);
         match self {
-            Change::Measured(name, value) => {
-                numbers(gait).into_iter().filter(|number| number.0 == name).for_each(|number| *number.1 = value);
-            }
+            Change::Measured(number, value) => *numbers(gait)[number] = value,
             Change::Turning(rate, turn) => (gait.turning, gait.turn) = (own(rate), turn),
             Change::Slowing(rate) => gait.slowing = own(rate),
             Change::Kick(kick) => gait.kick = kick,
@@ -107,6 +111,35 @@ impl Change {
 }
 
 impl Steering {
+    /// How many new numbers and habits it has. A number that several gaits share counts once.
+    pub(super) fn changes_from(self, first: Steering) -> usize {
+        let parts = |gait: Gait| {
+            let turn = gait.turn.map(|turn| f64::from(turn as u8));
+            let kick = gait.kick.map(|[left, right]| left + right);
+            [Some(gait.top_speed), Some(gait.acceleration), Some(gait.braking), gait.turning, turn, gait.slowing, kick]
+        };
+        let (now, was) = (self.gaits.map(parts), first.gaits.map(parts));
+        let is_new = |gait: usize, part: usize| now[gait][part] != was[gait][part];
+        let is_first = |gait: usize, part: usize| {
+            is_new(gait, part) && (0..gait).all(|other| !is_new(other, part) || now[other][part] != now[gait][part])
+        };
+        let numbers: usize =
+            (0..now.len()).map(|gait| (0..now[0].len()).filter(|&part| is_first(gait, part)).count()).sum();
+        let (a, b) = (self.handling, first.handling);
+        let habits = [
+            a.moves_first != b.moves_first,
+            a.steers_promptly != b.steers_promptly,
+            a.build_up != b.build_up,
+            a.grain != b.grain,
+            a.overshoot != b.overshoot,
+            a.leftward != b.leftward,
+            a.inches_on_turns != b.inches_on_turns,
+            a.wind_up != b.wind_up,
+            a.landing_ticks != b.landing_ticks,
+        ];
+        numbers + habits.into_iter().filter(|&differs| differs).count()
+    }
+
     /// The likelier first.
     pub(super) fn neighbours(self, measured: &Mechanics, values: &Values) -> impl Iterator<Item = Steering> {
         let (has_run, steers_aloft) = (measured.run.is_some(), measured.air_control != Some(AirControl::None));
@@ -145,13 +178,13 @@ impl Steering {
 
     /// What might be changed in `gait`.
     fn changes(self, gait: Gait, values: &Values) -> Vec<Change> {
-        // For a number that whole pixels or an uneven ramp leave open.
-        let near =
-            |value: f64| [0.7, 0.88, 0.97, 1.03, 1.14, 1.4].map(|factor| (value * factor * 512.0).round() / 512.0);
+        let near = |value: f64| {
+            let factors = [0.7, 0.88, 0.97, 1.03, 1.14, 1.4].into_iter().filter(|_| values.tunes);
+            factors.map(move |factor| (value * factor * 512.0).round() / 512.0)
+        };
         let known = self.gaits.iter().flat_map(|gait| [gait.acceleration, gait.braking]);
         let known = [vec![AT_ONCE, 0.0], distinct(known.chain(values.rates.iter().copied()).collect())].concat();
-        let rates =
-            |now: f64| known.iter().copied().chain(near(now).into_iter().filter(move |_| 0.0 < now && now < AT_ONCE));
+        let rates = |now: f64| known.iter().copied().chain(near(now).filter(move |_| 0.0 < now && now < AT_ONCE));
         let tops =
             distinct(self.gaits.iter().map(|gait| gait.top_speed).chain(values.speeds.iter().copied()).collect());
         let turning = gait.turning.unwrap_or(gait.acceleration);
@@ -163,9 +196,9 @@ impl Steering {
         changes.extend([Turn::Restart, Turn::Mirror].map(|turn| Change::Turning(gait.acceleration, Some(turn))));
         changes.extend(rates(turning).map(|rate| Change::Turning(rate, gait.turn)));
         changes.extend(rates(gait.slowing.unwrap_or(gait.acceleration)).map(Change::Slowing));
-        changes.extend(tops.into_iter().chain(near(gait.top_speed)).map(|speed| Change::Measured("top_speed", speed)));
-        changes.extend(rates(gait.acceleration).map(|rate| Change::Measured("acceleration", rate)));
-        changes.extend(rates(gait.braking).map(|rate| Change::Measured("braking", rate)));
+        changes.extend(tops.into_iter().chain(near(gait.top_speed)).map(|speed| Change::Measured(0, speed)));
+        changes.extend(rates(gait.acceleration).map(|rate| Change::Measured(1, rate)));
+        changes.extend(rates(gait.braking).map(|rate| Change::Measured(2, rate)));
         changes.extend(kicks.map(Some).chain([None]).map(Change::Kick));
         changes.extend(
             self.gaits.iter().flat_map(|&other| [other, Gait { slowing: Some(0.0), ..other }]).map(Change::Like),
