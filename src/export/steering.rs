@@ -202,7 +202,8 @@ fn steer(draft: &mut Draft, mechanics: &Mechanics, extras: Extras) {
             draft.real("OVERSHOOT", overshoot)
         );
         branches.push((under.clone(), vec![act("target = direction * (direction * x_speed + rate)")]));
-        branches.push((format!("{under} + rate"), vec![act("rate = 0.0")]));
+        branches
+            .push((format!("{under} + rate"), vec![act(if handling.wavers { "target = 0.0" } else { "rate = 0.0" })]));
     }
     let above = "direction * x_speed > top_speed";
     branches.extend(extras.slowing.then(|| (above.into(), vec![act("rate = slowing")])));

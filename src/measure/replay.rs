@@ -28,8 +28,12 @@ fn measure(session: &Session, findings: &mut Findings) -> Result<String, Gap> {
     session.begin_move();
     let model = with(&findings.mechanics);
     let test = |script: &[_]| stages.witness(script, &model, MotionMatch::PIXELS);
-    let [running_jump, reversed_jump] =
-        scripts.jumps().map(|script| test(&script)?.gap_to_the_landing(&model).map(|gap| (gap * 100.0).ceil() / 100.0));
+    let [running_jump, reversed_jump] = scripts.jumps().map(|script| {
+        let gap = test(&script).and_then(|episode| episode.gap_to_the_landing(&model));
+        // Two stages can have the same thing in the way.
+        let near = gap.filter(|&gap| gap <= MotionMatch::PIXELS).or_else(|| stages.near_anywhere(&script, &model));
+        near.or(gap).map(|gap| (gap * 100.0).ceil() / 100.0)
+    });
     let mixed: Vec<bool> =
         scripts.tests().iter().filter_map(|script| test(script)).flat_map(|play| play.matches(&model)).collect();
     let share = mixed.iter().filter(|&&is_near| is_near).count() as f64 / mixed.len() as f64;
@@ -48,8 +52,11 @@ fn in_words(tested: MotionMatch) -> Option<String> {
     let jumps = [(tested.running_jump, "a running jump"), (tested.reversed_jump, "a reversed jump")];
     let jumps = jumps.into_iter().filter_map(|(gap, jump)| Some(format!("at most {} px off in x over {jump}", gap?)));
     let clauses = play.into_iter().chain(jumps).reduce(|a, b| format!("{a}, {b}"))?;
-    let verdict =
-        if tested.misses() { " So it misses something of how the game moves, and so do its exports." } else { "" };
+    let verdict = if tested.misses() {
+        " Unless something was in the way each time, it misses something of how the game moves, and so do its exports."
+    } else {
+        ""
+    };
     Some(format!("In two dimensions, on input that it wasn't fitted to, the model is {clauses}.{verdict}"))
 }
 
@@ -78,6 +85,7 @@ fn refinements(measured: &Mechanics, mechanics: &Mechanics) -> Option<String> {
         said(any(|gait| gait.turn == Some(Turn::Restart)), "a turn starts from rest"),
         said(any(|gait| gait.turn == Some(Turn::Mirror)), "a turn keeps its speed"),
         said(handling.overshoot.is_some(), "the last gain may pass the top speed"),
+        said(handling.wavers, "the speed wavers there"),
         said(handling.moves_first, "each tick moves before it steers"),
         handling.grain.map(|(grain, toward)| {
             format!("moves are rounded to {grain} px, toward {}", if toward == Toward::Left { "the left" } else { "0" })

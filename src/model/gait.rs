@@ -88,6 +88,8 @@ pub(crate) struct Handling {
     pub grain: Option<(f64, Toward)>,
     /// The speed gains its whole acceleration while it is more than this below the top speed, and then stays.
     pub overshoot: Option<f64>,
+    /// Where it would stay, it loses that acceleration instead, and so goes up and down.
+    pub wavers: bool,
     /// Added to each top speed to the left.
     pub leftward: f64,
     /// A change of direction begins the inching again.

@@ -139,6 +139,7 @@ impl Dice {
             build_up: self.maybe(0.2, &[Creep { speed: 1.25, ticks: 9 }]),
             grain: self.maybe(0.3, &[(1.0, Toward::Left), (0.0625, Toward::Zero)]),
             overshoot: self.maybe(0.2, &[0.0, 0.0625]),
+            wavers: self.0.r#gen(),
             leftward: self.pick(&[0.0, 0.0, 0.0625]),
             inches_on_turns: self.0.r#gen(),
             wind_up: self.maybe(0.4, &[WindUp::Coast, WindUp::Hold]),

@@ -174,6 +174,29 @@ impl<'a> Stages<'a> {
         best.map(|(episode, _)| episode)
     }
 
+    /// The gap over a jump to the right, on any stage or down any long runway where that is small. A runway needs no
+    /// write to x, which does nothing or harm in some games. One to the left gets the script's mirror image.
+    pub(super) fn near_anywhere(&self, script: &[Controls], model: &Model) -> Option<f64> {
+        let mut runways = self.session.terrain().runways();
+        runways.sort_by(|a, b| b.gain(b.free).total_cmp(&a.gain(a.free)));
+        let down_runways = runways.into_iter().take(self.session.effort.tries).map(|walk| {
+            let turned = |&controls: &Controls| Controls {
+                direction: controls.direction * walk.heading.sign() as i8,
+                ..controls
+            };
+            self.play(
+                &Stage { probe: walk.from.clone(), room: (f64::MIN, f64::MAX) },
+                &Vec::from_iter(script.iter().map(turned)),
+            )
+        });
+        let stages = self.stages.borrow();
+        let episodes = stages.iter().map(|stage| self.play(stage, script)).chain(down_runways);
+        let mut gaps = episodes
+            .take_while(|_| self.session.has_frames().is_ok())
+            .filter_map(|episode| episode.gap_to_the_landing(model));
+        gaps.find(|&gap| gap <= MotionMatch::PIXELS)
+    }
+
     fn play(&self, stage: &Stage, script: &[Controls]) -> Episode {
         let (mut belt, subject) = (Belt::new(&stage.probe, stage.room), &stage.probe.subject);
         let (run, floor) = (spare_button(self.session).unwrap_or_default(), stage.probe.now().y.floor());

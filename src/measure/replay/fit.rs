@@ -14,7 +14,7 @@ const PRICE: (f64, f64) = (0.04, 3.0);
 /// it costs this many prices more.
 const PRICE_OF_A_PIN: usize = 3;
 /// A fit that leaves more of the loss than this has found no rule, and is dropped.
-const MOST_LEFT: f64 = 0.5;
+const MOST_LEFT: f64 = 0.75;
 /// A number that was pinned moves by at most this share. Episodes that ask for more are of something else.
 const PLAY_IN_A_PIN: f64 = 0.25;
 const MOST_CHANGES: usize = 10;

@@ -224,7 +224,9 @@ impl Steering {
         let limit = simplest(walk.top_speed - walk.acceleration, walk.top_speed + 1.0 / 512.0);
         let overshoots = [0.0, walk.top_speed - limit, walk.acceleration / 2.0].map(Some);
         let overshoots = overshoots.into_iter().filter(|_| walk.acceleration < walk.top_speed).chain([None]);
-        all.extend(overshoots.map(|overshoot| Handling { overshoot, ..now }));
+        let ways =
+            |overshoot: Option<f64>| [false, overshoot.is_some()].map(|wavers| Handling { overshoot, wavers, ..now });
+        all.extend(overshoots.flat_map(ways));
         let extras =
             values.speeds.iter().map(|speed| speed - walk.top_speed).filter(|extra| extra.abs() < walk.top_speed / 2.0);
         all.extend(extras.chain([0.0]).map(|leftward| Handling { leftward, ..now }));

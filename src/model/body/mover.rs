@@ -174,7 +174,7 @@ impl<'a> Mover<'a> {
             _ if direction == 0.0 => (0.0, unless(level.braking, gait.braking)),
             _ if along < 0.0 => (if gait.turn == Some(Turn::Stop) { 0.0 } else { direction * top }, rate(gait.turning)),
             Some(limit) if along < limit => (direction * (along + rate(None)), rate(None)),
-            Some(limit) if along < limit + rate(None) => (self.speed, 0.0),
+            Some(limit) if along < limit + rate(None) => (0.0, if handling.wavers { rate(None) } else { 0.0 }),
             _ => (direction * top, rate(gait.slowing.filter(|_| along > top))),
         };
         self.speed += (target - self.speed).max(-rate).min(rate);
