@@ -16,7 +16,7 @@ pub(super) const MOVE: Move = Move { topic: "motion in two dimensions", measure 
 fn measure(session: &Session, findings: &mut Findings) -> Result<String, Gap> {
     let (Ok(standing), Ok(_)) = (&session.exact.model, session.walk()) else { return Ok(String::new()) };
     let with = |mechanics: &Mechanics| Model { mechanics: mechanics.clone(), ..standing.clone() };
-    let stages = Stages::new(session).ok_or("no open ground was found to play on")?;
+    let stages = Stages::new(session);
     let measured = with(&findings.mechanics);
     let scripts = Scripts::new(session, &measured.mechanics)?;
 
@@ -39,7 +39,7 @@ fn measure(session: &Session, findings: &mut Findings) -> Result<String, Gap> {
     let share = mixed.iter().filter(|&&is_near| is_near).count() as f64 / mixed.len() as f64;
     let mixed_play = (mixed.len() >= scripts::FEWEST_TICKS).then_some((share * 1e4).floor() / 1e4);
     let tested = MotionMatch { mixed_play, running_jump, reversed_jump };
-    let verdict = in_words(tested).ok_or("play didn't go the same way in two places")?;
+    let verdict = in_words(tested).ok_or("no two places with open ground gave the same play")?;
     findings.mechanics.motion_match = Some(tested);
     Ok(refinements(&measured.mechanics, &findings.mechanics).into_iter().chain([verdict]).collect::<Vec<_>>().join(" "))
 }

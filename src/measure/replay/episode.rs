@@ -10,7 +10,7 @@ use crate::measure::belt::Belt;
 use crate::measure::ground::{spare_button, steps};
 use crate::measure::paces::running_sums;
 use crate::model::{Body, Controls, Model, MotionMatch};
-use crate::observe::probe::{Heading, Probe, Subject, Tick};
+use crate::observe::probe::{HEADINGS, Heading, Probe, Subject, Tick};
 
 /// The player is kept within this many pixels of a place, which the next places on either side show to be open.
 const REACH: f64 = 14.0;
@@ -109,7 +109,7 @@ impl Stage {
 }
 
 impl<'a> Stages<'a> {
-    pub(super) fn new(session: &'a Session<'a>) -> Option<Stages<'a>> {
+    pub(super) fn new(session: &'a Session<'a>) -> Stages<'a> {
         let terrain = session.terrain();
         let places = terrain.places.iter().filter(|place| !place.is_low);
         let mut found: Vec<_> = places.filter_map(|place| Stage::at(session, &place.probe)).collect();
@@ -134,10 +134,11 @@ impl<'a> Stages<'a> {
             }
         }
         // A later frame tells an enemy from the rule, but not a wall, so it is the last resort.
-        let first = stages.first()?;
-        let later = first.probe.later().map(|probe| Stage { probe, room: first.room });
-        stages.extend(later.filter(|_| stages.len() == 1));
-        Some(Stages { session, stages: stages.into() })
+        if let [only] = &stages[..] {
+            let later = only.probe.later().map(|probe| Stage { probe, room: only.room });
+            stages.extend(later);
+        }
+        Stages { session, stages: stages.into() }
     }
 
     /// How far x may be from the truth: whole pixels hide a fraction, and sprites shift with the pose.
@@ -174,18 +175,19 @@ impl<'a> Stages<'a> {
         best.map(|(episode, _)| episode)
     }
 
-    /// The gap over a jump to the right, on any stage or down any long runway where that is small. A runway needs no
+    /// The gap over a jump to the right, on any stage or from any other place where that is small. Those need no
     /// write to x, which does nothing or harm in some games. One to the left gets the script's mirror image.
     pub(super) fn near_anywhere(&self, script: &[Controls], model: &Model) -> Option<f64> {
         let mut runways = self.session.terrain().runways();
         runways.sort_by(|a, b| b.gain(b.free).total_cmp(&a.gain(a.free)));
-        let down_runways = runways.into_iter().take(self.session.effort.tries).map(|walk| {
-            let turned = |&controls: &Controls| Controls {
-                direction: controls.direction * walk.heading.sign() as i8,
-                ..controls
-            };
+        let tries = self.session.effort.tries;
+        let longest = runways.into_iter().take(tries).map(|walk| (&walk.from, walk.heading));
+        let places = self.session.terrain().places.iter().flat_map(|place| HEADINGS.map(|way| (&place.probe, way)));
+        let down_runways = longest.chain(places.take(CANDIDATES * tries)).map(|(from, heading)| {
+            let turned =
+                |&controls: &Controls| Controls { direction: controls.direction * heading.sign() as i8, ..controls };
             self.play(
-                &Stage { probe: walk.from.clone(), room: (f64::MIN, f64::MAX) },
+                &Stage { probe: from.clone(), room: (f64::MIN, f64::MAX) },
                 &Vec::from_iter(script.iter().map(turned)),
             )
         });
