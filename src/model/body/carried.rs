@@ -22,22 +22,21 @@ pub(crate) struct Level {
 }
 
 impl Model {
-    /// The one gravity that would stop the standing jump at its height.
+    /// The one gravity that would stop the standing jump's fastest move at that jump's height.
     pub(crate) fn launch_gravity(&self) -> f64 {
         /// In pixels a tick², for a model that doesn't rise. Most games' is near it.
         const USUAL: f64 = 0.25;
         const LONGEST_RISE: usize = 120;
         let bare = Model { mechanics: Mechanics::default(), ..self.clone() };
         let mut body = Body::new(&bare);
-        let mut rise = Vec::new();
+        let mut rise = vec![0.0];
         while rise.len() < LONGEST_RISE && (!body.is_airborne() || body.speed() >= 0.0) {
             body.tick(Controls { jump: true, ..Controls::default() });
             rise.push(body.y);
         }
         let peak = rise.iter().copied().fold(0.0, f64::max);
-        let ticks = rise.iter().filter(|&&y| 0.0 < y && y < peak).count() as f64 + 1.0;
-        let thrown = self.jump.as_ref().and_then(|rule| rule.rise_gravity().and(rule.launch_speed()));
-        let gravity = thrown.map_or(2.0 * peak / (ticks * (ticks + 1.0)), |speed| speed * speed / (2.0 * peak - speed));
+        let speed = rise.windows(2).map(|pair| pair[1] - pair[0]).fold(0.0, f64::max);
+        let gravity = speed * speed / (2.0 * peak - speed);
         Some((gravity * 256.0).round() / 256.0).filter(|gravity| gravity.is_normal() && *gravity > 0.0).unwrap_or(USUAL)
     }
 }
