@@ -105,7 +105,10 @@ impl Axis {
         let mut sorted: Vec<f64> = points.iter().map(|point| point[axis]).collect();
         sorted.sort_by(f64::total_cmp);
         let steps: Vec<f64> = sorted.windows(2).map(|pair| pair[1] - pair[0]).filter(|&step| step > 0.0).collect();
-        let is_count = steps.len() < FEW_VALUES && steps.iter().all(|&step| step == 1.0);
+        let (deviation, is_one) = (points.mean_and_variance(axis).1.sqrt(), |value: f64| (value - 1.0).abs() < 1e-9);
+        // Standardised, a count's steps are still equal, but no longer 1.
+        let is_unit = |&step: &f64| is_one(if is_one(deviation) { step / steps[0] } else { step });
+        let is_count = steps.len() < FEW_VALUES && steps.iter().all(is_unit);
         let agreement = |hump: &fn(f64, f64) -> f64| {
             let shares = (0..sorted.len()).map(|rank| (rank as f64 + 0.5) / sorted.len() as f64);
             scores(shares.map(|share| quantile(*hump, share)).collect())
@@ -115,7 +118,7 @@ impl Axis {
                 .sum::<f64>()
         };
         let best = HUMPS.into_iter().max_by(|a, b| agreement(a).total_cmp(&agreement(b)));
-        Axis { hump: best.filter(|_| !is_count), deviation: points.mean_and_variance(axis).1.sqrt(), sorted }
+        Axis { hump: best.filter(|_| !is_count), deviation, sorted }
     }
 
     fn draw(&self, stream: &mut Stream) -> Vec<f64> {
