@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
 """Score the moves in the output folders of homebrew/run.py, and print the result as Markdown."""
 
+import json
 import subprocess
 import sys
 import tempfile
@@ -56,6 +57,20 @@ def homebrew(out: Path) -> None:
     games.print_table(["Game", "Found", "Labelled", "Missed"], rows)
 
 
+def replays(out: Path) -> None:
+    strays = {}
+    for set_name in (*HOMEBREW, "habits-starts"):
+        for path in sorted((out / set_name / "games").glob("*/model.json")):
+            mechanics = json.loads(path.read_text(encoding="utf-8")).get("mechanics", {})
+            if mechanics.get("walk"):
+                match = mechanics.get("motion_match", {})
+                strays[path.parent.name] = [match.get(jump) for jump in ("running_jump", "reversed_jump")]
+    missed = [name for name, jumps in strays.items() if any(stray is None or stray > 2 for stray in jumps)]
+    print("## Motion in two dimensions\n")
+    row = [f"{len(strays) - len(missed)} of {len(strays)}", ", ".join(missed)]
+    games.print_table(["Models whose x stays within 2 px over both jumps", "Those that don't, or are untested"], [row])
+
+
 def cost(hangtime: str, baseline: str, fetched: Path) -> None:
     ratios = []
     for game in games.load(fetched, "habits-starts") + games.load(fetched, "corpus-starts"):
@@ -91,6 +106,7 @@ def main() -> None:
     print("# Result\n\nWritten by `run.py`. hangtime was developed on all of these games.\n")
     habits(args.out / "habits-starts")
     homebrew(args.out)
+    replays(args.out)
     characters(args.hangtime, args.fetched)
     if args.baseline:
         cost(args.hangtime, args.baseline, args.fetched)

@@ -115,6 +115,7 @@ pub(crate) enum Failure {
 pub(crate) fn measure(game: &Game, options: &Options, earlier: impl FnOnce(&str) -> Option<Record>) -> Measurement {
     let mut measurement = Measurement::default();
     measurement.row().name = game.name.clone();
+    measurement.made_with(rerun_key::flags(options));
     let mut reused = None;
     let outcome = crate::support::panics::catch(|| {
         let mut inputs = Inputs::read(game, options)?;

@@ -1,6 +1,6 @@
 //! A hash of all that decides a game's result. A rerun reuses a folder only if it has the same.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::Options;
 use crate::machine::{Buttons, Region};
@@ -24,8 +24,6 @@ pub(super) struct Key<'a> {
 
 impl Key<'_> {
     pub(super) fn hash(&self, options: &Options) -> String {
-        // With no `..`, a new option doesn't compile until it is named here.
-        let Options { button: _, region: _, cores, budget, seed, exhaustive, standing_only, progress: _ } = options;
         let settings = json!({
             "method": METHOD,
             "name": self.name,
@@ -34,14 +32,25 @@ impl Key<'_> {
             "region": self.region.word(),
             "region_note": self.region_note,
             "button": self.button.map(|button| button.to_string()),
-            "core": cores,
-            "budget": budget,
-            "seed": seed,
-            "exhaustive": exhaustive,
-            "standing_only": standing_only,
+            // The region and the button count wherever they were given.
+            "options": flags(&Options { button: None, region: None, ..options.clone() }),
         });
         sha256(settings.to_string().as_bytes())
     }
+}
+
+pub(super) fn flags(options: &Options) -> Value {
+    // With no `..`, a new option doesn't compile until it is named here.
+    let Options { button, region, cores, budget, seed, exhaustive, standing_only, progress: _ } = options;
+    json!({
+        "button": button.map(|button| button.to_string()),
+        "region": region,
+        "core": cores,
+        "budget": budget,
+        "seed": seed,
+        "exhaustive": exhaustive,
+        "standing_only": standing_only,
+    })
 }
 
 #[cfg(test)]

@@ -25,7 +25,10 @@ pub(crate) fn fit_trace(path: &Path, axis: Axis, frames_per_second: f64) -> Resu
     let mut out = Measurement::default();
     out.row().name = name.to_string();
     out.row().frames_per_second = Some(frames_per_second);
-    // With another hash than an earlier result's, that one's files are removed.
+    let Axis { is_downward, pixels_per_unit } = axis;
+    out.made_with(
+        serde_json::json!({"y_down": is_downward, "pixels_per_unit": pixels_per_unit, "fps": frames_per_second}),
+    );
     out.record.inputs = crate::support::encode::sha256(format!("{trace:?} {frames_per_second}").as_bytes());
     let notes: Vec<&str> = trace.notes.iter().map(String::as_str).chain(note.flatten()).collect();
     out.row().detail = (!notes.is_empty()).then(|| notes.join("; "));

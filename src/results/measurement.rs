@@ -1,5 +1,7 @@
 //! All that was found of one game, before it is saved.
 
+use serde_json::Value;
+
 use super::record::{self, ArcPoint, PathPoint, Record};
 use super::table::{Row, Status};
 use super::warnings::Warning;
@@ -26,6 +28,14 @@ impl Measurement {
         self.record.files.retain(|other| other != name);
         self.record.files.push(name.into());
         self.files.push((name.into(), bytes.into()));
+    }
+
+    /// Records what made it. `options` is an object.
+    pub(crate) fn made_with(&mut self, options: Value) {
+        self.record.made_with.insert("version".into(), env!("CARGO_PKG_VERSION").into());
+        self.record
+            .made_with
+            .extend(options.as_object().into_iter().flatten().map(|(flag, value)| (flag.clone(), value.clone())));
     }
 
     /// Under another name. Figures are drawn afterwards.

@@ -14,6 +14,8 @@ pub(crate) struct Record {
     pub format: u32,
     /// A hash of the ROM, the start, the options and the program's source. A rerun reuses a match.
     pub inputs: String,
+    /// The program's `version`, and each option by its flag's name.
+    pub made_with: serde_json::Map<String, serde_json::Value>,
     pub row: Row,
     /// The result in plain sentences.
     pub description: Vec<String>,

@@ -48,7 +48,10 @@ fn edits_to_the_table_survive_reruns_and_a_spell_out_of_it() {
 
     sandbox.quick("run list.csv --out o --seed 1").exits(0).remarks("corrections to Ann (max_height), Bo (Genre)");
     assert_eq!((sandbox.rows("o"), sandbox.read("o/set-aside/1/parameters.csv")), (expected.clone(), saved));
-    assert_eq!(sandbox.json("o/games/Ann/result.json")["row"]["max_height"].to_string(), HEIGHT);
+    let record = sandbox.json("o/games/Ann/result.json");
+    assert_eq!(record["row"]["max_height"].to_string(), HEIGHT);
+    let made_with = ["version", "seed", "core"].map(|key| record["made_with"][key].to_string().replace('"', ""));
+    assert_eq!(made_with, [env!("CARGO_PKG_VERSION"), "1", "fast"]);
     sandbox.quick("measure roms/a.nes --start start.txt --out o").exits(0);
     assert_eq!(sandbox.rows("o"), expected);
     sandbox.quick("run roms/a.nes --out o").exits(0);
