@@ -1,6 +1,7 @@
 //! The level's moves and their look-alikes, and jumps that aren't standing jumps.
 
 use super::{file, options};
+use crate::demo::cartridge::{Camera, Jump, Quirks, Room, Spec, Walk, button};
 use crate::demo::recipe::image;
 use crate::input::library::Game;
 use crate::input::{rom, start};
@@ -106,6 +107,15 @@ fn the_demos_have_the_ladder_the_slide_and_the_slope_of_their_sources() {
     assert_moves(&demo("Mega Man 3"), &[("ladder", "climb_speed", 1.296875), ("slide", "speed", 2.5)]);
     let tilted = (6.5 * 181.0_f64).floor() / 256.0;
     assert_moves(&demo("Sonic"), &[("slope", "takeoff_speed", tilted), ("slope", "takeoff_x_speed", tilted)]);
+}
+
+#[test]
+fn an_auto_runners_straight_jump_on_up_is_no_slope() {
+    let jump = Jump { buttons: vec![button::A, button::UP], steps: vec![2; 20], ..Jump::default() };
+    let (quirks, room) =
+        (Quirks { auto_runs: true, ..Quirks::default() }, Room { camera: Camera::Sideways, ..Room::default() });
+    let spec = Spec { jump, quirks, room, walk: Walk::steady(0x100), ..Spec::default() };
+    assert_moves(&measure(&spec.assemble(), &spec.start_script()), &[]);
 }
 
 #[test]

@@ -106,8 +106,9 @@ fn prove(session: &Session, outing: &Outing, (from, to): (usize, usize)) -> Opti
     let eighth = |number: f64| (from..to).find(|&tick| (outing.log[tick].x - a.x) / (b.x - a.x) >= number / 8.0);
     let places: Vec<usize> = [1.0, 3.0, 5.0, 7.0].into_iter().map(eighth).collect::<Option<_>>()?;
     let is_proved = if session.walk().err() == Some(CANNOT_WALK) {
-        // One who is carried along may ride a rail, whatever x is. No flight climbs in a line for as long as a jump rises.
-        b.y - a.y >= 2.0 * LEAST_RUN && to - from >= session.standing.apex
+        // One who is carried along may ride a rail, whatever x is. No jump goes both so high and so long in a line.
+        let least = (f64::from(session.standing.peak()) + LEAST_RISE).max(2.0 * LEAST_RUN);
+        b.y - a.y >= least && to - from >= session.standing.apex
     } else {
         // A low step between two floors keeps close to a line too, but has only two heights.
         let heights: Vec<f64> = places.into_iter().map(height_held).collect::<Option<_>>()?;
