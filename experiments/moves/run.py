@@ -37,7 +37,7 @@ def habits(folder: Path) -> None:
     real = {(truth["name"], truth["move"]) for truth in truths} | UNLISTED
     seen = {(name, line["move"]) for name in games.labels("habits-starts") for line in moves_of(folder, name)}
     print("## Our cartridges, from their starts\n")
-    rows = [
+    rows: list[list[object]] = [
         ["Right quantities", f"{len(truths) - len(wrong)} of {len(truths)}", "; ".join(wrong)],
         ["Invented moves", len(seen - real), "; ".join(", ".join(pair) for pair in sorted(seen - real))],
     ]
