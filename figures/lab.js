@@ -2,7 +2,7 @@
 // usage: node figures/lab.js REPORT.html PICTURE.png
 
 import { pathToFileURL } from "node:url";
-import { launch } from "../tests/browser/chromium.js";
+import { launch } from "../tests/browser/browsers.js";
 
 const GAMES = ["Super Mario Bros.", "Mega Man 2", "Metroid", "Castlevania"];
 /** Keys, and the frames for which they are held. @type {[string[], number][]} */
@@ -13,7 +13,7 @@ const MOVES = [
 ];
 
 const [report, path] = process.argv.slice(2);
-const browser = await launch();
+const browser = await launch.chromium();
 const page = await browser.newPage({ viewport: { width: 1200, height: 1000 }, deviceScaleFactor: 1.5 });
 await page.goto(pathToFileURL(report).href);
 for (const game of GAMES) {

@@ -1,4 +1,6 @@
-// In one process, the tests share a report and a browser.
+// In one process, the tests share a report and the browsers.
 
-import "./lab.test.js";
-import "./report.test.js";
+import { readdirSync } from "node:fs";
+
+const files = readdirSync(new URL(".", import.meta.url)).filter((name) => name.endsWith(".test.js"));
+await Promise.all(files.map((name) => import(`./${name}`)));

@@ -3,11 +3,11 @@
 import assert from "node:assert/strict";
 import { readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
+import { PHONE } from "./harness.js";
 import { MARKUP, demoOutput, hangtime, pageTest } from "./support.js";
+import { hold, tap } from "./touch.js";
 
 /** @typedef {import("playwright-core").Page} Page */
-
-const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true };
 
 /** @type {{name: string, max_height: number, model: string}[]} */
 const demos = readdirSync(join(demoOutput, "games")).map((name) => {
@@ -68,18 +68,7 @@ async function step(page, frames, ...keys) {
 /** @type {[string, object, (page: Page) => Promise<() => Promise<unknown>>][]} Each presses, and gives the release. */
 const PRESSES = [
   ["keyboard", {}, (page) => page.keyboard.down("Space").then(() => () => page.keyboard.up("Space"))],
-  [
-    "touch",
-    PHONE,
-    async (page) => {
-      const box = await page.getByRole("button", { name: "Jump", exact: true }).boundingBox();
-      assert.ok(box);
-      const screen = await page.context().newCDPSession(page);
-      const touchPoints = [{ x: box.x + box.width / 2, y: box.y + box.height / 2 }];
-      await screen.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints });
-      return () => screen.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
-    },
-  ],
+  ["touch", PHONE, (page) => hold(page.getByRole("button", { name: "Jump", exact: true }))],
 ];
 
 for (const [device, options, press] of PRESSES) {
@@ -151,12 +140,12 @@ pageTest("each game keeps its console's frame rate", {}, async (page) => {
 });
 
 pageTest("it says what it lacks, and a game's section sends it there", PHONE, async (page) => {
-  await page.locator("#overview").getByRole("link", { name: "Épée" }).tap();
-  await page.locator(".game[open]").getByRole("link", { name: "Try it in the jump lab" }).tap();
+  await tap(page.locator("#overview").getByRole("link", { name: "Épée" }));
+  await tap(page.locator(".game[open]").getByRole("link", { name: "Try it in the jump lab" }));
   await page.locator(".lane", { hasText: /Épée[^]*walking wasn't measured/ }).waitFor();
   await choose(page, MARKUP);
   assert.doesNotMatch(await page.locator(".lane").last().innerText(), /wasn't measured/);
-  await page.getByRole("button", { name: "Remove Épée" }).tap();
+  await tap(page.getByRole("button", { name: "Remove Épée" }));
   await page.getByLabel("Add a game").selectOption({ label: `${"Long".repeat(60)} (no model)` });
   assert.match(await page.locator("#lab-message").innerText(), /Long has no exact model/);
   assert.equal(await page.locator(".lane").count(), 3);

@@ -3,7 +3,9 @@
 import assert from "node:assert/strict";
 import { readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
+import { PHONE } from "./harness.js";
 import { MARKUP, demoCount as demos, folder, pageTest } from "./support.js";
+import { tap } from "./touch.js";
 
 pageTest("numbers sort as numbers, with empty cells last both ways", {}, async (page) => {
   const column = (await page.locator("#overview thead th").allTextContents()).indexOf("max height") + 1;
@@ -67,9 +69,9 @@ pageTest("figures are valid SVG whose text neither collides nor leaves the page"
   assert.deepEqual(faults, []);
 });
 
-pageTest("a phone's page never scrolls sideways", { viewport: { width: 360, height: 740 }, hasTouch: true }, async (page) => {
+pageTest("a phone's page never scrolls sideways", PHONE, async (page) => {
   await page.locator("details").evaluateAll((all) => all.forEach((details) => details.setAttribute("open", "")));
-  await page.locator("#overview tbody a").first().tap();
+  await tap(page.locator("#overview tbody a").first());
   assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
 });
 

@@ -1,18 +1,17 @@
-// Makes a report.html of the demo cartridges and some awkward rows, and opens it in real Chromium, offline.
+// Makes a report.html of the demo cartridges and some awkward rows, and opens it in real browsers, offline.
 //
-// HANGTIME_OUT is the output of `hangtime run` on the demo cartridges. HANGTIME (the program) and CHROMIUM override
-// where those are looked for, and SCREENSHOTS names a folder in which to leave pictures.
+// HANGTIME_OUT is the output of `hangtime run` on the demo cartridges. HANGTIME overrides where the program is.
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { after, test } from "node:test";
+import { after } from "node:test";
 import { pathToFileURL } from "node:url";
-import { launch } from "./chromium.js";
+import { browserTest } from "./harness.js";
 
-const { HANGTIME = "target/debug/hangtime", HANGTIME_OUT, SCREENSHOTS } = process.env;
+const { HANGTIME = "target/debug/hangtime", HANGTIME_OUT } = process.env;
 assert.ok(HANGTIME_OUT, "set HANGTIME_OUT to the output of `hangtime run`");
 export const demoOutput = HANGTIME_OUT;
 
@@ -53,34 +52,26 @@ for (const [name, model] of Object.entries({ [MARKUP]: WALKER, Épée: { ...WALK
 }
 hangtime("analyze", HANGTIME_OUT, join(folder, "mine.csv"), "--out", folder);
 export const demoCount = readdirSync(join(HANGTIME_OUT, "games")).length;
+after(() => rmSync(folder, { recursive: true }));
 
-const browser = await launch();
-after(async () => {
-  await browser.close();
-  rmSync(folder, { recursive: true });
-});
+const report = join(folder, "report.html");
+const scriptless = join(folder, "scriptless.html");
+writeFileSync(scriptless, readFileSync(report, "utf8").replace(/<script[^]*?<\/script>/g, ""));
 
 /**
- * A test on a fresh page, which also fails on any error, dialog or request.
+ * A test on a fresh report, offline, which also fails on a request for any other file.
  * @param {string} name
  * @param {import("playwright-core").BrowserContextOptions} options
  * @param {(page: import("playwright-core").Page) => Promise<void>} check
  */
-export function pageTest(name, options, check) {
-  test(name, { timeout: 120_000 }, async () => {
-    const page = await browser.newPage({ offline: true, viewport: { width: 1400, height: 900 }, ...options });
-    const url = pathToFileURL(join(folder, "report.html")).href;
-    /** @type {string[]} */
-    const faults = [];
-    page.on("pageerror", (error) => faults.push(error.message));
-    page.on("console", (message) => faults.push(message.text()));
-    page.on("dialog", (dialog) => faults.push(dialog.message()) && dialog.dismiss());
-    page.on("request", (request) => request.url().startsWith(url) || faults.push(request.url()));
+export function pageTest(name, { javaScriptEnabled = true, ...options }, check) {
+  // Playwright can't turn Firefox's scripts off.
+  const url = pathToFileURL(javaScriptEnabled ? report : scriptless).href;
+  browserTest(name, { offline: true, ...options }, async (page, faults) => {
+    page.on("request", (request) => {
+      if (![url, "data:", "blob:"].some((start) => request.url().startsWith(start))) faults.push(request.url());
+    });
     await page.goto(url);
     await check(page);
-    if (SCREENSHOTS) await page.screenshot({ path: join(SCREENSHOTS, `${name.split(/\W+/, 3).join("-")}.png`) });
-    assert.deepEqual(faults, []);
-    await page.close();
   });
 }
-
