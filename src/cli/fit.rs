@@ -6,6 +6,7 @@ use std::process::ExitCode;
 
 use super::Failure;
 use super::saving::{self, Single};
+use crate::fit::notation::Units;
 use crate::fit::trace::Axis;
 use crate::pipeline;
 use crate::results::table::Status;
@@ -16,7 +17,7 @@ use crate::results::table::Status;
   hangtime fit trace.csv
   hangtime fit trace.csv --y-down --out results
 
-A trace has a row for each frame, with the columns trial, frame, button (1 while it is down) and y.")]
+A trace has a row for each frame, with the columns trial, frame, button (1 while it is down) and y, and may have x.")]
 pub(super) struct Args {
     /// A CSV file of jumps with different holds
     trace: PathBuf,
@@ -26,7 +27,7 @@ pub(super) struct Args {
     /// Frames a second, so that the jump compares with those at other rates
     #[arg(long, value_name = "RATE", default_value_t = 60.0, value_parser = |text: &str| within(text, 1.0..=1e4))]
     fps: f64,
-    /// The pixels in one unit of y, such as 16 for tiles or 0.5 for a video at twice the size
+    /// The pixels in one unit of x and y, such as 16 for tiles or 0.5 for a video at twice the size
     #[arg(long, value_name = "N", default_value_t = 1.0, value_parser = |text: &str| within(text, 1e-6..=1e6))]
     pixels_per_unit: f64,
     /// Save the files in DIR/games, and the row in DIR/parameters.csv [default: save nothing]
@@ -43,8 +44,8 @@ fn within(text: &str, range: RangeInclusive<f64>) -> Result<f64, String> {
 }
 
 pub(super) fn run(args: Args) -> Result<ExitCode, Failure> {
-    let axis = Axis { is_downward: args.y_down, pixels_per_unit: args.pixels_per_unit };
-    let fitted = pipeline::fit_trace(&args.trace, axis, args.fps)?;
+    let units = Units { pixels_per_unit: args.pixels_per_unit, frames_per_second: args.fps };
+    let fitted = pipeline::fit_trace(&args.trace, Axis { is_downward: args.y_down, units })?;
     let named = |name: &str| -> Result<_, Failure> {
         let mut measurement = fitted.clone().renamed(name);
         crate::study::figures::illustrate(&mut measurement)?;

@@ -2,5 +2,6 @@
 
 pub(crate) mod automaton;
 pub(crate) mod induce;
+pub(crate) mod notation;
 pub(crate) mod pixels;
 pub(crate) mod trace;

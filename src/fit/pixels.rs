@@ -19,6 +19,7 @@ mod template;
 #[cfg(test)]
 mod tests;
 
+use super::notation::Units;
 use crate::model::{Clock, Model, Recording, Rule};
 use observations::Observations;
 use shape::{Boost, CONSTANT, Moves, Shape};
@@ -30,6 +31,8 @@ const MOST_CONSTANTS: u32 = 10;
 /// arcs would be explained by luck.
 const FEWEST_CONSTANTS: u32 = 4;
 const HEIGHTS_PER_CONSTANT: usize = 20;
+/// The same for heights that are known to this many pixels, which luck explains far less often.
+const FINE_HEIGHTS_PER_CONSTANT: (usize, f64) = (4, 0.05);
 /// A constant can say about as much as this many steps of a table.
 const STEPS_PER_CONSTANT: u32 = 3;
 /// The shapes that a search may try, which bounds its time.
@@ -39,7 +42,8 @@ const SHAPES_TO_IMPROVE: usize = 120;
 
 /// The smallest rule that gives every height of every recording, with the range that they allow each constant.
 pub(crate) fn fit(name: &str, frames_per_second: f64, recordings: &[Recording]) -> Option<Model> {
-    fit_on_any_clock(name, frames_per_second, recordings, None)
+    let model = fit_on_any_clock(recordings, None, None)?;
+    Some(Model { name: name.into(), frames_per_second, ..model })
 }
 
 /// Heights with their fractions, such as an engine logs.
@@ -51,21 +55,15 @@ pub(crate) struct Fractions<'a> {
     pub tolerance: f64,
 }
 
-/// As [`fit`], where the recordings' heights are these `fractions` rounded down.
-pub(crate) fn fit_fractions(
-    name: &str,
-    frames_per_second: f64,
-    recordings: &[Recording],
-    fractions: Fractions,
-) -> Option<Model> {
-    fit_on_any_clock(name, frames_per_second, recordings, Some(fractions))
+/// As [`fit`], for a game that may compute in floating point. The recordings' heights are any `fractions` rounded down.
+pub(crate) fn fit_engine(recordings: &[Recording], fractions: Option<Fractions>, units: Units) -> Option<Model> {
+    fit_on_any_clock(recordings, fractions, Some(units))
 }
 
-fn fit_on_any_clock(name: &str, fps: f64, recordings: &[Recording], fractions: Option<Fractions>) -> Option<Model> {
+fn fit_on_any_clock(recordings: &[Recording], fractions: Option<Fractions>, units: Option<Units>) -> Option<Model> {
     let mut clocks = vec![observations::clock(recordings, fractions), Clock::default()];
     clocks.dedup();
-    let model = clocks.into_iter().find_map(|clock| smallest(&Observations::new(recordings, fractions, clock)?))?;
-    Some(Model { name: name.into(), frames_per_second: fps, ..model })
+    clocks.into_iter().find_map(|clock| smallest(&Observations::new(recordings, fractions, units, clock)?))
 }
 
 fn smallest(evidence: &Observations) -> Option<Model> {
@@ -74,7 +72,9 @@ fn smallest(evidence: &Observations) -> Option<Model> {
         (model, constants * CONSTANT + CONSTANT / 2)
     });
     let plain = Shape::plain(evidence.first_rise);
-    let affordable = FEWEST_CONSTANTS + (evidence.distinct_heights() / HEIGHTS_PER_CONSTANT) as u32;
+    let is_fine = evidence.tolerance.is_some_and(|tolerance| tolerance <= FINE_HEIGHTS_PER_CONSTANT.1);
+    let heights_each = if is_fine { FINE_HEIGHTS_PER_CONSTANT.0 } else { HEIGHTS_PER_CONSTANT };
+    let affordable = FEWEST_CONSTANTS + (evidence.distinct_heights() / heights_each) as u32;
     let improve = |root: Shape, best: Option<&(Model, u32)>| {
         let limit = best.map_or(u32::MAX, |best| best.1).min(affordable.min(MOST_CONSTANTS) * CONSTANT);
         let shapes = if best.is_some() && limit < 6 * CONSTANT { SHAPES_TO_IMPROVE } else { SHAPES };

@@ -4,8 +4,10 @@
 pub(crate) mod exact;
 mod ground;
 mod noise;
+pub(crate) mod run;
 mod takes;
 
+use super::notation::Units;
 use crate::model::Point;
 use crate::model::arcs::{Jumps, MIN_RISE};
 use crate::support::statistics::median;
@@ -15,20 +17,29 @@ use takes::Attempt;
 const MOST_JUMPS: usize = 1000;
 /// A standing character whose position wavers by more than this, in pixels, was tracked and not logged.
 const NOISY: f64 = 0.05;
+/// A 32-bit float strays by up to this share of its size over a jump, or when it is printed to six digits.
+const FLOAT_SHARE: f64 = 1e-5;
+/// A character that moves sideways by less than this many pixels a frame is standing.
+const STANDING_PACE: f64 = 0.2;
 
-/// How a file's `y` becomes pixels upward.
+/// How a file's `y` becomes pixels upward, and its frames seconds.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Axis {
     pub is_downward: bool,
-    pub pixels_per_unit: f64,
+    pub units: Units,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(crate) struct Trace {
     /// Those that land, by rising hold. There is at least one.
     takes: Vec<Attempt>,
     /// Every `y` is a multiple of this many pixels.
     grain: f64,
+    /// What a float as large as the largest `y` strays by, in pixels.
+    stray: f64,
+    /// In pixels, with `y` upward. They are kept only if they have an `x`, beside how far one may be from the truth.
+    sideways: Option<(Vec<Vec<Point>>, f64)>,
+    units: Units,
     /// The standard deviation of a standing character's position, in pixels.
     jitter: f64,
     /// What was assumed or left out, for the row's `detail`.
@@ -47,12 +58,16 @@ impl Trace {
     }
 
     fn new(trials: &[Vec<Point>], axis: Axis) -> Result<Trace, String> {
-        let grain = grain(trials) * axis.pixels_per_unit;
-        let scale = if axis.is_downward { -axis.pixels_per_unit } else { axis.pixels_per_unit };
-        let upward = |sample: &Point| Point { y: sample.y.map(|y| y * scale), ..*sample };
+        let (units, size) = (axis.units, axis.units.pixels_per_unit);
+        let [xs, ys] = [|sample: &Point| sample.x, |sample: &Point| sample.y]
+            .map(|position| trials.iter().flatten().filter_map(position).collect::<Vec<f64>>());
+        let (x_error, stray, grain) = (grain(&xs).max(stray(&xs)) * size, stray(&ys) * size, grain(&ys) * size);
+        let scale = if axis.is_downward { -size } else { size };
+        let upward = |at: &Point| Point { x: at.x.map(|x| x * size), y: at.y.map(|y| y * scale), ..*at };
+        let trials: Vec<Vec<Point>> = trials.iter().map(|trial| trial.iter().map(upward).collect()).collect();
         let mut cut = takes::Cut::default();
-        for trial in trials {
-            cut.add(&trial.iter().map(upward).collect::<Vec<_>>(), grain);
+        for trial in &trials {
+            cut.add(trial, grain);
         }
         if cut.takes.len() + cut.unfinished > MOST_JUMPS {
             return Err(format!("it has more than {MOST_JUMPS} jumps, which is the limit"));
@@ -74,7 +89,22 @@ impl Trace {
         }
         cut.takes.sort_by_cached_key(Attempt::order);
         let jitter = median(cut.takes.iter().filter_map(|take| take.ground.jitter)).unwrap_or(0.0);
-        Ok(Trace { takes: cut.takes, grain, jitter, notes })
+        let sideways = (!xs.is_empty()).then_some((trials, x_error));
+        Ok(Trace { takes: cut.takes, grain, stray, sideways, units, jitter, notes })
+    }
+
+    fn stands(&self, take: &Attempt) -> bool {
+        take.pace < STANDING_PACE + self.jitter
+    }
+
+    pub(crate) fn has_standing_jump(&self) -> bool {
+        self.takes.iter().any(|take| self.stands(take))
+    }
+
+    /// Without the jumps that have a run-up, if it has both kinds.
+    pub(crate) fn standing(&self) -> Option<Trace> {
+        let takes: Vec<Attempt> = self.takes.iter().filter(|take| self.stands(take)).cloned().collect();
+        (1..self.takes.len()).contains(&takes.len()).then(|| Trace { takes, ..self.clone() })
     }
 
     /// The size of a tracker's errors, in pixels, if it makes any.
@@ -98,11 +128,14 @@ impl Trace {
 }
 
 /// The parts of a unit that positions are stored in or rounded to, the coarsest first.
-const PARTS: [f64; 12] = [1.0, 2.0, 4.0, 8.0, 10.0, 16.0, 32.0, 64.0, 100.0, 128.0, 256.0, 1000.0];
+const PARTS: [f64; 15] = [1.0, 2.0, 4.0, 8.0, 10.0, 16.0, 32.0, 64.0, 100.0, 128.0, 256.0, 1e3, 1e4, 1e5, 1e6];
 
-/// The largest part of a unit that every `y` is a multiple of, or 0 if they have all of a float's digits.
-fn grain(trials: &[Vec<Point>]) -> f64 {
-    let is_multiple = |y: f64, parts: f64| (y * parts - (y * parts).round()).abs() < 1e-6;
-    let fits = |&parts: &f64| trials.iter().flatten().filter_map(|sample| sample.y).all(|y| is_multiple(y, parts));
+/// The largest part of a unit that every position is a multiple of, or 0 if they have all of a float's digits.
+fn grain(positions: &[f64]) -> f64 {
+    let fits = |&parts: &f64| positions.iter().all(|at| (at * parts - (at * parts).round()).abs() < 1e-6);
     PARTS.into_iter().find(fits).map_or(0.0, |parts| 1.0 / parts)
+}
+
+fn stray(positions: &[f64]) -> f64 {
+    FLOAT_SHARE * positions.iter().fold(0.0, |largest, at| at.abs().max(largest))
 }

@@ -6,25 +6,29 @@ use std::path::Path;
 use crate::model::Point;
 use crate::support::sheet::{self, SheetError, SheetRow};
 
-const COLUMNS: [&str; 4] = ["trial", "frame", "button", "y"];
+const COLUMNS: [&str; 5] = ["trial", "frame", "button", "y", "x"];
 /// No frame or position is larger, and a float counts exactly far beyond it.
 const LARGEST: f64 = 1e12;
 /// Positions that are stored in one byte or two wrap at these.
 const WRAPS: [f64; 2] = [256.0, 65536.0];
 /// A step within this share of a whole wrap is one. No jump moves 192 px between two samples.
 const WRAP_SLACK: f64 = 0.25;
-pub(crate) fn read(path: &Path) -> Result<Vec<Vec<Point>>, SheetError> {
+
+/// The trials, and why their `x` is left out, if it is. A trace needs none, so a bad one doesn't stop the fit.
+pub(crate) fn read(path: &Path) -> Result<(Vec<Vec<Point>>, Option<String>), SheetError> {
     let sheet = sheet::read(path, &COLUMNS)?;
     let whole = |message: String| SheetError::Whole { path: path.into(), message };
-    if let Some(column) = COLUMNS[1..].iter().find(|column| !sheet.has(column)) {
+    if let Some(column) = COLUMNS[1..4].iter().find(|column| !sheet.has(column)) {
         return Err(whole(format!("it has no column `{column}`; a trace has `trial`, `frame`, `button` and `y`")));
     }
     let mut trials: BTreeMap<&str, Vec<(Point, SheetRow)>> = BTreeMap::new();
+    let bad_x = sheet.rows().find(|row| number(*row, "x").is_err());
     let mut name = "";
     for row in sheet.rows() {
         // People name a trial on its first row only.
         name = row.text("trial").unwrap_or(name);
-        trials.entry(name).or_default().push((sample(row)?, row));
+        let x = if bad_x.is_some() { None } else { number(row, "x")? };
+        trials.entry(name).or_default().push((Point { x, ..sample(row)? }, row));
     }
     let mut trials: Vec<Vec<Point>> = trials.into_values().map(in_order).collect::<Result<_, _>>()?;
     if trials.is_empty() {
@@ -33,16 +37,23 @@ pub(crate) fn read(path: &Path) -> Result<Vec<Vec<Point>>, SheetError> {
     if trials.iter().flatten().all(|sample| sample.y.is_none()) {
         return Err(whole("its column `y` is empty".into()));
     }
-    unwrap(&mut trials);
-    Ok(trials)
+    unwrap(&mut trials, |sample| &mut sample.x);
+    unwrap(&mut trials, |sample| &mut sample.y);
+    Ok((
+        trials,
+        bad_x.map(|row| format!("the column `x` is left out, because row {} has no position there", row.line())),
+    ))
+}
+
+fn number(row: SheetRow, column: &str) -> Result<Option<f64>, SheetError> {
+    match row.number(column)? {
+        Some(value) if value.abs() > LARGEST => Err(row.error(column, format!("{value:e} is too large"))),
+        value => Ok(value),
+    }
 }
 
 fn sample(row: SheetRow) -> Result<Point, SheetError> {
-    let number = |column| match row.number(column)? {
-        Some(value) if value.abs() > LARGEST => Err(row.error(column, format!("{value:e} is too large"))),
-        value => Ok(value),
-    };
-    let frame = number("frame")?.ok_or_else(|| row.error("frame", "it is empty, and every row needs one"))?;
+    let frame = number(row, "frame")?.ok_or_else(|| row.error("frame", "it is empty, and every row needs one"))?;
     if frame.fract() != 0.0 {
         return Err(row.error("frame", format!("{frame} is not a whole number; count frames, not seconds")));
     }
@@ -54,12 +65,12 @@ fn sample(row: SheetRow) -> Result<Point, SheetError> {
             return Err(row.error("button", format!("`{text}` is not 1, 0, `true` or `false`")));
         }
     };
-    Ok(Point { frame: frame as i64, button, y: number("y")? })
+    Ok(Point { frame: frame as i64, button, x: None, y: number(row, "y")? })
 }
 
 fn in_order(mut rows: Vec<(Point, SheetRow)>) -> Result<Vec<Point>, SheetError> {
     rows.sort_by_key(|(sample, _)| sample.frame);
-    rows.dedup_by_key(|(sample, _)| *sample);
+    rows.dedup_by_key(|(sample, _)| Point { x: None, ..*sample });
     match rows.windows(2).find(|pair| pair[0].0.frame == pair[1].0.frame) {
         Some([(sample, first), (_, second)]) => {
             let (frame, line) = (sample.frame, first.line());
@@ -72,15 +83,15 @@ fn in_order(mut rows: Vec<(Point, SheetRow)>) -> Result<Vec<Point>, SheetError> 
     }
 }
 
-fn unwrap(trials: &mut [Vec<Point>]) {
+fn unwrap(trials: &mut [Vec<Point>], position: fn(&mut Point) -> &mut Option<f64>) {
     for trial in trials {
         let (low, high) = trial
-            .iter()
-            .filter_map(|sample| sample.y)
+            .iter_mut()
+            .filter_map(|sample| *position(sample))
             .fold((f64::MAX, f64::MIN), |(low, high), y| (low.min(y), high.max(y)));
         let Some(wrap) = WRAPS.into_iter().find(|&wrap| high - low < wrap) else { continue };
         let (mut last, mut offset) = (None, 0.0);
-        for y in trial.iter_mut().filter_map(|sample| sample.y.as_mut()) {
+        for y in trial.iter_mut().filter_map(|sample| position(sample).as_mut()) {
             let step = *y - last.replace(*y).unwrap_or(*y);
             if step.abs() > wrap * (1.0 - WRAP_SLACK) {
                 offset -= wrap.copysign(step);

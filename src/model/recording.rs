@@ -7,6 +7,7 @@ use super::{Body, Clock, Controls, Model};
 pub(crate) struct Point {
     pub frame: i64,
     pub button: Option<bool>,
+    pub x: Option<f64>,
     pub y: Option<f64>,
 }
 

@@ -4,6 +4,7 @@ use std::fs;
 use std::process::Command;
 
 use crate::demo::cartridge::{Gravity, Jump, Release, Spec};
+use crate::fit::notation::Units;
 use crate::fit::trace::Axis;
 use crate::input::start::Start;
 use crate::machine::Buttons;
@@ -54,8 +55,8 @@ fn fceux_records_a_trace_that_gives_the_cartridge_s_constants() {
         let trace = fs::read_to_string(path("trace.csv")).unwrap_or_else(|_| panic!("no trace: {output:?}"));
         assert!(trace.contains("\n24,83,0,") && trace.contains('.') == subpixel.is_some(), "{output:?}");
 
-        let axis = Axis { is_downward: true, pixels_per_unit: 1.0 };
-        let row = pipeline::fit_trace(&path("trace.csv"), axis, 60.0).unwrap().record.row;
+        let axis = Axis { is_downward: true, units: Units { pixels_per_unit: 1.0, frames_per_second: 60.0 } };
+        let row = pipeline::fit_trace(&path("trace.csv"), axis).unwrap().record.row;
         assert_eq!(
             (row.takeoff_speed, row.fall_gravity),
             (Some(f64::from(0x4DF) / 256.0), Some(f64::from(0x3B) / 256.0))

@@ -1,5 +1,7 @@
 //! `hangtime fit`, on traces that are computed here and owe nothing to the program's model.
 
+mod engines;
+
 use serde_json::{Value, json};
 
 use crate::support::{Outcome, Sandbox};

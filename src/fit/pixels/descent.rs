@@ -21,6 +21,7 @@ const TRIAL_SPEEDS: u32 = 14;
 const NUDGES: [f64; 3] = [0.3, 0.1, 0.03];
 /// Where the apex is tried. Least squares misses a speed of exactly 0 by less than the least of these.
 const APEXES: [f64; 4] = [1.0 / 128.0, -1.0 / 128.0, 1.0 / 24.0, -1.0 / 24.0];
+const FLOAT_APEXES: [f64; 4] = [1e-3, -1e-3, 1e-5, -1e-5];
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Estimate {
@@ -183,6 +184,8 @@ impl Descent<'_> {
             for slot in self.template.slots() {
                 let now = best.values[slot];
                 let trials = match slot {
+                    // A float comes as near to 0 as it likes, and many holds give many tries.
+                    Slot::Apex if self.evidence.units.is_some() => [APEXES, FLOAT_APEXES].concat(),
                     Slot::Apex => APEXES.to_vec(),
                     _ if slot.is_threshold() => NUDGES.iter().flat_map(|nudge| [now - nudge, now + nudge]).collect(),
                     // A thrust that fades past 0 takes back what it gave, so a much longer one can add up the same.

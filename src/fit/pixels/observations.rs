@@ -1,6 +1,7 @@
 //! Recordings as the fit sees them: tick by tick, each height a band that the position lies in.
 
 use super::Fractions;
+use crate::fit::notation::Units;
 use crate::model::{Clock, Model, Recording};
 
 /// Ten seconds. A longer flight is no jump, and would make the search slow.
@@ -49,6 +50,8 @@ pub(super) struct Observations<'a> {
     pub sample: Vec<Series>,
     /// `None` for whole pixels.
     pub tolerance: Option<f64>,
+    /// `None` for a console, which has no floats.
+    pub units: Option<Units>,
     pub clock: Clock,
     /// The first tick on which any jump is seen off the ground.
     pub first_rise: usize,
@@ -91,6 +94,7 @@ impl<'a> Observations<'a> {
     pub(super) fn new(
         recordings: &'a [Recording],
         fractions: Option<Fractions>,
+        units: Option<Units>,
         clock: Clock,
     ) -> Option<Observations<'a>> {
         let rise = |series: &Series| series.heights.iter().position(|height| height.is_some_and(|height| height > 0.0));
@@ -132,6 +136,7 @@ impl<'a> Observations<'a> {
         Some(Observations {
             recordings,
             tolerance: fractions.map(|fractions| fractions.tolerance),
+            units,
             clock,
             first_rise: series.iter().filter_map(rise).min()?,
             ticks,

@@ -1,10 +1,10 @@
 //! Plays a template on one jump, keeping track of how each speed and height depends on the unknowns.
 
 use super::observations::{Observations, Series};
-use super::shape::Moves;
+use super::shape::{Factor, Moves};
 use super::simplex::{UNKNOWNS, Vector};
 use super::slot::{ALMOST_ONE, Slot, Values};
-use super::template::{Clause, Effect, Template};
+use super::template::{Clause, Effect, FLOAT_GRAIN, Template};
 use crate::model::Moment;
 
 /// No template has more clauses in one update.
@@ -82,7 +82,7 @@ impl<'a> Replay<'a> {
             && clause.at_most.is_none_or(|slot| !self.exceeds(speed, slot, 1.0, witness))
     }
 
-    /// Returns whether it halved the speed.
+    /// Returns the most that rounding may have taken from the speed.
     fn update(
         &self,
         side: usize,
@@ -90,19 +90,26 @@ impl<'a> Replay<'a> {
         uses: &mut [u32],
         speed: &mut Linear,
         witness: &mut impl Witness,
-    ) -> bool {
+    ) -> f64 {
         let mut clauses = self.template.updates[side].iter().zip(uses);
         let applied = clauses.find(|(clause, uses)| self.admits(clause, moment, **uses, speed, witness));
-        let mut halved = false;
+        let mut lost = 0.0;
         if let Some((clause, uses)) = applied {
             *uses += 1;
             match clause.effect {
                 Effect::Keep => {}
                 Effect::Stop => *speed = Linear::default(),
                 Effect::Set(slot) => *speed = self.plus(Linear::default(), slot, 1.0),
-                Effect::Halve => {
+                Effect::Scale(Factor::Half) => {
                     *speed = Linear { value: speed.value / 2.0, slopes: speed.slopes.map(|slope| slope / 2.0) };
-                    halved = true;
+                    // Half of a whole number of grains loses at most half a grain. A float can lose a whole one.
+                    lost = self.template.grain * if self.evidence.tolerance.is_some() { 1.0 } else { 0.5 };
+                }
+                // A product isn't linear, so these are its slopes at the values in hand.
+                Effect::Scale(Factor::Any) => {
+                    let slopes = speed.slopes.map(|slope| slope * self.values[Slot::Factor]);
+                    *speed = self.plus(Linear { value: 0.0, slopes }, Slot::Factor, speed.value);
+                    lost = FLOAT_GRAIN;
                 }
                 Effect::Thrust { from, .. } => {
                     self.add(speed, Slot::Thrust, 1.0);
@@ -119,7 +126,7 @@ impl<'a> Replay<'a> {
         if self.template.capped == Some(side) && !self.exceeds(speed, Slot::Terminal, -1.0, witness) {
             *speed = self.plus(Linear::default(), Slot::Terminal, -1.0);
         }
-        halved
+        lost
     }
 
     pub(super) fn run(&self, series: &Series, witness: &mut impl Witness) {
@@ -129,13 +136,9 @@ impl<'a> Replay<'a> {
         let mut y = self.plus(Linear::default(), Slot::Fraction, 1.0);
         let mut uses = [[0; MOST_CLAUSES]; 2];
         let (mut speed_slack, mut slack) = (0.0, 0.0);
-        // Half of a whole number of grains loses at most half a grain. A float can lose a whole one.
-        let lost = self.template.grain * if self.evidence.tolerance.is_some() { 1.0 } else { 0.5 };
         let mut moment = Moment::takeoff(0.0, series.held(shape.delay - shape.lag));
         for tick in shape.delay..series.heights.len() + usize::from(series.lands) {
-            if self.update(0, moment, &mut uses[0], &mut speed, witness) {
-                speed_slack += lost;
-            }
+            speed_slack += self.update(0, moment, &mut uses[0], &mut speed, witness);
             let height = series.heights.get(tick);
             if shape.moves == Moves::SubPixel {
                 y.value += speed.value;
@@ -160,9 +163,7 @@ impl<'a> Replay<'a> {
                     None => witness.landed(&biased, 1.0 - before + speed_slack),
                 }
             }
-            if self.update(1, moment, &mut uses[1], &mut speed, witness) {
-                speed_slack += lost;
-            }
+            speed_slack += self.update(1, moment, &mut uses[1], &mut speed, witness);
             moment = moment.next(series.held(tick + 1 - shape.lag));
         }
     }

@@ -162,6 +162,7 @@ fn starting_values(parent: &Node, shape: Shape, new: &[Slot], evidence: &Observa
     for &slot in new {
         values[slot] = match slot {
             Slot::FirstGravity | Slot::SecondGravity | Slot::ThirdGravity => values[Slot::Gravity],
+            Slot::Factor => 0.5,
             Slot::Cut => evidence.fastest_rise / 3.0,
             Slot::CutAbove => values[Slot::Cut].max(0.0),
             Slot::Terminal => evidence.fastest_fall,

@@ -36,9 +36,24 @@ pub(super) enum Cut {
     /// Sets any rising speed, once.
     Set,
     SetAbove,
-    Halve,
-    HalveAbove,
-    HalveEveryTick,
+    /// Multiplies any rising speed, once.
+    Scale(Factor),
+    ScaleAbove(Factor),
+    ScaleEveryTick(Factor),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Factor {
+    /// A shift, which is all that a console does.
+    Half,
+    Any,
+}
+
+impl Factor {
+    fn cost(self) -> u32 {
+        // A few holds don't tell any factor from a set speed, which is the plainer.
+        if self == Factor::Half { CONSTANT - 1 } else { CONSTANT + 2 }
+    }
 }
 
 /// What holding does to the speed.
@@ -117,10 +132,10 @@ impl Shape {
         };
         let cut = match self.cut {
             Cut::Nothing => 0,
-            Cut::Halve | Cut::HalveEveryTick => CONSTANT - 1,
+            Cut::Scale(factor) | Cut::ScaleEveryTick(factor) => factor.cost(),
             Cut::Clamp => CONSTANT,
             Cut::Set => CONSTANT + 1,
-            Cut::HalveAbove => 2 * CONSTANT - 1,
+            Cut::ScaleAbove(factor) => factor.cost() + CONSTANT,
             Cut::SetAbove => 2 * CONSTANT,
         };
         let boost = match self.boost {
@@ -208,9 +223,11 @@ impl Shape {
         if self.cut == Cut::Nothing {
             shapes.push(Shape { cut: Cut::Clamp, min_hold: true, ..self });
         }
-        let cuts =
-            [Cut::Nothing, Cut::Clamp, Cut::Set, Cut::SetAbove, Cut::Halve, Cut::HalveAbove, Cut::HalveEveryTick];
-        shapes.extend(cuts.map(|cut| Shape { cut, ..self }));
+        let mut cuts = vec![Cut::Nothing, Cut::Clamp, Cut::Set, Cut::SetAbove];
+        for factor in [Factor::Half].into_iter().chain(evidence.units.map(|_| Factor::Any)) {
+            cuts.extend([Cut::Scale(factor), Cut::ScaleAbove(factor), Cut::ScaleEveryTick(factor)]);
+        }
+        shapes.extend(cuts.into_iter().map(|cut| Shape { cut, ..self }));
         if !matches!(self.boost, Boost::Steps(_)) {
             let thrust = |fades, at_once| Boost::Thrust { fades, at_once };
             let mut boosts = vec![Boost::Nothing, Boost::Sustain, thrust(false, false), thrust(true, false)];

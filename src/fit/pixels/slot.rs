@@ -2,6 +2,8 @@
 
 use std::ops::{Index, IndexMut};
 
+use crate::fit::notation::Dimension;
+
 /// In the order in which they are given their final values: what the heights pin best comes first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Slot {
@@ -11,6 +13,8 @@ pub(super) enum Slot {
     SecondGravity,
     ThirdGravity,
     Takeoff,
+    /// The share of the speed that a release leaves.
+    Factor,
     /// The speed that a release leaves.
     Cut,
     Terminal,
@@ -50,9 +54,19 @@ impl Slot {
             Slot::Fraction => (0.0, 1.0 - STRICTLY),
             // Games differ on whether a speed of 0 is rising.
             Slot::Apex => (-1.0 / 256.0, 0.0),
+            Slot::Factor => (0.0, 1.0),
             Slot::Glide => (-limit, 0.0),
             Slot::Cut | Slot::CutAbove | Slot::Switch | Slot::Fade | Slot::FirstGravity => (-limit, limit),
             _ => (0.0, limit),
+        }
+    }
+
+    pub(super) fn dimension(self) -> Dimension {
+        match self {
+            Slot::Factor => Dimension::Ratio,
+            Slot::Fade | Slot::Thrust => Dimension::Acceleration,
+            _ if self < Slot::Takeoff => Dimension::Acceleration,
+            _ => Dimension::Speed,
         }
     }
 

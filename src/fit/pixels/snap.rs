@@ -4,43 +4,43 @@ use super::region::{Cell, Region};
 use super::shape::Moves;
 use super::simplex::{self, ROUND_OFF};
 use super::slot::{ALMOST_ONE, Slot, Values};
+use crate::fit::notation::{self, Notation};
 use crate::model::{Interval, Model};
 
-/// Games on consoles count in these parts of a pixel.
-const SUB_PIXELS: [f64; 9] = [1.0, 2.0, 4.0, 8.0, 16.0, 32.0, 64.0, 128.0, 256.0];
-/// Finer ones, for 16.16 fixed point and for floats.
-const FINER: [f64; 8] = [512.0, 1024.0, 2048.0, 4096.0, 16384.0, 65536.0, 1048576.0, 16777216.0];
-/// People type decimals into engines, per tick or per second of 60 ticks.
-const DECIMALS: [f64; 9] = [10.0, 20.0, 60.0, 100.0, 1e3, 3600.0, 1e4, 1e5, 1e6];
 /// Values tried for one constant before going back to the one before.
 const CHOICES: usize = 6;
-/// Values tried in all, on one set of denominators.
+/// Values tried in all, in one notation.
 const MOST_TRIES: usize = 600;
 /// An interval's ends are rounded outward to this many parts.
 const INTERVAL_PARTS: f64 = 1e5;
+
+struct Pick {
+    model: Model,
+    values: Values,
+    /// What its constants take to write.
+    bits: f64,
+}
 
 struct Picker<'a> {
     region: &'a Region<'a>,
     /// The unknowns with their columns, in the order in which they are fixed.
     order: &'a [(usize, Slot)],
-    denominators: Vec<f64>,
+    notation: Notation,
     tries: usize,
 }
 
 /// The model with the simplest constants that the real simulation confirms, and their intervals.
 pub(super) fn simplest(region: &Region) -> Option<Model> {
-    let decimals = if region.evidence.tolerance.is_some() { &DECIMALS[..] } else { &[] };
-    let mut any = [&SUB_PIXELS[..], &FINER, decimals].concat();
-    any.sort_by(f64::total_cmp);
     let cells: Vec<&Cell> = region.cells.iter().collect();
     let mut order: Vec<(usize, Slot)> = region.template.unknowns.iter().copied().enumerate().collect();
     if region.template.shape.moves != Moves::SubPixel {
         // Every speed can shift with the bias, and games round either down or up.
         order.sort_by_key(|&(_, slot)| slot != Slot::Fraction);
     }
-    let pick =
-        |denominators| Picker { region, order: &order, denominators, tries: 0 }.pick(&cells, &mut region.bounds(), 0);
-    let (mut model, values) = pick(SUB_PIXELS.to_vec()).or_else(|| pick(any))?;
+    let pick = |notation| Picker { region, order: &order, notation, tries: 0 }.pick(&cells, &mut region.bounds(), 0);
+    let usual = Notation::all(region.evidence.units).into_iter().filter_map(pick);
+    let Pick { mut model, values, .. } =
+        usual.min_by(|a, b| a.bits.total_cmp(&b.bits)).or_else(|| pick(Notation::Binary))?;
 
     for place in region.template.fill(&values, region.evidence).1 {
         let (low, high) = region.ranges.get(&place.slot).copied().unwrap_or((values[place.slot], values[place.slot]));
@@ -59,7 +59,7 @@ pub(super) fn simplest(region: &Region) -> Option<Model> {
 
 impl Picker<'_> {
     /// Fixes the rest of the unknowns. The first `fixed` in the order have `bounds` of one value.
-    fn pick(&mut self, cells: &[&Cell], bounds: &mut [(f64, f64)], fixed: usize) -> Option<(Model, Values)> {
+    fn pick(&mut self, cells: &[&Cell], bounds: &mut [(f64, f64)], fixed: usize) -> Option<Pick> {
         let Some(&(column, slot)) = self.order.get(fixed) else {
             return cells.iter().find_map(|cell| self.confirm(cell, bounds));
         };
@@ -69,7 +69,7 @@ impl Picker<'_> {
         let ranges: Vec<(&Cell, f64, f64)> =
             cells.iter().filter_map(|&cell| Some((cell, end(cell, -1.0)?, end(cell, 1.0)?))).collect();
         let open = bounds[column];
-        for value in self.choices(slot, &ranges) {
+        for (value, bits) in self.choices(slot, &ranges) {
             if self.tries == MOST_TRIES {
                 break;
             }
@@ -78,15 +78,16 @@ impl Picker<'_> {
             let left: Vec<&Cell> =
                 ranges.iter().filter(|range| (range.1..=range.2).contains(&value)).map(|range| range.0).collect();
             if let Some(found) = self.pick(&left, bounds, fixed + 1) {
-                return Some(found);
+                return Some(Pick { bits: found.bits + bits, ..found });
             }
         }
         bounds[column] = open;
         None
     }
 
-    /// The simplest values in any of the ranges, and among equally simple ones the nearest to the middle.
-    fn choices(&self, slot: Slot, ranges: &[(&Cell, f64, f64)]) -> Vec<f64> {
+    /// The simplest values in any of the ranges, and among equally simple ones the nearest to the middle. Each is
+    /// beside its bits.
+    fn choices(&self, slot: Slot, ranges: &[(&Cell, f64, f64)]) -> Vec<(f64, f64)> {
         let allowed = |value: &f64| ranges.iter().any(|range| (range.1..=range.2).contains(value));
         let (low, high) =
             ranges.iter().fold((f64::MAX, f64::MIN), |(low, high), range| (low.min(range.1), high.max(range.2)));
@@ -96,16 +97,19 @@ impl Picker<'_> {
         // Within a cell, one threshold is as good as another.
         let most = if slot.is_threshold() { ranges.len().min(2) } else { CHOICES };
         let usual = if slot == Slot::Fraction { &[0.0, ALMOST_ONE][..] } else { &[] };
-        let mut choices: Vec<f64> = usual.iter().copied().filter(allowed).collect();
-        for &denominator in &self.denominators {
+        let mut choices: Vec<(f64, f64)> = usual.iter().copied().filter(allowed).map(|value| (value, 0.0)).collect();
+        // Nobody types these two.
+        let is_incidental = matches!(slot, Slot::Apex | Slot::Fraction) && self.notation != Notation::SubPixels;
+        for denominator in if is_incidental { Notation::Binary } else { self.notation }.denominators(slot.dimension()) {
             let around = |centre: f64| {
-                (-2..=2).map(move |step| ((centre * denominator).round() + f64::from(step)) / denominator + 0.0)
+                (-2..=2)
+                    .map(move |step| notation::written((centre * denominator).round() + f64::from(step), denominator))
             };
             let centres = ranges.iter().map(|range| (range.1 + range.2) / 2.0).chain([middle]);
-            let mut values: Vec<f64> = centres.flat_map(around).filter(allowed).collect();
-            values.sort_by(|a, b| (a - middle).abs().total_cmp(&(b - middle).abs()));
+            let mut values: Vec<(f64, f64)> = centres.flat_map(around).filter(|(value, _)| allowed(value)).collect();
+            values.sort_by(|a, b| (a.0 - middle).abs().total_cmp(&(b.0 - middle).abs()));
             for value in values {
-                if choices.len() < most && !choices.contains(&value) {
+                if choices.len() < most && choices.iter().all(|choice| choice.0 != value.0) {
                     choices.push(value);
                 }
             }
@@ -113,7 +117,7 @@ impl Picker<'_> {
         choices
     }
 
-    fn confirm(&self, cell: &Cell, fixed: &[(f64, f64)]) -> Option<(Model, Values)> {
+    fn confirm(&self, cell: &Cell, fixed: &[(f64, f64)]) -> Option<Pick> {
         let Region { template, evidence, landing_height, .. } = *self.region;
         let values =
             template.unknowns.iter().zip(fixed).fold(cell.middle, |values, (&slot, fixed)| values.with(slot, fixed.0));
@@ -124,6 +128,6 @@ impl Picker<'_> {
             model.landing_height = height;
             evidence.is_explained_by(&model)
         })?;
-        Some((model, values))
+        Some(Pick { model, values, bits: self.notation.bits() })
     }
 }

@@ -1,10 +1,13 @@
 //! A shape's rule with a slot in place of each constant, and the model that filling the slots gives.
 
 use super::observations::Observations;
-use super::shape::{Boost, Cut, Gravity, Moves, Order, Shape};
+use super::shape::{Boost, Cut, Factor, Gravity, Moves, Order, Shape};
 use super::slot::{ALMOST_ONE, Slot, Values};
 use super::table;
 use crate::model::{Button, Change, Model, Phase, Rounding, Rule, Source, Step, Update};
+
+/// A float's product isn't rounded. This is about the finest grain that a model may have.
+pub(super) const FLOAT_GRAIN: f64 = 1.0 / (1 << 19) as f64;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub(super) enum Effect {
@@ -12,7 +15,7 @@ pub(super) enum Effect {
     Keep,
     Stop,
     Set(Slot),
-    Halve,
+    Scale(Factor),
     /// The age of the fade counts from this tick, before which the phase doesn't apply.
     Thrust {
         fades: bool,
@@ -86,9 +89,9 @@ fn cut(shape: &Shape) -> Option<Clause> {
         Cut::Clamp => (Slot::Cut, Effect::Set(Slot::Cut), false),
         Cut::Set => (Slot::Apex, Effect::Set(Slot::Cut), true),
         Cut::SetAbove => (Slot::CutAbove, Effect::Set(Slot::Cut), false),
-        Cut::Halve => (Slot::Apex, Effect::Halve, true),
-        Cut::HalveAbove => (Slot::CutAbove, Effect::Halve, true),
-        Cut::HalveEveryTick => (Slot::Apex, Effect::Halve, false),
+        Cut::Scale(factor) => (Slot::Apex, Effect::Scale(factor), true),
+        Cut::ScaleAbove(factor) => (Slot::CutAbove, Effect::Scale(factor), true),
+        Cut::ScaleEveryTick(factor) => (Slot::Apex, Effect::Scale(factor), false),
     };
     let button = Some(if shape.release_is_final { Button::Broken } else { Button::Released });
     let from = shape.min_hold.then_some(Slot::MinHold);
@@ -149,6 +152,7 @@ impl Template {
             slots.extend([above, at_most, from, before, limit, gravity].into_iter().flatten());
             match clause.effect {
                 Effect::Set(slot) => slots.push(slot),
+                Effect::Scale(Factor::Any) => slots.push(Slot::Factor),
                 Effect::Thrust { fades, .. } => {
                     slots.extend([Slot::Thrust].into_iter().chain(fades.then_some(Slot::Fade)))
                 }
@@ -228,7 +232,11 @@ impl Template {
             Effect::Keep => None,
             Effect::Stop => Some(Change::Set(0.0)),
             Effect::Set(slot) => Some(Change::Set(put(slot, "change.set", 0))),
-            Effect::Halve => Some(Change::Scale { factor: 0.5, grain: self.grain, rounds_up: false }),
+            Effect::Scale(Factor::Half) => Some(Change::Scale { factor: 0.5, grain: self.grain, rounds_up: false }),
+            Effect::Scale(Factor::Any) => {
+                let factor = put(Slot::Factor, "change.scale.factor", 0);
+                Some(Change::Scale { factor, grain: FLOAT_GRAIN, rounds_up: false })
+            }
             Effect::Thrust { fades, from } => {
                 from_tick = Some(from + rests);
                 let fade = if fades { put(Slot::Fade, "change.thrust.fade", 0) } else { 0.0 };

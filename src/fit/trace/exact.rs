@@ -2,11 +2,50 @@
 
 use super::Trace;
 use super::takes::{Attempt, FLOAT_ERROR};
+use crate::fit::notation::Units;
 use crate::fit::pixels::{self, Fractions};
 use crate::model::{Change, Kind, Model, Recording, Rule};
 
 /// One in this many different jumps is held out. The shortest and the longest never are.
 const HELD_OUT: usize = 4;
+/// More than a model's own rounding takes from a height over a jump, and less than any trace's tolerance.
+const HAIR: f64 = 1.0 / 4096.0;
+
+/// How much of each jump a model has to explain.
+#[derive(Clone, Copy, PartialEq)]
+enum Extent {
+    Whole,
+    OnePress,
+    /// Where a speed comes to 0 on paper, a float's last digit decides whether it is rising, and no rule tells that.
+    ToTheTie,
+}
+
+impl Extent {
+    /// The frame before which it stops.
+    fn stop(self, take: &Attempt, tolerance: Option<f64>) -> Option<usize> {
+        let is_tie = |frame: &usize| match (take.heights[frame - 1], take.heights[*frame], tolerance) {
+            (Some(before), Some(now), Some(tolerance)) => now > tolerance && (now - before).abs() <= tolerance,
+            _ => false,
+        };
+        match self {
+            Extent::Whole => None,
+            Extent::OnePress => take.second_press(),
+            // Jumps that are held to their apex all go one way, and show the longest fall.
+            Extent::ToTheTie => (1..take.heights.len()).find(is_tie).filter(|&tie| take.hold < tie).map(|tie| tie + 1),
+        }
+    }
+
+    fn note(self) -> Option<&'static str> {
+        match self {
+            Extent::Whole => None,
+            Extent::OnePress => Some("the exact model leaves out what a second press does"),
+            Extent::ToTheTie => Some(
+                "where a short jump's speed comes to exactly 0, the engine's rounding picks the next gravity, so the \
+                 exact model follows those jumps only to there",
+            ),
+        }
+    }
+}
 
 /// The part of a take that a model must explain.
 #[derive(Clone, PartialEq)]
@@ -16,9 +55,9 @@ struct Excerpt {
 }
 
 impl Excerpt {
-    /// It stops before a button that is in doubt, and if `one_press`, before a second press.
-    fn new(take: &Attempt, one_press: bool) -> Option<Excerpt> {
-        let stop = take.first_doubt.into_iter().chain(take.second_press().filter(|_| one_press)).min();
+    /// It stops before a button that is in doubt, and before `stop`.
+    fn new(take: &Attempt, stop: Option<usize>) -> Option<Excerpt> {
+        let stop = take.first_doubt.into_iter().chain(stop).min();
         let fractions = take.heights[..stop.unwrap_or(usize::MAX).min(take.heights.len())].to_vec();
         let heights = fractions.iter().map(|height| height.map(|height| (height + 1e-9).floor() as i32)).collect();
         let lands = stop.is_none() && take.arc.level() == 0;
@@ -37,24 +76,28 @@ impl Excerpt {
     }
 }
 
-fn fit<'a>(excerpts: impl Iterator<Item = &'a Excerpt>, tolerance: Option<f64>) -> Option<Model> {
+fn fit<'a>(excerpts: impl Iterator<Item = &'a Excerpt>, tolerance: Option<f64>, units: Units) -> Option<Model> {
     let (recordings, heights): (Vec<_>, Vec<_>) =
         excerpts.map(|excerpt| (excerpt.recording.clone(), excerpt.fractions.clone())).unzip();
-    match tolerance {
-        None => pixels::fit("", 0.0, &recordings),
-        Some(tolerance) => pixels::fit_fractions("", 0.0, &recordings, Fractions { heights: &heights, tolerance }),
-    }
+    pixels::fit_engine(&recordings, tolerance.map(|tolerance| Fractions { heights: &heights, tolerance }), units)
+}
+
+/// With decimal constants, a height that is whole on paper can come out a hair under, and so a pixel low.
+fn on_whole_pixels(model: Model, excerpts: &[Excerpt]) -> Model {
+    let recordings: Vec<Recording> = excerpts.iter().map(|excerpt| excerpt.recording.clone()).collect();
+    let raised = Model { start_fraction: model.start_fraction + HAIR, ..model.clone() };
+    if raised.start_fraction < 1.0 && raised.score(&recordings) > model.score(&recordings) { raised } else { model }
 }
 
 /// The score of a model that is fitted to some jumps, on the others.
-fn cross_validate(excerpts: &[Excerpt], tolerance: Option<f64>) -> Option<f64> {
+fn cross_validate(excerpts: &[Excerpt], tolerance: Option<f64>, units: Units) -> Option<f64> {
     let groups: Vec<&[Excerpt]> = excerpts.chunk_by(|a, b| a.recording.buttons == b.recording.buttons).collect();
     let is_held_out = |at: usize| at % HELD_OUT == 1 && at + 1 < groups.len();
     let part =
         |held_out: bool| (0..groups.len()).filter(move |&at| is_held_out(at) == held_out).flat_map(|at| groups[at]);
     let unseen: Vec<Recording> = part(true).map(|excerpt| excerpt.for_scoring(tolerance)).collect();
     unseen.first()?;
-    fit(part(false), tolerance)?.score(&unseen)
+    fit(part(false), tolerance, units)?.score(&unseen)
 }
 
 impl Trace {
@@ -62,21 +105,28 @@ impl Trace {
     fn tolerances(&self) -> Vec<Option<f64>> {
         let is_whole = self.takes.iter().flat_map(|take| &take.heights).flatten().all(|height| height.fract() == 0.0);
         let rounded = self.grain.max(4.0 * self.jitter).max(FLOAT_ERROR);
-        match () {
+        // Each try takes time, so a float's error gets one only where it adds to the rounding.
+        let strayed = if self.stray > rounded / 10.0 { rounded + self.stray } else { rounded };
+        let mut tolerances = match () {
+            // A position that was rounded to several pixels doesn't say which of them it is in.
+            () if is_whole && self.grain > 1.0 => vec![None, Some(rounded)],
             () if is_whole => vec![None],
             () if self.noise().is_some() => Vec::new(),
             // Binary fractions are most likely the game's own numbers, and decimals have been rounded.
-            () if self.grain.log2().fract() == 0.0 => vec![Some(FLOAT_ERROR), Some(rounded), None],
-            () => vec![Some(rounded), None],
-        }
+            () if self.grain.log2().fract() == 0.0 => vec![Some(FLOAT_ERROR), Some(rounded), Some(strayed), None],
+            () => vec![Some(rounded), Some(strayed), None],
+        };
+        tolerances.dedup();
+        tolerances
     }
 
     /// The model that explains every jump, and a note if it leaves something of them out.
-    pub(crate) fn model(&self, name: &str, frames_per_second: f64) -> Option<(Model, Option<&'static str>)> {
-        let has_second_press = self.takes.iter().any(|take| take.second_press().is_some());
-        let attempt = |one_press: bool, tolerance: Option<f64>| {
+    pub(crate) fn model(&self, name: &str) -> Option<(Model, Option<&'static str>)> {
+        let attempt = |extent: Extent, tolerance: Option<f64>| {
+            let stops = |take: &Attempt| extent.stop(take, tolerance);
+            (extent == Extent::Whole || self.takes.iter().any(|take| stops(take).is_some())).then_some(())?;
             let mut excerpts: Vec<Excerpt> =
-                self.takes.iter().filter_map(|take| Excerpt::new(take, one_press)).collect();
+                self.takes.iter().filter_map(|take| Excerpt::new(take, stops(take))).collect();
             let count = excerpts.len();
             excerpts.sort_by_key(|excerpt| {
                 (excerpt.recording.buttons.iter().take_while(|&&held| held).count(), excerpt.recording.buttons.clone())
@@ -91,18 +141,16 @@ impl Trace {
                     .any(|phase| matches!(phase.change, Some(Change::Steps { mirrored: true, .. })))
             };
             let is_shown = |model: &Model| model.kind() != Kind::Table || count > 1 || is_mirrored(model);
-            let model = fit(excerpts.iter(), tolerance).filter(is_shown)?;
+            let model = fit(excerpts.iter(), tolerance, self.units).filter(is_shown)?;
             let model = Model {
                 name: name.into(),
-                frames_per_second,
-                model_match: cross_validate(&excerpts, tolerance),
-                ..model
+                frames_per_second: self.units.frames_per_second,
+                model_match: cross_validate(&excerpts, tolerance, self.units),
+                ..on_whole_pixels(model, &excerpts)
             };
-            Some((model, one_press.then_some("the exact model leaves out what a second press does")))
+            Some((model, extent.note()))
         };
-        let attempts = [false, true].into_iter().filter(|&one_press| !one_press || has_second_press);
-        self.tolerances()
-            .into_iter()
-            .find_map(|tolerance| attempts.clone().find_map(|one_press| attempt(one_press, tolerance)))
+        let extents = [Extent::Whole, Extent::OnePress, Extent::ToTheTie];
+        self.tolerances().into_iter().find_map(|tolerance| extents.into_iter().find_map(|to| attempt(to, tolerance)))
     }
 }

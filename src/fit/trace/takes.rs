@@ -11,6 +11,8 @@ const LONGEST_JUMP: usize = 1200;
 const LONGEST_DELAY: usize = 60;
 /// A position within this many standard deviations of the ground is on it.
 const ON_GROUND: f64 = 2.5;
+/// The samples that show how fast a jump's run-up is.
+const PACE_SAMPLES: usize = 5;
 /// What the arithmetic of a 32-bit float strays by over a jump, in pixels.
 pub(super) const FLOAT_ERROR: f64 = 1e-3;
 
@@ -26,6 +28,10 @@ pub(super) struct Attempt {
     pub heights: Vec<Option<f64>>,
     pub arc: JumpArc,
     pub ground: Ground,
+    /// Pixels that x moved on each of the last few frames before the press, whichever way. 0 if there is no x.
+    pub pace: f64,
+    /// Pixels from where the press found the character, from the press through the landing.
+    pub distances: Vec<Option<f64>>,
 }
 
 impl Attempt {
@@ -41,7 +47,7 @@ impl Attempt {
     pub(super) fn order(&self) -> impl Ord + use<> {
         let unseen = self.heights.iter().filter(|height| height.is_none()).count();
         let bits: Vec<Option<u64>> = self.heights.iter().map(|height| height.map(f64::to_bits)).collect();
-        (self.hold, self.first_doubt.is_some(), unseen, self.buttons.clone(), bits)
+        (self.hold, self.first_doubt.is_some(), unseen, self.buttons.clone(), bits, self.pace.to_bits())
     }
 }
 
@@ -93,12 +99,30 @@ impl Cut {
             match take(&trial[press..within(LONGEST_JUMP)], ground) {
                 Some(take) => {
                     free = within(take.heights.len());
-                    self.takes.push(Attempt { first_doubt: if is_seen { take.first_doubt } else { Some(0) }, ..take });
+                    let (pace, distances) = sideways(trial, press, within(take.heights.len() + 1));
+                    let first_doubt = if is_seen { take.first_doubt } else { Some(0) };
+                    self.takes.push(Attempt { first_doubt, pace, distances, ..take });
                 }
                 None => (free, self.unfinished) = (within(LONGEST_JUMP), self.unfinished + 1),
             }
         }
     }
+}
+
+/// The pace and the distances of the jump whose samples are `press..end`.
+fn sideways(trial: &[Point], press: usize, end: usize) -> (f64, Vec<Option<f64>>) {
+    let seen = |sample: &Point| Some((sample.frame, sample.x?));
+    // A trial that begins with its press shows the pace only after it.
+    let first = press.saturating_sub(PACE_SAMPLES);
+    let around: Vec<(i64, f64)> = trial[first..press.max(PACE_SAMPLES).min(end)].iter().filter_map(seen).collect();
+    let [from, .., to] = around[..] else { return (0.0, Vec::new()) };
+    let speed = (to.1 - from.1) / (to.0 - from.0) as f64;
+    let origin = to.1 + speed * (trial[press].frame - 1 - to.0) as f64;
+    let mut distances = vec![None; (trial[end - 1].frame - trial[press].frame) as usize + 1];
+    for (frame, x) in trial[press..end].iter().filter_map(seen) {
+        distances[(frame - trial[press].frame) as usize] = Some((x - origin).abs());
+    }
+    (speed.abs(), distances)
 }
 
 /// The jump that starts with the first sample's press, if it lands.
@@ -139,7 +163,7 @@ fn take(samples: &[Point], ground: Ground) -> Option<Attempt> {
     let last_known = |frame: usize| known[..frame.min(frames)].iter().rposition(Option::is_some).unwrap_or(0);
     let first_doubt = (1..buttons.len()).find(changes).map(|frame| last_known(frame) + 1);
     extend_over_gaps(&mut arc, &heights);
-    Some(Attempt { hold, buttons, first_doubt, heights, arc, ground })
+    Some(Attempt { hold, buttons, first_doubt, heights, arc, ground, pace: 0.0, distances: Vec::new() })
 }
 
 /// Where the take-off or the landing fell in a gap, puts it where the nearest two heights lead.

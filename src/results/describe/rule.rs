@@ -119,13 +119,14 @@ impl Voice<'_> {
         [opening].into_iter().chain(takeoff).chain(gravities.into_iter().filter_map(gravity)).chain(terminal).collect()
     }
 
+    fn range(&self, path: &str) -> Option<String> {
+        let range = self.model.intervals.iter().find(|interval| interval.constant == path)?;
+        Some(format!("could be {} to {}", (range.low * 1e4).floor() / 1e4, (range.high * 1e4).ceil() / 1e4))
+    }
+
     /// The number, then in brackets its hex, the range that it could be in, and `more`.
     fn annotated(&self, value: f64, unit: &str, path: &str, more: Option<String>) -> String {
-        let range = self.model.intervals.iter().find(|interval| interval.constant == path);
-        let range = range.map(|range| {
-            format!("could be {} to {}", (range.low * 1e4).floor() / 1e4, (range.high * 1e4).ceil() / 1e4)
-        });
-        let notes: Vec<String> = [self.stored(value), more, range].into_iter().flatten().collect();
+        let notes: Vec<String> = [self.stored(value), more, self.range(path)].into_iter().flatten().collect();
         if notes.is_empty() { format!("{value}{unit}") } else { format!("{value}{unit} ({})", notes.join("; ")) }
     }
 
@@ -233,7 +234,13 @@ impl Voice<'_> {
         let list = |values: &[f64]| values.iter().map(|value| (value + 0.0).to_string()).collect::<Vec<_>>().join(", ");
         let change = phase.change.as_ref().map(|change| match change {
             Change::Set(speed) => format!("the speed becomes {}", self.number(*speed, &format!("{path}.change.set"))),
-            Change::Scale { factor, .. } => format!("the speed is multiplied by {factor}"),
+            Change::Scale { factor, .. } => {
+                let range = self.range(&format!("{path}.change.scale.factor"));
+                format!(
+                    "the speed is multiplied by {factor}{}",
+                    range.map_or(String::new(), |range| format!(" ({range})"))
+                )
+            }
             Change::Thrust { first, fade } => {
                 let (first, fade) = (
                     self.number(*first, &format!("{path}.change.thrust.first")),
