@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use super::game_folder::GameFolder;
 use super::terminal::{plain, print, remark};
 use super::{Failure, saving};
-use crate::results::evidence::{self, Evidence};
+use crate::results::evidence;
 use crate::results::output::{self, TABLE};
-use crate::results::table::Row;
 use crate::study::contrast::{self, Jump};
 use crate::study::figures::{self, FORMATS};
 use crate::support::{files, names};
@@ -55,14 +55,8 @@ pub(super) fn run(args: Args) -> Result<ExitCode, Failure> {
 
 fn jump(path: &Path) -> Result<Jump, String> {
     if path.is_dir() {
-        let Evidence { record, arcs, problems, .. } = Evidence::load(path);
-        let missing = "it has no result.json; a game's folder is in games/ of what `hangtime run` wrote";
-        let row = record.ok_or_else(|| problems.into_iter().next().unwrap_or(missing.into()))?.row;
-        // The table has the user's corrections.
-        let listed =
-            output::read_table(&path.join("../..").join(TABLE)).map_or_else(|_| Vec::new(), |table| table.rows);
-        let is_same = |other: &Row| (&other.name, &other.rom_sha256) == (&row.name, &row.rom_sha256);
-        return Jump::new(listed.into_iter().find(is_same).unwrap_or(row), &arcs);
+        let GameFolder { record, evidence, listed } = GameFolder::read(path)?;
+        return Jump::new(listed.unwrap_or(record.row), &evidence.arcs);
     }
     let text = path.to_string_lossy();
     let mut splits = text.match_indices('#').map(|(at, _)| (Path::new(&text[..at]), &text[at + 1..]));

@@ -7,7 +7,9 @@ mod export;
 mod fetch;
 mod fit;
 mod flags;
+mod game_folder;
 mod measure;
+mod page;
 mod patch;
 mod preview;
 mod progress;
@@ -54,6 +56,7 @@ enum Command {
     Completions(completions::Args),
     Export(export::Args),
     Patch(patch::Args),
+    Page(page::Args),
 }
 
 /// Runs the `hangtime` program on the process's arguments.
@@ -70,6 +73,7 @@ pub fn main() -> ExitCode {
         Command::Completions(args) => completions::run(args),
         Command::Export(args) => export::run(args),
         Command::Patch(args) => patch::run(args),
+        Command::Page(args) => page::run(args),
     };
     outcome.unwrap_or_else(|failure| {
         eprintln!("error: {failure}");

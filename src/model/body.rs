@@ -100,6 +100,11 @@ impl<'a> Body<'a> {
         (self.y + self.model.start_fraction).floor() as i32
     }
 
+    /// How far above `height` it is.
+    pub(crate) fn sub_pixel(&self) -> f64 {
+        self.y + self.model.start_fraction - f64::from(self.height())
+    }
+
     pub(crate) fn is_airborne(&self) -> bool {
         self.flight.is_some()
             || self.carried.is_some()
@@ -115,7 +120,7 @@ impl<'a> Body<'a> {
     }
 
     /// Upward.
-    fn speed(&self) -> f64 {
+    pub(crate) fn speed(&self) -> f64 {
         let own = self.flight.as_ref().map(|flight| flight.moment.speed);
         self.carried.or(own).or(self.running.as_ref().map(|running| running.moved)).unwrap_or(0.0)
     }

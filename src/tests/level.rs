@@ -13,7 +13,7 @@ const OF_THE_LEVEL: [&str; 9] =
 
 fn measure(rom: &[u8], script: &str) -> Measurement {
     let game = Game { start: Some(start::Source::Bytes(script.into())), ..Game::new(rom::Source::Bytes(rom.into())) };
-    pipeline::measure(&game, &Options { standing_only: false, ..options() }, |_| None)
+    super::page::citing_every_movie(pipeline::measure(&game, &Options { standing_only: false, ..options() }, |_| None))
 }
 
 fn course(flag: &str) -> Measurement {

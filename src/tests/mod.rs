@@ -8,6 +8,7 @@ mod level;
 mod look_alikes;
 mod mechanics;
 mod pad;
+mod page;
 mod pictures;
 #[cfg(test)]
 mod recorder;

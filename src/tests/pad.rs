@@ -32,7 +32,7 @@ fn habit(rom: &str, start: &str) -> Measurement {
     };
     let start = Some(start::Source::Bytes(read(format!("starts/{start}.txt"))));
     let game = Game { start, ..Game::new(rom::Source::Bytes(read(format!("roms/{rom}.nes")).into())) };
-    pipeline::measure(&game, &in_full(), |_| None)
+    super::page::citing_every_movie(pipeline::measure(&game, &in_full(), |_| None))
 }
 
 /// Its lines of `moves.csv` that are the pad's, each checked to have its movie.

@@ -12,6 +12,7 @@ mod layout;
 mod libraries;
 mod measure;
 mod output;
+mod page;
 mod paper;
 mod patch;
 mod preview;
