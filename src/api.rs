@@ -52,6 +52,13 @@ impl Options {
         Ok(self)
     }
 
+    /// A libretro core's file or name. Call it again for more. A core runs in a child process, for which `hangtime`
+    /// has to be on the `PATH`.
+    pub fn libretro(mut self, core: &str) -> Result<Options, Error> {
+        self.inner.libretro.push(crate::machine::libretro::named(core).map_err(Error)?);
+        Ok(self)
+    }
+
     /// The frames that the search for a safe state may emulate.
     pub fn budget(mut self, frames: u64) -> Options {
         self.inner.budget = frames;
@@ -71,7 +78,7 @@ impl Options {
     }
 }
 
-/// Measures the game in a `.nes`, `.zip` or `.7z` file. A game with no jump is an answer, not an error:
+/// Measures the game in a ROM, `.zip` or `.7z` file. A game with no jump is an answer, not an error:
 /// its `status` is `no_jump`.
 pub fn measure(rom: impl AsRef<Path>, options: &Options) -> Result<Measurement, Error> {
     let start = options.start.clone().map(start::Source::File);

@@ -9,6 +9,8 @@
 //! # Ok::<(), hangtime::Error>(())
 //! ```
 
+#![deny(unsafe_code)]
+
 mod api;
 mod cli;
 mod demo;

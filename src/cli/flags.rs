@@ -10,7 +10,7 @@ use crate::study::analysis::FeatureSet;
 
 #[derive(clap::Args)]
 pub(super) struct OneGame {
-    /// A .nes file, or a .zip or .7z that holds one (ARCHIVE#NAME.nes picks among several)
+    /// A ROM (.nes, .gb, .gbc, .gba, .sfc or .md), or a .zip or .7z that holds one (ARCHIVE#NAME.nes picks among several)
     rom: PathBuf,
     /// Input from power-on to a safe state: a movie (.fm2, .fm3, .bk2 or .mmo, zipped or not), or a script such as
     /// "wait 200, start, wait 90", in a file or typed here
@@ -29,14 +29,19 @@ pub(super) struct Machine {
     /// ntsc or pal [default: from the library, the movie, the ROM or its name]
     #[arg(long)]
     region: Option<Region>,
-    /// The emulator: fast, reference, or auto, which works on the first and checks on the second
+    /// The NES's emulator: fast, reference, or auto, which works on the first and checks on the second
     #[arg(long, default_value = "auto")]
     core: Cores,
+    /// A libretro core's file or name, for every ROM that it accepts; repeat it for more [default: an installed one, for
+    /// consoles other than the NES]
+    #[arg(long, value_name = "CORE", value_parser = crate::machine::libretro::named)]
+    libretro: Vec<PathBuf>,
 }
 
 impl Machine {
     pub(super) fn options(self) -> Options {
-        Options { region: self.region, cores: self.core, progress: super::progress::replay, ..Options::default() }
+        let Machine { region, core: cores, libretro } = self;
+        Options { region, cores, libretro, progress: super::progress::replay, ..Options::default() }
     }
 }
 

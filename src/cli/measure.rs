@@ -48,7 +48,7 @@ pub(super) fn run(args: Args) -> Result<ExitCode, Failure> {
     };
     let measurement = match args.out.as_ref().zip(game.rom.file()) {
         Some((out, file)) => {
-            let sha256 = game.rom.read().ok().map(|bytes| sha256(&bytes));
+            let sha256 = game.rom.read().ok().map(|image| sha256(&image.bytes));
             saving::add(out, &Single { file, stem: game.rom.stem(), sha256, name: args.name }, measure)?
         }
         None => measure(args.name.as_ref().unwrap_or(&game.name))?,

@@ -23,6 +23,8 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
+use crate::machine::libretro;
+
 /// What stops a command. It is printed after `error:`, and the exit status is 1.
 type Failure = Box<dyn std::error::Error + Send + Sync>;
 
@@ -61,6 +63,11 @@ enum Command {
 
 /// Runs the `hangtime` program on the process's arguments.
 pub fn main() -> ExitCode {
+    // Not among the commands, so that no help or completion offers it.
+    if std::env::args_os().skip(1).eq([libretro::COMMAND]) {
+        return libretro::serve().map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS);
+    }
+    libretro::host_in_this_program();
     let outcome: Result<ExitCode, Failure> = match Cli::parse().command {
         Command::Run(args) => run::run(args),
         Command::Measure(args) => measure::run(args),

@@ -70,6 +70,7 @@ fn preview(args: Args) -> Result<ExitCode, Failure> {
     let frame = console.frame();
     let screen = match frame.sprites().count() {
         _ if picture.is_blank() => "the screen is blank".to_owned(),
+        _ if !console.hardware.has_sprites => "the picture is on".to_owned(),
         sprites => format!("{sprites} sprites of 8x{} are on screen", frame.sprite_height),
     };
     print(&format!("Frame {} ({}): {screen}.", console.age(), inputs.setup.region))?;

@@ -6,7 +6,6 @@ use indicatif::style::TemplateError;
 use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
 
 use super::terminal::remark;
-use crate::machine::nes::Core;
 use crate::pipeline::Progress;
 
 /// Shared, so that a line can be printed above a bar and not through it.
@@ -21,6 +20,5 @@ pub(super) fn games(count: usize) -> Result<ProgressBar, TemplateError> {
 }
 
 pub(super) fn replay(&Progress { game, core, frame, frames }: &Progress) {
-    let core = if core == Core::Reference { "reference" } else { "fast" };
     BARS.suspend(|| remark("note", &format!("{game}: replaying on the {core} core, at frame {frame} of {frames}")));
 }

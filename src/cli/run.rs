@@ -130,7 +130,7 @@ fn number_newcomers(games: &mut [Game], output: &Output) -> Result<(), Failure> 
         if output.is_free(&game.name, &origin, None, &listed) {
             continue;
         }
-        let hash = game.rom.read().ok().map(|bytes| sha256(&bytes));
+        let hash = game.rom.read().ok().map(|image| sha256(&image.bytes));
         let is_free = |name: &str| {
             (name == game.name || !used.contains(name)) && output.is_free(name, &origin, hash.as_deref(), &listed)
         };

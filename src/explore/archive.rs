@@ -43,7 +43,7 @@ pub(super) struct Archive {
 impl Archive {
     pub(super) fn new(root: Node) -> Archive {
         Archive {
-            seen: vec![[0; 4]; root.console.ram().len()],
+            seen: vec![[0; 4]; root.console.own_ram().count()],
             entries: vec![Entry { node: root, novelty: 1.0, picks: 0 }],
         }
     }
@@ -52,7 +52,7 @@ impl Archive {
     /// only a timer, but also the fortieth page of a dialogue.
     pub(super) fn offer(&mut self, node: &Node) -> bool {
         let mut novelty = 0.0;
-        for (values, &value) in self.seen.iter_mut().zip(node.console.ram()) {
+        for (values, value) in self.seen.iter_mut().zip(node.console.own_ram()) {
             let (word, bit) = (usize::from(value >> 6), 1 << (value & 63));
             if values[word] & bit == 0 {
                 novelty += f64::from(values.iter().map(|word| word.count_ones()).sum::<u32>().max(1)).powi(-2);

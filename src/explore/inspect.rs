@@ -5,6 +5,7 @@ use super::steering::{Steered, steered};
 use super::survey::SAME_PEAK;
 use crate::machine::{Buttons, Console, Rect};
 use crate::model::arcs::Motion;
+use crate::observe::marker::Marker;
 use crate::observe::player;
 use crate::observe::player::{Miss, Player};
 use crate::observe::probe::Probe;
@@ -125,22 +126,42 @@ pub(super) fn inspect(console: Console, button: Option<Buttons>) -> Finding {
 }
 
 /// `steer` is false once a search knows that it has control, and looks only for better.
-pub(super) fn inspect_stage(mut stage: Stage, button: Option<Buttons>, steer: bool) -> Finding {
+pub(super) fn inspect_stage(stage: Stage, button: Option<Buttons>, steer: bool) -> Finding {
+    let (hardware, mut origin) = (stage.console.hardware, stage.origin.clone());
+    if hardware.is_ours {
+        return inspect_figures(stage, button, steer);
+    }
+    // A position that a write proves is surer than sprites, whose scroll may be any layer's.
+    let marker = Marker::locate(&origin, button.as_ref().map_or(hardware.jump_buttons, std::slice::from_ref), steer);
+    marker.into_iter().for_each(|marker| origin.follow(marker));
+    let is_confirmed = origin.figure::<Marker>().map(Marker::is_confirmed);
+    let by_ram =
+        is_confirmed.map_or(Miss::Unlocated.into(), |_| inspect_figures(Stage::new(origin.clone()), button, steer));
+    let is_settled = matches!(by_ram, Finding::Jump(_)) && is_confirmed == Some(true);
+    let with_sprites = origin.with_sprites().filter(|_| !is_settled);
+    match with_sprites.map(|console| inspect_figures(Stage::new(console), button, steer)) {
+        Some(found) if found.promise() > by_ram.promise() || matches!(found, Finding::Jump(_)) => found,
+        _ => by_ram,
+    }
+}
+
+fn inspect_figures(mut stage: Stage, button: Option<Buttons>, steer: bool) -> Finding {
+    let usual = stage.console.hardware.jump_buttons;
     let (mut players, miss, left_aloft) = lifted_by_a_press(&mut stage, button);
     let figures = if steer || !players.is_empty() { steered(&mut stage) } else { Vec::new() };
     if players.is_empty() && !figures.is_empty() && miss <= Miss::NothingRises {
         stage.patience = player::LONGEST_WIND_UP;
-        players.extend(player::find(&mut stage, button.unwrap_or(Buttons::A)));
+        players.extend(player::find(&mut stage, button.unwrap_or(usual[0])));
     }
     // Where the pad steers one thing and the press lifts another, even one that rides on it, that
     // is a ball or a missile.
-    let is_steered = |player: &Player| figures.iter().any(|figure| overlap(figure.rect, player.rect()));
+    let is_steered = |player: &Player| figures.iter().any(|figure| figure.rect.overlaps(player.rect()));
     players.retain(|player| figures.is_empty() || is_steered(player));
     let lifted: Vec<Rect> = players.iter().map(Player::rect).collect();
     let carries = |figure: &Steered, rect: Rect| {
         let reach = Rect { top: figure.rect.top - 1, ..figure.rect };
         !lifted.contains(&figure.rect)
-            && overlap(reach, rect)
+            && reach.overlaps(rect)
             && area(figure.rect) >= 2 * area(rect)
             && figure.rect.bottom > rect.bottom
     };
@@ -169,7 +190,7 @@ pub(super) fn inspect_stage(mut stage: Stage, button: Option<Buttons>, steer: bo
             }
         }
     }
-    if let Some(at) = usual_jump(&lifts) {
+    if let Some(at) = usual_jump(&lifts, usual[0]) {
         let Lift { player, y, .. } = lifts.remove(at);
         let down = button.is_none().then(|| player::find(&mut stage, Buttons::DOWN).ok()).flatten();
         let rest = arcs.into_iter().chain(down.map(|down| (down.button, down.held.peak())));
@@ -200,26 +221,31 @@ pub(super) fn inspect_stage(mut stage: Stage, button: Option<Buttons>, steer: bo
 
 /// A special move can leave the ground too, but seldom as far as the jump. Among jumps of much the same height, the
 /// likelier button is the usual one.
-fn usual_jump(lifts: &[Lift]) -> Option<usize> {
+fn usual_jump(lifts: &[Lift], likeliest: Buttons) -> Option<usize> {
     let peak = |lift: &Lift| (lift.motion == Motion::Jump).then(|| lift.player.held.peak());
     let highest = lifts.iter().filter_map(peak).max()?;
-    let fifths = |lift: &Lift| if lift.player.button == Buttons::A { 2 } else { 4 };
-    lifts.iter().position(|lift| peak(lift).is_some_and(|peak| peak * 5 >= highest * fifths(lift)))
+    let fifths = |lift: &Lift| if lift.player.button == likeliest { 2 } else { 4 };
+    let usual = lifts.iter().find(|lift| peak(lift).is_some_and(|peak| peak * 5 >= highest * fifths(lift)))?;
+    // Where several buttons give the very same jump, it goes by the first of their names.
+    let is_same = |&at: &usize| lifts[at].motion == Motion::Jump && lifts[at].player.held == usual.player.held;
+    (0..lifts.len()).filter(is_same).min_by_key(|&at| lifts[at].player.button)
 }
 
 /// Up is left out: what it lifts for good is climbing or walking.
 fn levitation(stage: &mut Stage, figure: &Steered, given: Option<Buttons>) -> Option<Buttons> {
-    let mut buttons = [Buttons::A, Buttons::B].into_iter().filter(|&button| given.is_none_or(|given| given == button));
+    let usual = stage.console.hardware.jump_buttons.iter().copied();
+    let mut buttons = usual.filter(|&button| button != Buttons::UP && given.is_none_or(|given| given == button));
     buttons.find(|&button| figure.levitates(stage, button))
 }
 
 /// Each button's player, the most promising miss, and a button other than Up that lifted something for good.
 fn lifted_by_a_press(stage: &mut Stage, button: Option<Buttons>) -> (Vec<Player>, Miss, Option<Buttons>) {
-    let all_at_once = stage.console.hardware.jump_buttons.iter().copied().fold(Buttons::NONE, Buttons::and);
+    let usual = stage.console.hardware.jump_buttons;
+    let all_at_once = usual.iter().copied().fold(Buttons::NONE, Buttons::and);
     let rounds = match button {
         Some(button) => vec![vec![button]],
-        None if stage.reacts_to(all_at_once) || stage.reacts_to(Buttons::A) => {
-            vec![stage.console.hardware.jump_buttons.into(), COMBINATIONS.into()]
+        None if stage.reacts_to(all_at_once) || stage.reacts_to(usual[0]) => {
+            vec![usual.into(), COMBINATIONS.into()]
         }
         None => Vec::new(),
     };
@@ -248,8 +274,4 @@ fn lifted_by_a_press(stage: &mut Stage, button: Option<Buttons>) -> (Vec<Player>
 
 fn area(rect: Rect) -> i32 {
     (rect.right - rect.left) * (rect.bottom - rect.top)
-}
-
-fn overlap(a: Rect, b: Rect) -> bool {
-    a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom
 }

@@ -15,7 +15,7 @@ impl Move {
     }
 
     pub(crate) fn play(self, console: &mut Console) {
-        console.hold(self.buttons, self.hold);
+        console.hold(console.hardware.system.nearest(self.buttons), self.hold);
         console.hold(Buttons::NONE, self.wait);
     }
 }

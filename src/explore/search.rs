@@ -158,7 +158,7 @@ pub(crate) fn search(power_on: &Console, button: Option<Buttons>, budget: u64, s
     let (finding, node) = search.best;
     let finding = match finding {
         Finding::Jump(_) => {
-            shorten(power_on, node.moves, (&finding, search.worth), button, budget / SHORTENING).unwrap_or(finding)
+            shorten(node.moves, (&finding, search.worth), button, budget / SHORTENING).unwrap_or(finding)
         }
         Finding::Control(control) => Control { ruled_out: search.ruled_out, ..*control }.into(),
         Finding::Nothing(miss) => {
@@ -175,7 +175,12 @@ pub(crate) fn search(power_on: &Console, button: Option<Buttons>, budget: u64, s
 
 impl Search {
     fn is_over(&self) -> bool {
-        self.worth == Worth::ConfirmedJump || self.last.frames_run() >= self.deadline
+        self.worth == Worth::ConfirmedJump || self.is_broken() || self.last.frames_run() >= self.deadline
+    }
+
+    /// A game that crashes may do better on another way, but not an emulator.
+    fn is_broken(&self) -> bool {
+        self.best.1.console.restarted().crashed()
     }
 
     fn end_within(&mut self, frames: u64) {
@@ -190,9 +195,11 @@ impl Search {
         if distinct {
             self.last = node.console.clone();
         }
-        let frame = node.console.frame();
-        self.lit |= frame.shows_sprites || frame.scroll.iter().any(Option::is_some);
-        if (distinct || anyway) && frame.sprites().next().is_some() {
+        self.lit = self.lit || node.console.is_lit();
+        let console = &node.console;
+        let may_show_a_player =
+            || if console.hardware.has_sprites { console.frame().sprites().next().is_some() } else { console.is_lit() };
+        if (distinct || anyway) && may_show_a_player() {
             // Control, once seen, need only be looked at again for a bounce.
             let steer = self.worth < Worth::Control || node.moves.len().is_multiple_of(INSPECT_EVERY);
             let finding = inspect_stage(Stage::new(node.console.clone()), self.button, steer);
@@ -308,13 +315,13 @@ fn repeats(stage: &Stage, player: &Player) -> bool {
 
 /// Drops the moves that the way into play doesn't need, halves at a time and then one by one.
 fn shorten(
-    power_on: &Console,
     mut moves: Vec<Move>,
     (found, worth): (&Finding, Worth),
     button: Option<Buttons>,
     budget: u64,
 ) -> Option<Finding> {
     let Finding::Jump(safe) = found else { return None };
+    let power_on = safe.stage.origin.restarted();
     let deadline = power_on.frames_run() + budget;
     let mut shortest = None;
     let mut size = moves.len().div_ceil(2);

@@ -60,8 +60,8 @@ pub(crate) fn fetch(list: &Path, out: &Path, mut progress: impl FnMut(&Item, &Ou
         present.extend(outcome.is_ok().then_some(item));
         progress(item, &outcome.unwrap_or_else(Outcome::Failed));
     }
-    let roms: Vec<&Item> =
-        present.iter().copied().filter(|item| !files::has_extension(Path::new(&item.file), &NOT_ROMS)).collect();
+    let is_rom = |file: PathBuf| !files::has_extension(&file, &NOT_ROMS) || rom::is_rom(&file);
+    let roms: Vec<&Item> = present.iter().copied().filter(|item| is_rom(out.join(&item.file))).collect();
     if !roms.is_empty() {
         library::write(&library, &roms, &mut notes)?;
     }
@@ -109,5 +109,5 @@ fn download(checkout: &mut Checkout, path: &str) -> Result<Vec<u8>, String> {
     let folder = tempfile::tempdir().map_err(|error| format!("cannot make a temporary folder: {error}"))?;
     let copy = folder.path().join("archive").with_extension(archive.extension().unwrap_or_default());
     files::write(&copy, checkout.read(&archive.to_string_lossy(), MAX_BYTES)?).map_err(|error| error.to_string())?;
-    rom::Source::Member { archive: copy, name: member.into() }.read().map_err(|error| error.to_string())
+    rom::read_member(&copy, member).map_err(|error| error.to_string())
 }

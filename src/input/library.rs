@@ -23,6 +23,8 @@ pub(crate) struct Game {
     pub rom: rom::Source,
     pub start: Option<start::Source>,
     pub button: Option<Buttons>,
+    /// How an error about the button begins, if that is a library's cell. Only the ROM says which buttons there are.
+    pub button_cell: String,
     pub region: Option<Region>,
     pub year: Option<i32>,
     pub developer: Option<String>,
@@ -43,6 +45,7 @@ impl Game {
             rom,
             start: None,
             button: None,
+            button_cell: String::new(),
             region: None,
             year: None,
             developer: None,
@@ -83,7 +86,10 @@ impl Library {
                 finder.add(path, &mut library);
             }
             if before == (library.games.len(), library.failures.len()) {
-                library.failures.push(format!("{} holds no ROM (.nes, .zip or .7z)", path.display()));
+                library.failures.push(format!(
+                    "{} holds no ROM (.nes, .gb, .gbc, .gba, .sfc or .md, zipped or not)",
+                    path.display()
+                ));
             }
         }
         library.notes.extend(finder.skipped.notes());

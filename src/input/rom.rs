@@ -4,19 +4,22 @@ mod archive;
 mod look_alike;
 mod tags;
 
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use archive::read_member;
-pub(crate) use archive::{contents, is_archive, members};
+pub(crate) use archive::{contents, is_archive, members, read_member};
 pub(crate) use look_alike::{WORKBOOK, look_alike};
 pub(crate) use tags::region_in_name;
 
-use crate::machine::nes::{ImageError, SIZE_LIMIT};
+use crate::machine::System;
+use crate::machine::nes::{self, ImageError};
 use crate::support::files::{self, FileError};
 
 /// Files that are worth a row, if only to say why they can't run.
-const EXTENSIONS: [&str; 4] = ["nes", "fds", "unf", "unif"];
+const NOT_RUN: [&str; 3] = ["fds", "unf", "unif"];
+/// The largest Game Boy Advance cartridge.
+const SIZE_LIMIT: u64 = 32 << 20;
 pub(super) const MAGIC: &[u8; 4] = b"NES\x1a";
 
 #[derive(Debug, thiserror::Error)]
@@ -27,12 +30,54 @@ pub(crate) enum RomError {
     Image(#[from] ImageError),
     #[error("this is {0}")]
     LookAlike(&'static str),
-    #[error("cannot open the archive: {0}; unpack it and give the .nes file")]
+    #[error("cannot open the archive: {0}; unpack it and give the ROM")]
     Archive(String),
-    #[error("the archive holds no .nes file (an archive inside an archive isn't opened)")]
+    #[error("the archive holds no ROM (an archive inside an archive isn't opened)")]
     NoRomInArchive,
+    #[error("the ROM is larger than the limit of {} MiB", .0 >> 20)]
+    TooLarge(u64),
+    #[error("the file is too short to be a {} game; copy or download it again", .0.facts().name)]
+    TooShort(System),
+    #[error("this is no Mega Drive game, since its header doesn't say SEGA; if it is one, name it .gen")]
+    Unsigned,
     #[error("the archive holds {count} ROMs; name one after a `#`, as in \"{example}\"")]
     SeveralRoms { count: usize, example: String },
+}
+
+/// A ROM's bytes, and what they are for.
+pub(crate) struct Image {
+    pub bytes: Vec<u8>,
+    pub system: System,
+    /// One of that console's.
+    pub extension: &'static str,
+}
+
+impl Image {
+    /// A file that is no other console's is left for the NES's reader to explain.
+    fn new(path: &Path, bytes: Vec<u8>) -> Result<Image, RomError> {
+        let own = extension(path);
+        let system = match System::of(&own, &bytes) {
+            None if own == "md" => return Err(RomError::Unsigned),
+            system => system.unwrap_or(System::Nes),
+        };
+        if system != System::Nes && bytes.len() < System::HEADER_SIZE {
+            return Err(RomError::TooShort(system));
+        }
+        let extensions = system.facts().extensions;
+        Ok(Image { bytes, system, extension: extensions.iter().find(|known| **known == own).unwrap_or(&extensions[0]) })
+    }
+}
+
+fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+fn size_limit(path: &Path) -> u64 {
+    if System::by_extension(&extension(path)).is_some_and(|(system, _)| system != System::Nes) {
+        SIZE_LIMIT
+    } else {
+        nes::SIZE_LIMIT
+    }
 }
 
 /// Where a ROM's bytes are.
@@ -72,21 +117,22 @@ impl Source {
         Some(self.file().filter(|file| is_archive(file))?.file_name()?.to_string_lossy().into_owned())
     }
 
-    pub(crate) fn read(&self) -> Result<Vec<u8>, RomError> {
+    pub(crate) fn read(&self) -> Result<Image, RomError> {
+        let member = |archive: &Path, name: &str| Image::new(Path::new(name), read_member(archive, name)?);
         match self {
-            Source::Bytes(bytes) => Ok(bytes.to_vec()),
-            Source::Member { archive, name } => read_member(archive, name),
+            Source::Bytes(bytes) => Image::new(Path::new(""), bytes.to_vec()),
+            Source::Member { archive, name } => member(archive, name),
             Source::File(path) if is_archive(path) => match members(path)?.as_slice() {
-                [only] => read_member(path, only),
+                [only] => member(path, only),
                 all => {
                     Err(RomError::SeveralRoms { count: all.len(), example: format!("{}#{}", path.display(), all[0]) })
                 }
             },
             Source::File(path) => match split_member(path) {
-                Some((archive, name)) => read_member(archive, name),
-                None => match (super::read_file(path, SIZE_LIMIT)?, look_alike(path)) {
+                Some((archive, name)) => member(archive, name),
+                None => match (super::read_file(path, size_limit(path))?, look_alike(path)) {
                     (bytes, Some(what)) if !bytes.starts_with(MAGIC) => Err(RomError::LookAlike(what)),
-                    (bytes, _) => Ok(bytes),
+                    (bytes, _) => Image::new(path, bytes),
                 },
             },
         }
@@ -103,6 +149,20 @@ pub(super) fn archive_and_member(text: &str) -> Option<(&Path, &str)> {
     splits.find(|(archive, _)| is_archive(archive))
 }
 
-pub(crate) fn has_rom_extension(path: &Path) -> bool {
-    files::has_extension(path, &EXTENSIONS)
+/// By its name, or where other files share the extension, by the first bytes that `head` reads.
+fn is_named_rom(path: &Path, head: impl FnOnce() -> Option<Vec<u8>>) -> bool {
+    match System::by_extension(&extension(path)) {
+        Some((system, true)) => head().is_some_and(|head| System::of(&extension(path), &head) == Some(system)),
+        known => known.is_some() || files::has_extension(path, &NOT_RUN),
+    }
+}
+
+pub(crate) fn is_rom(path: &Path) -> bool {
+    is_named_rom(path, || head(path))
+}
+
+/// The first bytes of a regular file.
+pub(super) fn head(path: &Path) -> Option<Vec<u8>> {
+    let (file, mut head) = (std::fs::File::open(path.is_file().then_some(path)?).ok()?, Vec::new());
+    file.take(System::HEADER_SIZE as u64).read_to_end(&mut head).ok().map(|_| head)
 }

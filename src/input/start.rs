@@ -12,10 +12,10 @@ mod zipped;
 use std::path::PathBuf;
 
 pub(crate) use fm2::{can_ask_for as fm2_can_ask_for, write as to_fm2};
-pub(crate) use script::is_inline;
+pub(crate) use script::{is_inline, write as to_script};
 
 use crate::machine::nes::RamFill;
-use crate::machine::{Input, Region};
+use crate::machine::{Input, Region, System};
 use crate::support::files::FileError;
 use zipped::Zipped;
 
@@ -48,6 +48,8 @@ pub(crate) struct Start {
     pub random_ram: bool,
     /// Of the ROM that the movie was made for.
     pub checksum: Option<Vec<u8>>,
+    /// It isn't an NES emulator's movie.
+    pub is_script: bool,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -74,6 +76,11 @@ pub(crate) enum StartError {
     Damaged(String),
     #[error("the start is an archive that holds {0} movies; unpack it and give one")]
     NotOneMovie(usize),
+    #[error(
+        "a {}'s start is a script such as `wait 200, start, wait 90`, since movies are read only for the NES; \
+         `hangtime play` makes one", .0.facts().name
+    )]
+    OnlyScripts(System),
     #[error("line {line} of the start: {problem}")]
     Line { line: usize, problem: String },
 }
@@ -104,6 +111,17 @@ impl Start {
         if start.inputs.is_empty() { Err(StartError::Empty) } else { Ok(start) }
     }
 
+    pub(crate) fn parse_for(system: System, bytes: &[u8]) -> Result<Start, StartError> {
+        match Start::parse(bytes) {
+            Ok(Start { is_script: false, .. }) | Err(StartError::Unsupported(_) | StartError::UnknownFormat)
+                if system != System::Nes =>
+            {
+                Err(StartError::OnlyScripts(system))
+            }
+            start => start,
+        }
+    }
+
     /// `wrappers` is how many archives may be around the movie.
     fn parse_within(bytes: &[u8], wrappers: usize) -> Result<Start, StartError> {
         if let Some((_, what)) = NOT_READ.iter().find(|(magic, _)| bytes.starts_with(magic)) {
@@ -125,7 +143,7 @@ impl Start {
         } else if text.contains('\0') {
             Err(StartError::UnknownFormat)
         } else {
-            let mut start = Start::default();
+            let mut start = Start { is_script: true, ..Start::default() };
             lines(&text).try_for_each(|(line, text)| script::play(&mut start, line, text))?;
             Ok(start)
         }

@@ -5,7 +5,15 @@ use std::rc::Rc;
 
 use super::history::History;
 use super::trace::{Code, Detail, Trace};
-use super::{Address, Buttons, Frame, Hardware, Input, Machine, Picture};
+use super::{Address, Buttons, Frame, Hardware, Input, Machine, Picture, Rect};
+
+/// Stands in for the player's sprites on a machine that shows none, by reading the player's place from RAM.
+pub(crate) trait Figure: std::any::Any {
+    fn fork(&self) -> Box<dyn Figure>;
+
+    /// Where it is in the world. This is asked before each frame.
+    fn look(&mut self, console: &Console) -> Rect;
+}
 
 /// A clone is a save state.
 pub(crate) struct Console {
@@ -13,6 +21,9 @@ pub(crate) struct Console {
     pub hardware: Hardware,
     power_on: Rc<dyn Machine>,
     frame: Frame,
+    figure: Option<Box<dyn Figure>>,
+    /// A byte that changes on each tick, and on no other frame.
+    counter: Option<Address>,
     history: History,
     /// Frames until the machine runs.
     idle: usize,
@@ -28,6 +39,8 @@ impl Clone for Console {
             power_on: self.power_on.clone(),
             hardware: self.hardware,
             frame,
+            figure: self.figure.as_ref().map(|figure| figure.fork()),
+            counter: self.counter,
             history,
             idle: self.idle,
             odometer,
@@ -42,6 +55,8 @@ impl Console {
             machine,
             hardware,
             frame: Frame::default(),
+            figure: None,
+            counter: None,
             history: History::default(),
             idle: hardware.idle_frames,
             odometer: Rc::default(),
@@ -61,6 +76,18 @@ impl Console {
 
     /// Runs one frame. RAM then holds what the game made of `input`.
     pub(crate) fn play(&mut self, input: Input) -> &Frame {
+        self.advance(input, |machine, frame| machine.run_frame(input, frame));
+        &self.frame
+    }
+
+    /// Runs one frame, and returns its picture.
+    pub(crate) fn film(&mut self, buttons: Buttons) -> Picture {
+        self.advance(buttons.into(), |machine, frame| machine.film(buttons.into(), frame))
+            .unwrap_or_else(|| self.picture())
+    }
+
+    /// `None` on a frame that the machine sits out.
+    fn advance<T>(&mut self, input: Input, run: impl FnOnce(&mut dyn Machine, &mut Frame) -> T) -> Option<T> {
         input.write.into_iter().for_each(|(address, value)| self.poke(address, value));
         if input.power {
             let earlier = std::mem::replace(&mut self.machine, self.power_on.fork());
@@ -71,13 +98,42 @@ impl Console {
         if input.power || input.reset {
             (self.idle, self.frame) = (self.hardware.idle_frames, Frame::default());
         }
-        match self.idle {
-            0 => self.machine.run_frame(input, &mut self.frame),
-            _ => self.idle -= 1,
+        if let Some(mut figure) = self.figure.take() {
+            self.frame.show(figure.look(self));
+            self.figure = Some(figure);
         }
+        let count = self.counter.map(|counter| self.peek(counter));
+        let outcome = (self.idle == 0).then(|| run(&mut *self.machine, &mut self.frame));
+        self.frame.ticked &= self.counter.is_none_or(|counter| Some(self.peek(counter)) != count);
+        if self.hardware.has_sprites {
+            self.machine.show_sprites(&mut self.frame);
+        }
+        self.idle = self.idle.saturating_sub(1);
         self.history.push(input);
         self.odometer.set(self.odometer.get() + 1);
-        &self.frame
+        outcome
+    }
+
+    /// From the next frame on, its frames and its clones' show this.
+    pub(crate) fn follow(&mut self, figure: impl Figure) {
+        self.figure = Some(Box::new(figure));
+        (self.hardware.has_sprites, self.frame) = (false, Frame::default());
+    }
+
+    /// A fork that shows the sprites instead of any figure. `None` if the machine has none to show.
+    pub(crate) fn with_sprites(&self) -> Option<Console> {
+        let mut console =
+            Console { figure: None, hardware: Hardware { has_sprites: true, ..self.hardware }, ..self.clone() };
+        self.machine.show_sprites(&mut console.frame).then_some(console)
+    }
+
+    /// From now on, a frame has a tick only if this byte changes.
+    pub(crate) fn count_ticks_by(&mut self, counter: Address) {
+        self.counter = Some(counter);
+    }
+
+    pub(crate) fn figure<F: Figure>(&self) -> Option<&F> {
+        (self.figure.as_deref()? as &dyn std::any::Any).downcast_ref()
     }
 
     /// `None` if the machine can't be traced.
@@ -120,11 +176,26 @@ impl Console {
         self.odometer.get()
     }
 
+    /// The game has turned its picture on.
+    pub(crate) fn is_lit(&self) -> bool {
+        match self.hardware.has_sprites {
+            true => self.frame.shows_sprites || self.frame.scroll.iter().any(Option::is_some),
+            false => !self.picture().is_blank(),
+        }
+    }
+
     pub(crate) fn crashed(&self) -> bool {
         self.machine.crashed()
     }
 
-    /// The console's own RAM, without any that a cartridge adds.
+    /// The RAM that a game's state is looked for in: on the NES, without any that a cartridge adds.
+    pub(crate) fn own_ram(&self) -> impl Iterator<Item = u8> {
+        let regions = if self.hardware.system == super::System::Nes { 1 } else { usize::MAX };
+        self.memory().take(regions).flat_map(|(_, bytes)| bytes).copied()
+    }
+
+    /// The first region.
+    #[cfg(test)]
     pub(crate) fn ram(&self) -> &[u8] {
         self.machine.memory(0)
     }

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use super::{Address, Buttons, Console, Frame, Hardware, Input, Machine, Picture};
+use super::{Address, Buttons, Console, Frame, Hardware, Input, Machine, Picture, System};
 
 pub(crate) const RAM_START: Address = 0xFF_0000;
 
@@ -18,15 +18,7 @@ struct Fake {
 }
 
 pub(crate) fn power_on(logic: Logic) -> Console {
-    let hardware = Hardware {
-        screen: (320, 224),
-        frames_per_second: 60.0,
-        jump_buttons: &[Buttons::A],
-        memory: &[RAM_START],
-        display_delay: 1,
-        idle_frames: 0,
-        is_slow: false,
-    };
+    let hardware = Hardware::of(System::MegaDrive, 60.0);
     Console::new(Box::new(Fake { running: Rc::default(), saved: [0; 16], logic }), hardware)
 }
 

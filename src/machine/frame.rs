@@ -1,5 +1,7 @@
 //! What one video frame shows, short of its pixels.
 
+use super::Rect;
+
 /// The scroll is sampled once in each band of 8 scanlines, because a status bar has its own.
 pub(super) const BANDS: usize = 30;
 
@@ -39,7 +41,7 @@ impl Scroll {
 }
 
 /// A hardware sprite, 8 pixels wide. `x` and `y` are its top left corner on screen.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Sprite {
     pub tile: u8,
     /// Flips and palette.
@@ -80,6 +82,8 @@ pub(crate) struct Frame {
     /// 8 or 16.
     pub sprite_height: i32,
     pub shows_sprites: bool,
+    /// Where a machine shows no sprites, the place of the console's [figure](super::Figure).
+    figure: Option<Rect>,
     pub scroll: Scrolls,
     /// The game began a tick of its logic, as far as a read of the controller tells, or else the
     /// instruction that was [named](super::trace::Code::tick_at).
@@ -88,18 +92,43 @@ pub(crate) struct Frame {
 
 impl Default for Frame {
     fn default() -> Frame {
-        Frame { oam: [0xFF; 256], sprite_height: 8, shows_sprites: false, scroll: [None; BANDS], ticked: false }
+        Frame {
+            oam: [0xFF; 256],
+            sprite_height: 8,
+            shows_sprites: false,
+            figure: None,
+            scroll: [None; BANDS],
+            ticked: false,
+        }
     }
 }
 
 impl Frame {
     /// The sprites that are on screen, in OAM order.
     pub(crate) fn sprites(&self) -> impl Iterator<Item = Sprite> {
-        self.oam.chunks_exact(4).filter(|entry| self.shows_sprites && entry[0] < 239).map(Sprite::from_oam)
+        let figure = self.figure.map(|rect| Sprite { tile: 0, attributes: 0, x: rect.left, y: rect.top });
+        let entries = if self.shows_sprites { &self.oam[..] } else { &[] };
+        entries.chunks_exact(4).filter(|entry| entry[0] < 239).map(Sprite::from_oam).chain(figure)
+    }
+
+    /// Shows one sprite of this height, at this corner.
+    pub(super) fn show(&mut self, figure: Rect) {
+        (self.figure, self.sprite_height) = (Some(figure), figure.bottom - figure.top);
+    }
+
+    /// Shows as many of another console's sprites as the NES has, and one scroll for the whole screen.
+    pub(super) fn show_sprites(&mut self, sprites: &[Sprite], sprite_height: i32, [right, down]: [i32; 2]) {
+        let scroll = [Some(Scroll { x: right as u8, y: down.rem_euclid(240) as u8 }); BANDS];
+        *self = Frame { sprite_height, shows_sprites: true, scroll, ticked: self.ticked, ..Frame::default() };
+        for (entry, sprite) in self.oam.chunks_exact_mut(4).zip(sprites) {
+            entry.copy_from_slice(&[(sprite.y - 1) as u8, sprite.tile, sprite.attributes, sprite.x as u8]);
+        }
     }
 
     pub(crate) fn looks_like(&self, other: &Frame) -> bool {
-        self.scroll == other.scroll && (self.oam == other.oam || self.sprites().eq(other.sprites()))
+        self.scroll == other.scroll
+            && self.figure == other.figure
+            && (self.oam == other.oam || self.sprites().eq(other.sprites()))
     }
 
     /// Each sprite's tile, x and y.

@@ -57,7 +57,7 @@ mod tests {
 
     #[test]
     fn a_million_changes_of_input_come_back_in_order_and_drop() {
-        let inputs: Vec<Input> = (0..1_000_000).map(|frame| Buttons((frame % 3) as u8).into()).collect();
+        let inputs: Vec<Input> = (0..1_000_000).map(|frame| Buttons((frame % 3) as u16).into()).collect();
         let mut history = History::default();
         inputs.iter().for_each(|&input| history.push(input));
         assert!(history.inputs() == inputs);

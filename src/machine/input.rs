@@ -5,10 +5,10 @@ use std::str::FromStr;
 
 /// Buttons that are down together, written as `A`, `Up` or `A+B`.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Buttons(pub(crate) u8);
+pub(crate) struct Buttons(pub(crate) u16);
 
-/// In the order in which the controller reports them, which is bit order.
-const NAMES: [&str; 8] = ["A", "B", "Select", "Start", "Up", "Down", "Left", "Right"];
+/// In bit order. The first eight are as the NES's controller reports them, and the rest are other consoles'.
+const NAMES: [&str; 13] = ["A", "B", "Select", "Start", "Up", "Down", "Left", "Right", "C", "X", "Y", "L", "R"];
 
 impl Buttons {
     pub(crate) const NONE: Buttons = Buttons(0);
@@ -20,6 +20,16 @@ impl Buttons {
     pub(crate) const DOWN: Buttons = Buttons(0x20);
     pub(crate) const LEFT: Buttons = Buttons(0x40);
     pub(crate) const RIGHT: Buttons = Buttons(0x80);
+    pub(crate) const C: Buttons = Buttons(0x100);
+    pub(crate) const X: Buttons = Buttons(0x200);
+    pub(crate) const Y: Buttons = Buttons(0x400);
+    pub(crate) const L: Buttons = Buttons(0x800);
+    pub(crate) const R: Buttons = Buttons(0x1000);
+
+    /// One at a time.
+    pub(crate) fn each(self) -> impl Iterator<Item = Buttons> {
+        (0..NAMES.len()).map(|bit| Buttons(1 << bit)).filter(move |&button| self.has(button))
+    }
 
     pub(crate) const fn and(self, other: Buttons) -> Buttons {
         Buttons(self.0 | other.0)
@@ -32,6 +42,13 @@ impl Buttons {
     /// These buttons if `down`, otherwise none.
     pub(crate) fn when(self, down: bool) -> Buttons {
         if down { self } else { Buttons::NONE }
+    }
+}
+
+/// The NES's eight.
+impl From<u8> for Buttons {
+    fn from(bits: u8) -> Buttons {
+        Buttons(bits.into())
     }
 }
 

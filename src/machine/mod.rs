@@ -6,35 +6,64 @@ pub(crate) mod fake;
 mod frame;
 mod history;
 mod input;
+pub(crate) mod libretro;
 pub(crate) mod nes;
 mod picture;
 mod region;
+mod system;
 pub(crate) mod trace;
 
-pub(crate) use console::Console;
+pub(crate) use console::{Console, Figure};
 pub(crate) use frame::{Frame, Scroll, Scrolls, Sprite};
 pub(crate) use input::{Buttons, Input};
 pub(crate) use picture::{Picture, Rect};
 pub(crate) use region::Region;
+pub(crate) use system::{System, Words};
 
 pub(crate) type Address = u32;
 
 /// A console, as far as an experiment has to know it.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Hardware {
+    pub system: System,
     /// Width and height.
     pub screen: (i32, i32),
     pub frames_per_second: f64,
     /// The buttons that a jump is usually on, the likeliest first.
     pub jump_buttons: &'static [Buttons],
-    /// Where each region of RAM starts, in rising order. The first is the console's own.
+    /// Where each region of RAM starts, in rising order.
     pub memory: &'static [Address],
+    pub words: Words,
+    /// One of our own cores, which always shows sprites and ticks. Any other has a [`Console`] find them.
+    pub is_ours: bool,
+    /// Frames hold the sprites and the scroll. If not, they show only a [`Figure`].
+    pub has_sprites: bool,
     /// Frames before the picture shows what a game's logic did.
     pub display_delay: usize,
     /// Frames of a movie on which the machine isn't running yet, from power-on or a reset.
     pub idle_frames: usize,
     /// The emulator is too slow for an experiment's usual budget.
     pub is_slow: bool,
+}
+
+impl Hardware {
+    /// With an emulator that shows no sprites.
+    fn of(system: System, frames_per_second: f64) -> Hardware {
+        let &system::Facts { screen, jump_buttons, memory, words, .. } = system.facts();
+        Hardware {
+            system,
+            screen,
+            frames_per_second,
+            jump_buttons,
+            memory,
+            words,
+            is_ours: false,
+            has_sprites: false,
+            display_delay: 1,
+            idle_frames: 0,
+            is_slow: false,
+        }
+    }
 }
 
 /// One state of a game in an emulator.
@@ -47,6 +76,11 @@ pub(crate) trait Machine: std::any::Any {
     /// Runs from the end of one picture to the end of the next. A machine that can't see sprites or the scroll
     /// leaves them out of `frame`.
     fn run_frame(&mut self, input: Input, frame: &mut Frame);
+
+    /// For a machine whose frames leave them out: adds the last frame's sprites and scroll, if it can.
+    fn show_sprites(&self, _frame: &mut Frame) -> bool {
+        false
+    }
 
     /// The reset button.
     fn reset(&mut self);
@@ -69,4 +103,11 @@ pub(crate) trait Machine: std::any::Any {
 
     /// What the next frame shows if no button is down.
     fn picture(&self) -> Picture;
+
+    /// Runs a frame, and returns its picture.
+    fn film(&mut self, input: Input, frame: &mut Frame) -> Picture {
+        let picture = self.picture();
+        self.run_frame(input, frame);
+        picture
+    }
 }

@@ -14,7 +14,7 @@ pub(crate) use database::Entry;
 pub(crate) use header::{Header, Mirroring};
 pub(crate) use image::{ImageError, Rom, SIZE_LIMIT};
 
-use super::{Address, Buttons, Console, Hardware, Machine, Region};
+use super::{Address, Console, Hardware, Machine, Region, System};
 use fast::Fast;
 use reference::Reference;
 
@@ -85,14 +85,12 @@ pub(crate) fn power_on(rom: &Rom, setup: Setup, core: Core) -> Result<Console, E
         Core::Reference => Box::new(Reference::new(rom, setup)?),
     };
     let hardware = Hardware {
-        screen: (WIDTH as i32, HEIGHT as i32),
-        frames_per_second: setup.region.frames_per_second(),
-        jump_buttons: &[Buttons::A, Buttons::B, Buttons::UP],
-        memory: &[0, CART_RAM_START as Address],
-        display_delay: 1,
+        is_ours: true,
+        has_sprites: true,
         // FCEUX's first vertical blank comes in the third frame after power-on or a reset, one later than the hardware's.
         idle_frames: 1,
         is_slow: core == Core::Reference,
+        ..Hardware::of(System::Nes, setup.region.frames_per_second())
     };
 
     for (address, &value) in (TRAINER_START..).zip(&rom.trainer) {

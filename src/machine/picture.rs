@@ -9,6 +9,12 @@ pub(crate) struct Rect {
     pub bottom: i32,
 }
 
+impl Rect {
+    pub(crate) fn overlaps(self, other: Rect) -> bool {
+        self.left < other.right && other.left < self.right && self.top < other.bottom && other.top < self.bottom
+    }
+}
+
 #[derive(Clone, PartialEq, Eq)]
 pub(crate) struct Picture {
     pub(super) width: usize,
@@ -16,6 +22,22 @@ pub(crate) struct Picture {
 }
 
 impl Picture {
+    #[cfg(test)]
+    pub(crate) fn drawn((width, height): (i32, i32), colour: impl Fn(i32, i32) -> u8) -> Picture {
+        let pixels = (0..width * height).map(|at| [colour(at % width, at / width); 3]).collect();
+        Picture { width: width as usize, pixels }
+    }
+
+    /// Width and height.
+    pub(crate) fn size(&self) -> (usize, usize) {
+        (self.width, self.pixels.len() / self.width)
+    }
+
+    /// Red, green and blue, row by row.
+    pub(crate) fn pixels(&self) -> &[[u8; 3]] {
+        &self.pixels
+    }
+
     /// Draws a yellow box with a black rim, which shows on any background, just outside `rect`.
     pub(crate) fn outline(&mut self, rect: Rect) {
         for (at, pixel) in self.pixels.iter_mut().enumerate() {

@@ -65,10 +65,10 @@ pub(super) fn steps(subject: &Subject, log: &[Tick], heading: Heading) -> (Vec<f
     (log.windows(2).map(|pair| heading.sign() * (pair[1].x - pair[0].x) + 0.0).collect(), subject.x.is_fine())
 }
 
-/// The button that runs, in a game that has one: whichever of B and A doesn't jump.
+/// The button that runs, in a game that has one: the likeliest that doesn't jump.
 pub(super) fn spare_button(session: &Session) -> Option<Buttons> {
     let jump = session.home.subject.button;
-    [Buttons::B, Buttons::A].into_iter().find(|&button| jump.and(button) != jump)
+    session.home.console.hardware.system.facts().run_buttons.into_iter().find(|&button| jump.and(button) != jump)
 }
 
 pub(super) fn walk(session: &Session, terrain: &Terrain) -> Result<Going, Gap> {

@@ -99,7 +99,9 @@ impl Findings {
         movie: &str,
         quantities: &[(&'static str, Option<f64>)],
     ) {
-        let movie = session.movies.borrow().iter().any(|(other, _)| other == movie).then(|| format!("{movie}.fm2"));
+        let extension = session.home.console.hardware.system.movie_extension();
+        let is_filmed = session.movies.borrow().iter().any(|(other, _)| other == movie);
+        let movie = is_filmed.then(|| format!("{movie}.{extension}"));
         let mut measured: Vec<_> = quantities.iter().filter(|(_, value)| value.is_some()).collect();
         if measured.is_empty() {
             measured.push(&("", None));

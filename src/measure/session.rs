@@ -8,7 +8,7 @@ use super::{Gap, air_jumps, landing};
 use crate::explore::leap::{Leap, Until};
 use crate::explore::roam::{self, Roam};
 use crate::explore::terrain::{self, Place, Terrain};
-use crate::machine::{Buttons, Console};
+use crate::machine::{Buttons, Console, Hardware};
 use crate::observe::probe::Probe;
 use crate::observe::ram::{self, Axis};
 
@@ -25,6 +25,7 @@ pub(super) struct Effort {
 }
 
 const USUAL: Effort = Effort { exploring: 30_000, roaming: 12_000, each_move: 20_000, tries: 6 };
+const THROUGH_LIBRETRO: Effort = Effort { exploring: 8_000, roaming: 4_000, each_move: 4_000, tries: 3 };
 const ON_A_SLOW_MACHINE: Effort = Effort { exploring: 2_500, roaming: 1_000, each_move: 1_500, tries: 2 };
 
 /// A movie goes on for this many frames after its finding, so that a viewer sees the outcome.
@@ -54,7 +55,11 @@ impl Session<'_> {
         Ok(Session {
             exact,
             standing: Leap::new(&home, Buttons::NONE, Until::Landing).ok_or("the standing jump didn't repeat")?,
-            effort: if home.console.hardware.is_slow { ON_A_SLOW_MACHINE } else { USUAL },
+            effort: match home.console.hardware {
+                Hardware { is_ours: false, .. } => THROUGH_LIBRETRO,
+                Hardware { is_slow: true, .. } => ON_A_SLOW_MACHINE,
+                _ => USUAL,
+            },
             home,
             movies: RefCell::default(),
             deadline: Cell::default(),

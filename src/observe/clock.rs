@@ -1,8 +1,10 @@
-//! Which frames run a tick: from the game's code where it can be traced, and otherwise from the jump's stalls.
+//! Which frames run a tick: from the game's code where it can be traced, and otherwise from a counter of its own or
+//! the jump's stalls.
 
 use super::code::landmark;
 use super::probe::Probe;
-use crate::machine::Buttons;
+use super::ram::{Columns, Variable};
+use crate::machine::{Address, Buttons};
 use crate::model::Clock;
 
 /// Enough for several rounds of any clock, and for lag to show that it is irregular.
@@ -24,15 +26,48 @@ pub(crate) fn at_landmark(home: &Probe, landmark: Option<u32>) -> Probe {
         // So that the shortest press is seen, whichever frame the start ends on.
         home.finish_tick();
     }
+    let counter = if home.console.hardware.is_ours { None } else { counter(&home) };
+    if let Some(counter) = counter {
+        home.console.count_ticks_by(counter);
+        home.finish_tick();
+    }
     let mut console = home.console.clone();
     let ticked: Vec<bool> = (0..FRAMES).map(|frame| console.step(subject.button.when(frame < frames)).ticked).collect();
     let by_code = regular(&ticked);
-    if landmark.is_some() || by_code != Clock::default() {
+    if landmark.is_some() || counter.is_some() || by_code != Clock::default() {
         let lags = ticked.iter().enumerate().any(|(frame, &ticked)| ticked != by_code.ticks_on(frame));
         return home.knowing(|subject| (subject.clock, subject.landmark, subject.lags) = (by_code, landmark, lags));
     }
-    let (clock, age) = (Clock::find(&[changes(&home, subject.button)]), home.console.age());
+    let (changes, age) = (changes(&home, subject.button), home.console.age());
+    let clock = slow(&changes).unwrap_or_else(|| Clock::find(&[changes]));
     home.knowing(|subject| (subject.clock, subject.counted_from) = (clock, Some(age)))
+}
+
+/// The byte that counts by one on each frame on which the jump goes on, stands still on the most others, and counts
+/// while the player stands too. `None` if no frame is missed.
+fn counter(home: &Probe) -> Option<Address> {
+    let (button, console) = (home.subject.button, &home.console);
+    let moved = changes(home, button);
+    let [jump, idle] = [button, Buttons::NONE].map(|held| Columns::record(console, moved.len(), |_| held));
+    let stalls = |&address: &Address| {
+        let [jumping, standing] = [&jump, &idle].map(|run| run.moves(&Variable::byte(address, 1)).split_off(1));
+        let count = |steps: &[f64], by: f64| steps.iter().filter(|&&step| step == by).count();
+        let (stalls, ticks) = (count(&jumping, 0.0), moved.len() - count(&jumping, 0.0));
+        // A count of seconds goes back to 0 now and then.
+        let counts = |by: f64| count(&jumping, by) + 1 >= ticks && count(&standing, by) * 5 >= ticks * 4;
+        let keeps_up = jumping.iter().zip(&moved).all(|(&step, &moved)| step != 0.0 || !moved);
+        (keeps_up && stalls > 0 && (counts(1.0) || counts(-1.0))).then_some((stalls, address))
+    };
+    jump.addresses.iter().filter_map(stalls).max().map(|(_, address)| address)
+}
+
+/// A clock that ticks on one frame in three or more.
+fn slow(changes: &[bool]) -> Option<Clock> {
+    const FEWEST_TICKS: usize = 8;
+    let ticks: Vec<u32> = (0..).zip(changes).filter(|(_, changed)| **changed).map(|(frame, _)| frame).collect();
+    let first = *ticks.first().filter(|_| ticks.len() >= FEWEST_TICKS)?;
+    let tick_every = (3..=6).rev().find(|&every| ticks.iter().all(|tick| (tick - first).is_multiple_of(every)))?;
+    Some(Clock { tick_every, first_tick: first % tick_every, ..Clock::default() })
 }
 
 /// Whether each frame of the held jump changed anything about it.
@@ -80,6 +115,10 @@ mod tests {
     fn a_regular_skip_is_the_clock_and_an_irregular_one_is_lag() {
         assert_eq!(clock(|frame| frame % 6 != 2 && frame != 40), Clock::skipping(6, 2));
         assert_eq!(clock(|frame| ![8, 10, 12, 14, 16, 18].contains(&frame)), Clock::default());
+        assert_eq!(
+            slow(&Vec::from_iter((0..40).map(|frame| frame % 3 == 1 && frame != 19))),
+            Some(clock(|frame| frame % 3 == 1))
+        );
         assert_eq!(clock(|frame| frame % 3 == 1).ticks_per_frame(), 1.0 / 3.0);
         assert_eq!(clock(|frame| ![3, 5, 12, 20, 23, 41, 50, 66].contains(&frame)), Clock::default());
     }

@@ -2,6 +2,7 @@
 
 pub(crate) mod clock;
 pub(crate) mod code;
+pub(crate) mod marker;
 pub(crate) mod player;
 pub(crate) mod probe;
 pub(crate) mod ram;

@@ -30,6 +30,8 @@ const STILL_FRAMES: usize = 8;
 /// Why a press showed no jump, from the least promising to the most.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, thiserror::Error)]
 pub(crate) enum Miss {
+    #[error("no number in RAM rises with the press and moves the picture when it is written")]
+    Unlocated,
     #[error("the press changes nothing on screen, as on a title or pause screen")]
     NoReaction,
     #[error("the press changes the screen, but nothing that was standing there rises")]

@@ -2,13 +2,15 @@
 
 mod candidates;
 mod search;
+mod words;
 
+pub(super) use candidates::Columns;
 pub(crate) use search::{find_position, find_speed};
 
 use crate::machine::{Address, Console};
 use crate::model;
 
-/// A number in one to three bytes, which needn't be adjacent.
+/// A number in one to four bytes, which needn't be adjacent.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Variable {
     /// The most significant first.
@@ -25,6 +27,8 @@ pub(crate) struct Variable {
     pub direction: Option<Direction>,
     /// Other sprites' copies of its whole pixels, in a game that keeps no position but theirs.
     pub twins: Vec<Address>,
+    /// A byte above the rest that wasn't seen to change. It isn't read, but it takes what a write carries.
+    pub carry: Option<Address>,
 }
 
 /// The bits of a byte that say which way a speed goes.
@@ -56,7 +60,8 @@ pub(crate) struct Coordinate {
 impl Variable {
     /// Whole pixels in one byte.
     pub(crate) fn byte(address: Address, sign: i32) -> Variable {
-        Variable { bytes: vec![address], units: 1, sign, page: 256, biased: false, direction: None, twins: Vec::new() }
+        let (bytes, twins) = (vec![address], Vec::new());
+        Variable { bytes, units: 1, sign, page: 256, biased: false, direction: None, twins, carry: None }
     }
 
     fn zero(&self) -> i64 {
@@ -121,6 +126,7 @@ impl Variable {
             console.poke(address, value.rem_euclid(radix) as u8);
             value = value.div_euclid(radix);
         }
+        self.carry.into_iter().for_each(|above| console.poke(above, console.peek(above).wrapping_add(value as u8)));
     }
 }
 

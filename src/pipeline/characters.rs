@@ -51,10 +51,10 @@ fn other_starts(game: &Game, options: &Options) -> Option<Vec<String>> {
         let new = jumps(&safe);
         if matches!(&new[..], [now, later] if !differ(now, later) && known.iter().all(|old| differ(old, now))) {
             known.extend(new);
-            starts.push(start::to_fm2(&safe.stage.origin.history(), inputs.setup, &inputs.rom));
+            starts.push(inputs.movie(&safe.stage.origin.history()).1);
         }
     }
-    Some(starts)
+    inputs.check_core().ok().map(|()| starts)
 }
 
 fn differ(a: &Jumps, b: &Jumps) -> bool {

@@ -17,11 +17,10 @@ pub(super) fn own_header(
     inputs: &mut Inputs,
     answer: impl FnOnce(&mut Inputs) -> (Answer, Option<String>),
 ) -> Option<(Answer, Option<String>)> {
-    let (own, corrected) = (inputs.overridden?, inputs.rom.header);
-    inputs.restore_header();
+    let corrected = inputs.restore_header()?;
     match answer(inputs) {
         (Answer::Failed(..), _) => {
-            (inputs.overridden, inputs.rom.header) = (Some(own), corrected);
+            inputs.overridden = Some(std::mem::replace(&mut inputs.rom.as_mut()?.header, corrected));
             None
         }
         (answer, note) => {

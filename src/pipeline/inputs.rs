@@ -3,22 +3,24 @@
 use super::rerun_key::Key;
 use super::{Failure, Options};
 use crate::input::library::Game;
-use crate::input::rom;
+use crate::input::rom::{self, RomError};
 use crate::input::start::{self, Start};
-use crate::machine::nes::{Core, EmulatorError, Entry, Header, Rom, Setup};
-use crate::machine::{Buttons, Console, Input, Region};
+use crate::machine::libretro::{self, Cartridge, Emulator};
+use crate::machine::nes::{self, Core, EmulatorError, Entry, Header, Rom, Setup};
+use crate::machine::{Buttons, Console, Input, Region, System};
 use crate::results::warnings::Warning;
+use crate::support::encode;
 use crate::support::phrases::joined;
 
 /// A replay tells how far it is at these intervals, each a second or two of work.
-const REFERENCE_STRIDE: usize = 4_000;
+const SLOW_STRIDE: usize = 4_000;
 const FAST_STRIDE: usize = 200_000;
 const HEADER: &str = "its header";
 
 /// How far a long replay has come.
 pub(crate) struct Progress<'a> {
     pub game: &'a str,
-    pub core: Core,
+    pub core: &'static str,
     pub frame: usize,
     pub frames: usize,
 }
@@ -26,7 +28,13 @@ pub(crate) struct Progress<'a> {
 pub(crate) struct Inputs {
     name: String,
     progress: fn(&Progress),
-    pub rom: Rom,
+    pub system: System,
+    /// Of the whole file, in hex.
+    pub sha256: String,
+    /// An NES game's.
+    pub rom: Option<Rom>,
+    /// `None` for an NES game on our own cores.
+    pub libretro: Option<Emulator>,
     /// The file's own header, if the database changed its mapper.
     pub(super) overridden: Option<Header>,
     pub start: Option<Start>,
@@ -44,47 +52,102 @@ impl Inputs {
         if let Some(fault) = &game.fault {
             return Err(Failure::Library(fault.clone()));
         }
-        let mut rom = Rom::parse(&game.rom.read()?).map_err(rom::RomError::from)?;
-        let (entry, own) = (Entry::of(&rom), rom.header);
-        entry.into_iter().for_each(|entry| entry.correct(&mut rom));
+        let image = game.rom.read()?;
+        let (system, sha256) = (image.system, encode::sha256(&image.bytes));
+        let mut rom = (system == System::Nes).then(|| Rom::parse(&image.bytes)).transpose().map_err(RomError::from)?;
+        let (entry, own) = (rom.as_ref().and_then(Entry::of), rom.as_ref().map(|rom| rom.header));
+        let core = libretro::choose(system, &options.libretro)?;
+        // Another emulator has a database of its own.
+        entry.zip(rom.as_mut().filter(|_| core.is_none())).into_iter().for_each(|(entry, rom)| entry.correct(rom));
         let start_bytes = game.start.as_ref().map(|source| source.read()).transpose()?;
-        let start = start_bytes.as_deref().map(Start::parse).transpose()?;
-        let (region, region_note) = choose_region(&[
+        let start = start_bytes.as_deref().map(|bytes| Start::parse_for(system, bytes)).transpose()?;
+        let button = options.button.or(game.button);
+        let pressed = start.iter().flat_map(|start| &start.inputs).map(|input| input.pads[0]).chain(button);
+        if let Some(odd) =
+            pressed.fold(Buttons::NONE, Buttons::and).each().find(|&odd| !system.facts().buttons.has(odd))
+        {
+            let failure = Failure::NoSuchButton(odd, system);
+            let is_in_a_cell = options.button.is_none() && game.button.is_some_and(|own| own.has(odd));
+            return Err(if is_in_a_cell {
+                Failure::Library(format!("{}{failure}", game.button_cell))
+            } else {
+                failure
+            });
+        }
+        let claims = [
             (options.region, "--region"),
             (game.region, "the library"),
             (start.as_ref().and_then(|start| start.region), "the movie"),
-            (own.region, HEADER),
+            (own.and_then(|own| own.region), HEADER),
             (rom::region_in_name(&game.rom.stem()), "its name"),
             (game.rom.archive_name().and_then(|name| rom::region_in_name(&name)), "its archive's name"),
             (entry.and_then(|entry| entry.region), "the ROM database"),
-        ]);
-        let setup = Setup { region, ram: start.as_ref().map(|start| start.ram).unwrap_or_default() };
-        let button = options.button.or(game.button);
-        let (name, rom_sha256, start_bytes) = (&game.name, &rom.sha256, start_bytes.as_deref());
-        let key = Key { name, rom_sha256, start: start_bytes, region, region_note: region_note.as_deref(), button };
-        let fingerprint = key.hash(options);
+        ];
+        // Other consoles' headers give the region, and their cores read it.
+        let claims = if rom.is_some() { &claims[..] } else { &claims[..2 * usize::from(system.has_regions())] };
+        let (region, mut region_note) = choose_region(claims);
+        let mut setup = Setup { region, ram: start.as_ref().map(|start| start.ram).unwrap_or_default() };
+        let asked = (rom.is_some() || claims.iter().any(|claim| claim.0.is_some())).then_some(region);
+        let ram = if rom.is_some() { &setup.ram.0[..] } else { &[] };
+        let cartridge = Cartridge { system, extension: image.extension, rom: &image.bytes, region: asked, ram };
+        let libretro = core.map(|core| Emulator::start(&core, &cartridge)).transpose()?;
+        if let Some(emulator) = &libretro {
+            setup.region = Region::nearest(emulator.hardware.frames_per_second);
+            if asked.is_some_and(|asked| asked != setup.region) {
+                region_note = Some(format!("run as {}, which the core chose", setup.region.word().to_uppercase()));
+            }
+        }
+        let key = Key {
+            name: &game.name,
+            rom_sha256: &sha256,
+            start: start_bytes.as_deref(),
+            region: setup.region,
+            region_note: region_note.as_deref(),
+            button,
+            emulator: libretro.as_ref().map(|emulator| emulator.name.as_str()),
+        };
         Ok(Inputs {
-            name: name.clone(),
+            fingerprint: key.hash(options),
+            name: game.name.clone(),
             progress: options.progress,
-            overridden: (own.mapper != rom.header.mapper).then_some(own),
+            overridden: own.filter(|own| rom.as_ref().is_some_and(|rom| own.mapper != rom.header.mapper)),
+            system,
+            sha256,
             rom,
+            libretro,
             start,
             setup,
             is_region_given: options.region.or(game.region).is_some(),
             region_note,
             button,
-            fingerprint,
         })
     }
 
-    /// Undoes the database's correction.
-    pub(super) fn restore_header(&mut self) {
-        self.rom.header = self.overridden.take().unwrap_or(self.rom.header);
+    /// Undoes the database's correction, and returns it.
+    pub(super) fn restore_header(&mut self) -> Option<Header> {
+        Some(std::mem::replace(&mut self.rom.as_mut()?.header, self.overridden.take()?))
+    }
+
+    /// The `region` column's word. A handheld has none.
+    pub(super) fn region(&self) -> Option<String> {
+        self.system.has_regions().then(|| self.setup.region.to_string())
+    }
+
+    /// The input as a start: its extension and its text.
+    pub(crate) fn movie(&self, inputs: &[Input]) -> (&'static str, String) {
+        let text =
+            self.rom.as_ref().map_or_else(|| start::to_script(inputs), |rom| start::to_fm2(inputs, self.setup, rom));
+        (self.system.movie_extension(), text)
+    }
+
+    /// An error once a libretro core has crashed or hung. Its consoles stand still from then on.
+    pub(crate) fn check_core(&self) -> Result<(), Failure> {
+        Ok(self.libretro.iter().try_for_each(Emulator::check)?)
     }
 
     /// What `detail` says of the console: each way in which it isn't what the files alone would suggest.
     pub(crate) fn note(&self) -> Option<String> {
-        let header = &self.rom.header;
+        let Some(Rom { header, .. }) = &self.rom else { return self.region_note.clone() };
         let corrected = self.overridden.map(|own| {
             format!("run as mapper {}, as the ROM database says, though its header says {}", header.mapper, own.mapper)
         });
@@ -96,24 +159,35 @@ impl Inputs {
 
     pub(crate) fn warnings(&self) -> Vec<Warning> {
         let Some(start) = &self.start else { return Vec::new() };
-        let other_rom = start.checksum.as_ref().is_some_and(|checksum| !self.rom.has_checksum(checksum));
+        let other_rom = start.checksum.as_ref().zip(self.rom.as_ref()).is_some_and(|(sum, rom)| !rom.has_checksum(sum));
         [other_rom.then_some(Warning::RomMismatch), start.random_ram.then_some(Warning::RandomRam)]
             .into_iter()
             .flatten()
             .collect()
     }
 
-    /// Powers on and plays the start, if there is one.
+    /// Powers on and plays the start, if there is one. `core` counts only where there is no libretro core.
     pub(crate) fn play_start(&self, core: Core) -> Result<Console, EmulatorError> {
-        let mut console = crate::machine::nes::power_on(&self.rom, self.setup, core)?;
+        let mut console = match (&self.libretro, &self.rom) {
+            (Some(emulator), _) => emulator.power_on(),
+            (None, rom) => nes::power_on(rom.as_ref().expect("only an NES game has no core"), self.setup, core)?,
+        };
         self.replay(&mut console, self.start.as_ref().map_or(&[], |start| &start.inputs));
         Ok(console)
     }
 
+    /// The `core` column's word for it.
+    pub(super) fn core_of(&self, console: &Console) -> &'static str {
+        match self.libretro {
+            Some(_) => "libretro",
+            None if console.hardware.is_slow => "reference",
+            None => "fast",
+        }
+    }
+
     /// Plays the rest of `way`, which begins at power-on.
     pub(super) fn replay(&self, console: &mut Console, way: &[Input]) {
-        let (core, stride) =
-            if console.hardware.is_slow { (Core::Reference, REFERENCE_STRIDE) } else { (Core::Fast, FAST_STRIDE) };
+        let (core, stride) = (self.core_of(console), if console.hardware.is_slow { SLOW_STRIDE } else { FAST_STRIDE });
         for (frame, &input) in way.iter().enumerate().skip(console.age()) {
             if way.len() > stride && frame.is_multiple_of(stride) {
                 (self.progress)(&Progress { game: &self.name, core, frame, frames: way.len() });

@@ -1,7 +1,6 @@
 //! From the mechanics' findings to the table's cells and the game's files.
 
 use super::{Failure, Inputs, Measurement};
-use crate::input::start;
 use crate::measure::{
     self,
     exact::{self, Exact},
@@ -33,7 +32,8 @@ pub(super) fn record(exact: &Exact, inputs: &Inputs, out: &mut Measurement) -> R
     out.row().moves = (!names.is_empty()).then(|| names.join(";"));
     out.attach("moves.csv", record::moves_to_csv(&findings.quantities));
     for (name, console) in &findings.movies {
-        out.attach(&format!("{name}.fm2"), start::to_fm2(&console.history(), inputs.setup, &inputs.rom));
+        let (extension, movie) = inputs.movie(&console.history());
+        out.attach(&format!("{name}.{extension}"), movie);
     }
     for (name, path) in findings.paths {
         let point =

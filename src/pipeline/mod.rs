@@ -10,6 +10,7 @@ mod mechanics;
 mod model;
 pub(crate) mod patch;
 mod pictures;
+mod recheck;
 mod rerun_key;
 mod results;
 mod standing;
@@ -18,9 +19,10 @@ mod unusual;
 
 use crate::input::library::Game;
 use crate::input::rom::{self, RomError};
-use crate::input::start::{self, StartError};
+use crate::input::start::StartError;
+use crate::machine::libretro::CoreError;
 use crate::machine::nes::EmulatorError;
-use crate::machine::{Buttons, Picture, Region};
+use crate::machine::{Buttons, Picture, Region, System};
 use crate::measure::exact;
 use crate::model::arcs::Motion;
 use crate::observe::player::Miss;
@@ -58,6 +60,8 @@ pub(crate) struct Options {
     pub button: Option<Buttons>,
     pub region: Option<Region>,
     pub cores: Cores,
+    /// Cores' files, which take every game that they accept.
+    pub libretro: Vec<std::path::PathBuf>,
     pub budget: u64,
     pub seed: u64,
     pub exhaustive: bool,
@@ -72,6 +76,7 @@ impl Default for Options {
             button: None,
             region: None,
             cores: Cores::Auto,
+            libretro: Vec::new(),
             budget: DEFAULT_BUDGET,
             seed: 0,
             exhaustive: false,
@@ -91,6 +96,10 @@ pub(crate) enum Failure {
     Start(#[from] StartError),
     #[error(transparent)]
     Emulator(#[from] EmulatorError),
+    #[error(transparent)]
+    Core(#[from] CoreError),
+    #[error("`{}` is not a button of the {}; it has {}", .0, .1.facts().name, .1.facts().buttons.to_string().replace('+', ", "))]
+    NoSuchButton(Buttons, System),
     #[error("the game crashed the CPU by frame {0}; the ROM may be damaged, or its header may name the wrong mapper")]
     Crashed(usize),
     #[error("the game never turned its picture on; the ROM may be damaged, or its header may name the wrong mapper")]
@@ -124,12 +133,20 @@ pub(crate) fn measure(game: &Game, options: &Options, earlier: impl FnOnce(&str)
             return Ok(());
         }
         measurement.record.inputs = inputs.fingerprint.clone();
-        measurement.row().rom_sha256 = Some(inputs.rom.sha256.clone());
+        measurement.row().rom_sha256 = Some(inputs.sha256.clone());
         if let rom::Source::Bytes(cartridge) = &game.rom {
             // The user has no file of it, and needs one to play the movies.
             measurement.attach("cartridge.nes", cartridge.to_vec());
         }
-        run_stages(&mut inputs, options, &mut measurement)
+        let row = measurement.row();
+        (row.console, row.region) = (Some(inputs.system.to_string()), inputs.region());
+        let unmeasured = measurement.clone();
+        let outcome = crate::support::panics::catch(|| run_stages(&mut inputs, options, &mut measurement));
+        inputs.check_core().inspect_err(|_| measurement = unmeasured)?;
+        if let Some(emulator) = &inputs.libretro {
+            measurement.made_with(serde_json::json!({ "emulated_frames": emulator.frames() }));
+        }
+        outcome.map_err(Failure::Bug)?
     });
     let mut measurement = measurement.finish(outcome.unwrap_or_else(|message| Err(Failure::Bug(message))));
     let row = measurement.row();
@@ -146,8 +163,10 @@ fn run_stages(inputs: &mut Inputs, options: &Options, out: &mut Measurement) -> 
     let (answer, note) = standing::answer(inputs, options);
     out.row().detail = note;
     let row = out.row();
-    (row.console, row.region) = (Some("nes".into()), Some(inputs.setup.region.to_string()));
-    row.frames_per_second = Some(inputs.setup.region.frames_per_second());
+    let hardware = inputs.libretro.as_ref().map(|emulator| emulator.hardware);
+    row.frames_per_second = Some(hardware.map_or(inputs.setup.region.frames_per_second(), |own| own.frames_per_second));
+    (row.region, row.screen_height) = (inputs.region(), Some(inputs.system.facts().screen.1));
+    row.emulator = inputs.libretro.as_ref().map(|emulator| emulator.name.clone());
     let (stage, motion, detail, rect) = match answer {
         Answer::Jump(standing) => return record_standing(*standing, inputs, options, out),
         Answer::Failed(failure, shown) => {
@@ -158,6 +177,7 @@ fn run_stages(inputs: &mut Inputs, options: &Options, out: &mut Measurement) -> 
         }
         Answer::NoJump(control) => {
             let detail = unusual::no_jump(&control, inputs.button, &mut out.warnings);
+            out.warnings.extend((!control.stage.console.hardware.is_ours).then_some(Warning::PositionUnfound));
             (control.stage, None, detail, None)
         }
         Answer::Unusual(unusual) => {
@@ -191,7 +211,7 @@ fn record_standing(
         out.attach("apex.png", picture.to_png());
     }
     if safe.stage.origin.was_moved() {
-        let moved = "no walk led to open air, so the player was moved there in RAM; start.fm2 ends before that";
+        let moved = "no walk led to open air, so the player was moved there in RAM; its start ends before that";
         out.row().detail = joined([out.row().detail.take(), Some(moved.into())]);
     }
     let others: Vec<String> = safe.others.iter().map(Buttons::to_string).collect();
@@ -212,8 +232,8 @@ fn record_standing(
 
 /// The way to the state, its picture, and which cores saw it.
 fn record_state(stage: &Stage, is_checked: bool, picture: &Picture, inputs: &Inputs, out: &mut Measurement) {
-    out.attach("start.fm2", start::to_fm2(&stage.origin.history(), inputs.setup, &inputs.rom));
+    let (extension, movie) = inputs.movie(&stage.origin.history());
+    out.attach(&format!("start.{extension}"), movie);
     out.attach("safe-state.png", picture.to_png());
-    let alone = if stage.console.hardware.is_slow { "reference" } else { "fast" };
-    out.row().core = Some(if is_checked { "both" } else { alone }.into());
+    out.row().core = Some(if is_checked { "both" } else { inputs.core_of(&stage.console) }.into());
 }

@@ -32,7 +32,8 @@ pub(super) fn record_model(model: Result<&Model, &'static str>, summary: Summary
     out.record.description.extend(describe::model(model, &summary));
     out.attach("model.json", model.to_json());
     out.model = Some(model.clone());
-    if !model.variables.is_empty() {
+    // FCEUX plays only the NES.
+    if !model.variables.is_empty() && out.row().console.as_deref().is_none_or(|console| console == "nes") {
         out.attach("ram.wch", ram::watch_file(&model.variables));
     }
 }

@@ -7,7 +7,9 @@ mod setting;
 
 use super::{Inputs, Measurement, Options, fallback};
 use crate::input::library::Game;
+use crate::input::rom::Image;
 use crate::input::{rom, start};
+use crate::machine::System;
 pub(crate) use crate::machine::nes::genie::{Code, MOST_CODES};
 use crate::machine::nes::{Core, genie};
 use crate::model::Constant;
@@ -22,6 +24,8 @@ const VERTICAL: [&str; 5] = ["takeoff_speed", "rise_gravity", "fall_gravity", "r
 pub(crate) enum PatchError {
     #[error(transparent)]
     Input(#[from] super::Failure),
+    #[error("`patch` is for the NES, on our own emulator: only there can a constant be traced to its bytes in the ROM")]
+    NotTraced,
     #[error("there is no jump to change: {0}")]
     NoJump(String),
     #[error("none of this game's constants was found in its ROM; `hangtime measure` shows what is known of its jump")]
@@ -56,6 +60,11 @@ impl Patch {
 pub(crate) fn patch(game: &Game, settings: &[Setting], options: &Options) -> Result<Patch, PatchError> {
     let standing_only = settings.iter().all(|setting| VERTICAL.contains(&setting.name.as_str()));
     let options = &Options { standing_only, ..options.clone() };
+    let Image { bytes: original, system, .. } =
+        game.rom.read().map_err(|cause| PatchError::NoJump(cause.to_string()))?;
+    if system != System::Nes || !options.libretro.is_empty() {
+        return Err(PatchError::NotTraced);
+    }
     let before = measure(game, options).map_err(PatchError::NoJump)?;
     let found = as_found(game, &before);
     if let Some(unknown) = settings.iter().find(|setting| named(&before, &setting.name).is_none()) {
@@ -69,7 +78,6 @@ pub(crate) fn patch(game: &Game, settings: &[Setting], options: &Options) -> Res
         });
     }
     let model = before.model.as_ref().ok_or(PatchError::NoConstants)?;
-    let original = game.rom.read().map_err(super::Failure::from)?;
     let (changes, edits) = edits::plan(settings, model, &original)?;
     let mut rom: Vec<u8> = (0..).zip(&original).map(|(offset, byte)| *edits.get(&offset).unwrap_or(byte)).collect();
 
@@ -78,10 +86,11 @@ pub(crate) fn patch(game: &Game, settings: &[Setting], options: &Options) -> Res
         inputs.restore_header();
     }
     let mut warnings: Vec<String> = before.record.warnings.iter().map(|text| format!("before: {text}")).collect();
+    let cartridge = inputs.rom.as_ref().ok_or(PatchError::NotTraced)?;
     if inputs.overridden.is_some() {
         // No database knows the changed game, so its header has to be right.
-        inputs.rom.header.write_mapper(&mut rom);
-        warnings.push(format!("the header was wrong, so it is changed too, to mapper {}", inputs.rom.header.mapper));
+        cartridge.header.write_mapper(&mut rom);
+        warnings.push(format!("the header was wrong, so it is changed too, to mapper {}", cartridge.header.mapper));
     }
     warnings.extend(readers::other_constants(&changes, &model.constants, &edits));
     if let (Ok(console), Some(button)) = (inputs.play_start(Core::Fast), inputs.button) {
@@ -94,7 +103,7 @@ pub(crate) fn patch(game: &Game, settings: &[Setting], options: &Options) -> Res
         warnings.extend(after.record.warnings.iter().map(|text| format!("after: {text}")));
         warnings.extend(changes.iter().filter_map(|change| disappointment(change, after)));
     }
-    let codes = genie::codes(&edits, &addresses(&changes), &inputs.rom, &original);
+    let codes = genie::codes(&edits, &addresses(&changes), cartridge, &original);
     let offsets = (0..).zip(rom.iter().zip(&original)).filter(|(_, (new, old))| new != old).map(|(at, _)| at).collect();
     Ok(Patch { rom, changes, codes, before, after, warnings, offsets })
 }

@@ -20,6 +20,8 @@ pub(super) struct Key<'a> {
     pub button: Option<Buttons>,
     /// It is in `detail`.
     pub region_note: Option<&'a str>,
+    /// A libretro core's name and version.
+    pub emulator: Option<&'a str>,
 }
 
 impl Key<'_> {
@@ -31,6 +33,7 @@ impl Key<'_> {
             "start": self.start.map(sha256),
             "region": self.region.word(),
             "region_note": self.region_note,
+            "emulator": self.emulator,
             "button": self.button.map(|button| button.to_string()),
             // The region and the button count wherever they were given.
             "options": flags(&Options { button: None, region: None, ..options.clone() }),
@@ -41,7 +44,8 @@ impl Key<'_> {
 
 pub(super) fn flags(options: &Options) -> Value {
     // With no `..`, a new option doesn't compile until it is named here.
-    let Options { button, region, cores, budget, seed, exhaustive, standing_only, progress: _ } = options;
+    // A libretro core counts by its name and version, wherever its file is.
+    let Options { button, region, cores, budget, seed, exhaustive, standing_only, libretro: _, progress: _ } = options;
     json!({
         "button": button.map(|button| button.to_string()),
         "region": region,
@@ -62,8 +66,15 @@ mod tests {
 
     #[test]
     fn each_setting_changes_the_key() {
-        let key =
-            || Key { name: "a", rom_sha256: "00", start: None, region: Region::Ntsc, button: None, region_note: None };
+        let key = || Key {
+            name: "a",
+            rom_sha256: "00",
+            start: None,
+            region: Region::Ntsc,
+            button: None,
+            region_note: None,
+            emulator: None,
+        };
         let keys = [
             key(),
             Key { name: "b", ..key() },
@@ -72,6 +83,8 @@ mod tests {
             Key { start: Some(b"wait 2"), ..key() },
             Key { region: Region::Pal, ..key() },
             Key { region_note: Some("by its name"), ..key() },
+            Key { emulator: Some("mGBA 0.10.1"), ..key() },
+            Key { emulator: Some("mGBA 0.10.2"), ..key() },
             Key { button: Some(Buttons::A), ..key() },
         ];
         let options = [

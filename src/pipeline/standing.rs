@@ -1,6 +1,6 @@
 //! The standing jump, on one core or checked on both.
 
-use super::{Cores, Failure, Inputs, Options, cross_check, fallback};
+use super::{Cores, Failure, Inputs, Options, cross_check, fallback, recheck};
 use crate::explore::{self, Finding, SafeState, Unusual, Verdict};
 use crate::machine::nes::{Core, EmulatorError};
 use crate::machine::{Buttons, Console};
@@ -12,6 +12,8 @@ use crate::support::phrases::joined;
 
 /// The reference core is so much slower that its searches get this fraction of the budget.
 const REFERENCE_SHARE: u64 = 12;
+/// The same for a libretro core.
+const LIBRETRO_SHARE: u64 = 3;
 /// After a search that ran its course on the fast core, the reference core's is cut to this fraction again.
 const LAST_RESORT_SHARE: u64 = 10;
 
@@ -33,6 +35,9 @@ pub(super) enum Answer {
 
 /// The answer, and what is to be said of the console that gave it. `inputs` is left with that console's setup.
 pub(super) fn answer(inputs: &mut Inputs, options: &Options) -> (Answer, Option<String>) {
+    if inputs.libretro.is_some() {
+        return (attempt(inputs, options, Core::Fast, None), inputs.note());
+    }
     let (answer, note) = match on_this_board(inputs, options) {
         failed @ (Answer::Failed(..), _) => {
             fallback::own_header(inputs, |inputs| on_this_board(inputs, options)).unwrap_or(failed)
@@ -89,7 +94,11 @@ pub(super) fn attempt(inputs: &Inputs, options: &Options, core: Core, found: Opt
         Ok(console) => console,
         Err(error) => return Answer::Failed(error.into(), None),
     };
-    let budget = if core == Core::Reference { options.budget / REFERENCE_SHARE } else { options.budget };
+    let budget = match core {
+        _ if inputs.libretro.is_some() => options.budget / LIBRETRO_SHARE,
+        Core::Reference => options.budget / REFERENCE_SHARE,
+        Core::Fast => options.budget,
+    };
     let (finding, mut last) = if searches {
         explore::search(&console, inputs.button, budget, options.seed)
     } else {
@@ -107,9 +116,7 @@ pub(super) fn attempt(inputs: &Inputs, options: &Options, core: Core, found: Opt
                 () if !searches => {
                     Failure::Unsafe { miss, other_rom: inputs.warnings().contains(&Warning::RomMismatch) }
                 }
-                () if last.frame().scroll.iter().all(Option::is_none) && !last.frame().shows_sprites => {
-                    Failure::NoPicture
-                }
+                () if !last.is_lit() => Failure::NoPicture,
                 () => Failure::NeverInPlay(budget),
             };
             Answer::Failed(failure, Some(Box::new(shown)))
@@ -131,6 +138,7 @@ fn measure(safe: SafeState, inputs: &Inputs, options: &Options, searched: bool, 
         Verdict::Abrupt => Some(Warning::AbruptApex),
         Verdict::Disputed => Some(Warning::PlacesDisagree),
     });
+    warnings.extend(inputs.libretro.iter().flat_map(|_| recheck::doubts(&safe)));
     let trials::Outcome { jumps, unfinished } = trials::run(&safe.stage, &safe.player, options.exhaustive);
     warnings.extend(unfinished.first().map(|&hold| Warning::TrialUnfinished(hold)));
     Standing { safe, jumps, warnings, checked: None }

@@ -19,7 +19,7 @@ pub(crate) enum Warning {
     )]
     Erratic,
     #[error(
-        "the jump was only {0} px where the start ends, so a higher one nearby was measured; see the screenshot, and use its start.fm2"
+        "the jump was only {0} px where the start ends, so a higher one nearby was measured; see the screenshot, and use the start that is saved beside it"
     )]
     StartUnderCeiling(i32),
     #[error(
@@ -60,6 +60,20 @@ pub(crate) enum Warning {
         "the paper's automaton misses this jump by {0:.1} px on average; compare by the `shape` or `observed` features instead"
     )]
     PoorFit(f64),
+    #[error(
+        "the picture doesn't confirm that the player rises as far as the number in RAM does; compare the two screenshots"
+    )]
+    PictureDisagrees,
+    #[error(
+        "the jump has no single height: it is {0} to {1} px, by the frame of the press; the row is of one such frame"
+    )]
+    HeightVaries(i32, i32),
+    #[error("the core doesn't repeat itself after loading a state, so trials may differ; give another with --libretro")]
+    CoreInexact,
+    #[error(
+        "a libretro core shows less of a game than our own, so a jump is missed if the game keeps its height in an unusual way; check the screenshot"
+    )]
+    PositionUnfound,
 }
 
 impl Warning {
@@ -85,6 +99,10 @@ impl Warning {
             Warning::NoExactModel(_) => "no_exact_model",
             Warning::PoorFit(_) => "poor_fit",
             Warning::ModelInexact(_) => "model_inexact",
+            Warning::PictureDisagrees => "picture_disagrees",
+            Warning::HeightVaries(..) => "height_varies",
+            Warning::CoreInexact => "core_inexact",
+            Warning::PositionUnfound => "position_unfound",
         }
     }
 }

@@ -19,7 +19,7 @@ fn fceux_records_a_trace_that_gives_the_cartridge_s_constants() {
         speed: 0x4DF,
         gravity: Gravity::constant(0x3B),
         release: Release::Clamp(0x160),
-        buttons: vec![Buttons::B.0],
+        buttons: vec![Buttons::B.0 as u8],
         ..Jump::default()
     };
     let spec = Spec { jump, ..Spec::default() };

@@ -122,7 +122,7 @@ fn a_file_that_looks_like_a_game_gets_one_note_that_says_what_it_is() {
     let sandbox = Sandbox::new();
     sandbox.write("roms/set.zip", zip(&[("game.nes", &rom()), ("more.7z", b"7z")]));
     sandbox.write("roms/odd.rom", rom());
-    let kinds = [("a.RAR", "RAR archive"), ("b.nes.gz", "gzip"), ("c.xlsx", "workbook"), ("d.gba", "Game Boy")];
+    let kinds = [("a.RAR", "RAR archive"), ("b.nes.gz", "gzip"), ("c.xlsx", "workbook"), ("d.sms", "a console that")];
     kinds.iter().for_each(|(name, _)| sandbox.write(&format!("roms/{name}"), "PK\x03\x04"));
     sandbox.write("roms/cover.png", "");
     let notes = sandbox.fast("run roms --standing-only").exits(0).stderr;

@@ -65,7 +65,7 @@ impl Finder {
                     if !has_start_ending(&folded(path.as_os_str())) {
                         library.notes.push(format!("{} was skipped: {}", path.display(), RomError::NoRomInArchive));
                     }
-                } else if rom::is_archive(path) || rom::has_rom_extension(path) {
+                } else if rom::is_archive(path) || rom::is_rom(path) {
                     self.add(path, library);
                 } else {
                     self.skipped.file(path);

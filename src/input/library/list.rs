@@ -92,7 +92,7 @@ fn game(row: &SheetRow, folder: &Path) -> Game {
         path => Some(start::Source::File(path)),
     });
     (game.developer, game.publisher, game.series) = (text("developer"), text("publisher"), text("series"));
-    game.extra = row.others();
+    (game.extra, game.button_cell) = (row.others(), row.error("button", "").to_string());
     let mut read_cells = || -> Result<(), SheetError> {
         game.year = row.year("year")?;
         game.button = row.parse("button")?;

@@ -1,7 +1,6 @@
 //! Files that look like games and give none.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::io::Read;
 use std::path::Path;
 
 use crate::input::rom;
@@ -16,12 +15,7 @@ pub(super) struct Skipped(BTreeMap<&'static str, BTreeSet<String>>);
 impl Skipped {
     /// Notes a file of a folder, if it looks like a game.
     pub(super) fn file(&mut self, path: &Path) {
-        let is_rom = || {
-            let mut magic = [0; 4];
-            path.is_file()
-                && std::fs::File::open(path).and_then(|mut file| file.read_exact(&mut magic)).is_ok()
-                && magic == *rom::MAGIC
-        };
+        let is_rom = || rom::head(path).is_some_and(|head| head.starts_with(rom::MAGIC));
         let misnamed = || is_rom().then_some("an NES ROM that isn't named .nes; rename it, or give its own path");
         self.add(rom::look_alike(path).or_else(misnamed), path.display().to_string());
     }

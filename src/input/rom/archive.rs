@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::SystemTime;
 
-use super::{ImageError, RomError, SIZE_LIMIT, has_rom_extension};
+use super::{RomError, is_named_rom, size_limit};
 use crate::support::files::{self, FileError};
 use solid::SevenZip;
 
@@ -42,8 +42,8 @@ fn broken(cause: impl Display) -> RomError {
     RomError::Archive(cause.to_string())
 }
 
-fn bounded(member: impl Read) -> Result<Vec<u8>, RomError> {
-    files::read_bounded(member, SIZE_LIMIT).map_err(broken)?.ok_or(RomError::Image(ImageError::TooLarge))
+fn bounded(member: impl Read, limit: u64) -> Result<Vec<u8>, RomError> {
+    files::read_bounded(member, limit).map_err(broken)?.ok_or(RomError::TooLarge(limit))
 }
 
 fn open(path: &Path) -> Result<Arc<Archive>, RomError> {
@@ -89,15 +89,15 @@ pub(crate) fn contents(path: &Path) -> Result<Vec<String>, RomError> {
 /// The names of the ROMs in an archive, sorted. There is at least one.
 pub(crate) fn members(path: &Path) -> Result<Vec<String>, RomError> {
     let mut names = contents(path)?;
-    names.retain(|name| has_rom_extension(Path::new(name)));
+    names.retain(|name| is_named_rom(Path::new(name), || read_member(path, name).ok()));
     if names.is_empty() { Err(RomError::NoRomInArchive) } else { Ok(names) }
 }
 
 pub(crate) fn read_member(path: &Path, name: &str) -> Result<Vec<u8>, RomError> {
-    let archive = open(path)?;
+    let (archive, limit) = (open(path)?, size_limit(Path::new(name)));
     let &index = archive.members.get(name).ok_or_else(|| broken(format!("it has no file named {name}")))?;
     match &mut *archive.reader.lock().unwrap_or_else(PoisonError::into_inner) {
-        Reader::Zip(zip) => bounded(zip.by_index(index).map_err(broken)?),
-        Reader::SevenZip(seven_zip) => seven_zip.read(index),
+        Reader::Zip(zip) => bounded(zip.by_index(index).map_err(broken)?, limit),
+        Reader::SevenZip(seven_zip) => seven_zip.read(index, limit),
     }
 }

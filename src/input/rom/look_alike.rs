@@ -6,7 +6,7 @@ use crate::support::files;
 
 pub(crate) const WORKBOOK: &str = "a spreadsheet's workbook; to use it as a library, save the sheet as CSV";
 
-const KINDS: [(&[&str], &str); 10] = [
+const KINDS: [(&[&str], &str); 9] = [
     (&["rar"], "a RAR archive; unpack it, or pack it as .zip or .7z"),
     (&["gz", "tgz"], "compressed with gzip; unpack it, or pack it as .zip or .7z"),
     (&["tar", "xz", "bz2", "zst", "lzh", "lha"], "an archive of a kind that isn't opened; unpack it"),
@@ -15,10 +15,9 @@ const KINDS: [(&[&str], &str); 10] = [
     (&["unh"], "a dump with no iNES header; use a headered .nes dump"),
     (&["nsf", "nsfe"], "an NSF music file, not a game"),
     (&["ips", "bps", "ups", "xdelta"], "a patch; apply it to its ROM first"),
-    (&["gb", "gbc", "gba"], "a Game Boy game, and only the NES is supported"),
     (
-        &["sfc", "smc", "gen", "smd", "sms", "gg", "pce", "a26", "n64", "z64", "v64", "nds"],
-        "a game for another console, and only the NES is supported",
+        &["sms", "gg", "pce", "a26", "n64", "z64", "v64", "nds"],
+        "a game for a console that isn't supported; record a trace, and use `hangtime fit`",
     ),
 ];
 

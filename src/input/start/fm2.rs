@@ -106,7 +106,7 @@ fn read_binary(mut start: Start, layout: &Layout, bytes: &[u8]) -> Result<Start,
     };
     for record in bytes[bar + 2..].chunks_exact(1 + ports.len()).take(layout.length.unwrap_or(usize::MAX)) {
         let pad = |port| ports.iter().position(|&other| other == port).map_or(0, |at| record[1 + at]);
-        start.push(input(record[0], [0, 1].map(pad).map(Buttons)), 1)?;
+        start.push(input(record[0], [0, 1].map(pad).map(Buttons::from)), 1)?;
     }
     Ok(start)
 }
@@ -120,7 +120,7 @@ fn read_record(record: &str) -> Option<(u8, [Buttons; 2])> {
     let commands = fields.next()?.trim().parse().ok()?;
     let pad = |field: &str| match field.len() {
         0 => Some(Buttons::NONE),
-        8 => Some(Buttons(field.bytes().fold(0, |bits, mark| bits << 1 | u8::from(mark != b'.' && mark != b' ')))),
+        8 => Some(Buttons(field.bytes().fold(0, |bits, mark| bits << 1 | u16::from(mark != b'.' && mark != b' ')))),
         _ => None,
     };
     Some((commands, [pad(fields.next()?)?, pad(fields.next().unwrap_or_default())?]))

@@ -68,3 +68,14 @@ pub(super) fn play(start: &mut Start, line: usize, text: &str) -> Result<(), Sta
     }
     Ok(())
 }
+
+/// A step to a line. It ends before any write to RAM, which no script can hold.
+pub(crate) fn write(inputs: &[Input]) -> String {
+    let inputs = &inputs[..inputs.iter().take_while(|input| input.write.is_none()).count()];
+    let step = |run: &[Input]| match run[0] {
+        Input { reset: true, .. } => "reset\n".repeat(run.len()),
+        Input { pads: [Buttons::NONE, _], .. } => format!("wait {}\n", run.len()),
+        Input { pads: [buttons, _], .. } => format!("{} {}\n", buttons.to_string().to_lowercase(), run.len()),
+    };
+    inputs.chunk_by(Input::eq).map(step).collect()
+}

@@ -5,7 +5,7 @@ use crate::machine::Buttons;
 use crate::machine::nes::{Rom, Setup};
 
 fn pads(start: &Start) -> Vec<u8> {
-    start.inputs.iter().map(|input| input.pads[0].0).collect()
+    start.inputs.iter().map(|input| input.pads[0].0 as u8).collect()
 }
 
 /// Each frame as a letter: `r` for reset, `P` for power, `S` for Start and `.` for anything else.
@@ -57,8 +57,14 @@ fn a_written_movie_reads_back() {
     ];
     let text = to_fm2(&inputs, Setup { region: Region::Pal, ram: RamFill::ZEROS }, &rom);
     assert!(text.contains("|1|R......A|...U..B.||\n"));
-    let expected =
-        Start { inputs, region: Some(Region::Pal), ram: RamFill::ZEROS, random_ram: false, checksum: Some(rom.md5()) };
+    let expected = Start {
+        inputs,
+        region: Some(Region::Pal),
+        ram: RamFill::ZEROS,
+        random_ram: false,
+        checksum: Some(rom.md5()),
+        is_script: false,
+    };
     assert_eq!(Start::parse(text.as_bytes()).unwrap(), expected);
     let setup = Setup { ram: RamFill::repeating(&[1, 2, 3]), ..Setup::default() };
     assert_eq!(Start::parse(to_fm2(&expected.inputs, setup, &rom).as_bytes()).unwrap().ram, setup.ram);

@@ -32,8 +32,6 @@ pub(crate) struct Rom {
     pub prg: Vec<u8>,
     /// Empty on a board with CHR RAM.
     pub chr: Vec<u8>,
-    /// Of the whole file, in hex.
-    pub sha256: String,
     /// The SHA-1 and the MD5 of the whole file.
     file_checksums: [Vec<u8>; 2],
 }
@@ -52,7 +50,6 @@ impl Rom {
             trainer: bytes[header::SIZE..prg_at].to_vec(),
             prg: bytes[prg_at..chr_at].to_vec(),
             chr: bytes[chr_at..needed].to_vec(),
-            sha256: crate::support::encode::sha256(bytes),
             file_checksums: [sha1::Sha1::digest(bytes).to_vec(), md5::Md5::digest(bytes).to_vec()],
         })
     }

@@ -62,7 +62,7 @@ pub(super) fn users_games() -> Vec<Game> {
 
 /// A game's ROM, its setup, and its start if it has one.
 pub(super) fn load(game: &Game) -> Result<(Rom, Setup, Vec<Input>), Box<dyn std::error::Error>> {
-    let mut rom = Rom::parse(&game.rom.read()?)?;
+    let mut rom = Rom::parse(&game.rom.read()?.bytes)?;
     Entry::of(&rom).into_iter().for_each(|entry| entry.correct(&mut rom));
     let start = game.start.as_ref().map(|source| Start::parse(&source.read()?)).transpose()?.unwrap_or_default();
     let setup = Setup { region: game.region.or(start.region).unwrap_or(setup_for(&rom).region), ram: start.ram };

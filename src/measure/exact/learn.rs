@@ -1,6 +1,6 @@
 //! The rule of a jump from takes with RAM, checked against what the game writes within a tick.
 
-use super::reading::{Reading, readings};
+use super::reading::{Reading, by_speed_alone, readings};
 use super::take::Take;
 use super::thresholds;
 use crate::fit::induce::{Transition, induce};
@@ -27,7 +27,11 @@ pub(crate) struct Learnt {
 pub(crate) fn learn(home: &Probe, takes: &[Take]) -> Option<Learnt> {
     let variables = &home.subject.y;
     let grain = variables.speed.as_ref().or(variables.position.as_ref())?.grain();
-    let readings = readings(takes);
+    let mut readings = readings(takes);
+    // Where no program can be read instead, the speed's own rule is still worth having.
+    if readings.is_empty() && !home.console.hardware.is_ours {
+        readings.extend(by_speed_alone(takes));
+    }
     let mut best: Option<(f64, &Reading, usize, [Update; 2])> = None;
     for reading in readings.iter().take(MOST_READINGS) {
         for lag in 0..=reading.delay.min(LONGEST_LAG) {

@@ -61,6 +61,15 @@ pub(super) fn readings(takes: &[Take]) -> Vec<Reading> {
     found
 }
 
+/// A reading that needn't give the heights, as where a game rounds its moves by a count of frames.
+pub(super) fn by_speed_alone(takes: &[Take]) -> Option<Reading> {
+    let delay = takes.first().and_then(takeoff).filter(|&delay| takes[0].ticks[delay].speed.is_some())?;
+    let first_tick_moves = takes[0].ticks[delay].moved != Some(0.0);
+    let flights = takes.iter().map(|take| speeds(take, delay, Order::MoveLast, first_tick_moves, takes));
+    let flights = flights.collect::<Option<_>>()?;
+    Some(Reading { flights, delay, first_tick_moves, rounding: None, fractions: (0.0, 1.0) })
+}
+
 /// The commonest loss of speed on a tick that begins falling with the button up, or else on any.
 fn usual_loss(takes: &[Take]) -> f64 {
     let falling = takes.iter().flat_map(|take| &take.ticks).filter(|tick| !tick.held).filter_map(|tick| tick.speed);

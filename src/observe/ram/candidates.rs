@@ -6,7 +6,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::{Direction, Variable};
-use crate::machine::{Address, Console};
+use crate::machine::{Address, Buttons, Console, Words};
 
 /// A knock, a release, a change of pose or another room counts as a gap of only this much.
 const WIDEST_GAP: f64 = 2.5;
@@ -24,35 +24,60 @@ const SMOOTHER: f64 = 0.1;
 
 /// Memory on each tick of some runs, as a column for each byte that changes.
 #[derive(Default)]
-pub(super) struct Columns {
-    columns: FxHashMap<Address, Vec<u8>>,
+pub(crate) struct Columns {
+    pub(super) columns: FxHashMap<Address, Vec<u8>>,
+    /// In rising order.
     pub addresses: Vec<Address>,
     /// The rows of each run. Its first is the state before it.
     runs: Vec<Range<usize>>,
+    /// Each region on the last row.
+    last: Vec<Vec<u8>>,
 }
 
 impl Columns {
-    pub(super) fn new(runs: &[Vec<Console>]) -> Columns {
-        let (rows, mut found): (Vec<&Console>, _) = (runs.iter().flatten().collect(), Columns::default());
-        for (region, (start, first)) in rows[0].memory().enumerate() {
-            let rows: Vec<&[u8]> = rows.iter().filter_map(|row| Some(row.memory().nth(region)?.1)).collect();
-            let mut changes = vec![0; first.len()];
-            for row in &rows {
-                changes.iter_mut().zip(row.iter().zip(first)).for_each(|(changed, (a, b))| *changed |= a ^ b);
-            }
-            for at in (0..first.len()).filter(|&at| changes[at] != 0) {
-                found.addresses.push(start + at as Address);
-                found.columns.insert(
-                    start + at as Address,
-                    rows.iter().map(|row| row.get(at).map_or(0, |&byte| byte)).collect(),
-                );
+    /// One run, with these buttons on each frame.
+    pub(crate) fn record(console: &Console, frames: usize, buttons: impl Fn(usize) -> Buttons) -> Columns {
+        let (mut console, mut columns) = (console.clone(), Columns::default());
+        columns.begin(&console);
+        for frame in 0..frames {
+            console.step(buttons(frame));
+            columns.push(&console);
+        }
+        columns
+    }
+
+    /// Begins a run.
+    pub(super) fn begin(&mut self, console: &Console) {
+        self.runs.push(self.rows().end..self.rows().end);
+        self.push(console);
+    }
+
+    /// Adds a row to the last run.
+    pub(super) fn push(&mut self, console: &Console) {
+        /// Most of a large RAM stays as it is, and is compared this many bytes at a time.
+        const PIECE: usize = 64;
+        let rows = self.rows().end;
+        if rows == 0 {
+            self.last = console.memory().map(|(_, bytes)| bytes.to_vec()).collect();
+        }
+        for ((start, now), last) in console.memory().zip(&mut self.last) {
+            let pieces = (start..).step_by(PIECE).zip(now.chunks(PIECE).zip(last.chunks_mut(PIECE)));
+            for (start, (now, last)) in pieces.filter(|(_, (now, last))| now != last) {
+                for (address, (&now, last)) in
+                    (start..).zip(now.iter().zip(last)).filter(|(_, (now, last))| now != last)
+                {
+                    let column = self.columns.entry(address).or_insert_with(|| {
+                        self.addresses.push(address);
+                        vec![*last; rows]
+                    });
+                    column.push(now);
+                    *last = now;
+                }
             }
         }
-        for run in runs {
-            let start = found.runs.last().map_or(0, |run| run.end);
-            found.runs.push(start..start + run.len());
-        }
-        found
+        self.columns.values_mut().for_each(|column| column.resize(rows + 1, column[rows - 1]));
+        self.addresses.sort();
+        self.runs.last_mut().into_iter().for_each(|run| run.end += 1);
     }
 
     fn rows(&self) -> Range<usize> {
@@ -60,7 +85,7 @@ impl Columns {
     }
 
     /// The change of the variable on each row; 0 on a run's first.
-    pub(super) fn moves(&self, variable: &Variable) -> Vec<f64> {
+    pub(crate) fn moves(&self, variable: &Variable) -> Vec<f64> {
         let columns: Vec<Option<&Vec<u8>>> = variable.bytes.iter().map(|address| self.columns.get(address)).collect();
         let raw = |row: usize| variable.raw_in(columns.iter().map(|column| column.map_or(0, |column| column[row])));
         let moves = |run: &Range<usize>| {
@@ -190,7 +215,13 @@ impl Columns {
     }
 
     /// Speeds that are close to the `moves`, the closest first. Only `fine` moves can tell a byte of 256ths.
-    pub(super) fn speeds(&self, moves: &[f64], fine: bool, proposals: Option<&Proposals>) -> Vec<Variable> {
+    pub(super) fn speeds(
+        &self,
+        moves: &[f64],
+        fine: bool,
+        proposals: Option<&Proposals>,
+        words: Words,
+    ) -> Vec<Variable> {
         const MOST_DIRECTIONS: usize = 4;
         let directions = self.directions(moves, |address| {
             proposals.is_none_or(|slice| slice.deciding.contains(address) || slice.speeds.contains(address))
@@ -225,7 +256,8 @@ impl Columns {
                             || moves[row] * moves[row + usize::from(row + 1 < moves.len())] <= 0.0
                     })
                 {
-                    for &low in proposed().filter(|&&low| low != address) {
+                    let is_near = |low: Address| words == Words::Loose || words.below(address).any(|next| next == low);
+                    for &low in proposed().filter(|&&low| low != address && is_near(low)) {
                         let pair = |&units: &u32| Variable { bytes: vec![address, low], units, ..byte.clone() };
                         let near = |units: &&u32| fine || **units < 256;
                         let scaled = |&&units: &&u32| {
@@ -252,7 +284,7 @@ impl Columns {
         )
     }
 
-    /// A byte of whole pixels with each byte that could be its fraction, the smoothest first.
+    /// Whole pixels with each byte that could be their fraction, the smoothest first.
     pub(super) fn with_fractions(&self, whole: &Variable, is_speed: bool) -> Vec<Variable> {
         let jitter = |variable: &Variable| {
             let speeds = if is_speed { self.values(variable) } else { self.moves(variable) };
@@ -269,9 +301,14 @@ impl Columns {
         } else {
             f64::MAX
         };
-        let finer = |&low: &Address| Variable { bytes: vec![whole.bytes[0], low], units: 256, ..whole.clone() };
-        let found =
-            self.addresses.iter().filter(|&&low| low != whole.bytes[0]).map(finer).map(|finer| (jitter(&finer), finer));
+        let finer =
+            |&low: &Address| Variable { bytes: [&whole.bytes[..], &[low]].concat(), units: 256, ..whole.clone() };
+        let found = self
+            .addresses
+            .iter()
+            .filter(|low| !whole.bytes.contains(low))
+            .map(finer)
+            .map(|finer| (jitter(&finer), finer));
         best_first(found.filter(|(jitter, _)| *jitter < enough).collect())
     }
 

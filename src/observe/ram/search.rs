@@ -5,8 +5,9 @@ use rustc_hash::FxHashMap;
 
 use super::candidates::Columns;
 use super::{Axis, Coordinate, Variable};
-use crate::machine::{Address, Buttons, Console};
+use crate::machine::{Address, Buttons, Hardware};
 use crate::model::arcs::MIN_RISE;
+use crate::observe::marker::Marker;
 use crate::observe::probe::{HEADINGS, Probe};
 
 /// Copies of a position are many: one for each sprite, at least.
@@ -63,6 +64,7 @@ impl Spot {
 
 struct Search {
     axis: Axis,
+    hardware: Hardware,
     columns: Columns,
     /// The sprites' move in the world on each row, and the camera's.
     seen: Vec<f64>,
@@ -76,7 +78,15 @@ struct Search {
 
 /// A fork that also knows the player's position along `axis`, if RAM holds one. `home` follows the sprites there.
 pub(crate) fn find_position(home: &Probe, axis: Axis) -> Probe {
-    let found = searches(home, axis).find_map(|search| search.coordinate(home));
+    let found = match home.console.figure::<Marker>().map(|marker| marker.along(axis).clone()) {
+        None => searches(home, axis).find_map(|search| search.coordinate(home)),
+        Some(marked) => {
+            let may_be_finer = |whole: &&Variable| whole.units == 1 && home.console.hardware.words.may_be_split();
+            let whole = marked.position.as_ref().filter(may_be_finer);
+            let finer = whole.and_then(|whole| searches(home, axis).next()?.with_fraction(&marked, whole));
+            Some(Coordinate { position: finer.or(marked.position), ..marked })
+        }
+    };
     home.knowing(|subject| *subject.along(axis) = found.unwrap_or_default())
 }
 
@@ -143,11 +153,11 @@ fn curl(moves: &[f64], speeds: &[f64], seen_peak: i32) -> i32 {
 
 impl Search {
     fn new(home: &Probe, axis: Axis, runs: &[Run], spots: Vec<Spot>) -> Search {
-        let (mut states, mut seen, mut scrolled) = (Vec::<Vec<Console>>::new(), Vec::new(), Vec::new());
+        let (mut columns, mut seen, mut scrolled) = (Columns::default(), Vec::new(), Vec::new());
         let camera = |probe: &Probe| probe.sight.as_ref().map_or((0, 0), |sight| sight.track().last_seen().camera);
         for &(buttons, held, ticks) in runs {
             let mut probe = home.mark();
-            let mut run = vec![probe.console.clone()];
+            columns.begin(&probe.console);
             seen.push(0.0);
             scrolled.push(0.0);
             let mut unseen = 0;
@@ -159,7 +169,7 @@ impl Search {
                 } else {
                     from.1 - camera(&probe).1
                 }));
-                run.push(probe.console.clone());
+                columns.push(&probe.console);
                 // A figure that blinks has moved all the while.
                 if probe.sight.as_ref().is_some_and(|sight| matches!(sight.track().sightings.last(), Some(None))) {
                     unseen += 1;
@@ -169,7 +179,6 @@ impl Search {
                     seen[from..].fill(mean);
                 }
             }
-            states.push(run);
         }
         let ways: &[f64] = if axis == Axis::X { &[1.0, -1.0] } else { &[-1.0] };
         let mut proposals = Proposals::default();
@@ -181,7 +190,7 @@ impl Search {
             });
         }
         let proposals = Some(proposals).filter(|proposals| !proposals.positions.is_empty());
-        Search { axis, columns: Columns::new(&states), seen, scrolled, spots, proposals, ways }
+        Search { axis, hardware: home.console.hardware, columns, seen, scrolled, spots, proposals, ways }
     }
 
     fn coordinate(&self, home: &Probe) -> Option<Coordinate> {
@@ -202,16 +211,20 @@ impl Search {
                 .find(|reading| self.shifts(reading, SHIFT) || self.meets_the_floor(reading, home))
         })?;
         let coordinate = Coordinate { camera: self.camera(&whole, height), ..Coordinate::default() };
+        let position = self.with_fraction(&coordinate, &whole).unwrap_or(whole);
+        Some(Coordinate { position: Some(self.with_carry(&position).unwrap_or(position)), ..coordinate })
+    }
+
+    fn with_fraction(&self, coordinate: &Coordinate, whole: &Variable) -> Option<Variable> {
         let is_read = |finer: &Variable| {
             self.proposals
                 .as_ref()
                 .is_none_or(|slice| slice.speeds.contains(&finer.bytes[1]) || slice.deciding.contains(&finer.bytes[1]))
         };
         let (read, others): (Vec<Variable>, Vec<Variable>) =
-            self.columns.with_fractions(&whole, false).into_iter().partition(is_read);
+            self.columns.with_fractions(whole, false).into_iter().partition(is_read);
         let mut finer = read.into_iter().take(MOST_PROOFS / 2).chain(others.into_iter().take(MOST_PROOFS / 8));
-        let position = finer.find(|finer| self.is_one_number(&coordinate, finer)).unwrap_or(whole);
-        Some(Coordinate { position: Some(self.with_carry(&position).unwrap_or(position)), ..coordinate })
+        finer.find(|finer| self.is_one_number(coordinate, finer))
     }
 
     fn with_twins(&self, position: Variable) -> Variable {
@@ -282,19 +295,20 @@ impl Search {
     /// positions stay as far apart.
     fn is_one_number(&self, coordinate: &Coordinate, position: &Variable) -> bool {
         const NEARLY_FULL: u8 = 0xC0;
+        let low = position.bytes[position.bytes.len() - 1];
         let coordinate = Coordinate { position: Some(position.clone()), ..coordinate.clone() };
         self.spots.iter().any(|spot| {
             let mut probes = [0, NEARLY_FULL].map(|fraction| {
                 let mut probe = spot.probe.mark();
                 probe.finish_tick();
                 probe.sight = None;
-                probe.console.poke(position.bytes[1], fraction);
+                probe.console.poke(low, fraction);
                 probe
             });
             let (apart, mut carried) = (f64::from(NEARLY_FULL) / 256.0 * f64::from(position.sign), false);
             let stays = (0..2 * PROOF_TICKS).all(|_| {
                 probes.iter_mut().for_each(|probe| _ = probe.tick(spot.buttons));
-                carried |= probes[1].console.peek(position.bytes[1]) < probes[0].console.peek(position.bytes[1]);
+                carried |= probes[1].console.peek(low) < probes[0].console.peek(low);
                 coordinate.moved(coordinate.raw(&probes[0].console), &probes[1].console) == apart
             });
             stays && carried
@@ -375,8 +389,13 @@ impl Search {
         };
         let mut speed = self
             .columns
-            .speeds(&moves, coordinate.is_fine(), self.proposals.as_ref())
+            .speeds(&moves, coordinate.is_fine(), self.proposals.as_ref(), self.hardware.words)
             .into_iter()
+            .map(
+                |speed| {
+                    if self.hardware.is_ours { speed } else { self.columns.whole_speed(speed, self.hardware.words) }
+                },
+            )
             .filter(is_no_copy)
             .take(MOST_PROOFS)
             .find(pushes)?;

@@ -44,5 +44,5 @@ fn seen_from(sprite: Sprite, from: &Frame, to: &Frame) -> Option<Sprite> {
     let band = Frame::band_at(sprite.y);
     let (right, down) = to.scroll[band].zip(from.scroll[band]).map_or((0, 0), |(to, from)| to.since(from));
     let moved = Sprite { x: sprite.x - right, y: sprite.y - down, ..sprite };
-    moved.is_on_screen().then_some(moved)
+    (moved == sprite || moved.is_on_screen()).then_some(moved)
 }

@@ -31,13 +31,13 @@ macro_rules! columns {
 
 columns! {
     name: String, None, "From the library, or the ROM's file name";
-    rom_sha256: Option<String>, None, "The hash of the whole `.nes` file";
+    rom_sha256: Option<String>, None, "The hash of the ROM's whole file";
     year: Option<i32>, Year, "From the library";
     developer: Option<String>, None, "From the library";
     publisher: Option<String>, None, "From the library";
     series: Option<String>, None, "From the library";
-    region: Option<String>, None, "`ntsc` or `pal`";
-    core: Option<String>, None, "Which emulators saw the standing jump: `both`, `fast` or `reference`";
+    region: Option<String>, None, "`ntsc` or `pal`; empty for a handheld";
+    core: Option<String>, None, "Which emulators saw the standing jump: `both`, `fast`, `reference` or `libretro`";
     status: Option<Status>, None, "`ok`, `no_jump` or `failed`. Only `ok` rows enter the clustering.";
     motion: Option<Motion>, None, "`jump`, `flap`, `jetpack`, `bounce` or `other`. Only `jump` can be `ok`.";
     detail: Option<String>, None, "Why, and what to try";
@@ -102,7 +102,7 @@ columns! {
         "What a bump does to the speed: `zero` (or turns it downward), `halve`, `keep`, or `ignore` for rising \
          through";
 
-    console: Option<String>, None, "`nes`; empty for a trace";
+    console: Option<String>, None, "`nes`, `gb`, `gbc`, `gba`, `snes` or `md`; empty for a trace";
     frames_per_second: Option<f64>, None, "The console's frame rate, or a trace's `--fps`";
     character: Option<String>, None, "Which choice of a character-select screen this is, or the library's name for it";
     paper_max_hold: Option<u32>, Frames,
@@ -110,4 +110,6 @@ columns! {
     moves: Option<String>, None, "The names of the further moves that were found, joined by `;`";
     review: Option<Review>, None, "Yours to fill: `checked`, or `excluded` to leave the row out of every statistic";
     corrected: Option<String>, None, "The columns whose cells are your corrections, joined by `;`";
+    screen_height: Option<i32>, Pixels, "The console's screen, against which heights can be compared";
+    emulator: Option<String>, None, "The libretro core's name and version";
 }

@@ -10,7 +10,8 @@ use std::ops::Range;
 
 use sevenz_rust2::{Archive, BlockDecoder, Password};
 
-use super::{ImageError, RomError, SIZE_LIMIT, bounded, broken};
+use super::{RomError, bounded, broken};
+use crate::input::rom::SIZE_LIMIT;
 
 /// Bounds the time and the temporary space that a block takes. Every known NES dump together is a few GiB.
 const BLOCK_LIMIT: u64 = 16 << 30;
@@ -44,10 +45,10 @@ impl SevenZip {
             .collect()
     }
 
-    pub(super) fn read(&mut self, index: usize) -> Result<Vec<u8>, RomError> {
+    pub(super) fn read(&mut self, index: usize, limit: u64) -> Result<Vec<u8>, RomError> {
         let Some(block) = self.archive.stream_map.file_block_index[index] else { return Ok(Vec::new()) };
-        if self.archive.files[index].size > SIZE_LIMIT {
-            return Err(ImageError::TooLarge.into());
+        if self.archive.files[index].size > limit {
+            return Err(RomError::TooLarge(limit));
         } else if self.archive.blocks[block].get_unpack_size() > BLOCK_LIMIT {
             return Err(broken(format!("it has a solid block of more than {} GiB", BLOCK_LIMIT >> 30)));
         } else if self.streamed.insert(block) {
@@ -60,13 +61,13 @@ impl SevenZip {
             return Err(broken(self.unpacked[&block].as_deref().unwrap_or("a file is missing from its block")));
         };
         spool.seek(SeekFrom::Start(place.start)).map_err(broken)?;
-        bounded(spool.take(place.end - place.start))
+        bounded(spool.take(place.end - place.start), limit)
     }
 
     fn stream(&mut self, block: usize, wanted: usize) -> Result<Vec<u8>, RomError> {
         let mut found = None;
         let walked = walk(&mut self.file, &self.archive, block, |index, member| {
-            found = (index == wanted).then(|| bounded(member));
+            found = (index == wanted).then(|| bounded(member, SIZE_LIMIT));
             Ok(found.is_none())
         });
         found.unwrap_or_else(|| Err(broken(walked.err().as_deref().unwrap_or("a file is missing from its block"))))

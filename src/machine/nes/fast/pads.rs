@@ -34,6 +34,6 @@ impl Pads {
         }
         let bit = self.buttons[port].0 >> *shifted & 1;
         *shifted += u8::from(!self.strobe);
-        bit
+        bit as u8
     }
 }

@@ -22,7 +22,8 @@ fn state(core: &Reference) -> impl PartialEq + use<> {
 /// Plays `start` and then at random, and gives the share of instructions that dozing left to run.
 fn compare(name: &str, rom: &Rom, setup: Setup, start: &[Input], more: usize) -> f64 {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(0);
-    let presses = std::iter::repeat_with(|| [Input::from(Buttons(random.r#gen::<u8>() & random.r#gen::<u8>())); 8]);
+    let presses =
+        std::iter::repeat_with(|| [Input::from(Buttons::from(random.r#gen::<u8>() & random.r#gen::<u8>())); 8]);
     let mut cores = [(); 2].map(|()| (Reference::new(rom, setup).unwrap(), Frame::default(), 0));
     for (at, input) in start.iter().copied().chain(presses.flatten().take(more)).enumerate() {
         for ((core, frame, steps), dozes) in cores.iter_mut().zip([true, false]) {

@@ -12,7 +12,7 @@ use crate::machine::{Buttons, Region};
 fn random_input(seed: u64) -> impl Iterator<Item = Input> {
     let mut random = random(seed);
     let hold = move || {
-        let pads = [(); 2].map(|()| Buttons(random.r#gen::<u8>() & random.r#gen::<u8>()));
+        let pads = [(); 2].map(|()| Buttons::from(random.r#gen::<u8>() & random.r#gen::<u8>()));
         std::iter::repeat_n(Input { pads, ..Input::default() }, random.gen_range(1..20))
     };
     std::iter::repeat_with(hold).flatten()

@@ -109,7 +109,7 @@ fn exercise(image: &[u8], core: Core, frames: usize, random: &mut Random) -> boo
     let Ok(mut console) = super::power_on(&rom, setup_for(&rom), core) else { return false };
     for _ in 0..frames {
         let (reset, power) = (random.gen_ratio(1, 8), random.gen_ratio(1, 20));
-        console.play(Input { pads: [Buttons(random.r#gen()); 2], reset, power, write: None });
+        console.play(Input { pads: [Buttons::from(random.r#gen::<u8>()); 2], reset, power, write: None });
         console.poke(random.r#gen(), random.r#gen());
         console.peek(random.r#gen());
     }

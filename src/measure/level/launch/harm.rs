@@ -71,17 +71,17 @@ pub(super) fn survives(session: &Session, before: &Probe, buttons: Buttons) -> b
 
 /// Some byte falls by the same amount at each bounce, and at no other time, as health does on spikes.
 pub(super) fn is_counted(before: &Probe, bounces: &[Probe]) -> bool {
-    let later = bounces.iter().map(|probe| {
+    let ram = |probe: &Probe, frames_later: usize| -> Vec<u8> {
         let mut console = probe.console.clone();
-        console.hold(Buttons::NONE, 3);
-        console
-    });
-    let (later, first) = (Vec::from_iter(later), before.console.ram());
-    (0..first.len()).any(|address| {
-        let values: Vec<u8> =
-            std::iter::once(first[address]).chain(bounces.iter().map(|probe| probe.console.ram()[address])).collect();
+        console.hold(Buttons::NONE, frames_later);
+        console.own_ram().collect()
+    };
+    let first = ram(before, 0);
+    let [after, later] = [0, 3].map(|frames| Vec::from_iter(bounces.iter().map(|probe| ram(probe, frames))));
+    (0..first.len()).filter(|&at| after.iter().all(|ram| ram.get(at).is_some_and(|&byte| byte < first[at]))).any(|at| {
+        let values: Vec<u8> = [&first].into_iter().chain(&after).map(|ram| ram[at]).collect();
         let loss = values[0].saturating_sub(values[1]);
-        let holds = later.iter().zip(&values[1..]).all(|(console, &value)| console.ram()[address] == value);
+        let holds = later.iter().zip(&values[1..]).all(|(ram, value)| ram.get(at) == Some(value));
         loss > 0 && holds && values.windows(2).all(|pair| pair[0].checked_sub(loss) == Some(pair[1]))
     })
 }

@@ -1,0 +1,99 @@
+//! Other consoles, through the libretro cores that a user has installed.
+//!
+//! A core has global state, prints, and may crash or hang, so each game's runs in a child process.
+
+mod child;
+mod core;
+mod host;
+mod installed;
+mod settings;
+mod sprites;
+mod state;
+mod wire;
+
+use std::path::Path;
+
+pub(crate) use child::{COMMAND, host_in_this_program};
+pub(crate) use host::serve;
+pub(crate) use installed::{choose, named};
+
+use super::{Console, Hardware, Region, System};
+use child::Child;
+use state::State;
+use wire::{Load, Ran};
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum CoreError {
+    #[error(
+        "a {} game needs a libretro core, and none was found; install {}, or give a core's file with --libretro",
+        .0.facts().name, .1
+    )]
+    Missing(System, &'static str),
+    #[error("the libretro core {core} failed: {fault}; check the ROM, or give another core with --libretro")]
+    Failed { core: String, fault: String },
+}
+
+impl CoreError {
+    fn of(core: &Path, fault: String) -> CoreError {
+        CoreError::Failed { core: core.file_name().unwrap_or_default().to_string_lossy().into_owned(), fault }
+    }
+}
+
+/// How a game is switched on.
+pub(crate) struct Cartridge<'a> {
+    pub system: System,
+    /// Of its file, by which some cores tell the format.
+    pub extension: &'a str,
+    pub rom: &'a [u8],
+    /// `None` leaves it to the core.
+    pub region: Option<Region>,
+    /// What RAM holds at power-on. It is empty to leave that to the core.
+    pub ram: &'a [u8],
+}
+
+/// A core with a game loaded.
+pub(crate) struct Emulator {
+    /// The core's name and version.
+    pub name: String,
+    pub hardware: Hardware,
+    power_on: State,
+}
+
+impl Emulator {
+    pub(crate) fn start(core: &Path, cartridge: &Cartridge) -> Result<Emulator, CoreError> {
+        /// Any console's is between these.
+        const RATES: std::ops::Range<f64> = 45.0..65.0;
+        let (system, failed) = (cartridge.system, |fault: String| CoreError::of(core, fault));
+        let (mut child, about) = Child::open(core, cartridge.region).map_err(failed)?;
+        let rom = Path::new("game").with_extension(cartridge.extension);
+        std::fs::write(child.folder.path().join(&rom), cartridge.rom)
+            .map_err(|cause| failed(format!("the ROM couldn't be copied for it: {cause}")))?;
+        let (rate, first): (f64, Ran) = child.ask(&Load { system, rom, ram: cartridge.ram.into() }).map_err(failed)?;
+        if first.sizes.iter().all(|&size| size == 0) {
+            return Err(failed("it doesn't show the game's RAM".into()));
+        } else if !RATES.contains(&rate) {
+            return Err(failed(format!("it claims {rate} frames a second")));
+        }
+        // Some cores can't save a state before their first frame, so that one has been run. The NES's movies count
+        // another before it.
+        let idle_frames = 1 + usize::from(system == System::Nes);
+        let hardware = Hardware { idle_frames, is_slow: true, ..Hardware::of(system, (rate * 1e4).round() / 1e4) };
+        let name = format!("{} {}", about.name.trim(), about.version.trim());
+        Ok(Emulator { name, hardware, power_on: State::new(child, system, &first) })
+    }
+
+    pub(crate) fn power_on(&self) -> Console {
+        Console::new(Box::new(self.power_on.clone()), self.hardware)
+    }
+
+    /// The frames that the core has run.
+    pub(crate) fn frames(&self) -> u64 {
+        self.power_on.link.borrow().frames
+    }
+
+    /// An error once the core has failed. Nothing that was measured with it can then be believed.
+    pub(crate) fn check(&self) -> Result<(), CoreError> {
+        let fault = self.power_on.link.borrow().fault.clone();
+        fault.map_or(Ok(()), |fault| Err(CoreError::Failed { core: self.name.clone(), fault }))
+    }
+}

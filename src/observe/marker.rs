@@ -1,0 +1,109 @@
+//! Where an emulator shows no sprites, a *marker* stands in for the player's: one figure that moves as RAM says.
+//!
+//! `position` finds the variables, by writing to them and watching the picture, whose motion `layers` reads. `witness`
+//! then holds a whole jump or walk against the picture. Everything else treats the marker as it would any sprite.
+
+mod layers;
+mod position;
+mod spot;
+mod witness;
+
+use std::rc::Rc;
+
+use super::ram::{Axis, Coordinate};
+use crate::machine::{Buttons, Console, Figure, Picture, Rect};
+use position::{Control, Proven};
+use spot::{Press, Spot};
+pub(crate) use witness::is_scroll_shown;
+
+/// The marker goes round a world of this many pixels, so that no value in RAM puts it too far off to reckon with.
+const WORLD: f64 = 8192.0;
+/// Width and height, where the picture didn't show the player's.
+const USUAL_SIZE: i32 = 16;
+
+struct Known {
+    /// Across, then up.
+    axes: [Coordinate; 2],
+    /// Where it is drawn as it begins.
+    rest: Rect,
+    is_confirmed: bool,
+}
+
+#[derive(Clone)]
+pub(crate) struct Marker {
+    known: Rc<Known>,
+    /// On each axis, the variables when last read, and the pixels that they have added up to.
+    last: [([i64; 2], f64); 2],
+}
+
+impl Marker {
+    /// The thing that one of `buttons` lifts, or if `or_steered`, that Left or Right moves.
+    pub(crate) fn locate(console: &Console, buttons: &[Buttons], or_steered: bool) -> Option<Marker> {
+        let control = Control::new(console);
+        let mut lifted = buttons.iter().filter_map(|&button| position::find(&control, Press::lifting(button)));
+        let first = lifted.next();
+        if first.is_none() && !or_steered {
+            return None;
+        }
+        let mut walks =
+            [Buttons::RIGHT, Buttons::LEFT].into_iter().filter_map(|way| position::find(&control, Press::walking(way)));
+        // What shows only as the scenery's motion may be the camera, which needn't follow the player back.
+        let x = walks.next().map(|x| if x.is_seen { x } else { walks.find(|other| other.is_seen).unwrap_or(x) });
+        let x = x.map(|x| witness::watch(console, x));
+        // Another button may throw something.
+        let mut ys = first.into_iter().chain(lifted).map(|y: Proven| witness::watch(console, y));
+        let is_steered =
+            |y: &witness::Watched| x.as_ref().and_then(|x| x.rest).zip(y.rest).is_none_or(|(a, b)| a.overlaps(b));
+        let y = ys.next().map(|y| if is_steered(&y) { y } else { ys.find(is_steered).unwrap_or(y) });
+
+        let lead = y.as_ref().or(x.as_ref())?;
+        let (width, height) = console.hardware.screen;
+        let middle =
+            Rect { left: width / 2, top: height / 2, right: width / 2 + USUAL_SIZE, bottom: height / 2 + USUAL_SIZE };
+        let (rest, is_confirmed) = (lead.rest.or(x.as_ref().and_then(|x| x.rest)).unwrap_or(middle), lead.is_confirmed);
+        // A walk that the picture contradicts would give wrong speeds.
+        let axes =
+            [x.filter(|x| !x.is_contradicted), y].map(|axis| axis.map(|axis| axis.coordinate).unwrap_or_default());
+        let last = axes
+            .each_ref()
+            .map(|axis| (axis.raw(console), axis.position.as_ref().map_or(0.0, |at| at.fraction(console))));
+        Some(Marker { known: Rc::new(Known { axes, rest, is_confirmed }), last })
+    }
+
+    pub(crate) fn along(&self, axis: Axis) -> &Coordinate {
+        &self.known.axes[usize::from(axis == Axis::Y)]
+    }
+
+    /// The picture showed the player's rise to be the variable's.
+    pub(crate) fn is_confirmed(&self) -> bool {
+        self.known.is_confirmed
+    }
+
+    /// A picture from a few frames on, with `buttons` held, and the player's place in it.
+    pub(crate) fn photograph(&self, console: &Console, buttons: Buttons) -> Option<(Picture, Rect)> {
+        [Axis::Y, Axis::X].into_iter().find_map(|axis| {
+            let spot = Spot::new(console.clone(), Press { axis, buttons, frames: usize::MAX }, 0);
+            let rect = spot.sight(self.along(axis).position.as_ref()?, 1)?.rect?;
+            Some((spot.picture().clone(), rect))
+        })
+    }
+
+    /// Frames from a state to its [photograph](Marker::photograph).
+    pub(crate) const EXPOSURE: usize = spot::LOOKS[0];
+}
+
+impl Figure for Marker {
+    fn fork(&self) -> Box<dyn Figure> {
+        Box::new(self.clone())
+    }
+
+    fn look(&mut self, console: &Console) -> Rect {
+        for (axis, (raw, pixels)) in self.known.axes.iter().zip(&mut self.last) {
+            (*raw, *pixels) = (axis.raw(console), *pixels + axis.moved(*raw, console));
+        }
+        let [right, up] =
+            self.last.map(|(_, pixels)| ((pixels + 1e-9 + WORLD / 2.0).rem_euclid(WORLD) - WORLD / 2.0).floor() as i32);
+        let Rect { left, top, bottom, .. } = self.known.rest;
+        Rect { left: left + right, top: top - up, right: self.known.rest.right + right, bottom: bottom - up }
+    }
+}

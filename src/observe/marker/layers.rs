@@ -1,0 +1,160 @@
+//! How one picture turns into another along an axis: as *layers*, each of which shifts as a whole.
+//!
+//! Scenery is made of repeated tiles, so only a patch that occurs once in its lane, in both pictures, says anything.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+
+use crate::machine::{Picture, Rect};
+use crate::observe::ram::Axis;
+
+/// A patch's size across and along its lane, which fits inside the smallest sprite.
+const ACROSS: usize = 4;
+const ALONG: usize = 3;
+/// Lanes overlap by half.
+const LANES_APART: usize = 2;
+/// Fewer may match by chance.
+const FEWEST_PATCHES: usize = 4;
+/// Patches within this many pixels of each other are of one thing.
+const CELL: i32 = 8;
+/// No character is larger, and scenery is.
+const LARGEST_FIGURE: i32 = 72;
+
+pub(super) struct Layer {
+    /// Upward or rightward.
+    pub shift: i32,
+    /// Their middles in the first picture.
+    patches: Vec<(i32, i32)>,
+}
+
+/// Lanes that are the same in both pictures are left out.
+pub(super) fn layers(before: &Picture, after: &Picture, axis: Axis) -> Vec<Layer> {
+    let (width, height) = before.size();
+    if after.size() != (width, height) || before == after || width.min(height) < ACROSS {
+        return Vec::new();
+    }
+    let (lanes, length, sideways, onward) =
+        if axis == Axis::Y { (width, height, 1, width) } else { (height, width, width, 1) };
+    let mix = |hash: u64, value: u64| (hash.rotate_left(23) ^ value).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+    let (mut found, mut places) = (BTreeMap::<i32, Vec<(i32, i32)>>::new(), FxHashMap::default());
+    for lane in (0..=lanes - ACROSS).step_by(LANES_APART) {
+        let cells = [before.pixels(), after.pixels()].map(|pixels| {
+            let cell = |at: usize| {
+                let (mut hash, mut index) = (0, lane * sideways + at * onward);
+                for _ in 0..ACROSS {
+                    let [red, green, blue] = pixels[index];
+                    (hash, index) = (mix(hash, u32::from_le_bytes([red, green, blue, 1]).into()), index + sideways);
+                }
+                hash
+            };
+            (0..length).map(cell).collect::<Vec<u64>>()
+        });
+        if cells[0] == cells[1] {
+            continue;
+        }
+        // For each patch and picture, how often it occurs and where.
+        for (picture, cells) in cells.iter().enumerate() {
+            for (at, patch) in cells.windows(ALONG).enumerate() {
+                let seen: &mut [(u32, i32); 2] = places.entry(patch.iter().copied().fold(0, mix)).or_default();
+                seen[picture] = (seen[picture].0 + 1, (at + ALONG / 2) as i32);
+            }
+        }
+        let middle = (lane + ACROSS / 2) as i32;
+        for (_, seen) in places.drain() {
+            if let [(1, from), (1, to)] = seen {
+                let (shift, patch) =
+                    if axis == Axis::Y { (from - to, (middle, from)) } else { (to - from, (from, middle)) };
+                found.entry(shift).or_default().push(patch);
+            }
+        }
+    }
+    let layers = found.into_iter().map(|(shift, patches)| Layer { shift, patches });
+    layers.filter(|layer| layer.support() >= FEWEST_PATCHES).collect()
+}
+
+fn bounds(patches: &[(i32, i32)]) -> Rect {
+    let nothing = Rect { left: i32::MAX, top: i32::MAX, right: i32::MIN, bottom: i32::MIN };
+    patches.iter().fold(nothing, |rect, &(x, y)| Rect {
+        left: rect.left.min(x),
+        top: rect.top.min(y),
+        right: rect.right.max(x + 1),
+        bottom: rect.bottom.max(y + 1),
+    })
+}
+
+fn is_small(rect: Rect) -> bool {
+    (rect.right - rect.left).max(rect.bottom - rect.top) <= LARGEST_FIGURE
+}
+
+impl Layer {
+    pub(super) fn support(&self) -> usize {
+        self.patches.len()
+    }
+
+    pub(super) fn is_scenery(&self) -> bool {
+        self.figure().is_none() && self.support() >= 3 * FEWEST_PATCHES
+    }
+
+    /// Its box, if nearly all of it is one character.
+    pub(super) fn figure(&self) -> Option<Rect> {
+        let (rect, support) = self.things().into_iter().max_by_key(|thing| thing.1)?;
+        (support * 4 >= self.support() * 3).then_some(rect)
+    }
+
+    /// Of the things that it is made of, the one that a camera would be centred on.
+    pub(super) fn central_figure(&self, (width, height): (i32, i32)) -> Option<Rect> {
+        let distance = |rect: &Rect| (rect.left + rect.right - width).pow(2) + (rect.top + rect.bottom - height).pow(2);
+        let things = self.things().into_iter().filter(|thing| thing.1 >= 2 * FEWEST_PATCHES);
+        things.map(|thing| thing.0).min_by_key(distance)
+    }
+
+    /// Its separate parts that are small enough to be characters, each with its count of patches.
+    fn things(&self) -> Vec<(Rect, usize)> {
+        let mut cells = BTreeMap::<(i32, i32), Vec<(i32, i32)>>::new();
+        self.patches.iter().for_each(|&(x, y)| cells.entry((x / CELL, y / CELL)).or_default().push((x, y)));
+        let mut things = Vec::new();
+        while let Some((first, mut patches)) = cells.pop_first() {
+            let mut pending = vec![first];
+            while let Some((x, y)) = pending.pop() {
+                for near in (0..9).map(|at| (x + at % 3 - 1, y + at / 3 - 1)) {
+                    pending.extend(cells.remove(&near).map(|more| patches.extend(more)).map(|()| near));
+                }
+            }
+            things.extend(Some((bounds(&patches), patches.len())).filter(|thing| is_small(thing.0)));
+        }
+        things
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A character before hills that scroll at half the speed of the ground.
+    fn scene(rise: i32, camera: i32) -> Picture {
+        let noise = |x: i32, y: i32, seed: i32| ((x * 7919 + y * y * 31 + x * y * 17 + seed) % 251) as u8;
+        Picture::drawn((160, 144), |x, y| match (x - 70, y - 90 + rise - camera) {
+            (across @ 0..12, down @ 0..16) => noise(across, down, 1),
+            _ if y - camera >= 110 => noise(x, y - camera, 2),
+            _ if (20..40).contains(&(y - camera / 2)) => noise(x, y - camera / 2, 3),
+            _ => 0,
+        })
+    }
+
+    fn shifts(before: &Picture, after: &Picture) -> Vec<(i32, bool)> {
+        let found = layers(before, after, Axis::Y);
+        found.iter().filter(|layer| layer.support() > 20).map(|layer| (layer.shift, layer.is_scenery())).collect()
+    }
+
+    #[test]
+    fn a_character_parts_from_each_layer_of_scenery() {
+        assert_eq!(shifts(&scene(0, 0), &scene(11, 8)), [(-8, true), (-4, true), (3, false)]);
+        let found = layers(&scene(0, 0), &scene(5, 0), Axis::Y);
+        let rect = found.iter().find(|layer| layer.shift == 5).and_then(Layer::figure).unwrap();
+        assert!(
+            [rect.left - 70, rect.top - 90, rect.right - 82, rect.bottom - 106].iter().all(|off| off.abs() <= 2),
+            "{rect:?}"
+        );
+    }
+}

@@ -1,0 +1,133 @@
+//! A *spot* is a state in which a variable is written, to see how the picture then differs.
+
+use super::layers::{Layer, layers};
+use crate::machine::{Buttons, Console, Picture, Rect};
+use crate::observe::ram::{Axis, Variable};
+
+/// Frames from a write to each look at it. The second is for a game that ticks slowly, or a figure that blinks.
+pub(super) const LOOKS: [usize; 2] = [4, 7];
+/// The pixels by which a known position is moved to show the player.
+const NUDGE: i32 = 4;
+
+/// Buttons that move the player along an axis, and the frames for which they are down.
+#[derive(Clone, Copy)]
+pub(super) struct Press {
+    pub axis: Axis,
+    pub buttons: Buttons,
+    pub frames: usize,
+}
+
+impl Press {
+    /// It is let go, since some jumps wait for that.
+    pub(super) fn lifting(buttons: Buttons) -> Press {
+        Press { axis: Axis::Y, buttons, frames: 16 }
+    }
+
+    pub(super) fn walking(buttons: Buttons) -> Press {
+        Press { axis: Axis::X, buttons, frames: usize::MAX }
+    }
+
+    /// 1 if it leads upward or rightward, and -1 if not.
+    pub(super) fn way(self) -> i32 {
+        if self.buttons == Buttons::LEFT { -1 } else { 1 }
+    }
+
+    pub(super) fn on(self, frame: usize) -> Buttons {
+        self.buttons.when(frame < self.frames)
+    }
+}
+
+/// How a write moved a thing against the scenery.
+#[derive(Clone, Copy)]
+pub(super) struct Parting {
+    pub pixels: i32,
+    /// How much of that was the scenery's.
+    pub scrolled: i32,
+    /// The thing, as it is without the write. Where the camera took it all, this is a guess.
+    pub rect: Option<Rect>,
+}
+
+impl Parting {
+    /// The thing itself moved on screen.
+    pub(super) fn is_seen(self) -> bool {
+        self.scrolled < self.pixels
+    }
+}
+
+pub(super) struct Spot {
+    console: Console,
+    press: Press,
+    /// Of the press.
+    frame: usize,
+    /// At each look, with no write.
+    untouched: Vec<(Console, Picture)>,
+}
+
+impl Spot {
+    pub(super) fn new(console: Console, press: Press, frame: usize) -> Spot {
+        let mut spot = Spot { console, press, frame, untouched: Vec::new() };
+        let (mut console, mut untouched) = (spot.console.clone(), Vec::new());
+        for look in 0..LOOKS.len() {
+            let picture = spot.run_to(look, &mut console);
+            untouched.push((console.clone(), picture));
+        }
+        spot.untouched = untouched;
+        spot
+    }
+
+    fn run_to(&self, look: usize, console: &mut Console) -> Picture {
+        let (done, last) = (console.age() - self.console.age(), self.frame + LOOKS[look] - 1);
+        (self.frame + done..last).for_each(|frame| _ = console.step(self.press.on(frame)));
+        console.film(self.press.on(last))
+    }
+
+    /// At the first look, with no write.
+    pub(super) fn picture(&self) -> &Picture {
+        &self.untouched[0].1
+    }
+
+    /// Each way to read the picture after `amount` is added. None if the write doesn't last.
+    pub(super) fn partings(&self, variable: &Variable, amount: f64) -> Vec<Parting> {
+        let (mut console, mut found) = (self.console.clone(), Vec::new());
+        variable.add(&mut console, amount);
+        for (look, (untouched, before)) in self.untouched.iter().enumerate() {
+            let after = self.run_to(look, &mut console);
+            if variable.between(variable.raw(untouched), variable.raw(&console)) != amount {
+                break;
+            }
+            found.extend(self.read(&layers(before, &after, self.press.axis), amount.signum() as i32));
+        }
+        found
+    }
+
+    /// What moves at the first look when a known position is moved `way`, or else the other way.
+    pub(super) fn sight(&self, position: &Variable, way: i32) -> Option<Parting> {
+        let look = |way: i32| {
+            let mut console = self.console.clone();
+            position.add(&mut console, (way * NUDGE).into());
+            let partings = self.read(&layers(self.picture(), &self.run_to(0, &mut console), self.press.axis), way);
+            // A fall or a camera may have taken some of it back.
+            partings.into_iter().filter(|parting| parting.pixels <= NUDGE + 1).max_by_key(|parting| parting.is_seen())
+        };
+        look(way).or_else(|| look(-way))
+    }
+
+    /// A thing goes the `way` of the write or stays, and the scenery stays or goes the other way.
+    fn read(&self, layers: &[Layer], way: i32) -> Vec<Parting> {
+        let moved = layers.iter().filter(|layer| layer.shift * way > 0);
+        let mut things: Vec<(i32, Option<Rect>, usize)> =
+            moved.filter_map(|layer| Some((layer.shift.abs(), Some(layer.figure()?), layer.support()))).collect();
+        things.sort_by_key(|thing| thing.2);
+        let scenery = layers.iter().filter(|layer| layer.shift * way < 0 && layer.is_scenery());
+        let scrolls: Vec<i32> = scenery.map(|layer| layer.shift.abs()).collect();
+        if !scrolls.is_empty() {
+            let still = layers.iter().find(|layer| layer.shift == 0);
+            things.insert(0, (0, still.and_then(|layer| layer.central_figure(self.console.hardware.screen)), 0));
+        }
+        let scrolls = if scrolls.is_empty() { vec![0] } else { scrolls };
+        let against = |&(own, rect, _): &(i32, Option<Rect>, usize)| {
+            scrolls.iter().map(move |&scrolled| Parting { pixels: own + scrolled, scrolled, rect })
+        };
+        things.iter().flat_map(against).collect()
+    }
+}

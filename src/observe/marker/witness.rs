@@ -1,0 +1,153 @@
+//! A whole jump or walk, held against the picture.
+//!
+//! A write proves a variable in one place. It may still be a place on the screen, which stands still while the camera
+//! goes on, so the player's box and the scenery's shift are compared with it all the way.
+
+use super::layers::{Layer, layers};
+use super::position::{Proven, path};
+use super::spot::{LOOKS, Parting, Press, Spot};
+use crate::machine::{Buttons, Console, Rect};
+use crate::observe::player::LONGEST_HOLD;
+use crate::observe::ram::{Axis, Columns, Coordinate, Variable};
+
+/// Frames of a walk that are watched.
+const LONGEST_WALK: usize = 48;
+/// A rise is watched for this many frames past its top, since a camera may go on.
+const PAST_THE_TOP: usize = 12;
+/// A picture is up to this many frames behind RAM.
+const LONGEST_DELAY: usize = 4;
+/// Poses move some edge of a figure, or its middle, by no more than this.
+const POSES: f64 = 6.0;
+/// Less than this is lost in the poses.
+const LEAST_SCROLL: i32 = 3;
+
+pub(super) struct Watched {
+    pub coordinate: Coordinate,
+    /// The player on screen, before the press.
+    pub rest: Option<Rect>,
+    /// The picture agrees, to near the end of the way.
+    pub is_confirmed: bool,
+    pub is_contradicted: bool,
+}
+
+struct Sample {
+    frame: usize,
+    sight: Option<Parting>,
+    /// The camera's move since the press.
+    scrolled: i32,
+}
+
+pub(super) fn watch(console: &Console, Proven { position, press, .. }: Proven) -> Watched {
+    let (axis, way) = (press.axis, press.way());
+    let is_charged = || {
+        let mut held = console.clone();
+        held.hold(press.buttons, press.frames);
+        position.raw(&held) == position.raw(console)
+    };
+    let press = if axis == Axis::Y && !is_charged() { Press { frames: LONGEST_HOLD, ..press } } else { press };
+    let (width, height) = console.hardware.screen;
+    // Two pictures have to have some scenery in common.
+    let (frames, furthest) = if axis == Axis::Y { (LONGEST_HOLD, height * 2 / 3) } else { (LONGEST_WALK, width / 2) };
+
+    let at_rest = Spot::new(console.clone(), Press { buttons: Buttons::NONE, ..press }, 0).sight(&position, way);
+    let mut samples = vec![Sample { frame: 0, sight: at_rest, scrolled: 0 }];
+    let (mut pressed, mut control, mut route) = (console.clone(), console.clone(), vec![0.0_f64]);
+    let mut top = 0;
+    while route.len() <= frames && (top == 0 || route.len() <= top + PAST_THE_TOP) && route[top].abs() < furthest.into()
+    {
+        let spot = Spot::new(pressed.clone(), press, route.len() - 1);
+        for _ in 0..LOOKS[0] {
+            let (from, before) = (position.raw(&pressed), route[route.len() - 1]);
+            pressed.step(press.on(route.len() - 1));
+            route.push(before + position.between(from, position.raw(&pressed)));
+            top = if (route[route.len() - 1] - route[top]) * f64::from(way) >= 1.0 { route.len() - 1 } else { top };
+        }
+        control.hold(Buttons::NONE, LOOKS[0] - 1);
+        let scrolled = camera(&layers(&control.film(Buttons::NONE), spot.picture(), axis), way);
+        samples.push(Sample { frame: route.len() - 1, sight: spot.sight(&position, -way), scrolled });
+    }
+
+    let reading = Reading { axis, samples: &samples, route: &route };
+    let [in_the_world, on_the_screen] = [true, false].map(|with_camera| reading.spread(with_camera));
+    let has_scrolled = samples.iter().any(|sample| sample.scrolled.abs() >= LEAST_SCROLL);
+    let is_on_the_screen = has_scrolled && on_the_screen <= POSES && on_the_screen + 2.0 <= in_the_world;
+    let camera = is_on_the_screen.then(|| reading.camera(console, press, &position)).flatten();
+    let agrees = if is_on_the_screen { camera.is_some() } else { in_the_world <= POSES };
+    let is_late = |sample: &Sample| route[sample.frame].abs() >= route[top].abs() * 0.75;
+    Watched {
+        is_confirmed: agrees && samples.iter().any(|sample| sample.sight.is_some() && is_late(sample)),
+        is_contradicted: !agrees,
+        rest: at_rest.and_then(|parting| parting.rect),
+        coordinate: Coordinate { position: Some(position), speed: None, camera },
+    }
+}
+
+/// For a console that shows sprites: whether the scenery has moved as far as its scroll says, `frames` into a jump.
+pub(crate) fn is_scroll_shown(console: &Console, button: Buttons, frames: usize) -> bool {
+    let [(still, from), (lifted, to)] = [Buttons::NONE, button].map(|buttons| {
+        let mut console = console.clone();
+        console.hold(buttons, frames);
+        (console.film(buttons), console.frame().scroll[0].unwrap_or_default())
+    });
+    (camera(&layers(&still, &lifted, Axis::Y), 1) + to.since(from).1).abs() < LEAST_SCROLL
+}
+
+/// The ground is the fastest of the layers that are plain to see.
+fn camera(layers: &[Layer], way: i32) -> i32 {
+    let scenery: Vec<&Layer> = layers.iter().filter(|layer| layer.shift * way < 0 && layer.is_scenery()).collect();
+    let plainest = scenery.iter().map(|layer| layer.support()).max().unwrap_or(0);
+    let plain = scenery.iter().filter(|layer| layer.support() * 5 >= plainest);
+    plain.map(|layer| -layer.shift).max_by_key(|moved| moved.abs()).unwrap_or(0)
+}
+
+struct Reading<'a> {
+    axis: Axis,
+    samples: &'a [Sample],
+    /// The variable after each frame.
+    route: &'a [f64],
+}
+
+impl Reading<'_> {
+    /// The range of the gaps between the variable and the player's box, by the best edge and delay.
+    fn spread(&self, with_camera: bool) -> f64 {
+        let spread = |(delay, edge): (usize, f64)| {
+            let gap = |sample: &Sample| {
+                let rect = sample.sight.filter(|sight| sight.is_seen())?.rect?;
+                let (near, far) =
+                    if self.axis == Axis::Y { (-rect.bottom, -rect.top) } else { (rect.left, rect.right) };
+                let seen = f64::from(near + sample.scrolled * i32::from(with_camera)) + edge * f64::from(far - near);
+                Some(seen - self.route[sample.frame.saturating_sub(delay)])
+            };
+            let mut gaps: Vec<f64> = self.samples.iter().filter_map(gap).collect();
+            gaps.sort_by(f64::total_cmp);
+            // One box may be of a figure that is half hidden.
+            let kept = gaps.len() - usize::from(gaps.len() > 4);
+            gaps.windows(kept.max(1)).map(|gaps| gaps[gaps.len() - 1] - gaps[0]).reduce(f64::min).unwrap_or(0.0)
+        };
+        let ways = (0..=LONGEST_DELAY).flat_map(|delay| [0.0, 0.5, 1.0].map(|edge| (delay, edge)));
+        ways.map(spread).fold(f64::MAX, f64::min)
+    }
+
+    /// The variable that moves as the scenery did.
+    fn camera(&self, console: &Console, press: Press, position: &Variable) -> Option<Variable> {
+        let columns = Columns::record(console, self.route.len() - 1, |frame| press.on(frame));
+        let misfit = |camera: &Variable| {
+            let path = path(&columns.moves(camera));
+            let misfit = |delay: usize| {
+                let off =
+                    |sample: &Sample| (path[sample.frame.saturating_sub(delay)] - f64::from(sample.scrolled)).abs();
+                self.samples.iter().map(off).fold(0.0, f64::max)
+            };
+            (0..=LONGEST_DELAY).map(misfit).fold(f64::MAX, f64::min)
+        };
+        let pages = [256, console.hardware.screen.1.into()];
+        let readings = |window: Variable| {
+            let scales = [(1, pages[0]), (1, pages[1]), (position.units, pages[0])];
+            [-1, 1].map(|sign| scales.map(|(units, page)| Variable { sign, units, page, ..window.clone() }))
+        };
+        let cameras = columns.windows(2, console.hardware.words).into_iter().flat_map(readings).flatten();
+        let fitted = cameras.map(|camera| (misfit(&camera), camera)).filter(|(misfit, _)| *misfit < 1.0);
+        // Its fraction is what the position lost while it stood still.
+        fitted.max_by_key(|(_, camera)| camera.units).map(|(_, camera)| camera)
+    }
+}
