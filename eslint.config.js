@@ -7,5 +7,5 @@ export default [
   { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" } },
   { files: ["src/**"], languageOptions: { globals: globals.browser } },
   // A browser test runs in Node, and hands functions to the page.
-  { files: ["tests/**", "figures/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  { files: ["tests/**", "figures/**", "experiments/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

@@ -28,7 +28,7 @@ use std::collections::HashSet;
 
 use crate::model::Model;
 use crate::results::evidence::Evidence;
-use crate::results::record::{ArcPoint, PathPoint};
+use crate::results::record::ArcPoint;
 use crate::results::table::Row;
 use crate::study::analysis::{Analysis, Game};
 use crate::study::label::Label;
@@ -79,6 +79,19 @@ impl Figure {
         self.scene.caption()
     }
 
+    pub(crate) fn title(&self) -> &str {
+        &self.scene.title
+    }
+
+    pub(crate) fn notes(&self) -> String {
+        self.scene.notes.join(" ")
+    }
+
+    /// The width and height at which its text has its intended size, in CSS pixels.
+    pub(crate) fn size(&self) -> (f64, f64) {
+        self.scene.size()
+    }
+
     /// Records the program and its options in the files' metadata.
     pub(crate) fn made_by(mut self, text: &str) -> Self {
         self.scene.made_by = text.into();
@@ -111,6 +124,7 @@ impl Names {
 }
 
 /// What the figures of a study are drawn from.
+#[derive(Clone, Copy)]
 pub(crate) struct Material<'a> {
     pub rows: &'a [Row],
     pub analysis: &'a Analysis,
@@ -178,23 +192,22 @@ pub(crate) fn illustrate(game: &mut crate::results::Measurement) -> Result<(), D
         game.attach("arcs.svg", game_arcs(&game.record.row.name, &game.arcs, game.model.as_ref())?);
     }
     if !game.paths.is_empty() {
-        game.attach("xy-arcs.svg", game_paths(&game.record.row.name, &game.paths)?);
+        game.attach("xy-arcs.svg", paths::draw(Page::default(), &game.record.row.name, &game.paths).svg()?);
     }
     Ok(())
 }
 
 /// One game's shortest, median and longest jump, measured against fitted, as SVG.
 fn game_arcs(name: &str, points: &[ArcPoint], model: Option<&Model>) -> Result<String, DrawError> {
-    arcs::of_one_game(name, &flight::with_exact(flight::measured(points), model)).svg()
+    arcs::of_one_game(Page::default(), name, &flight::with_exact(flight::measured(points), model)).svg()
 }
 
-/// As [`game_arcs`], but drawn from the row's automaton if there are no points. `None` if there is nothing to draw.
-pub(crate) fn row_arcs(row: &Row, evidence: &Evidence) -> Result<Option<String>, DrawError> {
+/// One game's arcs and paths, as small as a screenshot. With no measured arcs, those of its automaton.
+pub(crate) fn of_row(row: &Row, evidence: &Evidence) -> Vec<Figure> {
+    let page = Page { is_bare: true, ..Page::PHONE };
     let flights = flight::with_exact(flight::of_row(row, &evidence.arcs), evidence.model.as_ref());
-    (!flights.is_empty()).then(|| arcs::of_one_game(&row.name, &flights).svg()).transpose()
-}
-
-/// One game's standing, walking and running jumps, as SVG.
-pub(crate) fn game_paths(name: &str, points: &[PathPoint]) -> Result<String, DrawError> {
-    paths::draw(name, points).svg()
+    let arcs = (!flights.is_empty()).then(|| Figure::new("arcs", arcs::of_one_game(page, &row.name, &flights)));
+    let paths =
+        (!evidence.paths.is_empty()).then(|| Figure::new("paths", paths::draw(page, &row.name, &evidence.paths)));
+    arcs.into_iter().chain(paths).collect()
 }

@@ -125,7 +125,7 @@ pub(crate) fn write(
     let settings = Settings { features, seed: options.seed, k: options.k, tables, questions, options: options.flags() };
     let analysis = analysis::analyse(rows, |row| folder(row).map(evidence::arcs_in).unwrap_or_default(), &settings);
     let credit = options.credit.as_deref();
-    let figures = figures::all(&Material {
+    let material = Material {
         rows,
         analysis: &analysis,
         evidence: &evidence,
@@ -134,9 +134,9 @@ pub(crate) fn write(
         credit,
         page: options.page,
         colour_by: colour_by.as_ref(),
-    });
+    };
     let made_by = format!("hangtime {} {}", analysis.version, analysis.options);
-    let figures: Vec<Figure> = figures.into_iter().map(|figure| figure.made_by(&made_by)).collect();
+    let figures: Vec<Figure> = figures::all(&material).into_iter().map(|figure| figure.made_by(&made_by)).collect();
     let names: Vec<&str> = figures.iter().map(|figure| figure.name.as_str()).collect();
     let formats: &[&str] = if options.pdf { &FORMATS } else { &FORMATS[..2] };
 
@@ -168,8 +168,10 @@ pub(crate) fn write(
         change.remove(CAPTIONS);
     }
     let table_name = |row: usize| Some(options.source(row)).filter(|_| options.tables.len() > 1);
-    let report =
-        Report { rows, analysis: &analysis, figures: &figures, credit, evidence: &evidence, table_of: &table_name };
+    let for_phones =
+        figures::all(&Material { page: Page { is_bare: options.page.is_bare, ..Page::PHONE }, ..material });
+    let figures = figures.iter().zip(&for_phones).map(Into::into).collect();
+    let report = Report { rows, analysis: &analysis, figures, credit, evidence: &evidence, table_of: &table_name };
     change.write_with("report.html", |file| report.write(file))?;
     if keeps_old {
         change.keep_old();

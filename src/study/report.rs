@@ -1,24 +1,56 @@
 //! `report.html`: one file that works offline, and without its script too.
+//!
+//! Whatever is heavy, such as a game's pictures, stands in a `<noscript>`. A browser that runs scripts takes that for
+//! plain text, which costs little, and the script turns it into elements when a reader asks for it.
 
 mod cells;
+mod data;
+mod doubts;
+mod entry;
 mod game;
+mod lead;
 
 use std::io::{self, Write};
 
 use askama::Template;
 
 use crate::results::evidence::Evidence;
-use crate::results::table::{Row, Status};
-use crate::study::analysis::{Analysis, Clustering, Game};
+use crate::results::table::Row;
+use crate::study::analysis::{Analysis, Clustering};
 use crate::study::figures::{DrawError, Figure};
+use cells::Field;
+use entry::{Entry, Outcome};
 use game::Section;
+use lead::Lead;
 
-const STYLE: &str = concat!(include_str!("report/style.css"), include_str!("report/lab/lab.css"));
+const STYLE: &str = concat!(
+    include_str!("report/style.css"),
+    include_str!("report/lead.css"),
+    include_str!("report/list/list.css"),
+    include_str!("report/charts/charts.css"),
+    include_str!("report/game.css"),
+    include_str!("report/lab/lab.css"),
+);
 /// Modules, each after those that it imports. The page has them as one, without their `import` lines.
-const SCRIPTS: [&str; 9] = [
+const SCRIPTS: &[&str] = &[
     include_str!("report/dom.js"),
-    include_str!("report/script.js"),
-    include_str!("report/maps.js"),
+    include_str!("report/data.js"),
+    include_str!("report/list/view.js"),
+    include_str!("report/list/query.js"),
+    include_str!("report/list/table.js"),
+    include_str!("report/list/sheet.js"),
+    include_str!("report/list/keys.js"),
+    include_str!("report/list/list.js"),
+    include_str!("report/reader.js"),
+    include_str!("report/charts/pointing.js"),
+    include_str!("report/charts/plot.js"),
+    include_str!("report/charts/colours.js"),
+    include_str!("report/charts/charts.js"),
+    include_str!("report/charts/gallery.js"),
+];
+/// As [`SCRIPTS`], in a module of their own.
+const LAB_SCRIPTS: &[&str] = &[
+    include_str!("report/dom.js"),
     include_str!("report/lab/room.js"),
     include_str!("report/lab/player.js"),
     include_str!("report/lab/draw.js"),
@@ -30,7 +62,8 @@ const SCRIPTS: [&str; 9] = [
 pub(crate) struct Report<'a> {
     pub rows: &'a [Row],
     pub analysis: &'a Analysis,
-    pub figures: &'a [Figure],
+    /// Each figure as in its file, and as laid out for a phone.
+    pub figures: Vec<[&'a Figure; 2]>,
     pub credit: Option<&'a str>,
     /// Loads a row's folder. Only one is in memory at a time.
     pub evidence: &'a dyn Fn(usize) -> Evidence,
@@ -38,41 +71,25 @@ pub(crate) struct Report<'a> {
     pub table_of: &'a dyn Fn(usize) -> Option<&'a str>,
 }
 
-/// A row, with what the analysis made of it.
-struct Entry<'a> {
-    index: usize,
-    row: &'a Row,
-    game: Option<&'a Game>,
-    table: Option<&'a str>,
-}
-
 #[derive(Template)]
 #[template(path = "page.html", config = "src/study/report/askama.toml")]
 struct Page<'a, 'r> {
     report: &'a Report<'r>,
     analysis: &'a Analysis,
-    entries: Vec<Entry<'a>>,
+    entries: &'a [Entry<'a>],
+    fields: Vec<Field>,
+    lead: Lead<'a>,
 }
 
 impl Report<'_> {
     pub(crate) fn write(&self, out: &mut dyn Write) -> io::Result<()> {
-        let entry = |(index, row)| Entry { index, row, game: None, table: (self.table_of)(index) };
-        let mut entries: Vec<Entry> = self.rows.iter().enumerate().map(entry).collect();
-        for game in &self.analysis.games {
-            entries[game.row].game = Some(game);
-        }
-        Page { report: self, analysis: self.analysis, entries }.write_into(out)
+        let (analysis, entries) = (self.analysis, &Entry::all(self));
+        let (fields, lead) = (cells::overview(entries), Lead::new(analysis, entries));
+        Page { report: self, analysis, entries, fields, lead }.write_into(out)
     }
 }
 
 impl Page<'_, '_> {
-    /// The games that aren't in the figures, counted by cause.
-    fn outcomes(&self) -> [(usize, &str); 3] {
-        let count = |status| self.entries.iter().filter(|entry| entry.row.status == Some(status)).count();
-        let (jumps, no_jump, failed) = (self.analysis.games.len(), count(Status::NoJump), count(Status::Failed));
-        [(no_jump, "with no jump"), (failed, "failed"), (self.entries.len() - jumps - no_jump - failed, "left out")]
-    }
-
     fn clusterings(&self) -> Vec<(&str, &Clustering)> {
         let Analysis { unscaled, standardised, shape, .. } = self.analysis;
         [("Unscaled, as in the paper", unscaled), ("Standardised", standardised), ("By the shape of the arcs", shape)]
@@ -85,20 +102,24 @@ impl Page<'_, '_> {
         Section::new(entry, (self.report.evidence)(entry.index))
     }
 
-    /// The games that aren't in the figures, failures first, each with its reason.
-    fn missing(&self) -> Vec<(&Entry<'_>, &str)> {
+    /// The games that aren't in the figures, failures first.
+    fn missing(&self) -> Vec<&Entry<'_>> {
         let mut missing: Vec<&Entry> = self.entries.iter().filter(|entry| entry.game.is_none()).collect();
-        missing.sort_by_key(|entry| entry.row.status != Some(Status::Failed));
-        let reasons = missing.into_iter().map(|entry| {
-            let detail = entry.row.detail.as_ref().filter(|_| entry.row.status.is_some_and(|s| s != Status::Ok));
-            (entry, detail.or(self.analysis.left_out.get(&entry.row.name)).map_or("", String::as_str))
-        });
-        reasons.collect()
+        missing.sort_by_key(|entry| entry.outcome() != Outcome::Failed);
+        missing
+    }
+
+    fn usual_fields(&self) -> impl Iterator<Item = &Field> {
+        self.fields.iter().filter(|field| field.is_default)
+    }
+
+    fn data(&self) -> String {
+        data::json(self.report, self.entries, &self.fields)
     }
 }
 
-fn script() -> String {
-    let lines = SCRIPTS.iter().flat_map(|script| script.split_inclusive('\n'));
+fn module(scripts: &[&str]) -> String {
+    let lines = scripts.iter().flat_map(|script| script.split_inclusive('\n'));
     lines.filter(|line| !line.starts_with("import ")).collect()
 }
 

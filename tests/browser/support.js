@@ -11,6 +11,8 @@ import { after } from "node:test";
 import { pathToFileURL } from "node:url";
 import { browserTest } from "./harness.js";
 
+/** @typedef {(page: import("playwright-core").Page) => Promise<void>} Check */
+
 const { HANGTIME = "target/debug/hangtime", HANGTIME_OUT } = process.env;
 assert.ok(HANGTIME_OUT, "set HANGTIME_OUT to the output of `hangtime run`");
 export const demoOutput = HANGTIME_OUT;
@@ -20,7 +22,7 @@ export function hangtime(...args) {
   return execFileSync(HANGTIME, args, { encoding: "utf8" });
 }
 
-export const MARKUP = `</script><img src=x onerror=alert(1)> & {{games}}`;
+export const MARKUP = `</script></noscript><img src=x onerror=alert(1)> & {{games}}`;
 export const folder = mkdtempSync(join(tmpdir(), "report-"));
 writeFileSync(
   join(folder, "mine.csv"),
@@ -54,24 +56,21 @@ hangtime("analyze", HANGTIME_OUT, join(folder, "mine.csv"), "--out", folder);
 export const demoCount = readdirSync(join(HANGTIME_OUT, "games")).length;
 after(() => rmSync(folder, { recursive: true }));
 
-const report = join(folder, "report.html");
-const scriptless = join(folder, "scriptless.html");
-writeFileSync(scriptless, readFileSync(report, "utf8").replace(/<script[^]*?<\/script>/g, ""));
-
 /**
- * A test on a fresh report, offline, which also fails on a request for any other file.
- * @param {string} name
- * @param {import("playwright-core").BrowserContextOptions} options
- * @param {(page: import("playwright-core").Page) => Promise<void>} check
+ * Makes tests that each start on a fresh copy of a report, offline, and also fail on a request for any other file.
+ * @param {string} report
+ * @returns {(name: string, options: import("playwright-core").BrowserContextOptions, check: Check) => void}
  */
-export function pageTest(name, { javaScriptEnabled = true, ...options }, check) {
-  // Playwright can't turn Firefox's scripts off.
-  const url = pathToFileURL(javaScriptEnabled ? report : scriptless).href;
-  browserTest(name, { offline: true, ...options }, async (page, faults) => {
-    page.on("request", (request) => {
-      if (![url, "data:", "blob:"].some((start) => request.url().startsWith(start))) faults.push(request.url());
+export function testsOf(report) {
+  const url = pathToFileURL(report).href;
+  return (name, options, check) =>
+    browserTest(name, { offline: true, ...options }, async (page, faults) => {
+      page.on("request", (request) => {
+        if (![url, "data:", "blob:"].some((start) => request.url().startsWith(start))) faults.push(request.url());
+      });
+      await page.goto(url);
+      await check(page);
     });
-    await page.goto(url);
-    await check(page);
-  });
 }
+
+export const pageTest = testsOf(join(folder, "report.html"));

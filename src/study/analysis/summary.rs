@@ -1,8 +1,8 @@
-//! The findings in sentences, for the terminal and the top of the report.
+//! The findings in sentences, for the terminal and the report's statistics.
 
 use super::clustering::Dominance;
 use super::features::PAPER;
-use super::{Analysis, Clustering, Game, KEPT_COMPONENTS, Neighbour, has_control, p_text};
+use super::{Analysis, Clustering, Game, KEPT_COMPONENTS, Neighbour, Question, has_control, p_text};
 use crate::results::table::{Review, Row};
 use crate::study::rate;
 
@@ -85,9 +85,7 @@ impl Analysis {
                     .iter()
                     .map(|answer| format!("Within {}: {answer}.", answer.table.as_deref().unwrap_or_default())),
             );
-            let is_pooled_alone =
-                question.answer.is_significant() && !within.iter().any(|answer| answer.is_significant());
-            lines.extend((is_pooled_alone && !within.is_empty()).then(|| POOLED_ALONE.into()));
+            lines.extend(question.caveat().map(String::from));
         }
         lines.extend(self.skipped.iter().map(|(method, why)| format!("{method} skipped: {why}.")));
         lines.extend(self.newcomers().take(MAX_LISTED).map(|game| {
@@ -113,6 +111,14 @@ impl Analysis {
         let size = |&table: &usize| self.games.iter().filter(|game| game.table == table).count();
         let largest = (0..tables).rev().max_by_key(size);
         self.games.iter().filter(move |game| Some(game.table) != largest)
+    }
+}
+
+impl Question {
+    pub(crate) fn caveat(&self) -> Option<&'static str> {
+        let within = &self.within_tables;
+        let is_in_none = !within.is_empty() && !within.iter().any(|answer| answer.is_significant());
+        (self.answer.is_significant() && is_in_none).then_some(POOLED_ALONE)
     }
 }
 

@@ -7,6 +7,8 @@ use crate::study::analysis::Game;
 
 const WIDTH: f64 = 760.0;
 const PANEL_HEIGHT: f64 = 290.0;
+/// A panel, with its title and margin.
+const ONE_GAME_HEIGHT: f64 = 356.0;
 const EXACT: Pen = Pen { colour: INK, dashes: None, width: 0.75 };
 
 pub(super) fn draw(material: &Material, games: &[&Game]) -> Option<Figure> {
@@ -27,8 +29,8 @@ pub(super) fn draw(material: &Material, games: &[&Game]) -> Option<Figure> {
     (!games.is_empty()).then(|| Figure::new("arcs", scene))
 }
 
-pub(super) fn of_one_game(name: &str, flights: &[Curve]) -> Scene {
-    let (mut scene, room) = Page::default().scene_of(WIDTH, PANEL_HEIGHT, name);
+pub(super) fn of_one_game(page: Page, name: &str, flights: &[Curve]) -> Scene {
+    let (mut scene, room) = page.scene(WIDTH, ONE_GAME_HEIGHT, name);
     panel(&mut scene, room, flights);
     explain(&mut scene, flights.iter());
     scene

@@ -32,8 +32,8 @@ enum Shape {
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Scene {
     pub page: Page,
-    title: String,
-    notes: Vec<String>,
+    pub title: String,
+    pub notes: Vec<String>,
     /// The program and its options, for the file's metadata.
     pub made_by: String,
     width: f64,
@@ -46,6 +46,9 @@ pub(crate) struct Scene {
 impl Scene {
     /// One line of text, whose middle is at the height of `at`.
     pub(super) fn text(&mut self, at: Point, text: &str, font: Font, anchor: Anchor) {
+        if text.is_empty() {
+            return;
+        }
         let drop = font.size * Font::HALF_CAP_HEIGHT;
         let baseline = if anchor == Anchor::Upright { (at.0 + drop, at.1) } else { (at.0, at.1 + drop) };
         self.shapes.push(Shape::Text { baseline, text: printable(text), font, anchor });
@@ -94,6 +97,10 @@ impl Scene {
     /// Notes that a game is drawn here, for a page that answers the pointer.
     pub(super) fn game(&mut self, row: usize, at: Point) {
         self.games.push((row, at));
+    }
+
+    pub(super) fn size(&self) -> Point {
+        (self.width, self.height)
     }
 
     pub(super) fn points(&self) -> impl Iterator<Item = (usize, Point)> {

@@ -1,4 +1,4 @@
-//! Figures 8 to 12: the longest jumps of a series, a developer or a chosen set of games, over each other.
+//! Figures 8 to 12: the longest jumps of a series, a developer, a console or a chosen set of games, over each other.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -10,7 +10,7 @@ use super::{Figure, Material, Names};
 use crate::study::analysis::Game;
 use crate::study::{rate, shape};
 
-/// Of series, and again of developers. Any other can be asked for as a [`Selection`].
+/// Of series, and again of developers and of consoles. Any other can be asked for as a [`Selection`].
 const MAX_GROUPS: usize = 6;
 /// As many as the legend has room for.
 const MAX_ARCS: usize = 18;
@@ -56,7 +56,7 @@ fn matches(pattern: &str, name: &str) -> bool {
 }
 
 /// The games that share each value, largest group first.
-fn groups(games: &[Game], by: fn(&Game) -> Option<&str>) -> Vec<(&str, Vec<&Game>)> {
+fn groups<'a>(games: &'a [Game], by: impl Fn(&'a Game) -> Option<&'a str>) -> Vec<(&'a str, Vec<&'a Game>)> {
     let mut groups: BTreeMap<&str, Vec<&Game>> = BTreeMap::new();
     for (value, game) in games.iter().filter_map(|game| Some((by(game)?, game))) {
         groups.entry(value).or_default().push(game);
@@ -73,12 +73,20 @@ pub(super) fn draw(material: &Material) -> Vec<Figure> {
         let chosen = games.iter().filter(|game| selection.includes(&game.name)).collect();
         sets.push((selection.title.clone(), selection.title.clone(), chosen));
     }
-    let largest = |by| groups(games, by).into_iter().filter(|(_, games)| games.len() > 1).take(MAX_GROUPS);
+    let largest = |by: fn(&Game) -> Option<&str>| {
+        groups(games, by).into_iter().filter(|(_, games)| games.len() > 1).take(MAX_GROUPS)
+    };
     for (name, games) in largest(|game| game.series.as_deref()) {
         sets.push((format!("series {name}"), format!("the {name} series"), games));
     }
     for (name, games) in largest(|game| game.developer.as_deref()) {
         sets.push((format!("developer {name}"), format!("games developed by {name}"), games));
+    }
+    let consoles = groups(games, |game| material.rows[game.row].console.as_deref());
+    if consoles.len() > 1 {
+        for (name, games) in consoles.into_iter().take(MAX_GROUPS) {
+            sets.push((format!("console {name}"), format!("games for the {name} console"), games));
+        }
     }
     if sets.is_empty() && games.len() > 1 {
         sets.push(("all".into(), "all games".into(), games.iter().collect()));

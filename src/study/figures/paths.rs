@@ -10,9 +10,9 @@ const LIMIT: f64 = 99_999.0;
 /// More jumps than this aren't ours, and wouldn't fit the key.
 const MOST_JUMPS: usize = 6;
 
-pub(super) fn draw(name: &str, points: &[PathPoint]) -> Scene {
+pub(super) fn draw(page: Page, name: &str, points: &[PathPoint]) -> Scene {
     let at = |point: &PathPoint| (point.x.clamp(-LIMIT, LIMIT), point.height.clamp(-LIMIT, LIMIT));
-    let (mut scene, room) = Page::default().scene(WIDTH, HEIGHT, name);
+    let (mut scene, room) = page.scene(WIDTH, HEIGHT, name);
     let jumps = || points.chunk_by(|a, b| a.jump == b.jump).take(MOST_JUMPS).enumerate();
     let key = jumps().map(|(index, jump)| (Key::Marker(Marker::nth(index)), jump[0].jump.clone()));
     let room = scene.key(room, &key.collect::<Vec<_>>());

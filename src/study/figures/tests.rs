@@ -27,7 +27,8 @@ fn an_automaton_that_never_lands_or_overflows_is_still_drawn() {
     for up_fixed in [mode(1.0, 0.0, 0.0), mode(1e308, 0.0, -1e308), mode(0.0, 0.0, 0.0)] {
         let row =
             row_of(Automaton { min_hold: 1, max_hold: u32::MAX, up_control: Some(up_fixed), up_fixed, down: up_fixed });
-        assert!(row_arcs(&row, &Evidence::default()).unwrap().unwrap().contains("drawn from the automaton"));
+        let arcs = &of_row(&row, &Evidence::default())[0];
+        assert!(arcs.svg().unwrap().contains("held 1 frame") && arcs.notes().contains("drawn from the automaton"));
     }
 }
 

@@ -1,4 +1,4 @@
-// What the page's scripts share. They go into the page as one module, so their top-level names must differ.
+// What the page's scripts share. Those of one module of the page must differ in their top-level names.
 
 /**
  * @template {Element} T
@@ -13,10 +13,50 @@ export function element(selector, type, within = document) {
   return found;
 }
 
-/** Each game's name, by the id of its section. */
+/**
+ * A new element. Strings among its children stay text.
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
+ * @param {(Node | string)[]} children
+ * @returns {HTMLElementTagNameMap[Tag]}
+ */
+export function make(tag, properties, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}
+
+/**
+ * As `make`, in SVG.
+ * @param {string} tag
+ * @param {Record<string, string | number>} attributes
+ * @param {(Node | string)[]} children
+ */
+export function makeSvg(tag, attributes, ...children) {
+  const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, String(value));
+  made.append(...children);
+  return made;
+}
+
+/**
+ * Turns the heavy parts inside an element, which the page holds as the text of a `<noscript>`, into elements.
+ * @param {Element} within
+ */
+export function unpack(within) {
+  for (const packed of within.querySelectorAll("noscript")) packed.outerHTML = packed.textContent ?? "";
+}
+
+/**
+ * Without case or accents, so that "epee" finds "Épée".
+ * @param {string} text
+ */
+export function fold(text) {
+  return text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+}
+
+/** Each game's name, by the id of its page. */
 export const gameNames = new Map(
-  [...element("#overview", HTMLTableElement).tBodies[0].rows].map((row) => [
-    row.dataset.game ?? "",
-    row.cells[0].textContent ?? "",
-  ]),
+  [...element("#pages", HTMLElement).children].map((page) => [page.id, page.getAttribute("aria-label") ?? ""]),
 );

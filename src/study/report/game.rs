@@ -1,4 +1,4 @@
-//! One game's section: all that a reader needs to check its row by eye.
+//! One game's page: all that a reader needs to check its row by eye.
 
 use askama::Template;
 
@@ -7,13 +7,9 @@ use super::cells::{self, Field};
 use crate::export::{self, Language};
 use crate::model::automaton::{Automaton, Mode};
 use crate::results::evidence::Evidence;
-use crate::results::table::{COLUMNS, Row};
-use crate::study::figures::{self, DrawError};
+use crate::results::table::Row;
+use crate::study::figures::{self, DrawError, Figure};
 use crate::support::encode;
-
-/// Columns that the section shows in a place of their own. A name that ends in `_` is a prefix.
-const SHOWN_ELSEWHERE: [&str; 8] =
-    ["name", "rom_sha256", "status", "detail", "warnings", "up_control_", "up_fixed_", "down_"];
 
 #[derive(Template)]
 #[template(path = "game.html", config = "src/study/report/askama.toml")]
@@ -21,15 +17,15 @@ pub(super) struct Section<'a> {
     entry: &'a Entry<'a>,
     row: &'a Row,
     evidence: Evidence,
-    /// The arcs and paths, as SVG.
-    drawings: Vec<String>,
+    /// The arcs and paths, as SVG, each with its caption.
+    drawings: Vec<(String, String)>,
 }
 
 impl<'a> Section<'a> {
     pub(super) fn new(entry: &'a Entry, evidence: Evidence) -> Result<Self, DrawError> {
         let row = entry.row;
-        let paths = (!evidence.paths.is_empty()).then(|| figures::game_paths(&row.name, &evidence.paths));
-        let drawings = figures::row_arcs(row, &evidence)?.into_iter().chain(paths.transpose()?).collect();
+        let drawn = |figure: Figure| Ok((figure.svg()?, figure.notes()));
+        let drawings = figures::of_row(row, &evidence).into_iter().map(drawn).collect::<Result<_, DrawError>>()?;
         Ok(Section { entry, row, evidence, drawings })
     }
 
@@ -39,29 +35,32 @@ impl<'a> Section<'a> {
         detail.chain(described()).collect()
     }
 
-    fn codes(&self) -> Vec<&str> {
-        self.row.warnings.iter().flat_map(|codes| codes.split(';')).collect()
-    }
-
-    /// The warnings, in words if the folder has them, and the files that couldn't be used.
-    fn doubts(&self) -> Vec<&str> {
+    /// The warnings, in full if the folder has them, and the files that couldn't be used.
+    fn doubts(&self) -> Vec<String> {
         let explained = self.evidence.record.as_ref().map(|record| &record.warnings).filter(|all| !all.is_empty());
-        let doubts = explained.map_or_else(|| self.codes(), |all| all.iter().map(String::as_str).collect());
-        doubts.into_iter().chain(self.evidence.problems.iter().map(String::as_str)).collect()
+        let doubts = explained.map_or_else(|| self.entry.doubts(), Vec::clone);
+        doubts.into_iter().chain(self.evidence.problems.iter().cloned()).collect()
     }
 
-    fn facts(&self) -> Vec<(Field, String)> {
-        let is_elsewhere =
-            |name: &str| SHOWN_ELSEWHERE.iter().any(|&s| s == name || s.ends_with('_') && name.starts_with(s));
-        let fields = COLUMNS.iter().filter(|column| !is_elsewhere(column.name)).map(Field::of);
-        let fields = fields.chain(self.row.extra.iter().map(|(header, _)| Field::own(header)));
-        fields
-            .filter_map(|field| Some(field.text(self.entry)).filter(|text| !text.is_empty()).map(|text| (field, text)))
-            .collect()
+    /// Its cells that have a value, by group. The automaton's states have a table of their own.
+    fn facts(&self) -> Vec<(&'static str, Vec<Field>)> {
+        let mut groups: Vec<(&str, Vec<Field>)> = Vec::new();
+        for field in cells::of_table(self.row.extra.iter().map(|(header, _)| header)) {
+            let is_state = field.group == cells::AUTOMATON && field.name != "fit_rmse";
+            if field.text(self.entry).is_empty() || is_state && !field.is_corrected(self.entry) {
+                continue;
+            }
+            match groups.last_mut() {
+                Some((group, fields)) if *group == field.group => fields.push(field),
+                _ => groups.push((field.group, vec![field])),
+            }
+        }
+        groups
     }
 
-    fn movies(&self) -> Vec<&String> {
-        self.evidence.record.iter().flat_map(|record| &record.files).filter(|name| name.ends_with(".fm2")).collect()
+    /// The files of its folder whose names end so.
+    fn files(&self, ending: &str) -> Vec<&String> {
+        self.evidence.record.iter().flat_map(|record| &record.files).filter(|name| name.ends_with(ending)).collect()
     }
 }
 
@@ -80,7 +79,7 @@ mod tests {
 
     #[test]
     fn only_a_program_gets_a_listing_and_it_is_escaped() {
-        let entry = Entry { index: 0, row: &Row::default(), game: None, table: None };
+        let entry = Entry { index: 0, row: &Row::default(), game: None, table: None, reason: "" };
         let html =
             |model| Section::new(&entry, Evidence { model: Some(model), ..Evidence::default() }).unwrap().to_string();
         assert!(html(program::samples::hopper()).contains("  if step &#60; 0:\n"));

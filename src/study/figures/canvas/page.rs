@@ -17,6 +17,9 @@ pub(crate) struct Page {
 }
 
 impl Page {
+    /// As wide as the report's text on a phone.
+    pub(crate) const PHONE: Page = Page { millimetres: Some(360.0 * PIXEL_MILLIMETRES), is_bare: false };
+
     /// In pixels, for a figure that is usually this wide.
     pub(crate) fn width(self, usual: f64) -> f64 {
         self.millimetres.map_or(usual, |millimetres| (millimetres / PIXEL_MILLIMETRES).round())

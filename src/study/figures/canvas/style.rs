@@ -143,7 +143,7 @@ impl Font {
         cut(lengths.partition_point(|&kept| self.width(&cut(kept)) <= room))
     }
 
-    pub(super) fn wrap(self, text: &str, room: f64) -> Vec<String> {
+    pub(crate) fn wrap(self, text: &str, room: f64) -> Vec<String> {
         let mut lines: Vec<String> = Vec::new();
         for word in text.split_whitespace() {
             match lines.last_mut() {
