@@ -18,5 +18,6 @@ async function photograph(name, last) {
 await page.goto(pathToFileURL(report).href);
 await photograph("report.png", "#summary");
 await page.getByRole("link", { name: "Review the games by their pictures" }).click();
+await page.mouse.move(0, 0);
 await photograph("sheet.png", ".card:nth-child(6)");
 await browser.close();

@@ -1,11 +1,11 @@
 // Times the opening of reports in Chromium and Firefox, and prints the result as Markdown. For Linux.
-// usage: node experiments/scale/open.js BASELINE.html REPORT.html
+// usage: node experiments/scale/open.js BASELINE.html REPORT.html [VISITS]
 
 import { readFileSync, readdirSync, statSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { launch } from "../../tests/browser/browsers.js";
 
-const ROUNDS = 5;
+const ROUNDS = Number(process.argv[4] ?? 5);
 const TICKS_A_SECOND = 100;
 /** A browser is at rest when it uses at most a tick in this many milliseconds. */
 const REST = 500;

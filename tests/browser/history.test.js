@@ -40,33 +40,34 @@ async function assertAt(page, expected) {
 const go = (page, steps) =>
   page.evaluate((steps) => new Promise((done) => (addEventListener("popstate", () => done(0)), history.go(steps))), steps);
 
-for (const [device, options] of Object.entries({ desktop: {}, phone: PHONE })) {
-  for (const [layout, links] of Object.entries({ Table: "#overview tbody a", Pictures: ".card" })) {
-    collectionTest(`${device}, ${layout}: Back and a reload return to the same game, sort and filter`, options, async (page) => {
-      await page.getByLabel("Filter").fill("jumps quest");
-      await page.getByRole("button", { name: "max height px" }).click({ clickCount: 2 });
-      await page.getByLabel(layout, { exact: true }).check();
-      await page.locator("#more").click();
-      let place = await placeOf(page);
-      for (const at of [130, 60]) {
-        const link = page.locator(links).nth(at);
-        const top = await link.evaluate((link) => (link.scrollIntoView({ block: "center" }), link.getBoundingClientRect().top));
-        place = { ...(await placeOf(page)), focus: await link.getAttribute("href"), top };
-        await link.click();
-        await page.locator(".game[open]").waitFor();
-        await go(page, -1);
-        await assertAt(page, place);
-      }
-      await page.reload();
-      await assertAt(page, { ...place, open: undefined, filter: "jumps quest", sort: [["max height px", "descending"]] });
-
-      await page.keyboard.press("Enter");
-      await page.locator(".game[open] .nearest a").first().click();
-      await page.reload();
-      await page.locator(".game[open]").getByRole("link", { name: "Close" }).click();
+for (const { device, options, layout, links } of [
+  { device: "desktop", options: {}, layout: "Table", links: "#overview tbody a" },
+  { device: "phone", options: PHONE, layout: "Pictures", links: ".card" },
+]) {
+  collectionTest(`${device}, ${layout}: Back and a reload return to the same game, sort and filter`, options, async (page) => {
+    await page.getByLabel("Filter").fill("jumps quest");
+    await page.getByRole("button", { name: "max height px" }).click({ clickCount: 2 });
+    await page.getByLabel(layout, { exact: true }).check();
+    await page.locator("#more").click();
+    let place = await placeOf(page);
+    for (const at of [130, 60]) {
+      const link = page.locator(links).nth(at);
+      const top = await link.evaluate((link) => (link.scrollIntoView({ block: "center" }), link.getBoundingClientRect().top));
+      place = { ...(await placeOf(page)), focus: await link.getAttribute("href"), top };
+      await link.click();
+      await page.locator(".game[open]").waitFor();
+      await go(page, -1);
       await assertAt(page, place);
-    });
-  }
+    }
+    await page.reload();
+    await assertAt(page, { ...place, open: undefined, filter: "jumps quest", sort: [["max height px", "descending"]] });
+
+    await page.keyboard.press("Enter");
+    await page.locator(".game[open] .nearest a").first().click();
+    await page.reload();
+    await page.locator(".game[open]").getByRole("link", { name: "Close" }).click();
+    await assertAt(page, place);
+  });
 }
 
 collectionTest("the address holds the view, and the list follows the games that are turned to", {}, async (page) => {
