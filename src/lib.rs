@@ -23,6 +23,7 @@ mod measure;
 mod model;
 mod observe;
 mod pipeline;
+mod play;
 mod results;
 mod study;
 mod support;

@@ -1,6 +1,6 @@
 //! `hangtime measure`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use super::Failure;
@@ -8,7 +8,7 @@ use super::flags::{Measuring, OneGame};
 use super::saving::{self, Single};
 use super::terminal::{plain, print, remark};
 use crate::input::library::Game;
-use crate::pipeline;
+use crate::pipeline::{self, Measurement, Options};
 use crate::results::record::Record;
 use crate::results::table::Status;
 use crate::support::encode::sha256;
@@ -40,24 +40,33 @@ fn name(text: &str) -> Result<String, &'static str> {
 }
 
 pub(super) fn run(args: Args) -> Result<ExitCode, Failure> {
-    let (game, options) = (args.game.game(), args.measuring.options());
-    let measure = |name: &str| -> Result<_, Failure> {
-        let mut measurement = pipeline::measure(&Game { name: name.into(), ..game.clone() }, &options, |_| None);
-        crate::study::figures::illustrate(&mut measurement)?;
-        Ok(measurement)
-    };
-    let measurement = match args.out.as_ref().zip(game.rom.file()) {
-        Some((out, file)) => {
-            let sha256 = game.rom.read().ok().map(|image| sha256(&image.bytes));
-            saving::add(out, &Single { file, stem: game.rom.stem(), sha256, name: args.name }, measure)?
-        }
-        None => measure(args.name.as_ref().unwrap_or(&game.name))?,
-    };
+    let measurement = one(&args.game.game(), &args.measuring.options(), args.out.as_deref(), args.name)?;
     report(&measurement.record, args.json)?;
     if args.out.is_none() && measurement.record.row.status == Some(Status::Failed) && !measurement.files.is_empty() {
         remark("note", "add --out DIR to save the screenshot");
     }
     Ok(if measurement.record.row.status == Some(Status::Failed) { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+}
+
+/// Measures it and draws its figures, and with `out` saves them.
+pub(super) fn one(
+    game: &Game,
+    options: &Options,
+    out: Option<&Path>,
+    name: Option<String>,
+) -> Result<Measurement, Failure> {
+    let measure = |name: &str| -> Result<_, Failure> {
+        let mut measurement = pipeline::measure(&Game { name: name.into(), ..game.clone() }, options, |_| None);
+        crate::study::figures::illustrate(&mut measurement)?;
+        Ok(measurement)
+    };
+    match out.zip(game.rom.file()) {
+        Some((out, file)) => {
+            let sha256 = game.rom.read().ok().map(|image| sha256(&image.bytes));
+            saving::add(out, &Single { file, stem: game.rom.stem(), sha256, name }, measure)
+        }
+        None => measure(name.as_ref().unwrap_or(&game.name)),
+    }
 }
 
 pub(super) fn report(record: &Record, json: bool) -> Result<(), Failure> {

@@ -11,6 +11,7 @@ mod game_folder;
 mod measure;
 mod page;
 mod patch;
+mod play;
 mod preview;
 mod progress;
 mod recipe;
@@ -49,6 +50,7 @@ struct Cli {
 enum Command {
     Run(run::Args),
     Measure(measure::Args),
+    Play(play::Args),
     Preview(preview::Args),
     Analyze(analyze::Args),
     Compare(compare::Args),
@@ -71,6 +73,7 @@ pub fn main() -> ExitCode {
     let outcome: Result<ExitCode, Failure> = match Cli::parse().command {
         Command::Run(args) => run::run(args),
         Command::Measure(args) => measure::run(args),
+        Command::Play(args) => play::run(args),
         Command::Preview(args) => preview::run(args),
         Command::Analyze(args) => analyze::run(args),
         Command::Compare(args) => compare::run(args),

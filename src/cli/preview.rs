@@ -1,6 +1,9 @@
 //! `hangtime preview`
 
+mod filmstrip;
+
 use crate::observe::player;
+use std::num::NonZeroU32;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -22,7 +25,8 @@ const LONGEST_ON_REFERENCE: usize = 5000;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   hangtime preview game.nes --frames 300 --png title.png
-  hangtime preview game.nes --start start.txt --png end.png")]
+  hangtime preview game.nes --start start.txt --png end.png
+  hangtime preview game.nes --start start.txt --filmstrip film.png")]
 pub(super) struct Args {
     #[command(flatten)]
     game: OneGame,
@@ -32,6 +36,12 @@ pub(super) struct Args {
     /// Save the picture
     #[arg(long, value_name = "FILE")]
     png: Option<PathBuf>,
+    /// Save a PNG of the whole way, as pictures with their frames and presses
+    #[arg(long, value_name = "FILE")]
+    filmstrip: Option<PathBuf>,
+    /// Frames between the filmstrip's pictures [default: enough for 16 of them]
+    #[arg(long, value_name = "N", requires = "filmstrip")]
+    every: Option<NonZeroU32>,
     #[command(flatten)]
     machine: Machine,
 }
@@ -45,11 +55,13 @@ fn preview(args: Args) -> Result<ExitCode, Failure> {
     let inputs = Inputs::read(&args.game.game(), &options)?;
     inputs.warnings().iter().for_each(|warning| remark("warning", &warning.to_string()));
     inputs.note().iter().for_each(|note| remark("note", note));
+    let frames = inputs.start.as_ref().map_or(0, |start| start.inputs.len()) + args.frames as usize;
+    let every = args.every.map(|every| every.get() as usize);
+    let shots = args.filmstrip.as_ref().map(|_| filmstrip::frames(frames, every)).transpose()?;
     let mut console = match options.cores {
         Cores::Fast => inputs.play_start(Core::Fast),
         Cores::Reference => inputs.play_start(Core::Reference),
         Cores::Auto => {
-            let frames = inputs.start.as_ref().map_or(0, |start| start.inputs.len()) + args.frames as usize;
             let [first, second] = if frames <= LONGEST_ON_REFERENCE {
                 [Core::Reference, Core::Fast]
             } else {
@@ -62,6 +74,9 @@ fn preview(args: Args) -> Result<ExitCode, Failure> {
     let picture = console.picture();
     if let Some(path) = &args.png {
         files::write(path, picture.to_png())?;
+    }
+    if let Some((path, shots)) = args.filmstrip.zip(shots) {
+        files::write(&path, filmstrip::draw(&console, &shots)?)?;
     }
     if console.crashed() {
         return Err(pipeline::Failure::Crashed(console.age()).into());

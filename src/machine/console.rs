@@ -81,9 +81,9 @@ impl Console {
     }
 
     /// Runs one frame, and returns its picture.
-    pub(crate) fn film(&mut self, buttons: Buttons) -> Picture {
-        self.advance(buttons.into(), |machine, frame| machine.film(buttons.into(), frame))
-            .unwrap_or_else(|| self.picture())
+    pub(crate) fn film(&mut self, input: impl Into<Input>) -> Picture {
+        let input = input.into();
+        self.advance(input, |machine, frame| machine.film(input, frame)).unwrap_or_else(|| self.picture())
     }
 
     /// `None` on a frame that the machine sits out.

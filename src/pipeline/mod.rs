@@ -106,7 +106,8 @@ pub(crate) enum Failure {
     NoPicture,
     #[error(
         "a search of {0} frames didn't reach play; safe-state.png shows how far it got. Give a start with --start: \
-         a movie from FCEUX or BizHawk, or a text file such as `wait 200, start, wait 90`. Or raise --budget"
+         one that `hangtime play` makes, a movie from FCEUX or BizHawk, or a text file such as \
+         `wait 200, start, wait 90`. Or raise --budget"
     )]
     NeverInPlay(u64),
     #[error(

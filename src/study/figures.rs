@@ -21,7 +21,7 @@ mod shapes;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use canvas::{DrawError, Page};
+pub(crate) use canvas::{DrawError, Page, Shot, sheet};
 pub(crate) use overlays::Selection;
 
 use std::collections::HashSet;

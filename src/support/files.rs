@@ -48,6 +48,20 @@ pub(crate) fn write_with(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::R
     written.map_err(|cause| FileError::Write { path: path.into(), cause })
 }
 
+/// Writes `STEM.EXTENSION` in `folder`, or `STEM-2.EXTENSION` and so on, and replaces nothing. A file that already has
+/// these bytes will do.
+pub(crate) fn write_new(folder: &Path, stem: &str, extension: &str, bytes: &[u8]) -> Result<PathBuf, FileError> {
+    let stems = std::iter::once(stem.to_owned()).chain((2..).map(|number| format!("{stem}-{number}")));
+    let is_same = |path: &Path| path.is_file() && read(path, bytes.len() as u64).is_ok_and(|held| held == bytes);
+    let mut paths = stems.map(|stem| folder.join(format!("{stem}.{extension}")));
+    let path = paths.find(|path| path.symlink_metadata().is_err() || is_same(path)).expect("numbers don't end");
+    if !is_same(&path) {
+        let written = partial(&path, |file| file.write_all(bytes)).and_then(|file| Ok(file.persist_noclobber(&path)?));
+        written.map_err(|cause| FileError::Write { path: path.clone(), cause })?;
+    }
+    Ok(path)
+}
+
 /// Fills a file beside `path`, which is removed unless it is renamed.
 pub(crate) fn partial(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<TempPath> {
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));

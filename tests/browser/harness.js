@@ -41,8 +41,10 @@ export function browserTest(name, options, check) {
         if (!["", "127.0.0.1", "localhost"].includes(new URL(request.url()).hostname)) faults.push(request.url());
       });
       await check(page, faults);
+      // A screenshot adds a style to the page, which one with a content policy reports.
+      const seen = [...faults];
       if (SCREENSHOTS) await page.screenshot({ path: join(SCREENSHOTS, `${browser}-${name.split(/\W+/, 4).join("-")}.png`) });
-      assert.deepEqual(faults, []);
+      assert.deepEqual(seen, []);
     });
   }
 }

@@ -7,7 +7,7 @@ use crate::support::contents;
 
 const STAGES: &str = "machine model input observe explore fit measure results";
 /// What each may import, besides itself and `support`. `cli` and `api` may import anything.
-const MAY_IMPORT: [(&str, &str); 13] = [
+const MAY_IMPORT: [(&str, &str); 14] = [
     ("support", ""),
     ("demo", ""),
     ("machine", ""),
@@ -21,6 +21,7 @@ const MAY_IMPORT: [(&str, &str); 13] = [
     ("export", "model"),
     ("study", "model results export"),
     ("pipeline", STAGES),
+    ("play", "machine input pipeline"),
 ];
 
 /// Source text by its path under `src/`, without `.rs` or `/mod.rs`.

@@ -15,6 +15,7 @@ mod output;
 mod page;
 mod paper;
 mod patch;
+mod play;
 mod preview;
 mod released;
 mod reruns;

@@ -7,6 +7,7 @@ mod legend;
 mod page;
 mod pdf;
 mod render;
+mod sheet;
 mod style;
 
 pub(super) use axes::{Axis, Plot};
@@ -15,6 +16,7 @@ pub(super) use labels::{Label, place_labels};
 pub(super) use legend::Key;
 pub(crate) use page::Page;
 pub(crate) use render::DrawError;
+pub(crate) use sheet::{Shot, sheet};
 pub(super) use style::*;
 
 use geometry::{between, distance};

@@ -40,7 +40,7 @@ enum Format {
 }
 
 /// The font is built in, so that figures are the same on every machine.
-fn font(size: f64) -> FontDesc<'static> {
+pub(super) fn font(size: f64) -> FontDesc<'static> {
     static REGISTER: Once = Once::new();
     REGISTER.call_once(|| assert!(register_font(FAMILY, FontStyle::Normal, dejavu::sans::regular()).is_ok()));
     FontDesc::new(FontFamily::Name(FAMILY), size, FontStyle::Normal)

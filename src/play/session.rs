@@ -1,0 +1,144 @@
+//! What the page can ask of the game.
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::outcome;
+use super::timeline::Timeline;
+use crate::input::start::{self, FRAME_LIMIT};
+use crate::machine::nes::Core;
+use crate::machine::{Buttons, Input};
+use crate::pipeline::{Cores, Failure, Inputs, Measurement};
+use crate::support::panics;
+
+/// The most that one command plays: about a second.
+const MOST_FRAMES: usize = 60;
+
+#[derive(Debug, Deserialize)]
+#[serde(tag = "do", rename_all = "snake_case", deny_unknown_fields)]
+pub(super) enum Command {
+    /// The game, its pad and the last result.
+    About,
+    Play {
+        buttons: Vec<String>,
+        frames: usize,
+    },
+    /// To a frame that has been played, or else the last.
+    Seek {
+        frame: usize,
+    },
+    Measure,
+}
+
+pub(super) enum Reply {
+    Facts(Value),
+    /// The frame, the last frame played, the width and the height, in four bytes each from the least significant. Then
+    /// each pixel's red, green and blue.
+    Screen(Vec<u8>),
+}
+
+/// What "Measure from here" does with a start.
+pub(crate) trait Measurer {
+    /// Returns its file, and the command that measures from it.
+    fn save(&mut self, extension: &str, start: &str) -> Result<[String; 2], String>;
+
+    fn measure(&mut self, start: &str) -> Result<Measurement, String>;
+}
+
+pub(crate) struct Session<'a> {
+    name: String,
+    inputs: Inputs,
+    timeline: Timeline,
+    measurer: &'a mut dyn Measurer,
+    outcome: Value,
+}
+
+impl<'a> Session<'a> {
+    /// At the end of the start, on the core that `measure` would replay it on.
+    pub(crate) fn new(
+        name: String,
+        mut inputs: Inputs,
+        cores: Cores,
+        measurer: &'a mut dyn Measurer,
+    ) -> Result<Self, Failure> {
+        let way = inputs.start.as_mut().map_or_else(Vec::new, |start| std::mem::take(&mut start.inputs));
+        let console = match cores {
+            Cores::Auto => inputs.play_start(Core::Fast).or_else(|_| inputs.play_start(Core::Reference)),
+            Cores::Fast => inputs.play_start(Core::Fast),
+            Cores::Reference => inputs.play_start(Core::Reference),
+        }?;
+        let mut timeline = Timeline::new(console, way);
+        timeline.seek(timeline.end());
+        inputs.check_core()?;
+        Ok(Session { name, inputs, timeline, measurer, outcome: Value::Null })
+    }
+
+    /// An error is a sentence for the page, and loses nothing that was played.
+    pub(super) fn obey(&mut self, command: Command) -> Result<Reply, String> {
+        let obey = || match command {
+            Command::About => Ok(Reply::Facts(self.about())),
+            Command::Play { buttons, frames } => self.play(&buttons, frames).map(|()| self.screen()),
+            Command::Seek { frame } => {
+                self.timeline.seek(frame);
+                Ok(self.screen())
+            }
+            Command::Measure => self.measure().map(|()| Reply::Facts(self.outcome.clone())),
+        };
+        panics::catch(obey).map_err(|message| Failure::Bug(message).to_string())?
+    }
+
+    fn about(&self) -> Value {
+        let hardware = &self.timeline.console.hardware;
+        json!({
+            "name": self.name,
+            "console": hardware.system.facts().name,
+            "framesPerSecond": hardware.frames_per_second,
+            "buttons": hardware.system.facts().buttons.each().map(|button| button.to_string()).collect::<Vec<_>>(),
+            "frame": self.timeline.console.age(),
+            "outcome": self.outcome,
+        })
+    }
+
+    fn screen(&self) -> Reply {
+        let Timeline { console, picture, .. } = &self.timeline;
+        let (width, height) = picture.size();
+        let numbers = [console.age(), self.timeline.end(), width, height].map(|number| (number as u32).to_le_bytes());
+        Reply::Screen([numbers.as_flattened(), picture.pixels().as_flattened()].concat())
+    }
+
+    fn play(&mut self, buttons: &[String], frames: usize) -> Result<(), String> {
+        let console = &self.timeline.console;
+        let buttons = buttons.iter().try_fold(Buttons::NONE, |all, name| name.parse().map(|one| all.and(one)))?;
+        self.inputs.check_core().map_err(|failure| failure.to_string())?;
+        if let Some(odd) = buttons.each().find(|&button| !self.inputs.system.facts().buttons.has(button)) {
+            return Err(Failure::NoSuchButton(odd, self.inputs.system).to_string());
+        } else if !(1..=MOST_FRAMES).contains(&frames) {
+            return Err(format!("play from 1 to {MOST_FRAMES} frames at a time"));
+        } else if console.age() + frames > FRAME_LIMIT {
+            return Err("a start is at most one million frames; rewind, or measure from here".into());
+        } else if console.crashed() {
+            return Err("the game has crashed the CPU; rewind, or try another dump".into());
+        }
+        self.timeline.play(buttons, frames);
+        Ok(())
+    }
+
+    /// A script, unless play began from a movie, whose region, RAM, second pad and power button no script holds.
+    fn written(&self, way: &[Input]) -> (&'static str, String) {
+        match &self.inputs.start {
+            Some(start) if !start.is_script => self.inputs.movie(way),
+            _ => ("txt", start::to_script(way)),
+        }
+    }
+
+    fn measure(&mut self) -> Result<(), String> {
+        if self.timeline.past().is_empty() {
+            return Err("nothing has been played yet".into());
+        }
+        let (extension, text) = self.written(self.timeline.past());
+        let saved = self.measurer.save(extension, &text);
+        let measurement = self.measurer.measure(&text);
+        self.outcome = outcome::describe(self.timeline.console.age(), (extension, &text), saved, measurement);
+        Ok(())
+    }
+}
