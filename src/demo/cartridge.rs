@@ -9,7 +9,7 @@
 #![allow(dead_code, unused_imports, reason = "many knobs serve only tests, and each test uses a few")]
 
 mod art;
-pub(super) mod assembler;
+pub(crate) mod assembler;
 mod board;
 mod engine;
 #[cfg(test)]

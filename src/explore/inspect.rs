@@ -132,7 +132,10 @@ pub(super) fn inspect_stage(stage: Stage, button: Option<Buttons>, steer: bool) 
         return inspect_figures(stage, button, steer);
     }
     // A position that a write proves is surer than sprites, whose scroll may be any layer's.
-    let marker = Marker::locate(&origin, button.as_ref().map_or(hardware.jump_buttons, std::slice::from_ref), steer);
+    let mut buttons = button.map_or_else(|| [hardware.jump_buttons, &COMBINATIONS].concat(), |given| vec![given]);
+    // What Up lifts may only be walking into the distance.
+    buttons.sort_by_key(|button| button.has(Buttons::UP));
+    let marker = Marker::locate(&origin, &buttons, steer);
     marker.into_iter().for_each(|marker| origin.follow(marker));
     let is_confirmed = origin.figure::<Marker>().map(Marker::is_confirmed);
     let by_ram =

@@ -26,6 +26,8 @@ struct Known {
     axes: [Coordinate; 2],
     /// Where it is drawn as it begins.
     rest: Rect,
+    /// The same, if the picture showed it.
+    seen: Option<Rect>,
     is_confirmed: bool,
 }
 
@@ -40,18 +42,19 @@ impl Marker {
     /// The thing that one of `buttons` lifts, or if `or_steered`, that Left or Right moves.
     pub(crate) fn locate(console: &Console, buttons: &[Buttons], or_steered: bool) -> Option<Marker> {
         let control = Control::new(console);
-        let mut lifted = buttons.iter().filter_map(|&button| position::find(&control, Press::lifting(button)));
+        let found = |press: Press| Some(position::find(&control, press)).filter(|proven| !proven.is_empty());
+        let mut lifted = buttons.iter().filter_map(|&button| found(Press::lifting(button)));
         let first = lifted.next();
         if first.is_none() && !or_steered {
             return None;
         }
-        let mut walks =
-            [Buttons::RIGHT, Buttons::LEFT].into_iter().filter_map(|way| position::find(&control, Press::walking(way)));
+        let mut walks = [Buttons::RIGHT, Buttons::LEFT].into_iter().filter_map(|way| found(Press::walking(way)));
         // What shows only as the scenery's motion may be the camera, which needn't follow the player back.
-        let x = walks.next().map(|x| if x.is_seen { x } else { walks.find(|other| other.is_seen).unwrap_or(x) });
-        let x = x.map(|x| witness::watch(console, x));
+        let is_seen = |proven: &Vec<Proven>| proven[0].seen.is_some();
+        let x = walks.next().map(|x| if is_seen(&x) { x } else { walks.find(is_seen).unwrap_or(x) });
+        let x = x.and_then(|x| witness::choose(console, x));
         // Another button may throw something.
-        let mut ys = first.into_iter().chain(lifted).map(|y: Proven| witness::watch(console, y));
+        let mut ys = first.into_iter().chain(lifted).filter_map(|y| witness::choose(console, y));
         let is_steered =
             |y: &witness::Watched| x.as_ref().and_then(|x| x.rest).zip(y.rest).is_none_or(|(a, b)| a.overlaps(b));
         let y = ys.next().map(|y| if is_steered(&y) { y } else { ys.find(is_steered).unwrap_or(y) });
@@ -60,14 +63,14 @@ impl Marker {
         let (width, height) = console.hardware.screen;
         let middle =
             Rect { left: width / 2, top: height / 2, right: width / 2 + USUAL_SIZE, bottom: height / 2 + USUAL_SIZE };
-        let (rest, is_confirmed) = (lead.rest.or(x.as_ref().and_then(|x| x.rest)).unwrap_or(middle), lead.is_confirmed);
+        let (seen, is_confirmed) = (lead.rest.or(x.as_ref().and_then(|x| x.rest)), lead.is_confirmed);
         // A walk that the picture contradicts would give wrong speeds.
         let axes =
             [x.filter(|x| !x.is_contradicted), y].map(|axis| axis.map(|axis| axis.coordinate).unwrap_or_default());
         let last = axes
             .each_ref()
             .map(|axis| (axis.raw(console), axis.position.as_ref().map_or(0.0, |at| at.fraction(console))));
-        Some(Marker { known: Rc::new(Known { axes, rest, is_confirmed }), last })
+        Some(Marker { known: Rc::new(Known { axes, rest: seen.unwrap_or(middle), seen, is_confirmed }), last })
     }
 
     pub(crate) fn along(&self, axis: Axis) -> &Coordinate {
@@ -83,7 +86,7 @@ impl Marker {
     pub(crate) fn photograph(&self, console: &Console, buttons: Buttons) -> Option<(Picture, Rect)> {
         [Axis::Y, Axis::X].into_iter().find_map(|axis| {
             let spot = Spot::new(console.clone(), Press { axis, buttons, frames: usize::MAX }, 0);
-            let rect = spot.sight(self.along(axis).position.as_ref()?, 1)?.rect?;
+            let rect = spot.sight(self.along(axis).position.as_ref()?, 1, self.known.seen)?.rect?;
             Some((spot.picture().clone(), rect))
         })
     }

@@ -9,13 +9,14 @@ use crate::results::table::{Column, Row};
 use crate::support::{names, sheet};
 
 /// The table's columns that say what a row is, and how far to trust it.
-const CARRIED: [&str; 14] = [
+const CARRIED: [&str; 15] = [
     "rom_sha256",
     "year",
     "developer",
     "publisher",
     "series",
     "console",
+    "screen_height",
     "character",
     "frames_per_second",
     "status",

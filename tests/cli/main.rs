@@ -10,6 +10,7 @@ mod fit;
 mod games;
 mod layout;
 mod libraries;
+mod libretro;
 mod measure;
 mod output;
 mod page;

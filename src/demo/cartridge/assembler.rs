@@ -14,9 +14,14 @@ pub(crate) struct Assembly {
 
 /// Takes each file's name and text. They are our own, so it panics on a fault.
 pub(crate) fn assemble(sources: &[(&str, &str)]) -> Assembly {
+    assemble_any(&[&[INSTRUCTIONS], sources].concat())
+}
+
+/// The same for sources that define their own instructions.
+pub(crate) fn assemble_any(sources: &[(&str, &str)]) -> Assembly {
     let mut files = util::FileServerMock::new();
     let mut names = Vec::new();
-    for &(name, text) in [INSTRUCTIONS].iter().chain(sources) {
+    for &(name, text) in sources {
         files.add(name, text);
         names.push(name);
     }

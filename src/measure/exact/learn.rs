@@ -27,13 +27,15 @@ pub(crate) struct Learnt {
 pub(crate) fn learn(home: &Probe, takes: &[Take]) -> Option<Learnt> {
     let variables = &home.subject.y;
     let grain = variables.speed.as_ref().or(variables.position.as_ref())?.grain();
-    let mut readings = readings(takes);
+    let readings = readings(takes);
     // Where no program can be read instead, the speed's own rule is still worth having.
-    if readings.is_empty() && !home.console.hardware.is_ours {
-        readings.extend(by_speed_alone(takes));
-    }
+    let last_resort = by_speed_alone(takes).filter(|_| !home.console.hardware.is_ours);
     let mut best: Option<(f64, &Reading, usize, [Update; 2])> = None;
-    for reading in readings.iter().take(MOST_READINGS) {
+    let exact = readings.iter().take(MOST_READINGS).map(|reading| (reading, true));
+    for (reading, gives_heights) in exact.chain(last_resort.iter().map(|reading| (reading, false))) {
+        if best.is_some() && !gives_heights {
+            break;
+        }
         for lag in 0..=reading.delay.min(LONGEST_LAG) {
             let budget = best.as_ref().map_or(HIGHEST_COST, |best| best.0 - 0.2);
             let [before, after] = reading.samples(takes, lag);

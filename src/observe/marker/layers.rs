@@ -102,8 +102,9 @@ impl Layer {
         (support * 4 >= self.support() * 3).then_some(rect)
     }
 
-    /// Of the things that it is made of, the one that a camera would be centred on.
-    pub(super) fn central_figure(&self, (width, height): (i32, i32)) -> Option<Rect> {
+    /// Of the things that it is made of, the one whose middle is nearest to `aim`'s.
+    pub(super) fn figure_nearest(&self, aim: Rect) -> Option<Rect> {
+        let (width, height) = (aim.left + aim.right, aim.top + aim.bottom);
         let distance = |rect: &Rect| (rect.left + rect.right - width).pow(2) + (rect.top + rect.bottom - height).pow(2);
         let things = self.things().into_iter().filter(|thing| thing.1 >= 2 * FEWEST_PATCHES);
         things.map(|thing| thing.0).min_by_key(distance)

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::spot::{Parting, Press, Spot};
-use crate::machine::{Buttons, Console};
+use crate::machine::{Buttons, Console, Rect};
 use crate::observe::ram::{Axis, Columns, Variable};
 
 /// Long enough for a wind-up and several ticks of a game at 20 Hz.
@@ -18,6 +18,8 @@ const MOST_TURNS: usize = 4;
 const MOST_PROOFS: usize = 48;
 /// Candidates share the spots that are this many frames apart.
 const SPOTS_APART: usize = 3;
+/// The points of its way at which a candidate is written. A camera seldom follows the first part.
+const SHARES: [f64; 3] = [0.5, 0.2, 0.85];
 /// Units to a pixel, beside the powers of two.
 const DECIMAL: [u32; 3] = [10, 100, 1000];
 
@@ -45,8 +47,8 @@ pub(super) fn path(moves: &[f64]) -> Vec<f64> {
 pub(super) struct Proven {
     pub position: Variable,
     pub press: Press,
-    /// A write moved a figure on screen, and not only the scenery.
-    pub is_seen: bool,
+    /// The figure that a write moved on screen, unless it moved only the scenery.
+    pub seen: Option<Rect>,
 }
 
 /// A number that the press takes some way.
@@ -54,8 +56,8 @@ struct Candidate {
     /// In its own units.
     variable: Variable,
     reach: f64,
-    /// The frame by which it is half way.
-    frame: usize,
+    /// The frames by which it has gone each of the [`SHARES`].
+    frames: [usize; 3],
     /// It moves without the press too, or counts by ones.
     doubts: (bool, bool),
     /// How often it changes its way.
@@ -85,37 +87,77 @@ impl Candidate {
             return None;
         }
         let drifts = self::path(&unpressed).iter().any(|at| at.abs() > reach / 8.0);
-        let frame = path.iter().position(|&at| at >= reach / 2.0)?;
-        Some(Candidate { variable, reach, frame, doubts: (drifts, longest <= 1.0), turns })
+        let frames = SHARES.map(|share| path.iter().position(|&at| at >= reach * share).unwrap_or(top));
+        Some(Candidate { variable, reach, frames, doubts: (drifts, longest <= 1.0), turns })
     }
 
-    /// Its units to a pixel, by two writes that take it some of the way back.
-    fn scale(&self, spot: &Spot, way: f64) -> Option<(u32, Parting)> {
-        let least = (self.reach / 6.0).max(2.0).log2().round().exp2();
-        let first = Some(spot.partings(&self.variable, -way * least)).filter(|partings| !partings.is_empty())?;
-        let second = spot.partings(&self.variable, -way * least * 1.5);
-        let shown = |units: u32| {
-            let fitting = |partings: &[Parting], amount: f64| {
-                let fits = |parting: &Parting| (f64::from(parting.pixels) - amount / f64::from(units)).abs() < 1.0;
-                partings.iter().copied().filter(fits).max_by_key(|parting| parting.is_seen())
-            };
-            (least >= 2.0 * f64::from(units)).then_some(())?;
-            Some((units, fitting(&second, least * 1.5).and(fitting(&first, least))?))
-        };
+    /// Its units to a pixel, by writes that take it back from a few points of its way. `None` unless the first changes
+    /// the picture.
+    fn scale(&self, spots: &mut Spots, way: f64) -> Option<(u32, Parting)> {
+        let (mut votes, mut proofs) = (BTreeMap::<u32, usize>::new(), BTreeMap::<u32, Parting>::new());
+        for (frame, share) in self.frames.into_iter().zip(SHARES) {
+            let (spot, least) = (spots.at(frame), (self.reach * share.min(0.5) / 3.0).max(2.0).log2().round().exp2());
+            let first = spot.partings(&self.variable, -way * least);
+            if first.is_none() && share == SHARES[0] {
+                return None;
+            }
+            let second = spot.partings(&self.variable, -way * least * 1.5);
+            let trials = [(least, first.unwrap_or_default()), (least * 1.5, second.unwrap_or_default())];
+            let scales =
+                (0..=16).map(|bits| 1 << bits).chain(DECIMAL).filter(|&units| units == 1 || self.variable.page == 256);
+            for units in scales.filter(|&units| least >= 2.0 * f64::from(units)) {
+                let [first, second] = trials.each_ref().map(|(amount, partings)| {
+                    let fits = |parting: &Parting| (f64::from(parting.pixels) - amount / f64::from(units)).abs() < 1.0;
+                    partings.iter().copied().filter(fits).max_by_key(|parting| parting.weight())
+                });
+                *votes.entry(units).or_default() += first.iter().chain(&second).map(|fit| fit.weight()).sum::<usize>();
+                if let Some((first, second)) = first.zip(second) {
+                    // With no scenery in motion, there is only one way to read a picture.
+                    if first.scrolled == 0 && second.scrolled == 0 && units.is_power_of_two() {
+                        return Some((units, first));
+                    }
+                    let proof = proofs.entry(units).or_insert(first);
+                    *proof = std::cmp::max_by_key(first, *proof, |parting| parting.weight());
+                }
+            }
+        }
         // Scenery in the distance moves less than the ground, and so makes a pixel seem to take more units.
-        let best = |scales: Vec<u32>| scales.into_iter().filter_map(shown).min_by_key(|&(units, _)| units);
-        best((0..=16).map(|bits| 1 << bits).collect()).or_else(|| best(DECIMAL.into()))
+        let most = proofs.keys().map(|units| votes[units]).max()?;
+        let likely = proofs.into_iter().filter(|(units, _)| votes[units] * 4 >= most * 3);
+        likely.min_by_key(|&(units, _)| (!units.is_power_of_two(), units))
     }
 }
 
-pub(super) fn find(control: &Control, press: Press) -> Option<Proven> {
+/// The spots along one press, each made when it is first wanted.
+struct Spots<'a> {
+    console: &'a Console,
+    press: Press,
+    made: BTreeMap<usize, Spot>,
+}
+
+impl Spots<'_> {
+    fn at(&mut self, frame: usize) -> &Spot {
+        let frame = frame.next_multiple_of(SPOTS_APART);
+        if !self.made.contains_key(&frame) {
+            let nearest = self.made.range(..frame).next_back();
+            let (from, mut console) =
+                nearest.map_or((0, self.console.clone()), |(&at, spot)| (at, spot.console.clone()));
+            (from..frame).for_each(|frame| _ = console.step(self.press.on(frame)));
+            self.made.insert(frame, Spot::new(console, self.press, frame));
+        }
+        &self.made[&frame]
+    }
+}
+
+/// The likeliest first.
+pub(super) fn find(control: &Control, press: Press) -> Vec<Proven> {
     let (pressed, words, way) = (
         Columns::record(control.console, FRAMES, |frame| press.on(frame)),
         control.console.hardware.words,
         press.way().into(),
     );
     let either_way = |window: Variable| [-1, 1].map(|sign| Variable { sign, ..window.clone() });
-    let readings = pressed.windows(FEWEST_STEPS, words).into_iter().flat_map(either_way);
+    let readings = pressed.windows(FEWEST_STEPS, &control.console.hardware).into_iter().flat_map(either_way);
     let mut candidates: Vec<Candidate> =
         readings.filter_map(|variable| Candidate::new(variable, &pressed, &control.columns, way)).collect();
     candidates.sort_by_key(|Candidate { doubts, turns, variable, .. }| {
@@ -123,16 +165,9 @@ pub(super) fn find(control: &Control, press: Press) -> Option<Proven> {
     });
     candidates.truncate(MOST_PROOFS);
 
-    let mut at_frame = BTreeMap::<usize, Vec<Candidate>>::new();
-    for candidate in candidates {
-        at_frame.entry(candidate.frame.next_multiple_of(SPOTS_APART)).or_default().push(candidate);
-    }
-    let (mut console, mut proven) = (control.console.clone(), Vec::new());
-    for (frame, candidates) in at_frame {
-        (console.age() - control.console.age()..frame).for_each(|frame| _ = console.step(press.on(frame)));
-        let spot = Spot::new(console.clone(), press, frame);
-        proven.extend(candidates.into_iter().filter_map(|candidate| Some((candidate.scale(&spot, way)?, candidate))));
-    }
+    let mut spots = Spots { console: control.console, press, made: BTreeMap::new() };
+    let mut proven: Vec<_> =
+        candidates.into_iter().filter_map(|candidate| Some((candidate.scale(&mut spots, way)?, candidate))).collect();
     // A camera or a companion goes no further than the player.
     let merit = |((units, parting), candidate): &((u32, Parting), Candidate)| {
         (
@@ -142,7 +177,13 @@ pub(super) fn find(control: &Control, press: Press) -> Option<Proven> {
             std::cmp::Reverse(*units),
         )
     };
-    let ((units, parting), candidate) = proven.into_iter().rev().max_by_key(merit)?;
-    let position = pressed.whole_position(Variable { units, ..candidate.variable }, words);
-    Some(Proven { position, press, is_seen: parting.is_seen() })
+    proven.sort_by_key(|one| std::cmp::Reverse(merit(one)));
+    let whole = |((units, parting), candidate): ((u32, Parting), Candidate)| Proven {
+        position: pressed.whole_position(Variable { units, ..candidate.variable }, words),
+        press,
+        seen: parting.rect.filter(|_| parting.is_seen()),
+    };
+    let mut found: Vec<Proven> = proven.into_iter().map(whole).collect();
+    found.dedup_by(|a, b| a.position == b.position);
+    found
 }

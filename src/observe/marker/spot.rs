@@ -52,10 +52,15 @@ impl Parting {
     pub(super) fn is_seen(self) -> bool {
         self.scrolled < self.pixels
     }
+
+    /// How much it says. Repeated tiles can pass for a figure only where the scenery has moved.
+    pub(super) fn weight(self) -> usize {
+        if self.scrolled == 0 { 3 } else { 1 + usize::from(self.is_seen()) }
+    }
 }
 
 pub(super) struct Spot {
-    console: Console,
+    pub console: Console,
     press: Press,
     /// Of the press.
     frame: usize,
@@ -86,34 +91,52 @@ impl Spot {
         &self.untouched[0].1
     }
 
-    /// Each way to read the picture after `amount` is added. None if the write doesn't last.
-    pub(super) fn partings(&self, variable: &Variable, amount: f64) -> Vec<Parting> {
-        let (mut console, mut found) = (self.console.clone(), Vec::new());
+    /// Each way to read the picture after `amount` is added. `None` if it stays as it was.
+    pub(super) fn partings(&self, variable: &Variable, amount: f64) -> Option<Vec<Parting>> {
+        let (mut console, mut found) = (self.console.clone(), None::<Vec<Parting>>);
         variable.add(&mut console, amount);
         for (look, (untouched, before)) in self.untouched.iter().enumerate() {
             let after = self.run_to(look, &mut console);
-            if variable.between(variable.raw(untouched), variable.raw(&console)) != amount {
-                break;
+            // A place on the screen may lose the write to the camera, and the picture still shows it.
+            let kept = variable.between(variable.raw(untouched), variable.raw(&console));
+            match *before == after {
+                true if kept == amount => continue,
+                true => break,
+                false => {}
             }
-            found.extend(self.read(&layers(before, &after, self.press.axis), amount.signum() as i32));
+            found.get_or_insert_default().extend(self.read(
+                &layers(before, &after, self.press.axis),
+                amount.signum() as i32,
+                None,
+            ));
         }
         found
     }
 
-    /// What moves at the first look when a known position is moved `way`, or else the other way.
-    pub(super) fn sight(&self, position: &Variable, way: i32) -> Option<Parting> {
+    /// What moves at the first look when a known position is moved `way`, or else the other way. A figure has to be in
+    /// line with where the player was `seen`.
+    pub(super) fn sight(&self, position: &Variable, way: i32, seen: Option<Rect>) -> Option<Parting> {
+        let is_in_line = |rect: &Rect| {
+            seen.is_none_or(|seen| match self.press.axis {
+                Axis::Y => rect.overlaps(Rect { top: i32::MIN, bottom: i32::MAX, ..seen }),
+                Axis::X => rect.overlaps(Rect { left: i32::MIN, right: i32::MAX, ..seen }),
+            })
+        };
         let look = |way: i32| {
             let mut console = self.console.clone();
             position.add(&mut console, (way * NUDGE).into());
-            let partings = self.read(&layers(self.picture(), &self.run_to(0, &mut console), self.press.axis), way);
+            let partings =
+                self.read(&layers(self.picture(), &self.run_to(0, &mut console), self.press.axis), way, seen);
             // A fall or a camera may have taken some of it back.
-            partings.into_iter().filter(|parting| parting.pixels <= NUDGE + 1).max_by_key(|parting| parting.is_seen())
+            let near = partings.into_iter().filter(|parting| parting.pixels <= NUDGE + 1);
+            let placed = near.map(|parting| Parting { rect: parting.rect.filter(is_in_line), ..parting });
+            placed.filter(|parting| parting.rect.is_some() || !parting.is_seen()).max_by_key(|parting| parting.weight())
         };
         look(way).or_else(|| look(-way))
     }
 
     /// A thing goes the `way` of the write or stays, and the scenery stays or goes the other way.
-    fn read(&self, layers: &[Layer], way: i32) -> Vec<Parting> {
+    fn read(&self, layers: &[Layer], way: i32, seen: Option<Rect>) -> Vec<Parting> {
         let moved = layers.iter().filter(|layer| layer.shift * way > 0);
         let mut things: Vec<(i32, Option<Rect>, usize)> =
             moved.filter_map(|layer| Some((layer.shift.abs(), Some(layer.figure()?), layer.support()))).collect();
@@ -122,7 +145,10 @@ impl Spot {
         let scrolls: Vec<i32> = scenery.map(|layer| layer.shift.abs()).collect();
         if !scrolls.is_empty() {
             let still = layers.iter().find(|layer| layer.shift == 0);
-            things.insert(0, (0, still.and_then(|layer| layer.central_figure(self.console.hardware.screen)), 0));
+            // A camera is centred on the player.
+            let (width, height) = self.console.hardware.screen;
+            let aim = seen.unwrap_or(Rect { left: 0, top: 0, right: width, bottom: height });
+            things.insert(0, (0, still.and_then(|layer| layer.figure_nearest(aim)), 0));
         }
         let scrolls = if scrolls.is_empty() { vec![0] } else { scrolls };
         let against = |&(own, rect, _): &(i32, Option<Rect>, usize)| {

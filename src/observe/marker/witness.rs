@@ -37,7 +37,15 @@ struct Sample {
     scrolled: i32,
 }
 
-pub(super) fn watch(console: &Console, Proven { position, press, .. }: Proven) -> Watched {
+/// The first of the `proven` that the picture doesn't contradict, or else the first.
+pub(super) fn choose(console: &Console, proven: Vec<Proven>) -> Option<Watched> {
+    const MOST_TRIED: usize = 3;
+    let mut watched = proven.into_iter().take(MOST_TRIED).map(|proven| watch(console, proven));
+    let first = watched.next()?;
+    Some(if first.is_contradicted { watched.find(|other| other.is_confirmed).unwrap_or(first) } else { first })
+}
+
+fn watch(console: &Console, Proven { position, press, seen }: Proven) -> Watched {
     let (axis, way) = (press.axis, press.way());
     let is_charged = || {
         let mut held = console.clone();
@@ -49,7 +57,7 @@ pub(super) fn watch(console: &Console, Proven { position, press, .. }: Proven) -
     // Two pictures have to have some scenery in common.
     let (frames, furthest) = if axis == Axis::Y { (LONGEST_HOLD, height * 2 / 3) } else { (LONGEST_WALK, width / 2) };
 
-    let at_rest = Spot::new(console.clone(), Press { buttons: Buttons::NONE, ..press }, 0).sight(&position, way);
+    let at_rest = Spot::new(console.clone(), Press { buttons: Buttons::NONE, ..press }, 0).sight(&position, way, seen);
     let mut samples = vec![Sample { frame: 0, sight: at_rest, scrolled: 0 }];
     let (mut pressed, mut control, mut route) = (console.clone(), console.clone(), vec![0.0_f64]);
     let mut top = 0;
@@ -64,7 +72,7 @@ pub(super) fn watch(console: &Console, Proven { position, press, .. }: Proven) -
         }
         control.hold(Buttons::NONE, LOOKS[0] - 1);
         let scrolled = camera(&layers(&control.film(Buttons::NONE), spot.picture(), axis), way);
-        samples.push(Sample { frame: route.len() - 1, sight: spot.sight(&position, -way), scrolled });
+        samples.push(Sample { frame: route.len() - 1, sight: spot.sight(&position, -way, seen), scrolled });
     }
 
     let reading = Reading { axis, samples: &samples, route: &route };
@@ -73,9 +81,10 @@ pub(super) fn watch(console: &Console, Proven { position, press, .. }: Proven) -
     let is_on_the_screen = has_scrolled && on_the_screen <= POSES && on_the_screen + 2.0 <= in_the_world;
     let camera = is_on_the_screen.then(|| reading.camera(console, press, &position)).flatten();
     let agrees = if is_on_the_screen { camera.is_some() } else { in_the_world <= POSES };
+    let is_placed = samples.iter().any(|sample| sample.sight.is_some_and(|sight| sight.rect.is_some()));
     let is_late = |sample: &Sample| route[sample.frame].abs() >= route[top].abs() * 0.75;
     Watched {
-        is_confirmed: agrees && samples.iter().any(|sample| sample.sight.is_some() && is_late(sample)),
+        is_confirmed: agrees && samples.iter().any(|sample| sample.sight.is_some() && is_late(sample)) && is_placed,
         is_contradicted: !agrees,
         rest: at_rest.and_then(|parting| parting.rect),
         coordinate: Coordinate { position: Some(position), speed: None, camera },
@@ -112,7 +121,7 @@ impl Reading<'_> {
     fn spread(&self, with_camera: bool) -> f64 {
         let spread = |(delay, edge): (usize, f64)| {
             let gap = |sample: &Sample| {
-                let rect = sample.sight.filter(|sight| sight.is_seen())?.rect?;
+                let rect = sample.sight?.rect?;
                 let (near, far) =
                     if self.axis == Axis::Y { (-rect.bottom, -rect.top) } else { (rect.left, rect.right) };
                 let seen = f64::from(near + sample.scrolled * i32::from(with_camera)) + edge * f64::from(far - near);
@@ -145,7 +154,7 @@ impl Reading<'_> {
             let scales = [(1, pages[0]), (1, pages[1]), (position.units, pages[0])];
             [-1, 1].map(|sign| scales.map(|(units, page)| Variable { sign, units, page, ..window.clone() }))
         };
-        let cameras = columns.windows(2, console.hardware.words).into_iter().flat_map(readings).flatten();
+        let cameras = columns.windows(2, &console.hardware).into_iter().flat_map(readings).flatten();
         let fitted = cameras.map(|camera| (misfit(&camera), camera)).filter(|(misfit, _)| *misfit < 1.0);
         // Its fraction is what the position lost while it stood still.
         fitted.max_by_key(|(_, camera)| camera.units).map(|(_, camera)| camera)

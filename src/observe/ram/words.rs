@@ -1,18 +1,28 @@
 //! From the one or two bytes of a number that show its motion to all of it, where its bytes are adjacent.
 
 use super::{Columns, Variable};
-use crate::machine::{Address, Words};
+use crate::machine::{Address, Hardware, Words};
 
 const MOST_BYTES: usize = 4;
+/// Pixels in a tick.
+const LONGEST_STEP: i32 = 10;
 
 impl Columns {
     /// Each byte that changes at least this often, alone and under each neighbour that changes too. All grow upward.
-    pub(crate) fn windows(&self, changes: usize, words: Words) -> Vec<Variable> {
+    pub(crate) fn windows(&self, changes: usize, hardware: &Hardware) -> Vec<Variable> {
         let is_lively =
             |low: &&Address| self.columns[low].windows(2).filter(|pair| pair[0] != pair[1]).count() >= changes;
+        // A height may wrap at the foot of a screen, a little short of the byte's own end.
+        let height = hardware.screen.1;
+        let wraps = |column: &[u8]| {
+            let is_a_wrap = |pair: &[u8]| (height - LONGEST_STEP..height).contains(&pair[0].abs_diff(pair[1]).into());
+            column.iter().all(|&value| i32::from(value) < height) && column.windows(2).any(is_a_wrap)
+        };
         let mut found = Vec::new();
         for byte in self.addresses.iter().filter(is_lively).map(|&low| Variable::byte(low, 1)) {
-            let pairs: Vec<Variable> = self.raised(&byte, words).collect();
+            found
+                .extend(wraps(&self.columns[&byte.bytes[0]]).then(|| Variable { page: height.into(), ..byte.clone() }));
+            let pairs: Vec<Variable> = self.raised(&byte, hardware.words).collect();
             // A pair that moves just as its low byte does is the better reading of it.
             let moves = self.moves(&byte);
             found.extend((!pairs.iter().any(|pair| self.moves(pair) == moves)).then_some(byte));

@@ -42,11 +42,13 @@ const MECHANICS: [&str; 7] = [
     "coyote_frames",
     "buffer_frames",
 ];
-const SETS: [(&str, &[&str]); 6] = [
+const SCREEN: [&str; 2] = ["max_height_share", "min_height_share"];
+const SETS: [(&str, &[&str]); 7] = [
     ("paper", &PAPER),
     ("observed", &OBSERVED),
     ("exact", &EXACT),
     ("mechanics", &MECHANICS),
+    ("screen", &SCREEN),
     ("arc", &TRAIT_NAMES),
     ("shape", &SAMPLE_NAMES),
 ];
@@ -147,6 +149,17 @@ pub(crate) fn has_control(row: &Row) -> bool {
     row.has_control.unwrap_or(row.up_control_reset.is_some() || row.min_hold < row.max_hold)
 }
 
+/// An NES game's row may be from before there was a column for it.
+pub(super) fn screen_height(row: &Row) -> Option<i32> {
+    const NES: i32 = 240;
+    let is_nes = row.console.as_deref().map_or(row.rom_sha256.is_some(), |console| console.eq_ignore_ascii_case("nes"));
+    row.screen_height.or(is_nes.then_some(NES)).filter(|&height| height > 0)
+}
+
+fn share_of_the_screen(row: &Row, height: Option<i32>) -> Option<f64> {
+    Some(f64::from(height?) / f64::from(screen_height(row)?))
+}
+
 /// Why the row can be in no study, if so.
 pub(crate) fn is_jump(row: &Row) -> Result<(), String> {
     if row.review == Some(Review::Excluded) {
@@ -192,6 +205,8 @@ impl Subject<'_> {
         };
         let cell = match column {
             "has_control" => (row.has_control.is_some() || row.max_hold.is_some()).then(|| has_control(row).into()),
+            "max_height_share" => share_of_the_screen(row, row.max_height),
+            "min_height_share" => share_of_the_screen(row, row.min_height),
             "has_air_jump" => row.air_jumps.map(|count| (count != AirJumps::Limited(0)).into()),
             "air_jumps" if matches!(row.air_jumps, Some(AirJumps::Unlimited(_))) => {
                 return Err("its air_jumps are unlimited; has_air_jump can compare that".into());

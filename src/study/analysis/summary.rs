@@ -31,7 +31,11 @@ pub(super) fn caveats(rows: &[&Row], is_papers: bool) -> Vec<String> {
         let names: Vec<String> = rows.iter().filter(|row| applies(row)).map(|row| row.name.clone()).collect();
         (!names.is_empty()).then(|| format!("{caveat}: {}.", list(names.into_iter())))
     };
-    caveats.into_iter().filter_map(line).collect()
+    let screens = || rows.iter().filter_map(|row| super::features::screen_height(row));
+    let mixed = screens().min().zip(screens().max()).filter(|(least, most)| least != most).map(|(least, most)| {
+        format!("Screens are {least} to {most} px high; --features screen compares heights as a share of each.")
+    });
+    caveats.into_iter().filter_map(line).chain(mixed).collect()
 }
 
 impl Analysis {

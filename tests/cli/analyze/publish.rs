@@ -113,3 +113,19 @@ fn two_jumps_are_compared_in_words_and_a_figure() {
         sandbox.run(&["compare", "games/Ann", other]).exits(1).remarks(message);
     }
 }
+
+#[test]
+fn consoles_are_compared_by_their_share_of_the_screen() {
+    // The Game Boy's jumps are lower in pixels, and higher on the screen.
+    let line = |(at, line): (usize, &str)| match at {
+        0 => format!("{line},console,screen_height,max_height,min_height\n"),
+        _ if at % 2 == 0 => format!("{line},gb,144,{},18\n", 52 + at),
+        _ => format!("{line},nes,,{},24\n", 59 + at),
+    };
+    let sandbox = sandbox_with(table(12).lines().enumerate().map(line).collect::<String>());
+    let flags = ["analyze", "table.csv", "--features", "screen", "--by", "console", "--colour-by", "console"];
+    sandbox.run(&flags).exits(0).prints("Screens are 144 to 240 px high").prints("By console: the jumps differ");
+    let mut reader = csv::Reader::from_path(sandbox.path("hangtime-out/study.csv")).unwrap();
+    let rows: Vec<BTreeMap<String, String>> = reader.deserialize().map(Result::unwrap).collect();
+    assert_eq!([0, 1].map(|row| &rows[row]["max_height_share"]), ["0.25", "0.375"]);
+}

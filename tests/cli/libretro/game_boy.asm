@@ -1,0 +1,330 @@
+; A jump on A, which letting go cuts to 1 px a tick, under a camera that follows above LINE.
+;
+; PINNED     y is a place on the screen, which stands still while the camera moves
+; SCRAMBLED  y is kept with its halves swapped, so only the sprite shows it
+; DITHERED   y has no fraction, and the count of ticks rounds each move
+; SLOW       a tick takes three frames
+; LAGS       two ticks of each jump take two frames
+; NOISY      a jump fills a buffer with the samples of a sound
+; TITLE      nothing moves until Start is pressed
+
+LINE = 24
+samples = 0xC000
+y = 0xC100
+speed = 0xC102
+x = 0xC110
+camera = 0xC112
+shown = 0xC114
+airborne = 0xC116
+ticks = 0xC118
+pad = 0xC11A
+playing = 0xC11C
+
+; Opcodes are from https://gbdev.io/gb-opcodes/optables/
+#subruledef register
+{
+    b => 0`3
+    c => 1`3
+    d => 2`3
+    e => 3`3
+    h => 4`3
+    l => 5`3
+    a => 7`3
+}
+#subruledef pair
+{
+    bc => 0`2
+    de => 1`2
+    hl => 2`2
+    sp => 3`2
+}
+#subruledef condition
+{
+    nz => 0`2
+    z => 1`2
+    nc => 2`2
+    c => 3`2
+}
+#subruledef operation
+{
+    add => 0`3
+    sub => 2`3
+    and => 4`3
+    xor => 5`3
+    cp => 7`3
+}
+#ruledef
+{
+    ld {to: register}, {from: register} => 0b01 @ to @ from
+    ld {to: register}, #{value: i8} => 0b00 @ to @ 0b110 @ value
+    ld {to: pair}, #{value: i16} => 0b00 @ to @ 0b0001 @ le(value)
+    load {address: u16} => 0xFA @ le(address)
+    store {address: u16} => 0xEA @ le(address)
+    ld a, [de] => 0x1A
+    ld [hl+], a => 0x22
+    {op: operation} a, {from: register} => 0b10 @ op @ from
+    {op: operation} a, #{value: i8} => 0b11 @ op @ 0b110 @ value
+    add hl, {from: pair} => 0b00 @ from @ 0b1001
+    inc de => 0x13
+    swap a => 0xCB37
+    bit {number: u3}, {of: register} => 0xCB @ 0b01 @ number @ of
+    jp {to: u16} => 0xC3 @ le(to)
+    jp {when: condition}, {to: u16} => 0b110 @ when @ 0b010 @ le(to)
+    call {to: u16} => 0xCD @ le(to)
+    call {when: condition}, {to: u16} => 0b110 @ when @ 0b100 @ le(to)
+    ret => 0xC9
+    ret {when: condition} => 0b110 @ when @ 0b000
+}
+
+#addr 0x100
+    jp start
+; Emulators know a cartridge by these.
+#addr 0x104
+#d32 0xCEED6666
+
+#addr 0x150
+start:
+    ld sp, #0xDFFF
+    call next_frame
+    xor a, a
+    store 0xFF40
+    ld hl, #0xC000
+    ld b, #0xC2
+    call clear
+    ld hl, #0xFE00
+    ld b, #0xFF
+    call clear
+    ld de, #0x4000
+    ld hl, #0x8000
+.copy:
+    ld a, [de]
+    inc de
+    ld [hl+], a
+    ld a, h
+    cp a, #0xA0
+    jp nz, .copy
+    ld a, #0xE4
+    store 0xFF47
+    store 0xFF48
+    ld a, #0x97
+    store 0xFF40
+    ld a, #80
+    store x
+
+frame:
+    call next_frame
+    load shown
+    ld b, a
+    ld a, #112
+    sub a, b
+    store 0xFE00
+    load x
+    store 0xFE01
+    load camera
+    ld b, a
+    xor a, a
+    sub a, b
+    store 0xFF42
+    call read_pad
+    call tick
+#if SLOW
+{
+    call next_frame
+    call next_frame
+}
+#if LAGS
+{
+    load airborne
+    cp a, #5
+    call z, next_frame
+    load airborne
+    cp a, #12
+    call z, next_frame
+}
+    jp frame
+
+; From hl up to the page b.
+clear:
+    xor a, a
+    ld [hl+], a
+    ld a, h
+    cp a, b
+    jp nz, clear
+    ret
+
+next_frame:
+    load 0xFF44
+    cp a, #145
+    jp z, next_frame
+.wait:
+    load 0xFF44
+    cp a, #145
+    jp nz, .wait
+    ret
+
+; Into c, with A in bit 0, Start in 3, Right in 4 and Left in 5.
+read_pad:
+    ld a, #0x20
+    store 0xFF00
+    load 0xFF00
+    and a, #0x0F
+    swap a
+    ld c, a
+    ld a, #0x10
+    store 0xFF00
+    load 0xFF00
+    and a, #0x0F
+    add a, c
+    xor a, #0xFF
+    ld c, a
+    ret
+
+tick:
+    load ticks
+    add a, #1
+    store ticks
+#if TITLE
+{
+    load playing
+    and a, a
+    ld a, c
+    jp nz, walk
+    and a, #8
+    store playing
+    ret
+}
+walk:
+    load x
+    bit 4, c
+    jp z, .left
+    add a, #1
+.left:
+    bit 5, c
+    jp z, .walked
+    sub a, #1
+.walked:
+    store x
+
+    load pad
+    ld b, a
+    ld a, c
+    store pad
+    load airborne
+    and a, a
+    jp nz, .in_the_air
+    bit 0, c
+    jp z, .standing
+    bit 0, b
+    jp nz, .standing
+    ld hl, #TAKEOFF
+    jp move
+.standing:
+    call height
+    and a, a
+    ret z
+    ld hl, #0
+    jp move
+.in_the_air:
+    load speed
+    ld l, a
+    load speed + 1
+    ld h, a
+    ld de, #-GRAVITY
+    add hl, de
+    bit 0, c
+    jp nz, move
+    bit 7, h
+    jp nz, move
+    and a, a
+    jp z, move
+    ld a, h
+    and a, a
+    jp z, move
+    ld hl, #0x100
+
+; By the speed in hl.
+move:
+    ld a, l
+    store speed
+    ld a, h
+    store speed + 1
+    load airborne
+    add a, #1
+    store airborne
+    call height
+    ld d, a
+    load y
+#if DITHERED
+{
+    load ticks
+    and a, #3
+    swap a
+    add a, a
+    add a, a
+}
+    ld e, a
+    add hl, de
+    bit 7, h
+    jp z, .placed
+    ld hl, #0
+    xor a, a
+    store airborne
+    store speed
+    store speed + 1
+.placed:
+    ld a, h
+    sub a, #LINE
+    jp nc, .followed
+    xor a, a
+.followed:
+    store camera
+    ld b, a
+    ld a, h
+    sub a, b
+    store shown
+#if !PINNED
+{
+    ld a, h
+}
+#if SCRAMBLED
+{
+    swap a
+}
+    store y + 1
+#if !DITHERED
+{
+    ld a, l
+    store y
+}
+#if NOISY
+{
+    load airborne
+    and a, #7
+    cp a, #5
+    jp c, .sampled
+    xor a, #7
+    add a, #1
+.sampled:
+    add a, a
+    ld hl, #samples
+.fill:
+    ld [hl+], a
+    bit 7, l
+    jp z, .fill
+}
+    ret
+
+; Whole pixels above the floor, into a.
+height:
+    load y + 1
+#if SCRAMBLED
+{
+    swap a
+}
+#if PINNED
+{
+    ld b, a
+    load camera
+    add a, b
+}
+    ret
