@@ -247,7 +247,8 @@ fn lifted_by_a_press(stage: &mut Stage, button: Option<Buttons>) -> (Vec<Player>
     let all_at_once = usual.iter().copied().fold(Buttons::NONE, Buttons::and);
     let rounds = match button {
         Some(button) => vec![vec![button]],
-        None if stage.reacts_to(all_at_once) || stage.reacts_to(usual[0]) => {
+        // A marker shows only a move, which another button may block.
+        None if !stage.console.hardware.has_sprites || stage.reacts_to(all_at_once) || stage.reacts_to(usual[0]) => {
             vec![usual.into(), COMBINATIONS.into()]
         }
         None => Vec::new(),

@@ -327,7 +327,8 @@ fn shorten(
     let mut size = moves.len().div_ceil(2);
     while size > 0 {
         let (mut at, mut before) = (0, power_on.clone());
-        while at + size <= moves.len() && power_on.frames_run() < deadline {
+        // A start can't be empty.
+        while size < moves.len() && at + size <= moves.len() && power_on.frames_run() < deadline {
             let mut console = before.clone();
             moves[at + size..].iter().for_each(|step| step.play(&mut console));
             let same = |(_, player): (Stage, Player)| player.standing && player.held == safe.player.held;

@@ -103,7 +103,13 @@ impl Flight {
             }
             let resting = seen[..=at].iter().rev().take_while(|&&(when, h)| when >= hold && (h - height).abs() <= 1);
             let fall_stopped = !is_level && seen[peak].1 - height >= MIN_RISE && frame - seen[low].0 >= STOPPED_FRAMES;
-            if fall_stopped || resting.last().is_some_and(|&(since, _)| frame - since >= REST_FRAMES) {
+            // A game that ticks on one frame in three lingers longer at its apex.
+            let is_slow = || {
+                let moves = seen[first..=at].windows(2).filter(|pair| pair[0].1 != pair[1].1).map(|pair| pair[1].0);
+                Vec::from_iter(moves).windows(2).map(|pair| pair[1] - pair[0]).min().is_some_and(|gap| gap >= 3)
+            };
+            let rested = resting.last().map_or(0, |&(since, _)| frame - since);
+            if fall_stopped || rested >= 2 * REST_FRAMES || rested >= REST_FRAMES && !is_slow() {
                 return landed(seen[low].0, seen[low].1);
             }
         }

@@ -52,9 +52,12 @@ impl Marker {
         // What shows only as the scenery's motion may be the camera, which needn't follow the player back.
         let is_seen = |proven: &Vec<Proven>| proven[0].seen.is_some();
         let x = walks.next().map(|x| if is_seen(&x) { x } else { walks.find(is_seen).unwrap_or(x) });
-        let x = x.and_then(|x| witness::choose(console, x));
+        let x = x.and_then(|x| witness::choose(console, x, None));
         // Another button may throw something.
-        let mut ys = first.into_iter().chain(lifted).filter_map(|y| witness::choose(console, y));
+        let mut ys = first
+            .into_iter()
+            .chain(lifted)
+            .filter_map(|y| witness::choose(console, y, x.as_ref().and_then(|x| x.rest)));
         let is_steered =
             |y: &witness::Watched| x.as_ref().and_then(|x| x.rest).zip(y.rest).is_none_or(|(a, b)| a.overlaps(b));
         let y = ys.next().map(|y| if is_steered(&y) { y } else { ys.find(is_steered).unwrap_or(y) });

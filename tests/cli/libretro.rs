@@ -62,7 +62,7 @@ fn a_mixed_collection_is_measured_on_an_installed_core_that_leaves_nothing_behin
 
     let blue = rows.iter().find(|row| row["console"] == "md").unwrap();
     let (takeoff, gravity) = (mock_core::TAKEOFF, mock_core::GRAVITY);
-    assert_eq!(cells(blue, "takeoff_speed,rise_gravity,model_match"), format!("{takeoff},{gravity},1"));
+    assert_eq!(cells(blue, "takeoff_speed,rise_gravity,model_match"), format!("{takeoff},{gravity:.9},1"));
     let variables = &sandbox.json(&format!("out/games/{}/model.json", blue["name"]))["variables"];
     assert_eq!((&variables[0]["addresses"][0], &variables[0]["units_per_pixel"]), (&"$FF0101".into(), &65536.into()));
     assert!(!format!("{outcome:?}").contains("chatter"));

@@ -12,7 +12,7 @@ use crate::observe::ram::{Axis, Columns, Coordinate, Variable};
 
 /// Frames of a walk that are watched.
 const LONGEST_WALK: usize = 48;
-/// A rise is watched for this many frames past its top, since a camera may go on.
+/// A rise is watched for this many frames past its top and the camera's.
 const PAST_THE_TOP: usize = 12;
 /// A picture is up to this many frames behind RAM.
 const LONGEST_DELAY: usize = 4;
@@ -37,10 +37,14 @@ struct Sample {
     scrolled: i32,
 }
 
-/// The first of the `proven` that the picture doesn't contradict, or else the first.
-pub(super) fn choose(console: &Console, proven: Vec<Proven>) -> Option<Watched> {
+/// The first of the `proven` that the picture doesn't contradict, or else the first. The player may have been `seen`
+/// already.
+pub(super) fn choose(console: &Console, proven: Vec<Proven>, seen: Option<Rect>) -> Option<Watched> {
     const MOST_TRIED: usize = 3;
-    let mut watched = proven.into_iter().take(MOST_TRIED).map(|proven| watch(console, proven));
+    let mut watched = proven
+        .into_iter()
+        .take(MOST_TRIED)
+        .map(|proven| watch(console, Proven { seen: proven.seen.or(seen), ..proven }));
     let first = watched.next()?;
     Some(if first.is_contradicted { watched.find(|other| other.is_confirmed).unwrap_or(first) } else { first })
 }
@@ -60,8 +64,10 @@ fn watch(console: &Console, Proven { position, press, seen }: Proven) -> Watched
     let at_rest = Spot::new(console.clone(), Press { buttons: Buttons::NONE, ..press }, 0).sight(&position, way, seen);
     let mut samples = vec![Sample { frame: 0, sight: at_rest, scrolled: 0 }];
     let (mut pressed, mut control, mut route) = (console.clone(), console.clone(), vec![0.0_f64]);
-    let mut top = 0;
-    while route.len() <= frames && (top == 0 || route.len() <= top + PAST_THE_TOP) && route[top].abs() < furthest.into()
+    let (mut top, mut busy) = (0, 0);
+    while route.len() <= frames
+        && (top == 0 || route.len() <= busy + PAST_THE_TOP)
+        && route[top].abs() < furthest.into()
     {
         let spot = Spot::new(pressed.clone(), press, route.len() - 1);
         for _ in 0..LOOKS[0] {
@@ -72,6 +78,7 @@ fn watch(console: &Console, Proven { position, press, seen }: Proven) -> Watched
         }
         control.hold(Buttons::NONE, LOOKS[0] - 1);
         let scrolled = camera(&layers(&control.film(Buttons::NONE), spot.picture(), axis), way);
+        busy = if scrolled * way > samples[samples.len() - 1].scrolled * way { route.len() - 1 } else { busy.max(top) };
         samples.push(Sample { frame: route.len() - 1, sight: spot.sight(&position, -way, seen), scrolled });
     }
 

@@ -235,11 +235,10 @@ impl Columns {
         for &address in proposed() {
             let signed = [(-1, false), (1, false), (-1, true), (1, true)]
                 .map(|(sign, biased)| Variable { biased, ..Variable::byte(address, sign) });
+            // With wider words, the byte that holds only a speed's sign would pass for a biased one.
+            let signed = signed.into_iter().filter(|byte| !byte.biased || words == Words::Loose);
             let ways = directions.iter().filter(|way| way.address != address).take(MOST_DIRECTIONS);
-            for byte in signed
-                .into_iter()
-                .chain(ways.map(|&way| Variable { direction: Some(way), ..Variable::byte(address, 1) }))
-            {
+            for byte in signed.chain(ways.map(|&way| Variable { direction: Some(way), ..Variable::byte(address, 1) })) {
                 let values = self.values(&byte);
                 // A flag that is 1 while rising isn't a speed.
                 let varies = byte.direction.is_none()

@@ -7,7 +7,7 @@ use std::ffi::{c_char, c_uint, c_void};
 use std::sync::{Mutex, MutexGuard};
 
 pub const TAKEOFF: f64 = 5.5;
-pub const GRAVITY: f64 = 0.21875;
+pub const GRAVITY: f64 = 14337.0 / ONE;
 /// Where a ROM names the fault.
 pub const FAULT_AT: usize = 0x200;
 
