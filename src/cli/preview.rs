@@ -2,7 +2,6 @@
 
 mod filmstrip;
 
-use crate::observe::player;
 use std::num::NonZeroU32;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -15,6 +14,7 @@ use crate::machine::Buttons;
 use crate::machine::nes::Core;
 use crate::observe::player::Miss;
 use crate::observe::stage::Stage;
+use crate::observe::{marker, player};
 use crate::pipeline::{self, Cores, Inputs};
 use crate::support::{files, panics};
 
@@ -78,6 +78,7 @@ fn preview(args: Args) -> Result<ExitCode, Failure> {
     if let Some((path, shots)) = args.filmstrip.zip(shots) {
         files::write(&path, filmstrip::draw(&console, &shots)?)?;
     }
+    inputs.check_core()?;
     if console.crashed() {
         return Err(pipeline::Failure::Crashed(console.age()).into());
     }
@@ -88,10 +89,13 @@ fn preview(args: Args) -> Result<ExitCode, Failure> {
         _ if !console.hardware.has_sprites => "the picture is on".to_owned(),
         sprites => format!("{sprites} sprites of 8x{} are on screen", frame.sprite_height),
     };
-    print(&format!("Frame {} ({}): {screen}.", console.age(), inputs.setup.region))?;
-    let mut stage = Stage::new(console);
-    for &button in stage.console.hardware.jump_buttons {
-        print(&match player::find(&mut stage, button) {
+    let region = inputs.region().map(|region| format!(" ({region})")).unwrap_or_default();
+    print(&format!("Frame {}{region}: {screen}.", console.age()))?;
+    for &button in console.hardware.jump_buttons {
+        let shown = marker::showing(&console, button).ok_or(Miss::Unlocated);
+        let found = shown.and_then(|console| player::find(&mut Stage::new(console), button));
+        inputs.check_core()?;
+        print(&match found {
             Err(miss) => format!("{button}: {miss}."),
             Ok(player) if !player.standing => format!("{button}: {}.", Miss::NotStill),
             Ok(player) => {

@@ -87,15 +87,31 @@ impl Marker {
 
     /// A picture from a few frames on, with `buttons` held, and the player's place in it.
     pub(crate) fn photograph(&self, console: &Console, buttons: Buttons) -> Option<(Picture, Rect)> {
-        [Axis::Y, Axis::X].into_iter().find_map(|axis| {
-            let spot = Spot::new(console.clone(), Press { axis, buttons, frames: usize::MAX }, 0);
-            let rect = spot.sight(self.along(axis).position.as_ref()?, 1, self.known.seen)?.rect?;
-            Some((spot.picture().clone(), rect))
-        })
+        let spots = [Axis::X, Axis::Y]
+            .map(|axis| (axis, Spot::new(console.clone(), Press { axis, buttons, frames: usize::MAX }, 0)));
+        // A camera or a wall may hide the player from one write, and a like background hides part of them.
+        let sights = spots.iter().flat_map(|(axis, spot)| {
+            let seen = self.known.seen.filter(|_| *axis == Axis::Y || buttons == Buttons::NONE);
+            [1, -1].map(|way| spot.sight(self.along(*axis).position.as_ref()?, way, seen))
+        });
+        let boxes = sights.flatten().filter_map(|sight| Some((sight.weight(), sight.rect?)));
+        let (_, rect) =
+            boxes.max_by_key(|&(weight, rect)| (weight, (rect.right - rect.left).min(rect.bottom - rect.top)))?;
+        Some((spots[0].1.picture().clone(), rect))
     }
 
     /// Frames from a state to its [photograph](Marker::photograph).
     pub(crate) const EXPOSURE: usize = spot::LOOKS[0];
+}
+
+/// A fork whose frames show what `button` lifts: by a marker where one is needed and found, and else by any sprites.
+pub(crate) fn showing(console: &Console, button: Buttons) -> Option<Console> {
+    let mut fork = console.clone();
+    match (!console.hardware.is_ours).then(|| Marker::locate(console, &[button], false)) {
+        Some(None) => return console.with_sprites(),
+        marker => marker.flatten().into_iter().for_each(|marker| fork.follow(marker)),
+    }
+    Some(fork)
 }
 
 impl Figure for Marker {

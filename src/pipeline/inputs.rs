@@ -129,7 +129,7 @@ impl Inputs {
     }
 
     /// The `region` column's word. A handheld has none.
-    pub(super) fn region(&self) -> Option<String> {
+    pub(crate) fn region(&self) -> Option<String> {
         self.system.has_regions().then(|| self.setup.region.to_string())
     }
 

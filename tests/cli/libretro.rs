@@ -9,6 +9,7 @@ use std::env::consts::DLL_EXTENSION;
 use std::process::Command;
 
 use crate::games::{HEIGHT, Row, rom, zip};
+use crate::play::Playing;
 use crate::support::{Outcome, Sandbox, contents};
 
 /// Where RetroArch would keep it, in a home of the test's own.
@@ -103,6 +104,20 @@ fn a_saved_start_gives_the_same_jump_and_only_another_version_of_the_core_measur
     assert_eq!(sandbox.column("out", "emulator"), ["Mock 2"]);
     let line = format!("measure roms/game.md --start out/games/game/start.txt --standing-only --libretro {newer}");
     sandbox.at_home(&line).exits(0).prints("71 px high");
+}
+
+#[test]
+fn preview_and_play_work_through_a_core() {
+    let sandbox = Sandbox::new();
+    let core = sandbox.core("mock", false);
+    sandbox.write("game.md", mega_drive(""));
+    let outcome = sandbox.at_home(&format!("preview game.md --frames 9 --libretro {core}")).exits(0);
+    outcome.prints("jumps 71 px").prints("B: no number in RAM rises");
+    let playing = Playing::new(&sandbox, &format!("game.md --libretro {core}"));
+    let standing = playing.play(&[], 4);
+    assert!(playing.play(&["C"], 4).pixels != standing.pixels);
+    assert!(playing.seek(standing.numbers[0]).pixels == standing.pixels);
+    assert_eq!(standing.numbers[2..], [320, 224]);
 }
 
 #[test]

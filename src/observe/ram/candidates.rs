@@ -231,6 +231,9 @@ impl Columns {
                 proposals.is_none_or(|slice| slice.speeds.contains(address) || slice.deciding.contains(address))
             })
         };
+        // Where a new level has changed all of RAM, there are too many pairs of bytes that are apart.
+        const MOST_LOOSE_BYTES: usize = 600;
+        let is_loose = words == Words::Loose && (proposals.is_some() || self.addresses.len() <= MOST_LOOSE_BYTES);
         let mut found = Vec::new();
         for &address in proposed() {
             let signed = [(-1, false), (1, false), (-1, true), (1, true)]
@@ -255,8 +258,12 @@ impl Columns {
                             || moves[row] * moves[row + usize::from(row + 1 < moves.len())] <= 0.0
                     })
                 {
-                    let is_near = |low: Address| words == Words::Loose || words.below(address).any(|next| next == low);
-                    for &low in proposed().filter(|&&low| low != address && is_near(low)) {
+                    let changes = |low: &Address| self.columns.contains_key(low);
+                    let lows: Vec<Address> = match is_loose {
+                        true => proposed().copied().filter(|&low| low != address).collect(),
+                        false => words.below(address).filter(changes).collect(),
+                    };
+                    for low in lows {
                         let pair = |&units: &u32| Variable { bytes: vec![address, low], units, ..byte.clone() };
                         let near = |units: &&u32| fine || **units < 256;
                         let scaled = |&&units: &&u32| {
@@ -335,4 +342,24 @@ fn best_first(mut found: Vec<(f64, Variable)>) -> Vec<Variable> {
         a.0.total_cmp(&b.0).then((a.1.bytes.len(), spread(&a.1)).cmp(&(b.1.bytes.len(), spread(&b.1))))
     });
     found.into_iter().map(|(_, variable)| variable).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn among_thousands_of_bytes_that_change_a_speed_is_paired_only_with_its_neighbours() {
+        let speeds: [i16; 8] = [0, 704, 512, 320, 128, -64, -256, -448];
+        let column = |address: Address| match address {
+            0 | 1 => speeds.map(|speed| speed.to_be_bytes()[address as usize]).into(),
+            _ => vec![0, 1, 1, 1, 0, 0, 0, 0],
+        };
+        let addresses: Vec<Address> = (0..2000).collect();
+        let columns = addresses.iter().map(|&address| (address, column(address))).collect();
+        let columns = Columns { columns, addresses, runs: std::iter::once(0..8).collect(), last: Vec::new() };
+        let found = columns.speeds(&speeds.map(|speed| f64::from(speed) / 256.0), true, None, Words::Loose);
+        assert_eq!((&found[0].bytes[..], found[0].units), (&[0, 1][..], 256));
+        assert!(found.iter().all(|speed| speed.bytes.windows(2).all(|pair| pair[0].abs_diff(pair[1]) == 1)));
+    }
 }
