@@ -2,10 +2,11 @@ import js from "@eslint/js";
 import globals from "globals";
 
 export default [
-  { ignores: ["target/"] },
+  // `export` writes jump.js.
+  { ignores: ["target/", "examples/tile-game/jump.js"] },
   js.configs.recommended,
   { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" } },
-  { files: ["src/**"], languageOptions: { globals: globals.browser } },
+  { files: ["src/**", "examples/**"], languageOptions: { globals: globals.browser } },
   // A browser test runs in Node, and hands functions to the page.
   { files: ["tests/**", "figures/**", "experiments/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

@@ -18,8 +18,9 @@ const page = await browser.newPage({ viewport: { width: 1200, height: 1000 }, de
 await page.goto(pathToFileURL(report).href);
 for (const game of GAMES) {
   const label = `${game} (re-creation)`;
-  await page.getByLabel("Add a game").selectOption({ label });
-  await page.locator(".lane:last-child", { hasText: label }).waitFor();
+  await page.getByLabel("Add a game").fill(label);
+  await page.keyboard.press("Enter");
+  await page.locator("#lab-stage:focus .lane:last-child", { hasText: label }).waitFor();
 }
 await page.keyboard.press("p");
 for (const [keys, frames] of MOVES) {

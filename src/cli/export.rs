@@ -6,6 +6,7 @@ use std::process::ExitCode;
 use super::Failure;
 use super::simulate::read_model;
 use super::terminal::print;
+use super::tune::number_within;
 use crate::export::{self, Language};
 
 /// Print a model as a controller for your own game
@@ -13,18 +14,22 @@ use crate::export::{self, Language};
 #[command(after_help = "Examples:
   hangtime export hangtime-out/games/NAME --to js > jump.js
   hangtime export hangtime-out/games/NAME/model.json --to csharp > Jump.cs
-  hangtime export hangtime-out/games/NAME/model.json --to gdscript > jump.gd
+  hangtime export hangtime-out/games/NAME/model.json --to gdscript --scale 4 > jump.gd
 
 Each is one class, Jump, with no dependencies. Its first lines show how to use it.")]
 pub(super) struct Args {
-    /// A model.json from run, measure or fit, or the game's folder that holds it
+    /// A model.json from run, measure, fit or tune, or the game's folder that holds it
     model: PathBuf,
     /// js, csharp or gdscript
     #[arg(long, value_name = "LANGUAGE")]
     to: Language,
+    /// Your units to each of the game's pixels, such as 4 for 64 px tiles, or 0.0625 for a unit to a tile
+    #[arg(long, value_name = "N", default_value_t = 1.0, allow_negative_numbers = true)]
+    #[arg(value_parser = |text: &str| number_within(text, 0.001, 1000.0))]
+    scale: f64,
 }
 
 pub(super) fn run(args: Args) -> Result<ExitCode, Failure> {
-    print(&export::source(&read_model(&args.model)?, args.to))?;
+    print(&export::scaled_source(&read_model(&args.model)?, args.to, args.scale))?;
     Ok(ExitCode::SUCCESS)
 }

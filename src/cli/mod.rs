@@ -19,6 +19,7 @@ mod run;
 mod saving;
 mod simulate;
 mod terminal;
+mod tune;
 
 use std::process::ExitCode;
 
@@ -59,6 +60,7 @@ enum Command {
     Simulate(simulate::Args),
     Completions(completions::Args),
     Export(export::Args),
+    Tune(tune::Args),
     Patch(patch::Args),
     Page(page::Args),
 }
@@ -82,6 +84,7 @@ pub fn main() -> ExitCode {
         Command::Simulate(args) => simulate::run(args),
         Command::Completions(args) => completions::run(args),
         Command::Export(args) => export::run(args),
+        Command::Tune(args) => tune::run(args),
         Command::Patch(args) => patch::run(args),
         Command::Page(args) => page::run(args),
     };

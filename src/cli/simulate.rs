@@ -14,7 +14,7 @@ use crate::model::Model;
 
 Frame 0 is the first with the button down. Heights are whole pixels.")]
 pub(super) struct Args {
-    /// A model.json from run, measure or fit, or the game's folder that holds it
+    /// A model.json from run, measure, fit or tune, or the game's folder that holds it
     model: PathBuf,
     /// Frames with the button down
     #[arg(long, value_name = "FRAMES", value_parser = clap::value_parser!(u32).range(1..))]
@@ -22,7 +22,11 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<ExitCode, Failure> {
-    let heights = read_model(&args.model)?.simulate(args.hold as usize);
+    let model = read_model(&args.model)?;
+    if !model.is_measured() {
+        remark("note", &format!("this model was {}, so these heights aren't the game's", model.constants_from));
+    }
+    let heights = model.simulate(args.hold as usize);
     let lines: String = heights.iter().enumerate().map(|(frame, height)| format!("{frame},{height}\n")).collect();
     print(&format!("frame,height\n{lines}"))?;
     if heights.last() != Some(&0) {

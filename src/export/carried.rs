@@ -54,10 +54,12 @@ pub(super) fn tick(draft: &mut Draft, model: &Model, calls: Calls) -> Statement 
     }
     let landing =
         [("carried", "false"), ("airborne", "false"), ("y", "floor_height"), ("speed", "0.0"), ("air_jumps", "0")];
+    let tuned = if model.tuning.is_some() { " * height_scale / rise_stretch / rise_stretch" } else { "" };
+    let gravity = draft.real("LAUNCH_GRAVITY", model.launch_gravity()) + tuned;
     body.extend(choose(vec![
         ("speed <= 0 && y <= floor_height".into(), draft.assign(&landing)),
         ("!pinned && level_gravity > 0".into(), vec![act("speed -= level_gravity")]),
-        ("!pinned".into(), vec![act(format!("speed -= {}", draft.real("LAUNCH_GRAVITY", model.launch_gravity())))]),
+        ("!pinned".into(), vec![act(format!("speed -= {gravity}"))]),
     ]));
     body.extend(draft.assign(&[
         ("coyote_left", "0"),

@@ -1,12 +1,12 @@
 //! The class as a whole: its public fields, a frame, a tick, and the floor and ceiling.
 
-use super::draft::{Block, Draft, Member, Parameter, Statement, Type, Value, act, all, choose, mentions, when};
+use super::draft::{Access, Block, Draft, Member, Parameter, Statement, Type, Value, act, all, choose, mentions, when};
 use super::takeoff::Takeoffs;
-use super::{carried, dashes, flight, program, steering};
+use super::{carried, dashes, flight, interface, program, steering, stretched};
 use crate::model::{CeilingRule, Clock, Model, Rule, Source, Step};
 
 pub(super) const BUTTON: Parameter = Parameter::new("button_down", Type::Flag);
-const CONTROLS: [Parameter; 4] = [
+pub(super) const CONTROLS: [Parameter; 4] = [
     BUTTON,
     Parameter::new("direction", Type::Integer),
     Parameter::new("run", Type::Flag),
@@ -14,12 +14,14 @@ const CONTROLS: [Parameter; 4] = [
 ];
 
 /// Every controller has these, so that one can replace another.
-const PUBLIC_FIELDS: [(&str, Value, &str); 17] = [
+const PUBLIC_FIELDS: [(&str, Value, &str); 19] = [
     ("height", Value::Integer(0), "Whole pixels above the ground."),
     ("y", Value::Real(0.0), "The same, with its fraction."),
     ("speed", Value::Real(0.0), "Upward."),
     ("x", Value::Real(0.0), "Pixels to the right."),
     ("x_speed", Value::Real(0.0), "To the right."),
+    ("draw_x", Value::Real(0.0), "After an update: x, smoothed between two frames."),
+    ("draw_y", Value::Real(0.0), "The same for y."),
     ("airborne", Value::Flag(false), "Jumping or falling."),
     ("phase", Value::Word("ground"), "ground, wind-up, rise, hang or fall."),
     ("floor_height", Value::Real(0.0), "Yours to set: what is underfoot."),
@@ -35,26 +37,30 @@ const PUBLIC_FIELDS: [(&str, Value, &str); 17] = [
 ];
 const LONGEST_NAME: usize = 80;
 
-pub(super) fn build(model: &Model) -> Draft {
+pub(super) fn build(model: &Model, scale: f64) -> Draft {
     let public = |(name, value, purpose): (&str, Value, _)| Member { name: name.into(), value, purpose: Some(purpose) };
     let mut draft = Draft {
-        heading: heading(model),
+        heading: heading(model, scale),
         constants: vec![public(("FRAMES_PER_SECOND", Value::Real(model.frames_per_second), "Step this often."))],
         fields: PUBLIC_FIELDS.map(public).into(),
         ..Draft::default()
     };
+    let model = &stretched::declare(&mut draft, model);
     let mut tick = dashes::read_pad(&mut draft, &model.mechanics.dashes);
-    tick.extend(match (&model.program, &model.jump) {
+    let (flight, bump) = match (&model.program, &model.jump) {
         (Some(program), _) => program::tick(&mut draft, model, program),
-        (None, Some(standing)) => follow_rule(&mut draft, model, standing),
-        (None, None) => Vec::new(),
-    });
+        (None, Some(standing)) => (follow_rule(&mut draft, model, standing), bump(model)),
+        (None, None) => Default::default(),
+    };
+    tick.extend(flight);
     let mut frame = skip(&mut draft, model.clock);
     frame.extend(if model.input_lag > 0 { lag(&mut draft, model, tick) } else { tick });
-    let parameters = CONTROLS.map(|control| Parameter { optional: control.name != BUTTON.name, ..control });
-    draft.method("step", "Advances one frame. The direction is -1 for left, 1 for right, or 0.", &parameters, frame);
+    let frame = draft.method("run_frame", "One frame of the game.", &controls_in(&frame), frame);
+    interface::add(&mut draft, model, scale, frame, bump);
     // They were added after the methods that they call, and are read best before them.
-    draft.methods.sort_by_key(|method| (method.name != "step", method.name != "tick"));
+    let place = |name: &str| (name != "run_frame", name != "tick");
+    draft.methods.sort_by_key(|method| (method.access == Access::Private, place(&method.name)));
+    draft.fields.sort_by_key(|field| field.purpose.is_none());
     draft
 }
 
@@ -63,19 +69,24 @@ pub(super) fn controls_in(block: &[Statement]) -> Vec<Parameter> {
     CONTROLS.into_iter().filter(|control| mentions(block, control.name)).collect()
 }
 
-fn heading(model: &Model) -> Vec<String> {
+fn heading(model: &Model, scale: f64) -> Vec<String> {
     // Nothing that could end a comment, or a page's script, or reverse the text.
     let is_active = |c: char| c.is_control() || matches!(c, '<' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     let name = model.name.chars().take(LONGEST_NAME).collect::<String>().replace(is_active, " ");
     let source = match model.constants_from {
-        Source::Ram => "the game's RAM",
-        Source::Pixels => "pixels",
-        Source::Code => "the game's code",
+        Source::Ram => "measured by hangtime from the game's RAM",
+        Source::Pixels => "measured by hangtime from pixels",
+        Source::Code => "measured by hangtime from the game's code",
+        Source::Tuned => "tuned with hangtime, and so no longer the game's",
+        Source::Edited => "edited by hand, and so no longer the game's",
     };
     let mut lines = vec![
-        format!("The jump of \"{name}\", measured by hangtime from {source}."),
+        format!("The jump of \"{name}\", {source}."),
         "Speeds are in pixels a tick, and up is positive. A tick is one run of the game's logic.".into(),
     ];
+    if scale != 1.0 {
+        lines.push(format!("The constants are in the game's pixels, and the fields in yours: {scale} to each."));
+    }
     if model.program.is_some() {
         lines.push("This restates the game's own code, so the game's licence may cover it.".into());
     }
@@ -89,10 +100,10 @@ fn heading(model: &Model) -> Vec<String> {
         lines.extend(dash.buttons.as_ref().map(|_| "The run button stands in for the buttons of a dash.".into()));
     }
     if model.mechanics.walk.is_none() {
-        lines.push("Walking wasn't measured, so the horizontal speed is yours to set.".into());
+        lines.push("The model has no walk, so the horizontal speed is yours to set.".into());
     }
-    if model.mechanics.ceiling.is_none() && model.program.is_none() {
-        lines.push("A bump of the head wasn't measured. Here it stops the rise.".into());
+    if model.mechanics.ceiling.is_none() {
+        lines.push("The model has no rule for a bump of the head, so what a ceiling does is a stand-in.".into());
     }
     lines
 }
@@ -164,23 +175,31 @@ fn follow_rule(draft: &mut Draft, model: &Model, standing: &Rule) -> Block {
     let mut block = vec![carried::tick(draft, model, calls)];
     block.push(when(all(["!airborne", takeoffs.not_winding(), "y > floor_height"]), [act(fall_off)]));
     block.extend(steering::note_wind_up(&move_across, if winding.is_empty() { "false" } else { winding }));
-    block.extend(flight::advance(draft));
+    let (advance, mut fly) = (flight::advance(draft), Vec::new());
+    if model.tuning.is_some() { &mut fly } else { &mut block }.extend(advance);
     let steer = vec![act(move_across)];
     block.extend(
         if model.mechanics.handling.steers_before_jumping { [steer, decide] } else { [decide, steer] }.concat(),
     );
-    block.push(Statement::Let(Type::Real, "moved".into(), "0.0".into()));
+    let still = Statement::Let(Type::Real, "moved".into(), "0.0".into());
+    fly.push(still.clone());
     // A character that winds up in the air hangs there.
     let in_flight = |part: &mut Block| choose(vec![(all(["airborne", takeoffs.not_winding()]), std::mem::take(part))]);
     let mut pending = Vec::new();
     for (step, part) in parts.into_iter().chain([(Step::NextTick, Vec::new())]) {
         if let Some(condition) = takeoffs.starting_at(step) {
-            block.extend(in_flight(&mut pending));
-            block.push(when(condition, [act(&take_off)]));
+            fly.extend(in_flight(&mut pending));
+            fly.push(when(condition, [act(&take_off)]));
         }
         pending.extend(part);
     }
-    block.extend(in_flight(&mut pending));
+    fly.extend(in_flight(&mut pending));
+    block.extend(match model.tuning {
+        None => fly,
+        Some(_) => {
+            vec![still, when("airborne || takes_off", [act(format!("moved = {}", stretched::play(draft, model, fly)))])]
+        }
+    });
     block.extend([act("y += moved"), act(collide), act(format!("height = {}", height(draft, model)))]);
     block.extend(takeoffs.remember(draft));
     block.push(act(name_phase));
@@ -203,17 +222,23 @@ pub(super) fn lands(draft: &mut Draft, model: &Model, moved: &str) -> String {
     format!("{moved} < 0 && {} <= floor_height{reach}", height(draft, model))
 }
 
+/// What a ceiling does to a rule's speed.
+fn bump(model: &Model) -> Block {
+    let change = match model.mechanics.ceiling.unwrap_or(CeilingRule::Zero) {
+        CeilingRule::Zero => "= 0.0",
+        CeilingRule::Halve => "*= 0.5",
+        CeilingRule::Keep | CeilingRule::Ignore => return Vec::new(),
+    };
+    let tuned = model.tuning.map(|_| [act(format!("original_speed {change}")), act("move_left = 0.0")]);
+    [act(format!("speed {change}"))].into_iter().chain(tuned.into_iter().flatten()).collect()
+}
+
 fn collide(draft: &mut Draft, model: &Model) -> String {
     let lands = lands(draft, model, "moved");
     let landing =
         [("airborne", "false"), ("y", "floor_height"), ("speed", "0.0"), ("air_jumps", "0"), ("coyote_left", "0")];
-    let stop = act("y = ceiling_height");
-    let bump = match model.mechanics.ceiling.unwrap_or(CeilingRule::Zero) {
-        CeilingRule::Zero => vec![stop, act("speed = 0.0")],
-        CeilingRule::Halve => vec![stop, act("speed *= 0.5")],
-        CeilingRule::Keep => vec![stop],
-        CeilingRule::Ignore => Vec::new(),
-    };
+    let stop = [vec![act("y = ceiling_height")], bump(model)].concat();
+    let bump = if model.mechanics.ceiling == Some(CeilingRule::Ignore) { Vec::new() } else { stop };
     let purpose = if bump.is_empty() { "Lands. No ceiling stops this jump." } else { "Lands, or bumps the head." };
     let body = choose(vec![
         ("!airborne && y < floor_height".into(), vec![act("y = floor_height")]),

@@ -1,6 +1,6 @@
 //! A C# class that needs nothing of an engine.
 
-use super::draft::{Member, Method, Type, Value};
+use super::draft::{Access, Member, Method, Type, Value};
 use super::printer::{Scope, Syntax, camel_case, parameters, pascal_case, scope_of};
 
 pub(super) struct CSharp;
@@ -22,10 +22,9 @@ impl Syntax for CSharp {
     const BRACES: bool = true;
     const EXAMPLE: &str = "In Unity, at 16 pixels to a unit:
   readonly Jump jump = new Jump();
-  void Start() { Time.fixedDeltaTime = (float)(1 / Jump.FRAMES_PER_SECOND); }
-  void FixedUpdate() {
-      jump.Step(Input.GetButton(\"Jump\"), (int)Input.GetAxisRaw(\"Horizontal\"));
-      transform.localPosition = new Vector2((float)jump.X, jump.Height) / 16;
+  void Update() {
+      jump.Update(Time.deltaTime, buttonDown, direction); // From whichever input system the project uses.
+      transform.localPosition = new Vector2((float)jump.DrawX, (float)jump.DrawY) / 16;
   }";
     const OPENINGS: [&[&str]; 2] = [&["", "using System;", "", "public class Jump {"], &[""]];
     const LENIENCE: &[&str] = &[
@@ -68,9 +67,14 @@ impl Syntax for CSharp {
         format!("{} {name} =", type_name(of))
     }
 
-    fn signature(&self, method: &Method, is_public: bool) -> String {
+    fn signature(&self, method: &Method) -> String {
         let parameters = parameters::<Self>(method, |name, of| format!("{} {}", type_name(of), camel_case(name)));
-        let (access, returns) = (if is_public { "public " } else { "" }, method.returns.map_or("void", type_name));
+        let access = match method.access {
+            Access::Private => "",
+            Access::Public => "public ",
+            Access::Hook => "public virtual ",
+        };
+        let returns = method.returns.map_or("void", type_name);
         format!("{access}{returns} {}({parameters})", pascal_case(&method.name))
     }
 }

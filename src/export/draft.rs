@@ -31,6 +31,7 @@ pub(super) enum Statement {
     Let(Type, String, String),
     /// The first branch whose condition holds. One with an empty condition is the `else`.
     If(Vec<(String, Block)>),
+    While(String, Block),
 }
 
 pub(super) type Block = Vec<Statement>;
@@ -51,9 +52,18 @@ pub(super) struct Parameter {
     pub optional: bool,
 }
 
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum Access {
+    Private,
+    Public,
+    /// Public, and the user's to override.
+    Hook,
+}
+
 #[derive(Debug, Clone)]
 pub(super) struct Method {
     pub name: String,
+    pub access: Access,
     pub purpose: String,
     pub parameters: Vec<Parameter>,
     pub returns: Option<Type>,
@@ -65,7 +75,6 @@ pub(super) struct Draft {
     pub heading: Vec<String>,
     pub constants: Vec<Member>,
     pub fields: Vec<Member>,
-    /// Only the first is public.
     pub methods: Vec<Method>,
     /// It holds a game's code as it was, with whatever in that is needless.
     pub restates_code: bool,
@@ -131,6 +140,15 @@ impl Draft {
         }
     }
 
+    pub(super) fn public_field(&mut self, name: &str, value: Value, purpose: &'static str) {
+        self.fields.push(Member { name: name.into(), value, purpose: Some(purpose) });
+    }
+
+    /// Makes the methods so far use another name.
+    pub(super) fn rename(&mut self, from: &str, to: &str) {
+        self.methods.iter_mut().for_each(|method| rename(&mut method.body, from, to));
+    }
+
     pub(super) fn has(&self, field: &str) -> bool {
         self.fields.iter().any(|other| other.name == field)
     }
@@ -145,7 +163,14 @@ impl Draft {
     pub(super) fn method(&mut self, name: &str, purpose: &str, parameters: &[Parameter], body: Block) -> String {
         let (name, purpose) = (name.to_owned(), purpose.to_owned());
         let call = format!("{name}({})", parameters.iter().map(|p| p.name).collect::<Vec<_>>().join(", "));
-        self.methods.push(Method { name, purpose, parameters: parameters.into(), returns: None, body });
+        self.methods.push(Method {
+            name,
+            access: Access::Private,
+            purpose,
+            parameters: parameters.into(),
+            returns: None,
+            body,
+        });
         call
     }
 
@@ -210,12 +235,30 @@ pub(super) fn tokens(mut code: &str) -> impl Iterator<Item = &str> {
     })
 }
 
+fn rename(block: &mut [Statement], from: &str, to: &str) {
+    let respell =
+        |code: &mut String| *code = tokens(code).map(|token| if token == from { to } else { token }).collect();
+    let guarded = |condition: &mut String, body: &mut Block| {
+        respell(condition);
+        rename(body, from, to);
+    };
+    for statement in block {
+        match statement {
+            Statement::Comment(_) => {}
+            Statement::Do(code) | Statement::Let(_, _, code) => respell(code),
+            Statement::If(branches) => branches.iter_mut().for_each(|(condition, body)| guarded(condition, body)),
+            Statement::While(condition, body) => guarded(condition, body),
+        }
+    }
+}
+
 /// Whether any code in the block satisfies `test`.
 fn has_code(block: &[Statement], test: &impl Fn(&str) -> bool) -> bool {
     block.iter().any(|statement| match statement {
         Statement::Comment(_) => false,
         Statement::Do(code) | Statement::Let(_, _, code) => test(code),
         Statement::If(branches) => branches.iter().any(|(condition, body)| test(condition) || has_code(body, test)),
+        Statement::While(condition, body) => test(condition) || has_code(body, test),
     })
 }
 
@@ -224,5 +267,7 @@ pub(super) fn mentions(block: &[Statement], name: &str) -> bool {
 }
 
 pub(super) fn assigns(block: &[Statement], name: &str) -> bool {
-    has_code(block, &|code| code.strip_prefix(name).is_some_and(|rest| rest.starts_with(" = ")))
+    has_code(block, &|code| {
+        code.strip_prefix(name).is_some_and(|rest| [" = ", " += ", " -= "].iter().any(|sign| rest.starts_with(sign)))
+    })
 }

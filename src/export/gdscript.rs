@@ -1,6 +1,6 @@
 //! The GDScript that Godot 3 and 4 share. With no `extends`, it is a `Reference` in one and a `RefCounted` in the other.
 
-use super::draft::{Member, Method, Type, mentions};
+use super::draft::{Access, Member, Method, Type, mentions};
 use super::printer::{Scope, Syntax, parameters, scope_of};
 
 pub(super) struct GdScript;
@@ -22,10 +22,9 @@ impl Syntax for GdScript {
     const BRACES: bool = false;
     const EXAMPLE: &str = "In Godot 4, on a Node2D:
   var jump := Jump.new()
-  func _ready(): Engine.physics_ticks_per_second = roundi(Jump.FRAMES_PER_SECOND)
-  func _physics_process(_delta):
-      jump.step(Input.is_action_pressed(\"ui_accept\"), roundi(Input.get_axis(\"ui_left\", \"ui_right\")))
-      position = Vector2(jump.x, -jump.height)";
+  func _process(delta):
+      jump.update(delta, Input.is_action_pressed(\"ui_accept\"), roundi(Input.get_axis(\"ui_left\", \"ui_right\")))
+      position = Vector2(jump.draw_x, -jump.draw_y)";
     const OPENINGS: [&[&str]; 2] = [&["", "class_name Jump", ""], &[""]];
     const DEPTHS: [usize; 2] = [0, 0];
 
@@ -59,11 +58,15 @@ impl Syntax for GdScript {
         format!("var {name}: {} =", type_name(of))
     }
 
-    fn signature(&self, method: &Method, is_public: bool) -> String {
+    fn signature(&self, method: &Method) -> String {
         // Godot warns of an unused parameter unless its name says so.
         let mark = |name: &str| if mentions(&method.body, name) { "" } else { "_" };
         let parameters = parameters::<Self>(method, |name, of| format!("{}{name}: {}", mark(name), type_name(of)));
         let returns = method.returns.map_or("void", type_name);
-        format!("func {}{}({parameters}) -> {returns}", if is_public { "" } else { "_" }, method.name)
+        format!(
+            "func {}{}({parameters}) -> {returns}",
+            if method.access == Access::Private { "_" } else { "" },
+            method.name
+        )
     }
 }

@@ -1,6 +1,6 @@
 //! An ES module.
 
-use super::draft::{Member, Method, Type};
+use super::draft::{Access, Member, Method, Type};
 use super::printer::{Scope, Syntax, camel_case, parameters, scope_of};
 
 pub(super) struct JavaScript;
@@ -12,8 +12,9 @@ impl Syntax for JavaScript {
     const BRACKETS: [&str; 2] = ["[", "]"];
     const BRACES: bool = true;
     const EXAMPLE: &str = "  const jump = new Jump();
-  jump.step(buttonDown); // Once a frame.
-  sprite.y = groundY - jump.height;";
+  jump.update(elapsedSeconds, buttonDown, direction); // At any frame rate.
+  sprite.x = jump.drawX;
+  sprite.y = groundY - jump.drawY;";
     const OPENINGS: [&[&str]; 2] = [&[""], &["", "export class Jump {"]];
     const DEPTHS: [usize; 2] = [0, 1];
 
@@ -44,8 +45,8 @@ impl Syntax for JavaScript {
         format!("{} {name} =", if changes { "let" } else { "const" })
     }
 
-    fn signature(&self, method: &Method, is_public: bool) -> String {
+    fn signature(&self, method: &Method) -> String {
         let parameters = parameters::<Self>(method, |name, _| camel_case(name));
-        format!("{}{}({parameters})", if is_public { "" } else { "#" }, camel_case(&method.name))
+        format!("{}{}({parameters})", if method.access == Access::Private { "#" } else { "" }, camel_case(&method.name))
     }
 }

@@ -10,13 +10,16 @@ mod dashes;
 mod draft;
 mod flight;
 mod gdscript;
+mod interface;
 mod javascript;
 mod printer;
 mod program;
 mod steering;
+mod stretched;
 mod takeoff;
 #[cfg(test)]
 mod tests;
+mod units;
 
 use crate::model::Model;
 use crate::support::words::words;
@@ -30,7 +33,12 @@ words! {
 }
 
 pub(crate) fn source(model: &Model, language: Language) -> String {
-    let draft = controller::build(model);
+    scaled_source(model, language, 1.0)
+}
+
+/// With `scale` of the user's units to each of the game's pixels.
+pub(crate) fn scaled_source(model: &Model, language: Language, scale: f64) -> String {
+    let draft = controller::build(model, scale);
     match language {
         Language::JavaScript => printer::print(&draft, &javascript::JavaScript),
         Language::CSharp => printer::print(&draft, &csharp::CSharp),

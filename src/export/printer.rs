@@ -1,6 +1,6 @@
 //! The layout that the languages share. A [`Syntax`] supplies the rest.
 
-use super::draft::{Draft, Member, Method, Statement, Type, Value, assigns, tokens};
+use super::draft::{Access, Draft, Member, Method, Statement, Type, Value, assigns, tokens};
 
 /// A longer list is broken into lines of this many.
 const ITEMS_ON_A_LINE: usize = 12;
@@ -40,7 +40,7 @@ pub(super) trait Syntax {
     fn constant(&self, constant: &Member) -> String;
     fn field(&self, field: &Member) -> String;
     fn variable(&self, name: &str, of: Type, changes: bool) -> String;
-    fn signature(&self, method: &Method, is_public: bool) -> String;
+    fn signature(&self, method: &Method) -> String;
 }
 
 struct Printer<'a, S> {
@@ -67,10 +67,10 @@ pub(super) fn print<S: Syntax>(draft: &Draft, syntax: &S) -> String {
         }
         printer.member(inner, &syntax.field(field), field);
     }
-    for (at, method) in draft.methods.iter().enumerate() {
+    for method in &draft.methods {
         printer.line(0, "");
         printer.line(inner, &format!("{} {}", S::COMMENT, method.purpose));
-        printer.line(inner, &format!("{}{}", syntax.signature(method, at == 0), if S::BRACES { " {" } else { ":" }));
+        printer.line(inner, &format!("{}{}", syntax.signature(method), if S::BRACES { " {" } else { ":" }));
         printer.block(inner + 1, &method.body);
         printer.close(inner);
     }
@@ -108,8 +108,11 @@ impl<S: Syntax> Printer<'_, S> {
         let respell = |token: &str| {
             let scope = match self.draft.fields.iter().find(|field| field.name == token) {
                 Some(field) => scope_of(field),
-                None if self.draft.methods.iter().any(|method| method.name == token) => Scope::PrivateMethod,
-                None => Scope::Other,
+                None => match self.draft.methods.iter().find(|method| method.name == token) {
+                    Some(method) if method.access == Access::Private => Scope::PrivateMethod,
+                    Some(_) => Scope::Public,
+                    None => Scope::Other,
+                },
             };
             if token.starts_with(char::is_lowercase) { self.syntax.name(token, scope) } else { token.into() }
         };
@@ -126,6 +129,12 @@ impl<S: Syntax> Printer<'_, S> {
                     self.line(depth, &format!("{declaration} {}{}", self.code(code), Self::END));
                 }
                 Statement::If(branches) => self.branches(depth, branches),
+                Statement::While(condition, body) => {
+                    let code = self.code(condition);
+                    self.line(depth, &if S::BRACES { format!("while ({code}) {{") } else { format!("while {code}:") });
+                    self.block(depth + 1, body);
+                    self.close(depth);
+                }
             }
         }
         if !S::BRACES && block.iter().all(|statement| matches!(statement, Statement::Comment(_))) {

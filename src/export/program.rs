@@ -2,19 +2,29 @@
 
 use super::arithmetic::{self, BUTTON};
 use super::controller::{height, lands, name_phase};
-use super::draft::{Block, Draft, Statement, Type, Value, act, all, choose, when};
+use super::draft::{Block, Draft, Statement, Type, Value, act, all, choose, mentions, when};
 use super::takeoff::{asks_from_ground, count_down, start_buffer, start_coyote, with_pressed};
-use super::{carried, steering};
+use super::{carried, steering, stretched};
 use crate::model::{CeilingRule, Model, Program, Register};
 
-pub(super) fn tick(draft: &mut Draft, model: &Model, program: &Program) -> Block {
+/// What a program takes the button for.
+const PRESSED: &str = "button_down || takes_off";
+
+/// The tick, and what a ceiling does after one.
+pub(super) fn tick(draft: &mut Draft, model: &Model, program: &Program) -> (Block, Block) {
     let mechanics = &model.mechanics;
     draft.restates_code = true;
     draft.field("on_floor", Value::Flag(false));
     draft.field("idle_ticks", Value::Integer(0));
     let bumps = !matches!(mechanics.ceiling, Some(CeilingRule::Keep | CeilingRule::Ignore));
     let calls = arithmetic::methods(draft, program, bumps);
-    advance(draft, model, calls.tick, calls.bump);
+    let mut bump = Vec::from_iter(calls.bump.map(act));
+    bump.extend((bumps && model.tuning.is_some()).then(|| act("move_left = 0.0")));
+    let advance = advance(draft, model, calls.tick, bump.clone());
+    if mentions(&bump, BUTTON.name) {
+        draft.field("was_down", Value::Flag(false));
+        bump.insert(0, Statement::Let(Type::Flag, BUTTON.name.into(), "was_down".into()));
+    }
 
     let (from_ground, timers) = asks_from_ground(mechanics);
     let from_ground = if timers.contains(&"coyote_left") { format!("({from_ground})") } else { from_ground };
@@ -37,6 +47,7 @@ pub(super) fn tick(draft: &mut Draft, model: &Model, program: &Program) -> Block
 
     let mut fall = values(|variable| variable.falling);
     fall.push(act("airborne = true"));
+    fall.extend(stretched::begin_fall(model));
     fall.extend(start_coyote(draft, mechanics));
     let fall_off = draft.method("fall_off", "Begins a fall from a ledge.", &[], fall);
 
@@ -50,20 +61,24 @@ pub(super) fn tick(draft: &mut Draft, model: &Model, program: &Program) -> Block
     block.push(act(move_across));
     block.extend(decide);
     block.extend(choose(vec![
-        ("airborne || on_floor".into(), vec![act("advance(button_down || takes_off)")]),
+        ("airborne || on_floor".into(), vec![act(advance)]),
         ("y < floor_height".into(), vec![act("y = floor_height")]),
     ]));
     block.push(act(format!("height = {}", height(draft, model))));
     block.extend(draft.assign(&[("was_down", "button_down")]));
     block.push(act(name_phase));
-    block
+    (block, bump)
 }
 
-fn advance(draft: &mut Draft, model: &Model, tick: String, bump: Option<String>) {
-    let mut body = vec![act(tick), act("y += speed")];
+fn advance(draft: &mut Draft, model: &Model, tick: String, bump: Block) -> String {
+    let (mut body, moved) = match model.tuning {
+        None => (vec![act(tick)], "speed"),
+        Some(_) => (play(draft, model, &tick), "moved"),
+    };
+    body.push(act(format!("y += {moved}")));
     if model.mechanics.ceiling != Some(CeilingRule::Ignore) {
-        let stop: Block = [act("y = ceiling_height")].into_iter().chain(bump.map(act)).collect();
-        body.push(when("speed > 0 && y > ceiling_height", stop));
+        let stop: Block = [act("y = ceiling_height")].into_iter().chain(bump).collect();
+        body.push(when(format!("{moved} > 0 && y > ceiling_height"), stop));
     }
     body.extend(choose(vec![
         ("button || !on_floor".into(), vec![act("idle_ticks = 0")]),
@@ -78,7 +93,26 @@ fn advance(draft: &mut Draft, model: &Model, tick: String, bump: Option<String>)
     body.extend(choose(vec![
         ("on_floor && y > floor_height".into(), vec![act("on_floor = false"), act("airborne = true")]),
         ("on_floor".into(), stay),
-        (lands(draft, model, "speed"), draft.assign(&landing)),
+        (lands(draft, model, moved), draft.assign(&landing)),
     ]));
-    draft.method("advance", "Moves by the game's code, between the floor and the ceiling.", &[BUTTON], body);
+    let purpose = "Moves by the game's code, between the floor and the ceiling.";
+    if model.tuning.is_some() {
+        return draft.method("advance", purpose, &stretched::CONTROLS, body);
+    }
+    draft.method("advance", purpose, &[BUTTON], body).replace(BUTTON.name, PRESSED)
+}
+
+/// Declares `button` and `moved`.
+fn play(draft: &mut Draft, model: &Model, tick: &str) -> Block {
+    let fly = vec![
+        act(tick.replace(BUTTON.name, PRESSED)),
+        Statement::Let(Type::Real, "moved".into(), "speed".into()),
+        when("moved > 0", [act("on_floor = false")]),
+    ];
+    vec![
+        Statement::Let(Type::Flag, BUTTON.name.into(), PRESSED.into()),
+        Statement::Let(Type::Flag, "was_on_floor".into(), "on_floor".into()),
+        Statement::Let(Type::Real, "moved".into(), stretched::play(draft, model, fly)),
+        act("on_floor = was_on_floor"),
+    ]
 }

@@ -2,6 +2,7 @@
 
 use super::controller::{BUTTON, controls_in};
 use super::draft::{Block, Draft, Statement, Type, Value, act, all, any, choose, mentions, when};
+use super::stretched;
 use crate::model::{Mechanics, Model, Rule, Step, When};
 
 /// As in `Trajectory::fall`: a fall is a jump whose timers ran out this many ticks ago.
@@ -135,10 +136,13 @@ impl<'a> Takeoffs<'a> {
         }
         if air.from_tick > 0 {
             draft.field("air_ticks", Value::Integer(0));
-            conditions.push(format!("air_ticks >= {}", draft.integer("AIR_JUMP_FROM_TICK", air.from_tick)));
+            // A tuned flight counts its tick after this.
+            let tick = if self.model.tuning.is_some() { "air_ticks + 1" } else { "air_ticks" };
+            conditions.push(format!("{tick} >= {}", draft.integer("AIR_JUMP_FROM_TICK", air.from_tick)));
         }
         if let Some(speed) = air.speed_at_most {
-            conditions.push(format!("speed <= {}", draft.real("AIR_JUMP_UP_TO_SPEED", speed)));
+            let own = if self.model.tuning.is_some() { "original_speed" } else { "speed" };
+            conditions.push(format!("{own} <= {}", draft.real("AIR_JUMP_UP_TO_SPEED", speed)));
         }
         if air.ignores_release && draft.has("held") {
             draft.field("ignores_release", Value::Flag(false));
@@ -177,6 +181,7 @@ impl<'a> Takeoffs<'a> {
             ("never_released", "false"),
         ]);
         fall.extend(resets());
+        fall.extend(stretched::begin_fall(self.model));
         fall.extend(start_coyote(draft, &self.model.mechanics));
         let button = if draft.has("held") { &[BUTTON][..] } else { &[] };
         let fall_off = draft.method("fall_off", "Begins a fall from a ledge.", &[], fall);
@@ -218,13 +223,18 @@ pub(super) fn count_down(draft: &mut Draft, timers: &[&str]) -> Block {
 }
 
 pub(super) fn start_buffer(draft: &mut Draft, mechanics: &Mechanics) -> Option<Statement> {
-    let ticks = mechanics.buffer_ticks.filter(|&ticks| ticks > 0)?;
-    Some(act(format!("buffer_left = {}", draft.integer("BUFFER_TICKS", ticks))))
+    start_timer(draft, "buffer", mechanics.buffer_ticks)
 }
 
 pub(super) fn start_coyote(draft: &mut Draft, mechanics: &Mechanics) -> Option<Statement> {
-    let ticks = mechanics.coyote_ticks.filter(|&ticks| ticks > 0)?;
-    Some(act(format!("coyote_left = {}", draft.integer("COYOTE_TICKS", ticks))))
+    start_timer(draft, "coyote", mechanics.coyote_ticks)
+}
+
+/// A tuned class has the length as a field.
+fn start_timer(draft: &mut Draft, timer: &str, ticks: Option<u32>) -> Option<Statement> {
+    let (ticks, field) = (ticks.filter(|&ticks| ticks > 0)?, format!("{timer}_ticks"));
+    let length = if draft.has(&field) { field } else { draft.integer(&field.to_uppercase(), ticks) };
+    Some(act(format!("{timer}_left = {length}")))
 }
 
 /// Declares `pressed` ahead of a block that needs it.

@@ -1,7 +1,7 @@
 mod engines;
 mod models;
 
-use super::{Language, source};
+use super::{Language, scaled_source, source};
 use crate::model::samples::clamped;
 use crate::model::{Model, program};
 
@@ -19,10 +19,12 @@ fn constants_are_named_for_their_part_and_nothing_else_is_declared() {
         "TERMINAL_VELOCITY = 16.0",
         "NO_LIMIT = INF",
         "LAUNCH_GRAVITY = 0.21875",
+        "LONGEST_STALL = 1.0",
     ];
     assert_eq!(constants, expected);
-    let private: Vec<&str> = code.lines().filter(|line| line.starts_with("var _")).collect();
-    assert_eq!(private, ["var _held := false", "var _was_down := false", "var _carried := false"]);
+    let private: Vec<&str> = code.lines().filter_map(|line| line.strip_prefix("var _")?.split(' ').next()).collect();
+    let for_update = ["x_before", "y_before", "frames_due", "update_was_down", "unseen_press"];
+    assert_eq!(private, [&["held", "was_down", "carried"][..], &for_update].concat());
 }
 
 #[test]
@@ -45,8 +47,8 @@ fn a_program_s_names_stay_apart_from_the_class_s_and_from_each_other() {
 
 #[test]
 fn every_constant_that_is_declared_is_used() {
-    for model in models::seeded() {
-        let code = source(&model, Language::JavaScript);
+    for (model, scale) in models::seeded().into_iter().map(|model| (model, 1.0)).chain(models::changed()) {
+        let code = scaled_source(&model, Language::JavaScript, scale);
         for name in code.lines().filter_map(|line| line.strip_prefix("const ")?.split(' ').next()) {
             let uses = code.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| *word == name).count();
             assert!(uses > 1, "{name} in\n{code}");

@@ -3,6 +3,7 @@
 mod carried;
 mod mover;
 mod running;
+mod stretched;
 
 use std::collections::VecDeque;
 
@@ -11,6 +12,7 @@ use super::{CeilingRule, Handling, Model, Rule, Step, Trajectory, When};
 pub(crate) use carried::Level;
 pub(crate) use mover::{Mover, Stance};
 use running::Running;
+use stretched::Stretched;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub(crate) struct Controls {
@@ -44,6 +46,7 @@ pub(crate) struct Body<'a> {
     /// The highest that the feet can rise.
     pub ceiling: f64,
     pub level: Level,
+    /// Its lengths are the original's, before a tuning's `run_scale`.
     pub mover: Mover<'a>,
     y: f64,
     flight: Option<Trajectory<'a>>,
@@ -53,6 +56,7 @@ pub(crate) struct Body<'a> {
     forced: bool,
     /// A program has this in place of the three above.
     running: Option<Running<'a>>,
+    stretched: Stretched,
     /// The speed of a flight that isn't the jump's own, in place of them all.
     carried: Option<f64>,
     /// The model's, once it has been needed.
@@ -81,6 +85,7 @@ impl<'a> Body<'a> {
             winding: None,
             forced: false,
             running: None,
+            stretched: Stretched::START,
             carried: None,
             launch_gravity: None,
             slow_was_down: false,
@@ -93,6 +98,10 @@ impl<'a> Body<'a> {
             buffer: 0,
             crouched: 0,
         }
+    }
+
+    pub(crate) fn y(&self) -> f64 {
+        self.y
     }
 
     /// In whole pixels.
@@ -122,15 +131,18 @@ impl<'a> Body<'a> {
     /// Upward.
     pub(crate) fn speed(&self) -> f64 {
         let own = self.flight.as_ref().map(|flight| flight.moment.speed);
-        self.carried.or(own).or(self.running.as_ref().map(|running| running.moved)).unwrap_or(0.0)
+        let own = own.or(self.running.as_ref().map(|running| running.moved)).unwrap_or(0.0);
+        self.carried.unwrap_or(self.model.tuning.unwrap_or_default().speed(own))
     }
 
     /// Begins the model's own fall. A program's begins from rest.
     fn fall_from(&mut self, speed: f64) {
         self.running = self.model.program.as_ref().map(Running::falling);
         self.flight = self.model.jump.as_ref().filter(|_| self.running.is_none()).map(Trajectory::fall);
+        let tuning = self.model.tuning.unwrap_or_default();
+        let speed = speed * tuning.fall_stretch / tuning.height_scale;
         self.flight.iter_mut().for_each(|flight| flight.moment.speed = speed);
-        self.forced = false;
+        (self.forced, self.stretched) = (false, Stretched::START);
     }
 
     /// On the ground, with no press still to act on.
@@ -168,21 +180,30 @@ impl<'a> Body<'a> {
         let before = self.mover.speed;
         self.mover.tick(controls, self.stance(), &self.level);
         let pace = if self.model.mechanics.handling.steers_before_jumping { self.mover.speed } else { before };
-        self.flight = self.flight.take().map(|flight| flight.next(controls.jump || self.forced));
-        let launch = self.launch(standing, controls, pace);
+        let mut launch = self.launch(standing, controls, pace);
+        let mut stretched = if launch.is_some() { Stretched::START } else { self.stretched };
+        let flies = launch.is_some() || self.flight.is_some();
+        let tuning = self.model.tuning.filter(|_| flies);
+        let moved = stretched.play(tuning, true, || self.fly(launch.take(), controls.jump));
+        self.stretched = stretched;
+        self.y += moved;
+        self.collide(moved);
+        self.crouched = if controls.crouch && self.flight.is_none() { self.crouched.saturating_add(1) } else { 0 };
+    }
 
+    /// Runs one of the rule's ticks, and gives its move.
+    fn fly(&mut self, launch: Option<Launch<'a>>, held: bool) -> f64 {
+        self.flight = self.flight.take().map(|flight| flight.next(held || self.forced));
         let mut moved = 0.0;
         for step in STEPS.into_iter().chain([Step::NextTick]) {
             if let Some(launch) = launch.filter(|launch| launch.at == step) {
                 self.forced = launch.forced;
-                self.flight = Some(Trajectory::new(launch.rule, launch.speed, controls.jump || self.forced));
+                self.flight = Some(Trajectory::new(launch.rule, launch.speed, held || self.forced));
             }
             // A character that winds up in the air hangs there.
             moved += self.flight.as_mut().filter(|_| self.winding.is_none()).map_or(0.0, |flight| flight.run(step));
         }
-        self.y += moved;
-        self.collide(moved);
-        self.crouched = if controls.crouch && self.flight.is_none() { self.crouched.saturating_add(1) } else { 0 };
+        moved
     }
 
     /// Whether the button asks for a jump from the ground. It counts this tick off the coyote time and the buffer.
@@ -197,7 +218,7 @@ impl<'a> Body<'a> {
         }
     }
 
-    /// The take-off that this tick makes, if any.
+    /// The take-off that this tick makes, if any. The flight is still as the last tick left it.
     fn launch(&mut self, standing: &'a Rule, controls: Controls, pace: f64) -> Option<Launch<'a>> {
         let (model, mechanics) = (self.model, &self.model.mechanics);
         let pressed = controls.jump && !self.was_held;
@@ -213,7 +234,7 @@ impl<'a> Body<'a> {
         } else if let Some(flight) = self.flight.as_ref().filter(|_| pressed && self.winding.is_none()) {
             let allowed = model.air_jumps.filter(|air| {
                 air.count.is_none_or(|count| self.air_jumps < count)
-                    && flight.moment.tick >= air.from_tick
+                    && flight.moment.tick.saturating_add(1) >= air.from_tick
                     && air.speed_at_most.is_none_or(|speed| flight.moment.speed <= speed)
             });
             if let Some(air) = allowed {
@@ -243,8 +264,9 @@ impl<'a> Body<'a> {
                 flight.moment.speed *= match rule {
                     CeilingRule::Zero => 0.0,
                     CeilingRule::Halve => 0.5,
-                    CeilingRule::Keep | CeilingRule::Ignore => 1.0,
+                    CeilingRule::Keep | CeilingRule::Ignore => return,
                 };
+                self.stretched.cut();
             }
             Some(_) => {}
             None => self.y = self.y.max(self.floor),

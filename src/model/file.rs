@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::{Change, Gait, Model, Program, Rule};
+use super::{Change, Gait, Model, Program, Rule, provenance};
 use crate::support::files::{self, FileError};
 
 pub(crate) const FORMAT: u32 = 1;
@@ -44,16 +44,17 @@ impl Model {
             return Err(damaged(fault.into()));
         }
         model.program.as_ref().map_or(Ok(()), Program::check).map_err(damaged)?;
-        Ok(model)
+        Ok(provenance::checked(model, &value, path))
     }
 
     pub(crate) fn to_json(&self) -> String {
         const KEY: &str = "\n  \"program\": ";
-        let Some(program) = &self.program else {
-            return serde_json::to_string_pretty(self).expect("a model is plain data") + "\n";
-        };
-        // The pretty printer would give every number and bracket of a program a line.
         let mut value = serde_json::json!(self);
+        if self.is_measured() {
+            value[provenance::KEY] = provenance::fingerprint(&value).into();
+        }
+        let Some(program) = &self.program else { return format!("{value:#}\n") };
+        // The pretty printer would give every number and bracket of a program a line.
         value["program"] = Value::Null;
         format!("{value:#}\n").replacen(&format!("{KEY}null"), &format!("{KEY}{}", program.to_json()), 1)
     }
@@ -75,6 +76,10 @@ impl Model {
             (!(0.0..1.0).contains(&self.start_fraction), "`start_fraction` must be at least 0 and less than 1"),
             (self.input_lag > LONGEST_LAG, "`input_lag` is too long"),
             (!self.clock.is_sound(), "the clock's numbers don't fit together"),
+            (
+                self.tuning.is_some_and(|tuning| !tuning.is_sound()),
+                "each number of `tuning` must be from 0.001 to 1000",
+            ),
             (gaits.flat_map(rates).any(|value| value < 0.0), "a gait has a negative number"),
             (mechanics.handling.grain.is_some_and(|(grain, _)| grain < 1.0 / LARGEST), "a `grain` must be positive"),
             (slow_fall.is_some_and(|slow| slow.fall_speed < 0.0), "a `fall_speed` can't be negative"),

@@ -12,12 +12,14 @@ mod file;
 mod gait;
 mod mechanics;
 pub(crate) mod program;
+mod provenance;
 mod quantity;
 mod recording;
 mod rule;
 #[cfg(test)]
 pub(crate) mod samples;
 mod stored;
+pub(crate) mod tuning;
 
 use serde::{Deserialize, Serialize};
 
@@ -33,6 +35,7 @@ pub(crate) use rule::{Button, Change, Moment, Phase, Rounding, Rule, Step, Traje
 
 pub(crate) use constants::{Release, Summary, steady_loss};
 pub(crate) use stored::Constant;
+pub(crate) use tuning::Tuning;
 
 use crate::support::words::words;
 
@@ -50,6 +53,10 @@ words! {
         Ram = "ram",
         Pixels = "pixels",
         Code = "code",
+        /// Changed by `hangtime tune` or the lab, and so no longer the game's.
+        Tuned = "tuned",
+        /// Changed by hand.
+        Edited = "edited",
     }
 }
 
@@ -79,6 +86,8 @@ pub(crate) struct Model {
     pub air_jumps: Option<AirJumps>,
     #[serde(default)]
     pub mechanics: Mechanics,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tuning: Option<Tuning>,
     /// The constants that the evidence doesn't pin to one value.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub intervals: Vec<Interval>,
@@ -161,6 +170,7 @@ impl Model {
             program: None,
             air_jumps: None,
             mechanics: Mechanics::default(),
+            tuning: None,
             intervals: Vec::new(),
             variables: Vec::new(),
             constants: Vec::new(),

@@ -19,7 +19,10 @@ const PNG_SIGNATURE: &[u8] = b"\x89PNG\r\n\x1a\n";
 pub(crate) struct Evidence {
     pub record: Option<Record>,
     pub arcs: Vec<ArcPoint>,
+    /// Only as it was measured.
     pub model: Option<Model>,
+    /// One that was tuned or edited. It can be played, but is evidence of nothing.
+    pub changed_model: Option<Model>,
     pub paths: Vec<PathPoint>,
     /// PNG files.
     pub screenshot: Option<Vec<u8>>,
@@ -34,10 +37,18 @@ impl Evidence {
         evidence.record = evidence.part(folder, "result.json", record);
         evidence.arcs = evidence.part(folder, "arcs.csv", arcs).unwrap_or_default();
         evidence.model = evidence.part(folder, "model.json", |path| Model::read(path).map_err(|e| e.to_string()));
+        evidence.changed_model = evidence.model.take_if(|model| !model.is_measured());
+        evidence.problems.extend(evidence.changed_model.as_ref().map(|model| {
+            format!("model.json was {}, so the lab and the code no longer show the game's jump.", model.constants_from)
+        }));
         evidence.paths = evidence.part(folder, "xy-arcs.csv", paths).unwrap_or_default();
         evidence.screenshot = evidence.part(folder, "safe-state.png", screenshot);
         evidence.apex = evidence.part(folder, "apex.png", screenshot);
         evidence
+    }
+
+    pub(crate) fn playable(&self) -> Option<&Model> {
+        self.model.as_ref().or(self.changed_model.as_ref())
     }
 
     fn part<T>(&mut self, folder: &Path, name: &str, read: fn(&Path) -> Result<T, String>) -> Option<T> {

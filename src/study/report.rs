@@ -8,12 +8,15 @@ mod data;
 mod doubts;
 mod entry;
 mod game;
+mod lab;
 mod lead;
 
+use std::cell::RefCell;
 use std::io::{self, Write};
 
 use askama::Template;
 
+use crate::model::Model;
 use crate::results::evidence::Evidence;
 use crate::results::table::Row;
 use crate::study::analysis::{Analysis, Clustering};
@@ -48,16 +51,6 @@ const SCRIPTS: &[&str] = &[
     include_str!("report/charts/charts.js"),
     include_str!("report/charts/gallery.js"),
 ];
-/// As [`SCRIPTS`], in a module of their own.
-const LAB_SCRIPTS: &[&str] = &[
-    include_str!("report/dom.js"),
-    include_str!("report/lab/room.js"),
-    include_str!("report/lab/player.js"),
-    include_str!("report/lab/draw.js"),
-    include_str!("report/lab/pad.js"),
-    include_str!("report/lab/lane.js"),
-    include_str!("report/lab/lab.js"),
-];
 
 pub(crate) struct Report<'a> {
     pub rows: &'a [Row],
@@ -79,13 +72,15 @@ struct Page<'a, 'r> {
     entries: &'a [Entry<'a>],
     fields: Vec<Field>,
     lead: Lead<'a>,
+    /// Those of the sections so far, for the lab.
+    models: RefCell<Vec<(usize, Model)>>,
 }
 
 impl Report<'_> {
     pub(crate) fn write(&self, out: &mut dyn Write) -> io::Result<()> {
         let (analysis, entries) = (self.analysis, &Entry::all(self));
         let (fields, lead) = (cells::overview(entries), Lead::new(analysis, entries));
-        Page { report: self, analysis, entries, fields, lead }.write_into(out)
+        Page { report: self, analysis, entries, fields, lead, models: RefCell::default() }.write_into(out)
     }
 }
 
@@ -99,7 +94,9 @@ impl Page<'_, '_> {
     }
 
     fn section<'a>(&self, entry: &'a Entry) -> Result<Section<'a>, DrawError> {
-        Section::new(entry, (self.report.evidence)(entry.index))
+        let evidence = (self.report.evidence)(entry.index);
+        self.models.borrow_mut().extend(evidence.playable().map(|model| (entry.index, model.clone())));
+        Section::new(entry, evidence)
     }
 
     /// The games that aren't in the figures, failures first.

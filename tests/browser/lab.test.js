@@ -1,74 +1,17 @@
-// The jump lab, by real key presses and touches.
+// Playing in the jump lab, by real key presses and touches.
 
 import assert from "node:assert/strict";
-import { readFileSync, readdirSync } from "node:fs";
-import { join } from "node:path";
 import { PHONE } from "./harness.js";
-import { MARKUP, demoOutput, hangtime, pageTest } from "./support.js";
+import { button, choose, demo, demos, lastLane, peaks, shown, step } from "./lab.js";
+import { MARKUP, hangtime, pageTest } from "./support.js";
 import { hold, tap } from "./touch.js";
 
 /** @typedef {import("playwright-core").Page} Page */
 
-/** @type {{name: string, max_height: number, model: string}[]} */
-const demos = readdirSync(join(demoOutput, "games")).map((name) => {
-  const game = join(demoOutput, "games", name);
-  return { ...JSON.parse(readFileSync(join(game, "result.json"), "utf8")).row, model: join(game, "model.json") };
-});
-
-/**
- * Adds each game in turn, which leaves it in the last lane and the focus in the rooms.
- * @param {Page} page
- * @param {string[]} names
- */
-async function choose(page, ...names) {
-  for (const label of names) {
-    await page.getByLabel("Add a game").selectOption({ label });
-    await page.waitForFunction((name) => document.querySelector(".lane:last-child a")?.textContent === name, label);
-  }
-  await page.locator("#lab-stage").evaluate((stage) => stage.scrollIntoView());
-}
-
-/**
- * @param {Page} page
- * @param {string} field
- */
-function shown(page, field) {
-  return page.locator(`.lane [data-shows=${field}]`).allTextContents();
-}
-
-/** @type {(page: Page, ...fields: string[]) => Promise<(string | undefined)[]>} */
-const lastLane = (page, ...fields) => Promise.all(fields.map(async (field) => (await shown(page, field)).at(-1)));
-
-/**
- * Each lane's peak, read once its jump is on the way down. A held button may start another after the landing.
- * @param {Page} page
- */
-function peaks(page) {
-  return page.locator(".lane").evaluateAll((lanes) => {
-    const peakOf = async (/** @type {Element} */ lane) => {
-      const read = (/** @type {string} */ field) => Number(lane.querySelector(`[data-shows=${field}]`)?.textContent);
-      while (read("height") >= read("peak")) await new Promise(requestAnimationFrame);
-      return read("peak");
-    };
-    return Promise.all(lanes.map(peakOf));
-  });
-}
-
-/**
- * @param {Page} page
- * @param {number} frames
- * @param {string[]} keys Held meanwhile.
- */
-async function step(page, frames, ...keys) {
-  for (const key of keys) await page.keyboard.down(key);
-  for (let frame = 0; frame < frames; frame++) await page.keyboard.down(".");
-  for (const key of [".", ...keys]) await page.keyboard.up(key);
-}
-
 /** @type {[string, object, (page: Page) => Promise<() => Promise<unknown>>][]} Each presses, and gives the release. */
 const PRESSES = [
   ["keyboard", {}, (page) => page.keyboard.down("Space").then(() => () => page.keyboard.up("Space"))],
-  ["touch", PHONE, (page) => hold(page.getByRole("button", { name: "Jump", exact: true }))],
+  ["touch", PHONE, (page) => hold(button(page, "Jump"))],
 ];
 
 for (const [device, options, press] of PRESSES) {
@@ -85,14 +28,12 @@ for (const [device, options, press] of PRESSES) {
 }
 
 pageTest("the slider's hold, stepped, is what simulate gives, from the code that export writes", {}, async (page) => {
-  const game = demos.find(({ name }) => name.startsWith("Metroid"));
-  assert.ok(game);
+  const game = demo("Metroid");
   await choose(page, game.name);
-  const id = await page.locator(".lane:last-child a").getAttribute("href");
-  assert.equal(await page.locator(`${id} pre`).textContent(), hangtime("export", game.model, "--to", "js"));
+  assert.equal(await page.locator("#lab pre").textContent(), hangtime("export", game.model, "--to", "js"));
 
-  await page.getByRole("button", { name: "Pause" }).click();
-  await page.getByRole("slider").press("ArrowRight");
+  await button(page, "Pause").click();
+  await page.getByRole("slider", { name: "Play holds for" }).press("ArrowRight");
   assert.equal(await page.locator("#lab-held").textContent(), "13 frames");
   const expected = hangtime("simulate", game.model, "--hold", "13").trim().split("\n").slice(1);
   const lines = [];
@@ -144,10 +85,83 @@ pageTest("it says what it lacks, and a game's section sends it there", PHONE, as
   await tap(page.locator(".game[open]").getByRole("link", { name: "Try it in the jump lab" }));
   await page.locator(".lane", { hasText: /Épée[^]*walking wasn't measured/ }).waitFor();
   await choose(page, MARKUP);
-  assert.doesNotMatch(await page.locator(".lane").last().innerText(), /wasn't measured/);
+  assert.doesNotMatch(await page.locator(".lane").last().innerText(), /walking wasn't measured/);
   await tap(page.getByRole("button", { name: "Remove Épée" }));
-  await page.getByLabel("Add a game").selectOption({ label: `${"Long".repeat(60)} (no model)` });
-  assert.match(await page.locator("#lab-message").innerText(), /Long has no exact model/);
+  await page.getByLabel("Add a game").fill("long");
+  await tap(page.getByRole("option", { name: `${"Long".repeat(60)} (no model)` }));
+  await page.locator("#lab-message", { hasText: "Long has no exact model" }).waitFor();
   assert.equal(await page.locator(".lane").count(), 3);
   assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
+});
+
+pageTest("a ceiling is called a stand-in where no rule for it was measured", {}, async (page) => {
+  const measured = demos.find((game) => game.ceiling_rule);
+  assert.ok(measured);
+  await choose(page, measured.name, MARKUP);
+  const notes = (await page.locator(".lane p").allTextContents()).slice(-2);
+  assert.deepEqual(notes.map((note) => /ceiling.*stand-in/.test(note)), [false, true]);
+  assert.match(await page.locator("#lab pre").innerText(), /ceiling does is a stand-in/);
+});
+
+pageTest("Play plays after Step, and Space jumps after a click on an arrow", {}, async (page) => {
+  await choose(page, MARKUP);
+  await button(page, "Step").click();
+  await button(page, "Play").click();
+  assert.ok((await peaks(page)).every((peak) => peak > 0));
+
+  await button(page, "Reset").click();
+  await button(page, "Right").click();
+  await page.keyboard.press("Space");
+  assert.ok((await peaks(page)).every((peak) => peak > 0));
+});
+
+pageTest("Space jumps, and doesn't scroll, after either link to the lab", {}, async (page) => {
+  const jumps = async () => {
+    await page.locator("#lab-stage:focus").waitFor();
+    await page.keyboard.press("r");
+    const top = await page.evaluate(() => scrollY);
+    await page.keyboard.press("Space");
+    assert.ok((await peaks(page)).every((peak) => peak > 0));
+    assert.equal(await page.evaluate(() => scrollY), top);
+  };
+  await page.locator(".lane").nth(3).waitFor();
+  await page.locator("nav a[href='#lab']").click();
+  await jumps();
+  await page.locator(".lane a").first().click();
+  await page.locator(".game[open]").getByRole("link", { name: "Try it in the jump lab" }).press("Enter");
+  await jumps();
+});
+
+pageTest("by touch, each tap on Step is one frame, with Jump held or not", PHONE, async (page) => {
+  await choose(page, MARKUP);
+  await tap(button(page, "Pause"));
+  const lift = await hold(button(page, "Jump"));
+  await tap(button(page, "Step"));
+  assert.deepEqual(await lastLane(page, "frames", "height"), ["1", "4"]);
+  await tap(button(page, "Step"));
+  await lift();
+  await tap(button(page, "Step"));
+  assert.deepEqual(await lastLane(page, "frames", "height"), ["3", "11"]);
+});
+
+pageTest("typing in Add a game narrows a list, and adds or pauses nothing until Enter", {}, async (page) => {
+  await page.locator(".lane").nth(3).waitFor();
+  const [names, options] = [page.locator(".lane a"), page.locator("#lab-choices").getByRole("option")];
+  const before = await names.allTextContents();
+  await page.getByLabel("Add a game").pressSequentially("bros. SUPER");
+  const listed = await options.allTextContents();
+  assert.deepEqual(listed.toSorted(), demos.map(({ name }) => name).filter((name) => name.startsWith("Super Mario Bros.")).sort());
+  assert.ok(listed.length > 1);
+  assert.deepEqual([await names.allTextContents(), await button(page, "Pause").getAttribute("aria-pressed")], [before, "false"]);
+  await page.keyboard.press("ArrowDown");
+  await page.keyboard.press("Enter");
+  await page.locator("#lab-stage:focus").waitFor();
+  assert.equal(await names.last().textContent(), listed[1]);
+
+  await page.getByLabel("Add a game").pressSequentially("epee");
+  assert.deepEqual(await options.allTextContents(), ["Épée"]);
+  await page.keyboard.type("z");
+  assert.deepEqual(await options.allTextContents(), ["No game matches."]);
+  await page.keyboard.press("Escape");
+  assert.equal(await options.count(), 0);
 });

@@ -19,7 +19,7 @@ export const demoOutput = HANGTIME_OUT;
 
 /** @param {string[]} args */
 export function hangtime(...args) {
-  return execFileSync(HANGTIME, args, { encoding: "utf8" });
+  return execFileSync(HANGTIME, args, { encoding: "utf8", stdio: "pipe" });
 }
 
 export const MARKUP = `</script></noscript><img src=x onerror=alert(1)> & {{games}}`;

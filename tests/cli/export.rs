@@ -63,3 +63,12 @@ fn a_games_folder_stands_for_its_model() {
         with("").exits(1).remarks("holds no model.json; give one game's folder");
     }
 }
+
+#[test]
+fn the_example_game_runs_on_what_export_prints() {
+    let root = env!("CARGO_MANIFEST_DIR");
+    let model = format!("{root}/tests/released/out/games/Hopper");
+    let printed = Sandbox::new().run(&["export", &model, "--to", "js", "--scale", "2"]).exits(0).stdout;
+    let shipped = std::fs::read_to_string(format!("{root}/examples/tile-game/jump.js")).unwrap();
+    assert!(shipped.lines().eq(printed.lines()), "export {model} --to js --scale 2 > examples/tile-game/jump.js");
+}

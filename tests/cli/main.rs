@@ -23,6 +23,7 @@ mod reruns;
 mod roms;
 mod starts;
 mod support;
+mod tune;
 
 #[path = "../../src/demo"]
 mod demo {

@@ -2,9 +2,9 @@
 //!
 //! `HANGTIME_GAMES` may name a `games` folder, whose models are then tried beside the seeded ones.
 //!
-//! A driver in `tests/export` reads `input.txt`. A line of one number makes a new `Jump` of that model. Any other is a
-//! frame, `button direction run crouch floor ceiling climbing` and the level's numbers in sixteenths, for which the driver
-//! prints `> height airborne x`.
+//! A driver in `tests/export` reads `input.txt`. A line of two numbers makes a new `Jump` of that model, and gives the
+//! `Way` to drive it. Any other is a frame, `button direction run crouch floor ceiling climbing` and the level's numbers
+//! in sixteenths, for which the driver prints `> height airborne x`.
 
 use std::fs;
 use std::path::Path;
@@ -13,8 +13,8 @@ use std::process::Command;
 use tempfile::TempDir;
 
 use super::models::{self, Dice, Frame};
-use crate::export::{Language, source};
-use crate::model::{Body, Level, Model};
+use crate::export::{Language, scaled_source};
+use crate::model::{Body, CeilingRule, Controls, Level, Model};
 
 const PLAYED_FRAMES: usize = 1200;
 const HOLDS: [usize; 4] = [1, 4, 12, 90];
@@ -23,51 +23,60 @@ const LONGEST_JUMP: usize = 200;
 /// Drivers print x in these parts of a pixel, as an integer.
 const X_UNITS: f64 = 65536.0;
 
+/// The drivers have it too.
+const WALL: f64 = 40.0;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Way {
+    Step,
+    /// By `update`, three times a frame.
+    Seconds,
+    /// The driver's own collision code has the floor, the ceiling and a wall.
+    Collisions,
+}
+
 struct Workspace {
     folder: TempDir,
-    models: Vec<Model>,
+    /// Each with its scale.
+    models: Vec<(Model, f64)>,
     /// For each frame, its model and the line that a driver must print.
     expected: Vec<(usize, String)>,
 }
 
 impl Workspace {
     fn new(language: Language, extension: &str, wrap: fn(usize, String) -> String) -> Workspace {
-        let mut bench = Workspace { folder: TempDir::new().unwrap(), models: models::seeded(), expected: Vec::new() };
+        let models = models::seeded().into_iter().map(|model| (model, 1.0)).chain(models::changed()).collect();
+        let mut bench = Workspace { folder: TempDir::new().unwrap(), models, expected: Vec::new() };
         if let Some(games) = std::env::var_os("HANGTIME_GAMES") {
             let paths = fs::read_dir(games).unwrap().map(|entry| entry.unwrap().path().join("model.json"));
             let measured: Vec<Model> =
                 paths.filter(|path| path.exists()).map(|path| Model::read(&path).unwrap()).collect();
             assert!(!measured.is_empty(), "HANGTIME_GAMES holds no model");
-            bench.models.extend(measured);
+            bench.models.extend(measured.into_iter().map(|model| (model, 1.0)));
         }
         let mut input = String::new();
-        for (number, model) in bench.models.iter().enumerate() {
-            fs::write(bench.folder.path().join(format!("{number}.{extension}")), wrap(number, source(model, language)))
-                .unwrap();
-            for (frames, heights) in scripts(model, number as u64) {
-                input += &format!("{number}\n");
+        for (number, (model, scale)) in bench.models.iter().enumerate() {
+            let code = wrap(number, scaled_source(model, language, *scale));
+            fs::write(bench.folder.path().join(format!("{number}.{extension}")), code).unwrap();
+            for (way, frames, heights) in scripts(model, *scale, number as u64) {
+                input += &format!("{number} {}\n", way as u8);
                 let mut body = Body::new(model);
-                for (at, Frame { controls, floor, ceiling, level }) in frames.into_iter().enumerate() {
-                    let [jump, run, crouch] = [controls.jump, controls.run, controls.crouch].map(u8::from);
-                    input += &format!("{jump} {} {run} {crouch} {floor} {ceiling}", controls.direction);
-                    let Level {
-                        launch_speed,
-                        climbing,
-                        climb_speed,
-                        gravity,
-                        fall_speed,
-                        top_speed,
-                        acceleration,
-                        braking,
-                    } = level;
-                    let numbers = [launch_speed, climb_speed, gravity, fall_speed, top_speed, acceleration, braking];
-                    input +=
-                        &format!(" {} {}\n", u8::from(climbing), numbers.map(|n| (n * 16.0).to_string()).join(" "));
-                    (body.floor, body.ceiling, body.level) = (floor, ceiling, level);
-                    body.step(controls);
-                    let height = heights.get(at).copied().unwrap_or(body.height());
-                    let (airborne, x) = (u8::from(body.is_airborne()), (body.mover.x * X_UNITS).floor() as i64);
-                    bench.expected.push((number, format!("{height} {airborne} {x}")));
+                let sideways = scale * model.tuning.unwrap_or_default().run_scale;
+                for (at, frame) in frames.into_iter().enumerate() {
+                    input += &line(frame);
+                    step(&mut body, frame, *scale, sideways);
+                    let mut x = body.mover.x * sideways;
+                    if way == Way::Collisions && x > WALL {
+                        (x, body.mover.x, body.mover.speed) = (WALL, WALL / sideways, 0.0);
+                    }
+                    let pixels = heights.get(at).copied().unwrap_or(body.height());
+                    let height = match body.is_airborne() || *scale == 1.0 {
+                        true => f64::from(pixels) * scale,
+                        false if body.y() == body.floor => frame.floor,
+                        false => body.y() * scale,
+                    };
+                    let (airborne, x) = (u8::from(body.is_airborne()), (x * X_UNITS).floor() as i64);
+                    bench.expected.push((number, format!("{} {airborne} {x}", height.floor() as i64)));
                 }
             }
         }
@@ -94,20 +103,57 @@ impl Workspace {
         let output = self.run(tool, arguments);
         let lines: Vec<&str> = output.lines().filter_map(|line| line.strip_prefix("> ")).collect();
         for (at, (line, (model, expected))) in lines.iter().zip(&self.expected).enumerate() {
-            assert_eq!(line, expected, "frame {at} of the input, with {}", self.models[*model].to_json());
+            assert_eq!(line, expected, "frame {at} of the input, with {}", self.models[*model].0.to_json());
         }
         assert_eq!(lines.len(), self.expected.len());
         println!("{tool}: {} models agree on {} frames", self.models.len(), lines.len());
     }
 }
 
-/// Seeded play, and standing jumps with the heights that `simulate` gives them.
-fn scripts(model: &Model, seed: u64) -> impl Iterator<Item = (Vec<Frame>, Vec<i32>)> {
+fn line(Frame { controls, floor, ceiling, level }: Frame) -> String {
+    let Level { launch_speed, climbing, climb_speed, gravity, fall_speed, top_speed, acceleration, braking } = level;
+    let [jump, run, crouch, climbing] = [controls.jump, controls.run, controls.crouch, climbing].map(u8::from);
+    let numbers = [launch_speed, climb_speed, gravity, fall_speed, top_speed, acceleration, braking];
+    let numbers = numbers.map(|number| (number * 16.0).to_string()).join(" ");
+    format!("{jump} {} {run} {crouch} {floor} {ceiling} {climbing} {numbers}\n", controls.direction)
+}
+
+/// The frame is in the user's units, and the body in the game's.
+fn step(body: &mut Body, Frame { controls, floor, ceiling, mut level }: Frame, scale: f64, sideways: f64) {
+    for length in [&mut level.launch_speed, &mut level.climb_speed, &mut level.gravity, &mut level.fall_speed] {
+        *length /= scale;
+    }
+    for length in [&mut level.top_speed, &mut level.acceleration, &mut level.braking] {
+        *length /= sideways;
+    }
+    (body.floor, body.ceiling, body.level) = (floor / scale, ceiling / scale, level);
+    body.step(controls);
+}
+
+/// Standing jumps with the heights that `simulate` gives them, and seeded play in each way.
+fn scripts(model: &Model, scale: f64, seed: u64) -> Vec<(Way, Vec<Frame>, Vec<i32>)> {
     let standing = HOLDS.map(|hold| {
         let heights = model.simulate(hold);
-        ((0..heights.len().min(LONGEST_JUMP)).map(|frame| Frame::standing(frame < hold)).collect(), heights)
+        let frames = (0..heights.len().min(LONGEST_JUMP)).map(|frame| Frame::standing(frame < hold));
+        (Way::Step, frames.collect(), heights)
     });
-    standing.into_iter().chain([(Dice::new(!seed).play(PLAYED_FRAMES), Vec::new())])
+    let mut scripts = Vec::from(standing);
+    let mut dice = Dice::new(!seed);
+    scripts.push((Way::Step, dice.play(PLAYED_FRAMES), Vec::new()));
+    scripts.push((Way::Seconds, dice.play(PLAYED_FRAMES / 10), Vec::new()));
+
+    // The drivers' collision code is the plainest, so it matches only a model with no way of its own to land or pass.
+    let mechanics = &model.mechanics;
+    let is_carried = mechanics.slow_fall.is_some() || mechanics.dashes.iter().any(|dash| dash.hovers);
+    if model.landing_height == 0 && mechanics.ceiling != Some(CeilingRule::Ignore) && !is_carried && scale >= 1.0 {
+        let in_a_room = |frame: Frame| Frame {
+            controls: Controls { crouch: false, ..frame.controls },
+            ceiling: 30.0 * scale,
+            ..Frame::standing(false)
+        };
+        scripts.push((Way::Collisions, dice.play(PLAYED_FRAMES / 4).into_iter().map(in_a_room).collect(), Vec::new()));
+    }
+    scripts
 }
 
 #[test]

@@ -47,6 +47,18 @@ pub(super) fn seeded() -> Vec<Model> {
     rules.chain((0..PROGRAMS).map(with_program)).chain(written.clone()).chain([sluggish()]).collect()
 }
 
+/// A third of the seeded models, tuned or given a scale or both.
+pub(super) fn changed() -> Vec<(Model, f64)> {
+    let change = |(seed, model): (usize, Model)| {
+        let mut dice = Dice::new(seed as u64);
+        let [height_scale, rise_stretch, fall_stretch, run_scale] =
+            [(); 4].map(|()| dice.pick(&[0.3, 0.731, 1.0, 1.25, 2.6]));
+        let tuning = dice.maybe(0.8, &[Tuning { height_scale, rise_stretch, fall_stretch, run_scale }]);
+        (Model { tuning, ..model }, dice.maybe(if tuning.is_some() { 0.4 } else { 1.0 }, &[0.0625, 3.0]).unwrap_or(1.0))
+    };
+    seeded().into_iter().enumerate().filter(|(seed, _)| seed % 9 < 3).map(change).collect()
+}
+
 /// It lifts off only for a press that comes 55 ticks or more into its run, so it shows when an ignored press ends.
 fn sluggish() -> Model {
     program::samples::model(serde_json::json!({

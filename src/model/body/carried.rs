@@ -22,12 +22,12 @@ pub(crate) struct Level {
 }
 
 impl Model {
-    /// The one gravity that would stop the standing jump's fastest move at that jump's height.
+    /// The one gravity that would stop the standing jump's fastest move at that jump's height, before any tuning.
     pub(crate) fn launch_gravity(&self) -> f64 {
         /// In pixels a tick², for a model that doesn't rise. Most games' is near it.
         const USUAL: f64 = 0.25;
         const LONGEST_RISE: usize = 120;
-        let bare = Model { mechanics: Mechanics::default(), ..self.clone() };
+        let bare = Model { mechanics: Mechanics::default(), tuning: None, ..self.clone() };
         let mut body = Body::new(&bare);
         let mut rise = vec![0.0];
         while rise.len() < LONGEST_RISE && (!body.is_airborne() || body.speed() >= 0.0) {
@@ -76,6 +76,8 @@ impl Body<'_> {
             self.carried = Some(speed);
         } else {
             let own = *self.launch_gravity.get_or_insert_with(|| self.model.launch_gravity());
+            let tuning = self.model.tuning.unwrap_or_default();
+            let own = own * tuning.height_scale / tuning.rise_stretch / tuning.rise_stretch;
             self.carried = Some(speed - if level.gravity > 0.0 { level.gravity } else { own });
         }
         (self.coyote, self.buffer, self.crouched) = (0, 0, 0);

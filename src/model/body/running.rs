@@ -1,6 +1,6 @@
 //! A tick of a body whose model is a program.
 
-use super::{Body, Controls};
+use super::{Body, Controls, Stretched};
 use crate::model::{CeilingRule, Execution, Program};
 
 /// A program, from the press or the ledge to the landing.
@@ -29,25 +29,38 @@ impl<'a> Body<'a> {
         if starts {
             self.running =
                 Some(Running { execution: Execution::standing(program), on_floor: true, idle: 0, moved: 0.0 });
-            (self.coyote, self.buffer) = (0, 0);
+            (self.coyote, self.buffer, self.stretched) = (0, 0, Stretched::START);
         } else if controls.jump && !self.was_held && !is_winding {
             self.buffer = mechanics.buffer_ticks.unwrap_or(0);
         }
         match self.running.take() {
-            Some(running) => self.running = self.advance(program, running, controls.jump || starts),
+            Some(running) => self.running = self.advance(program, running, controls.jump, starts),
             None => self.y = self.y.max(self.floor),
         }
     }
 
     /// Gives the program back unless it has ended.
-    fn advance(&mut self, program: &Program, mut running: Running<'a>, button: bool) -> Option<Running<'a>> {
-        let moved = f64::from(running.execution.tick(button, running.on_floor)) / f64::from(program.units_per_pixel);
-        (self.y, running.moved) = (self.y + moved, moved);
+    fn advance(
+        &mut self,
+        program: &Program,
+        mut running: Running<'a>,
+        down: bool,
+        starts: bool,
+    ) -> Option<Running<'a>> {
+        let (button, mut is_first, mut on_floor) = (down || starts, starts, running.on_floor);
+        let moved = self.stretched.play(self.model.tuning, !on_floor, || {
+            let units = running.execution.tick(std::mem::take(&mut is_first) || down, on_floor);
+            running.moved = f64::from(units) / f64::from(program.units_per_pixel);
+            on_floor &= units <= 0;
+            running.moved
+        });
+        self.y += moved;
         let rule = self.model.mechanics.ceiling;
         if moved > 0.0 && self.y > self.ceiling && rule != Some(CeilingRule::Ignore) {
             self.y = self.ceiling;
             if rule != Some(CeilingRule::Keep) {
                 running.execution.bump();
+                self.stretched.cut();
             }
         }
         running.idle = if button || !running.on_floor { 0 } else { running.idle + 1 };

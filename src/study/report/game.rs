@@ -4,7 +4,6 @@ use askama::Template;
 
 use super::Entry;
 use super::cells::{self, Field};
-use crate::export::{self, Language};
 use crate::model::automaton::{Automaton, Mode};
 use crate::results::evidence::Evidence;
 use crate::results::table::Row;

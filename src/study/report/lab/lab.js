@@ -2,9 +2,12 @@
 
 import { element, gameNames } from "../dom.js";
 import { drawChart } from "./draw.js";
-import { Lane, controllerOf, importController } from "./lane.js";
-import { Pad } from "./pad.js";
+import { gameOf, playableIds } from "./games.js";
+import { Lane, importBoth } from "./lane.js";
+import { Pad, onPress } from "./pad.js";
+import { makePicker } from "./picker.js";
 import { BODY } from "./room.js";
+import { Sliders } from "./sliders.js";
 
 /** One for each lane, from Okabe and Ito's set, as in the figures. */
 const LANE_COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7"];
@@ -16,10 +19,10 @@ const LONGEST_STALL = 0.1;
 
 const bench = element("#lab-bench", HTMLElement);
 const stage = element("#lab-stage", HTMLElement);
-const chooser = element("#lab-add", HTMLSelectElement);
 const slider = element("#lab-hold", HTMLInputElement);
 const message = element("#lab-message", HTMLElement);
 const pad = new Pad(bench, { p: () => pause(!paused), ".": stepOnce, r: () => restart(0) });
+const sliders = new Sliders(show);
 
 /** @type {Lane[]} */
 let lanes = [];
@@ -28,16 +31,19 @@ let lastTime = 0;
 let request = 0;
 
 function show() {
-  const tallest = Math.min(Math.max(LOWEST_VIEW, ...lanes.map((lane) => lane.measuredHeight)), HIGHEST_VIEW);
-  for (const lane of lanes) lane.show(tallest + 1.5 * BODY.height);
-  drawChart(element("#lab-chart", HTMLCanvasElement), lanes, tallest);
+  if (bench.clientWidth === 0) return;
+  const [own, tuned] = /** @type {const} */ (["ownFigures", "figures"]).map((figures) =>
+    Math.min(Math.max(LOWEST_VIEW, ...lanes.map((lane) => lane[figures].height ?? 0)), HIGHEST_VIEW),
+  );
+  for (const lane of lanes) lane.show({ top: own + 1.5 * BODY.height, needed: tuned + 1.5 * BODY.height });
+  drawChart(element("#lab-chart", HTMLCanvasElement), lanes, Math.max(own, tuned));
   element("#lab-held", HTMLOutputElement).value = `${slider.value} frame${slider.value === "1" ? "" : "s"}`;
 }
 
 /** @param {(lane: Lane) => number} framesOf */
 function advance(framesOf) {
   const [tap, controls] = [pad.takeTaps(), pad.read(false)];
-  const state = () => JSON.stringify(lanes.map(({ player }) => [player.jump, player.across, player.arc.length]));
+  const state = () => JSON.stringify(lanes.map(({ player, ghost }) => [player.jump, player.across, player.arc.length, ghost?.jump]));
   const before = state();
   for (const lane of lanes) {
     lane.tap = tap ?? lane.tap;
@@ -71,73 +77,100 @@ function restart(hold) {
   show();
 }
 
-/** @param {Lane[]} kept */
-function arrange(kept) {
+function play() {
+  pause(false);
+  restart(slider.valueAsNumber);
+}
+
+function takeKeys() {
+  stage.focus({ preventScroll: true });
+}
+
+/**
+ * @param {Lane[]} kept
+ * @param {Lane} [chosen] The one to tune.
+ */
+function arrange(kept, chosen) {
   lanes = kept;
   stage.replaceChildren(...lanes.map((lane) => lane.root));
+  sliders.offer(lanes, chosen);
   restart(0);
 }
 
 /** @param {string} id */
 async function addGame(id) {
-  const controller = controllerOf(id);
-  message.hidden = Boolean(controller);
-  if (!controller) {
+  const game = await gameOf(id);
+  message.hidden = Boolean(game);
+  if (!game) {
     message.textContent = `${gameNames.get(id)} has no exact model, so it can't be played.`;
     return;
   }
-  const exported = await importController(controller);
-  const others = () => lanes.filter((lane) => lane.id !== id);
+  const classes = await importBoth(game);
+  const others = () => lanes.filter((lane) => lane.game.id !== id);
   const kept = others().slice(1 - LANE_COLOURS.length);
   const [colour] = LANE_COLOURS.filter((colour) => kept.every((lane) => lane.colour !== colour));
-  arrange([...kept, new Lane(id, exported, colour, () => arrange(others()))]);
+  // One that is here already keeps its tuning.
+  const lane = lanes.find((lane) => lane.game.id === id) ?? new Lane(game, classes, colour);
+  element("button", HTMLButtonElement, lane.root).onclick = () => {
+    arrange(others());
+    takeKeys();
+  };
+  element("canvas", HTMLCanvasElement, lane.root).onclick = () => sliders.offer(lanes, lane);
+  arrange([...kept, lane], lane);
 }
 
 /** @param {string} id */
 async function chooseGame(id) {
+  await opened;
   await addGame(id);
-  stage.focus({ preventScroll: true });
+  takeKeys();
 }
 
-/** @param {string[]} playable */
-async function openLab(playable) {
-  for (const [id, name] of gameNames) chooser.add(new Option(controllerOf(id) ? name : `${name} (no model)`, id));
-  // Arrow keys change a closed list's value at once, so a keyboard must open it to look through it.
-  chooser.addEventListener("keydown", (event) => {
-    if (!event.key.startsWith("Arrow") || !chooser.showPicker) return;
+function wireControls() {
+  slider.addEventListener("input", () => restart(slider.valueAsNumber));
+  const buttons = { play, pause: () => pause(!paused), step: stepOnce, reset: () => restart(0) };
+  for (const [name, act] of Object.entries(buttons)) onPress(element(`#lab-${name}`, HTMLButtonElement), act);
+  // After the mouse, Space should jump, and not press the same button again.
+  bench.addEventListener("mousedown", (event) => {
+    if (!(event.target instanceof HTMLButtonElement)) return;
     event.preventDefault();
-    chooser.showPicker();
+    takeKeys();
   });
-  chooser.addEventListener("change", () => {
-    chooseGame(chooser.value);
-    chooser.value = "";
+  document.addEventListener("click", (event) => {
+    const link = event.target instanceof Element && event.target.closest("a[href='#lab']");
+    if (!(link instanceof HTMLElement) || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    // Left to itself, the link would take the focus away again, and in Firefox at no set time.
+    event.preventDefault();
+    location.assign("#lab");
+    takeKeys();
+    if (link.dataset.game) chooseGame(link.dataset.game);
   });
-  for (const id of playable) element(`#${id} .try`, HTMLElement).addEventListener("click", () => chooseGame(id));
-
-  const playHold = () => restart(slider.valueAsNumber);
-  slider.addEventListener("input", playHold);
-  const buttons = { play: playHold, pause: () => pause(!paused), step: stepOnce, reset: () => restart(0) };
-  for (const [name, act] of Object.entries(buttons)) {
-    element(`#lab-${name}`, HTMLButtonElement).addEventListener("click", ({ detail: clicks }) => {
-      act();
-      // After the mouse, Space should jump, and not press this button again.
-      if (clicks > 0) stage.focus({ preventScroll: true });
-    });
-  }
-  window.addEventListener("resize", show);
-
-  bench.hidden = false;
-  // A spread over the list, whose neighbours are often of one series.
-  const stride = Math.max(1, Math.floor(playable.length / LANE_COLOURS.length));
-  for (const id of playable.filter((_, at) => at % stride === 0).slice(0, LANE_COLOURS.length)) await addGame(id);
+  // The lab may be laid out while it is out of view.
+  new ResizeObserver(() => requestAnimationFrame(show)).observe(bench);
   new IntersectionObserver((changes) => {
     cancelAnimationFrame(request);
     if (changes.at(-1)?.isIntersecting) request = requestAnimationFrame(animate);
   }).observe(bench);
 }
 
-const playableGames = [...gameNames.keys()].filter(controllerOf);
-const absence = element("#lab-absent", HTMLElement);
-absence.textContent = "No game here has an exact model to play. “hangtime run” makes them from ROMs.";
-absence.hidden = playableGames.length > 0;
-if (absence.hidden) openLab(playableGames);
+async function openLab() {
+  const playable = await playableIds();
+  const absence = element("#lab-absent", HTMLElement);
+  absence.textContent = "No game here has an exact model to play. “hangtime run” makes them from ROMs.";
+  absence.hidden = playable.length > 0;
+  if (!absence.hidden) return;
+
+  const has = new Set(playable);
+  const choices = [...gameNames].map(([id, name]) => ({ id, label: has.has(id) ? name : `${name} (no model)` }));
+  choices.sort((a, b) => Number(has.has(b.id)) - Number(has.has(a.id)));
+  makePicker(element("#lab-add", HTMLInputElement), element("#lab-choices", HTMLElement), choices, chooseGame);
+  wireControls();
+  bench.hidden = false;
+  // A spread over the list, whose neighbours are often of one series.
+  const stride = Math.max(1, Math.floor(playable.length / LANE_COLOURS.length));
+  for (const id of playable.filter((_, at) => at % stride === 0).slice(0, LANE_COLOURS.length)) await addGame(id);
+  sliders.offer(lanes, lanes[0]);
+  if (location.hash === "#lab") takeKeys();
+}
+
+const opened = openLab();

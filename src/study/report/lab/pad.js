@@ -27,7 +27,8 @@ export class Pad {
       const isShortcut = event.ctrlKey || event.metaKey || event.altKey;
       const own = target instanceof HTMLButtonElement && code === "Space" ? target : undefined;
       const isSliding = target instanceof HTMLInputElement && code.startsWith("Arrow");
-      if (isShortcut || isSliding || target instanceof HTMLSelectElement) return;
+      const isTyping = target instanceof Element && target.matches("select, pre, [role=combobox]");
+      if (isShortcut || isSliding || isTyping) return;
       const control = own ? own.dataset.control : PAD_KEYS[code];
       const command = commands[event.key.toLowerCase()];
       if (control) this.#press(code, control);
@@ -71,4 +72,16 @@ export class Pad {
     this.#fresh.clear();
     return controls;
   }
+}
+
+/**
+ * Acts on a click, and on a tap while another finger is down, of which a browser makes no click.
+ * @param {HTMLButtonElement} button
+ * @param {() => void} act
+ */
+export function onPress(button, act) {
+  button.addEventListener("click", act);
+  button.addEventListener("pointerup", ({ pointerType }) => pointerType === "touch" && act());
+  // A lone finger's tap would be a click as well.
+  button.addEventListener("touchend", (event) => event.cancelable && event.preventDefault());
 }

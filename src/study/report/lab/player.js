@@ -6,11 +6,11 @@ import { BODY, limitsAt } from "./room.js";
  * @typedef {{jump: boolean, direction: number, run: boolean, crouch: boolean}} Controls
  * @typedef {object} Jump The class that `hangtime export` writes.
  * @property {(buttonDown: boolean, direction: number, run: boolean, crouch: boolean) => void} step
+ * @property {(x: number) => void} hitWall
  * @property {number} height
  * @property {number} y
  * @property {number} speed
  * @property {number} x
- * @property {number} xSpeed
  * @property {boolean} airborne
  * @property {string} phase
  * @property {number} floorHeight
@@ -40,16 +40,22 @@ export class Player {
   #recording;
 
   /**
-   * @param {Exported} exported
+   * @param {Jump} jump
+   * @param {number} rate Frames a second.
    * @param {boolean} walks Whether the controller has a measured walk.
    * @param {number} hold Frames for which it holds the button by itself.
    */
-  constructor(exported, walks, hold) {
-    this.rate = exported.FRAMES_PER_SECOND;
+  constructor(jump, rate, walks, hold) {
+    this.rate = rate;
     this.walks = walks;
     this.hold = hold;
-    this.jump = new exported.Jump();
+    this.jump = jump;
     this.jump.x = BODY.start;
+  }
+
+  /** Whether its last jump is still under way. */
+  get isRecording() {
+    return Boolean(this.#recording);
   }
 
   /**
@@ -74,9 +80,9 @@ export class Player {
     ({ floor: jump.floorHeight, ceiling: jump.ceilingHeight } = limitsAt(x, jump.y));
     jump.step(down, direction, run, crouch);
     const { left, right } = limitsAt(x, jump.y);
-    const wanted = jump.x + (this.walks ? 0 : direction * STAND_IN_SPEED);
-    jump.x = Math.min(Math.max(wanted, left), right);
-    if (jump.x !== wanted) jump.xSpeed = 0;
+    if (!this.walks) jump.x += direction * STAND_IN_SPEED;
+    if (jump.x < left) jump.hitWall(left);
+    if (jump.x > right) jump.hitWall(right);
     this.across = jump.x - x;
 
     if (jump.airborne && !this.#recording && !airborne) this.#record(height);

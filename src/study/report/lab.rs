@@ -1,0 +1,96 @@
+//! The jump lab's part of the page: its script, and what it knows of each model. `lab/games.js` reads the latter.
+
+use std::collections::HashMap;
+use std::io::{self, Write};
+
+use flate2::Compression;
+use flate2::write::GzEncoder;
+use rayon::prelude::*;
+use serde_json::{Map, Value, json};
+
+use crate::export::{self, Language};
+use crate::model::Model;
+use crate::support::encode;
+
+/// Modules, each after those that it imports.
+pub(super) const SCRIPTS: &[&str] = &[
+    include_str!("dom.js"),
+    include_str!("lab/room.js"),
+    include_str!("lab/games.js"),
+    include_str!("lab/tuner.js"),
+    include_str!("lab/code.js"),
+    include_str!("lab/player.js"),
+    include_str!("lab/draw.js"),
+    include_str!("lab/pad.js"),
+    include_str!("lab/picker.js"),
+    include_str!("lab/lane.js"),
+    include_str!("lab/sliders.js"),
+    include_str!("lab/lab.js"),
+];
+const LANGUAGES: [Language; 3] = [Language::JavaScript, Language::CSharp, Language::GdScript];
+/// The code of this many games is in memory at once.
+const BATCH: usize = 64;
+
+/// Gzipped JSON in Base64, for models that each come with their row's index.
+///
+/// Each game has six listings: three languages, as it is and ready to be tuned. Games share most of their lines, so a
+/// line is stored once and a listing is a list of numbers.
+pub(super) fn pack(models: &[(usize, Model)]) -> io::Result<String> {
+    let (mut lines, mut numbers, mut games) = (Vec::new(), HashMap::new(), Map::new());
+    let mut number = |line: &str| match numbers.get(line) {
+        Some(&number) => number,
+        None => {
+            numbers.insert(line.to_owned(), lines.len());
+            lines.push(line.to_owned());
+            lines.len() - 1
+        }
+    };
+    for batch in models.chunks(BATCH) {
+        let made: Vec<_> = batch.par_iter().map(|(index, model)| (index, facts(model), listings(model))).collect();
+        for (index, mut game, listings) in made {
+            // As text, which a browser need not parse until that game is opened.
+            let numbered = listings.map(|listing| json!(listing.lines().map(&mut number).collect::<Vec<_>>()));
+            game["listings"] = json!(numbered).to_string().into();
+            games.insert(format!("game-{index}"), game);
+        }
+    }
+    let mut packer = GzEncoder::new(Vec::new(), Compression::default());
+    packer.write_all(json!({"lines": lines, "games": games}).to_string().as_bytes())?;
+    Ok(encode::base64(&packer.finish()?))
+}
+
+fn listings(model: &Model) -> [String; 6] {
+    let both = [model, &model.tunable()];
+    std::array::from_fn(|at| export::source(both[at / LANGUAGES.len()], LANGUAGES[at % LANGUAGES.len()]))
+}
+
+fn facts(model: &Model) -> Value {
+    let mechanics = &model.mechanics;
+    json!({
+        "changed": (!model.is_measured()).then_some(model.constants_from),
+        "walks": mechanics.walk.is_some(),
+        "bumps": mechanics.ceiling.is_some(),
+        "startFraction": model.start_fraction,
+        "ticksPerFrame": model.clock.ticks_per_frame(),
+        "runSpeed": model.original_run_speed(),
+        "coyoteTicks": mechanics.coyote_ticks,
+        "bufferTicks": mechanics.buffer_ticks,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::samples::clamped;
+
+    #[test]
+    fn six_listings_take_less_room_than_a_tenth_of_one() {
+        let model = |index: usize| {
+            let mut model = Model { name: format!("game {index}"), ..clamped() };
+            model.jump.as_mut().unwrap().takeoff_speed += index as f64 / 256.0;
+            (index, model)
+        };
+        let each = pack(&(0..100).map(model).collect::<Vec<_>>()).unwrap().len() / 100;
+        assert!(each < export::source(&clamped(), Language::JavaScript).len() / 10, "{each} bytes a game");
+    }
+}
