@@ -187,6 +187,14 @@ impl Search {
         self.deadline = self.deadline.min(self.last.frames_run().saturating_add(frames));
     }
 
+    fn step_aside(&mut self, from: &Node) {
+        for (direction, frames) in STEPS_ASIDE {
+            if !self.is_over() {
+                self.advance(&mut from.clone(), Move::new(direction, frames, survey::SETTLE_FRAMES), true);
+            }
+        }
+    }
+
     /// Plays a move and says whether it led somewhere new. New states are inspected, and any other if `anyway`.
     fn advance(&mut self, node: &mut Node, step: Move, anyway: bool) -> bool {
         step.play(&mut node.console);
@@ -225,6 +233,10 @@ impl Search {
                     self.end_within(self.budget / AFTER_A_ONE_OFF);
                 }
                 (self.best, self.worth) = ((finding, node.clone()), worth);
+                // A libretro core's budget is too small to leave the way out from under a roof to chance.
+                if worth == Worth::Control && !node.console.hardware.is_ours {
+                    self.step_aside(node);
+                }
             }
         }
         distinct

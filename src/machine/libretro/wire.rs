@@ -121,7 +121,26 @@ pub(super) fn receive<T: DeserializeOwned>(from: &mut impl Read) -> io::Result<T
 
 #[cfg(test)]
 mod tests {
+    use rand::{Rng, SeedableRng};
+
     use super::*;
+
+    #[test]
+    fn a_damaged_reply_is_an_error_or_some_picture() {
+        let pixels = Pixels { format: 2, width: 4, bytes: vec![7; 24] };
+        let mut whole = Vec::new();
+        send(&mut whole, &Ran { sizes: vec![9], pixels: Some(pixels), ..Ran::default() }).unwrap();
+        let (mut random, mut read) = (rand_xoshiro::Xoshiro256PlusPlus::seed_from_u64(1), 0);
+        for _ in 0..2000 {
+            let mut bytes = whole.clone();
+            bytes[random.gen_range(0..whole.len())] = random.r#gen();
+            if let Ok(Ran { pixels: Some(pixels), .. }) = receive(&mut bytes.as_slice()) {
+                read += 1;
+                assert!(pixels.picture((4, 3)).size().1 > 0);
+            }
+        }
+        assert!((1..2000).contains(&read));
+    }
 
     #[test]
     fn each_format_gives_the_same_colour_and_a_doubled_mode_is_halved() {
