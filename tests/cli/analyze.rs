@@ -44,6 +44,7 @@ fn every_figure_is_written_with_the_same_bytes_on_any_number_of_threads() {
         let [one, three] = ["1", "3"].map(|out| fs::read(sandbox.path(out).join(&file)).unwrap());
         assert!(one == three, "{file} differs");
     }
+    assert!(sandbox.read("1/report.html").contains("In 12 of 12, the height and time are a fitted automaton's"));
 }
 
 #[test]

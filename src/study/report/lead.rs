@@ -135,6 +135,12 @@ impl<'a> Lead<'a> {
         self.analysis.games.iter().filter(|game| game.arcs_from == Some(Source::Automaton)).count()
     }
 
+    /// How many of the heights in [`Self::spreads`] are an automaton's.
+    pub(super) fn unmeasured(&self) -> usize {
+        let is_played = |entry: &&Entry| entry.game.is_some_and(|game| game.arcs_from == Some(Source::Automaton));
+        self.jumps().filter(|entry| entry.row.max_height.is_none()).filter(is_played).count()
+    }
+
     fn jumps(&self) -> impl Iterator<Item = &'a Entry<'a>> + use<'a> {
         self.entries.iter().filter(|entry| entry.game.is_some())
     }
