@@ -44,10 +44,10 @@ fn faults(seeds: std::ops::Range<u64>) -> Vec<String> {
 }
 
 #[test]
-fn seeded_codings_come_back_exactly_but_for_lag_on_a_slow_clock_and_a_long_hover() {
+fn seeded_codings_come_back_exactly_but_for_lag_on_a_slow_clock() {
     let faults = faults(0..30);
     let seeds: Vec<&str> = faults.iter().filter_map(|fault| fault.split(':').next()).collect();
-    assert!(seeds.iter().all(|seed| ["seed 15", "seed 16", "seed 28"].contains(seed)), "{}", faults.join("\n"));
+    assert!(seeds.iter().all(|seed| ["seed 15", "seed 16"].contains(seed)), "{}", faults.join("\n"));
 }
 
 #[test]
@@ -61,7 +61,8 @@ fn most_of_500_more_codings_come_back_exactly() {
 
 #[test]
 fn a_jump_that_hovers_too_long_to_be_followed_is_never_dismissed_in_silence() {
-    let row = measure_recipe(&Recipe::random(28)).record.row;
+    // At 20 ticks a second, it stays at its peak for over 50 frames.
+    let row = measure_recipe(&Recipe { takeoff: 2, gravity_every: 16, ..Recipe::random(28) }).record.row;
     assert_eq!((row.max_height, row.warnings.as_deref()), (None, Some("lift_ruled_out")));
 }
 
