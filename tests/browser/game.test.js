@@ -66,7 +66,8 @@ test("no demo game's character gets into a block, and each climbs onto one", asy
     const [world, floors] = [new World(Jump), new Set()];
     let seed = 1;
     const roll = (/** @type {number} */ sides) => (seed = (seed * 48271) % 2147483647) % sides;
-    for (let move = 0; move < 600; move++) {
+    // The low ledge is past the pit, which random play seldom clears.
+    for (let move = 0; move < 3000; move++) {
       const [down, direction, run] = [roll(3) > 0, [-1, 0, 1, 1][roll(4)], roll(2) > 0];
       for (let frames = roll(40); frames > 0; frames--) {
         const before = world.jump.y;
