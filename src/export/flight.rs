@@ -4,7 +4,7 @@ use super::draft::{Block, Draft, Statement, Value, act, all, choose, when};
 use super::takeoff::Jump;
 use crate::model::{Button, Change, Phase, Rounding, Rule, Step, Update};
 
-/// The code of each part of a tick in the air, and the fields that count a limited phase's ticks.
+/// The code of each part of a tick in the air, and the fields that count from 0 in each flight.
 pub(super) fn parts(draft: &mut Draft, jumps: &[Jump]) -> ([(Step, Block); 3], Vec<String>) {
     let mut counters = Vec::new();
     let mut side = |draft: &mut Draft, side: &str, of: fn(&Rule) -> &Update| {
@@ -17,6 +17,7 @@ pub(super) fn parts(draft: &mut Draft, jumps: &[Jump]) -> ([(Step, Block); 3], V
     let before = side(draft, "before", |rule| &rule.before_move);
     let after = side(draft, "after", |rule| &rule.after_move);
     let moves = by_jump(draft, jumps, |rule| &rule.rounding, movement);
+    counters.extend(draft.has("unmoved").then(|| "unmoved".into()));
     ([(Step::BeforeMove, before), (Step::Move, moves), (Step::AfterMove, after)], counters)
 }
 
@@ -57,9 +58,28 @@ fn by_jump<T: PartialEq>(
 fn movement(draft: &mut Draft, prefix: &str, rounding: &Option<Rounding>) -> Block {
     let Some(rounding) = rounding else { return vec![act("moved = speed")] };
     let grain = draft.real(&format!("{prefix}MOVE_GRAIN"), rounding.grain);
+    let mut speed = "speed".to_owned();
+    if !rounding.dither.is_empty() {
+        draft.field("air_ticks", Value::Integer(0));
+        let dither = list(draft, &format!("{prefix}DITHER"), &rounding.dither);
+        speed += &format!(" + {dither}[air_ticks % {dither}.length]");
+    }
+    if let Some(first) = rounding.remainder {
+        draft.field("unmoved", Value::Real(0.0));
+        let [first, rising, falling] =
+            [("FIRST_REMAINDER", first), ("RISE_BIAS", rounding.rising_bias), ("FALL_BIAS", rounding.falling_bias)]
+                .map(|(name, value)| draft.real(&format!("{prefix}{name}"), value));
+        let mut block = choose(vec![
+            ("speed >= 0".into(), vec![act(format!("unmoved += {speed} + {rising}"))]),
+            (String::new(), vec![act(format!("unmoved -= {speed} + {falling}"))]),
+        ]);
+        block.push(act(format!("moved = floor((unmoved + {first}) / {grain}) * {grain}")));
+        block.extend([act("unmoved -= moved"), when("speed < 0", [act("moved = 0.0 - moved")])]);
+        return block;
+    }
     let mut rounded = |name: &str, bias: f64| {
         let bias = draft.real(&format!("{prefix}{name}_BIAS"), bias);
-        vec![act(format!("moved = floor((speed + {bias}) / {grain}) * {grain}"))]
+        vec![act(format!("moved = floor(({speed} + {bias}) / {grain}) * {grain}"))]
     };
     if rounding.rising_bias == rounding.falling_bias {
         return rounded("MOVE", rounding.rising_bias);
@@ -68,6 +88,10 @@ fn movement(draft: &mut Draft, prefix: &str, rounding: &Option<Rounding>) -> Blo
         ("speed > 0".into(), rounded("RISE", rounding.rising_bias)),
         (String::new(), rounded("FALL", rounding.falling_bias)),
     ])
+}
+
+fn list(draft: &mut Draft, name: &str, values: &[f64]) -> String {
+    draft.constant(name, Value::List(values.iter().copied().map(Value::Real).collect()))
 }
 
 fn update(draft: &mut Draft, prefix: &str, update: &Update, counters: &mut Vec<String>) -> Block {
@@ -164,9 +188,7 @@ fn changes(draft: &mut Draft, name: &str, phase: &Phase) -> Vec<(String, Option<
             [format!("air_ticks - {from}"), format!("(air_ticks - {from})")]
         })
     };
-    let list = |draft: &mut Draft, word: &str, values: &[f64]| {
-        draft.constant(&format!("{name}{word}"), Value::List(values.iter().copied().map(Value::Real).collect()))
-    };
+    let list = |draft: &mut Draft, word: &str, values: &[f64]| list(draft, &format!("{name}{word}"), values);
     match &phase.change {
         None => vec![(String::new(), None)],
         Some(Change::Set(speed)) => always(format!("speed = {}", draft.real(&format!("{name}SPEED"), *speed))),

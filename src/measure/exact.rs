@@ -4,6 +4,7 @@ pub(super) mod constants;
 mod learn;
 mod program;
 pub(super) mod reading;
+mod rounding;
 mod rule;
 mod scripts;
 mod summary;
@@ -159,6 +160,7 @@ fn score<'a>(home: &Probe, (model, sliced): &Candidate, takes: impl IntoIterator
         if take.script.delay > 0 {
             model.program = sliced.as_ref().map(|sliced| sliced.standing_at(&take::begin(home, take.script.delay)));
         }
+        model.jump.iter_mut().flat_map(|rule| &mut rule.rounding).for_each(|rounding| rounding.delay(take.waited));
         model.tally(&take.recording())
     };
     model::share(takes.into_iter().map(tally))

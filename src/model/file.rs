@@ -96,7 +96,7 @@ impl Rule {
             Some(Change::Scale { factor, grain, .. }) => Some((factor, grain)),
             _ => None,
         });
-        let mut scales = scales.chain(self.rounding.map(|rounding| (1.0, rounding.grain)));
+        let mut scales = scales.chain(self.rounding.as_ref().map(|rounding| (1.0, rounding.grain)));
         if self.phases().next().is_none() {
             Some("a jump has no phases")
         } else if scales.any(|(factor, grain)| factor.abs() > 1.0 || grain < 1.0 / LARGEST) {

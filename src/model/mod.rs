@@ -15,6 +15,7 @@ pub(crate) mod program;
 mod provenance;
 mod quantity;
 mod recording;
+mod rounding;
 mod rule;
 #[cfg(test)]
 pub(crate) mod samples;
@@ -31,7 +32,8 @@ pub(crate) use mechanics::{AirControl, CeilingRule, Class, Mechanics, MotionMatc
 pub(crate) use program::{Execution, Expression, Operator, Program, Register, Statement, Table};
 pub(crate) use quantity::Quantity;
 pub(crate) use recording::{Point, Recording, share};
-pub(crate) use rule::{Button, Change, Moment, Phase, Rounding, Rule, Step, Trajectory, Update};
+pub(crate) use rounding::Rounding;
+pub(crate) use rule::{Button, Change, Moment, Phase, Rule, Step, Trajectory, Update};
 
 pub(crate) use constants::{Release, Summary, steady_loss};
 pub(crate) use stored::Constant;

@@ -6,7 +6,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Kind;
+use super::{Kind, Rounding};
 use crate::support::words::words;
 
 words! {
@@ -109,14 +109,6 @@ pub(crate) enum Change {
     },
 }
 
-/// The move is `floor((speed + bias) / grain) * grain`, with one bias for a positive speed and one for the rest.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Rounding {
-    pub grain: f64,
-    pub rising_bias: f64,
-    pub falling_bias: f64,
-}
-
 /// All that a phase's conditions look at, on one tick of a jump.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Moment {
@@ -204,12 +196,6 @@ impl Update {
     }
 }
 
-impl Rounding {
-    pub(crate) fn apply(self, speed: f64) -> f64 {
-        ((speed + if speed > 0.0 { self.rising_bias } else { self.falling_bias }) / self.grain).floor() * self.grain
-    }
-}
-
 impl Rule {
     pub(crate) fn phases(&self) -> impl Iterator<Item = &Phase> {
         self.before_move.phases.iter().chain(&self.after_move.phases)
@@ -255,11 +241,13 @@ pub(crate) struct Trajectory<'a> {
     rule: &'a Rule,
     pub moment: Moment,
     uses: [Vec<u32>; 2],
+    /// What rounding has left out of the moves so far.
+    unmoved: f64,
 }
 
 impl<'a> Trajectory<'a> {
     pub(crate) fn new(rule: &'a Rule, speed: f64, held: bool) -> Trajectory<'a> {
-        Trajectory { rule, moment: Moment::takeoff(speed, held), uses: Default::default() }
+        Trajectory { rule, moment: Moment::takeoff(speed, held), uses: Default::default(), unmoved: 0.0 }
     }
 
     /// A walk off a ledge: a jump from rest whose timers have all run out.
@@ -267,7 +255,7 @@ impl<'a> Trajectory<'a> {
         const LONG_AGO: u32 = 10_000;
         let moment =
             Moment { speed: 0.0, tick: LONG_AGO, held: false, was_held: false, unbroken: false, was_unbroken: false };
-        Trajectory { rule, moment, uses: Default::default() }
+        Trajectory { rule, moment, uses: Default::default(), unmoved: 0.0 }
     }
 
     pub(crate) fn next(self, held: bool) -> Trajectory<'a> {
@@ -280,7 +268,8 @@ impl<'a> Trajectory<'a> {
             Step::BeforeMove => (&self.rule.before_move, &mut self.uses[0]),
             Step::AfterMove => (&self.rule.after_move, &mut self.uses[1]),
             Step::Move => {
-                return self.rule.rounding.map_or(self.moment.speed, |rounding| rounding.apply(self.moment.speed));
+                let (Moment { speed, tick, .. }, rounding) = (self.moment, self.rule.rounding.as_ref());
+                return rounding.map_or(speed, |rounding| rounding.apply(speed, tick, &mut self.unmoved));
             }
             Step::NextTick => return 0.0,
         };

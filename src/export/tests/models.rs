@@ -120,15 +120,19 @@ impl Dice {
         });
         sides[self.pick(&[0, 1])].phases.push(gravity(self.pick(&[0.25, 0.4375, 0.37])));
         let [before_move, after_move] = sides;
-        let rounding =
-            Rounding { grain: self.pick(&[1.0, 0.5]), rising_bias: 0.75, falling_bias: self.pick(&[0.0, 0.75]) };
+        let rounding = Rounding::plain(self.pick(&[1.0, 0.5]), 0.75, self.pick(&[0.0, 0.75]));
+        let roundings = [
+            Rounding { dither: vec![0.0, 0.125, 0.0625], ..rounding.clone() },
+            Rounding { remainder: Some(0.25), ..rounding.clone() },
+            rounding,
+        ];
         Rule {
             wind_up: self.pick(&[0, 0, 0, 0, 1, 2]),
             takeoff_speed: self.pick(&[3.0, 4.0, 4.87109375, 5.1]),
             starts_at: self.step(),
             before_move,
             after_move,
-            rounding: self.maybe(0.2, &[rounding]),
+            rounding: self.maybe(0.3, &roundings),
         }
     }
 

@@ -216,7 +216,7 @@ impl Template {
             starts_at: if rests == 1 { Step::NextTick } else { Step::BeforeMove },
             before_move,
             after_move,
-            rounding: biases.map(|(rising_bias, falling_bias)| Rounding { grain: 1.0, rising_bias, falling_bias }),
+            rounding: biases.map(|(rising, falling)| Rounding::plain(1.0, rising, falling)),
         };
         let mut model = Model::new("", 0.0, Source::Pixels, jump);
         (model.clock, model.input_lag) = (evidence.clock, shape.lag as u32);

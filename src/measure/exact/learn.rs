@@ -52,7 +52,8 @@ pub(crate) fn learn(home: &Probe, takes: &[Take]) -> Option<Learnt> {
     let (starts_at, takeoff_speed) =
         if reading.first_tick_moves { (Step::Move, first.moving) } else { (Step::NextTick, first.after) };
     let wind_up = (reading.delay - lag) as u32;
-    let mut rule = Rule { wind_up, takeoff_speed, starts_at, before_move, after_move, rounding: reading.rounding };
+    let rounding = reading.rounding.clone();
+    let mut rule = Rule { wind_up, takeoff_speed, starts_at, before_move, after_move, rounding };
 
     let samples = reading.samples(takes, lag);
     let replay = Replay { home, takes, delay: reading.delay };
@@ -126,21 +127,13 @@ impl Replay<'_> {
             _ => seen + (seen - result),
         };
         (earlier.starts_at, earlier.takeoff_speed) = (step, written);
-        let moves = |rule: &Rule, take: &Take| {
-            rule.moves(take.ticks[reading.delay - lag..].iter().map(|tick| tick.held)).collect::<Vec<f64>>()
-        };
         let explains = |rule: &Rule| {
+            let unrounded = Rule { rounding: None, ..rule.clone() };
             let natural = self.takes.iter().zip(&reading.flights).filter(|(take, _)| take.arc.is_some());
             natural
                 .filter(|(take, flight)| {
-                    let rounded = flight
-                        .iter()
-                        .map(|speeds| rule.rounding.map_or(speeds.moving, |rounding| rounding.apply(speeds.moving)));
-                    moves(rule, take)
-                        .into_iter()
-                        .zip(rounded)
-                        .skip(usize::from(!reading.first_tick_moves))
-                        .all(|(a, b)| a == b)
+                    let moves = unrounded.moves(take.ticks[reading.delay - lag..].iter().map(|tick| tick.held));
+                    moves.zip(*flight).skip(usize::from(!reading.first_tick_moves)).all(|(a, b)| a == b.moving)
                 })
                 .count()
         };

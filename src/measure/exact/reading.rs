@@ -1,5 +1,6 @@
 //! From takes to the speed at each point of each tick: before, at the move, and after.
 
+use super::rounding::{self, Moves};
 use super::take::{Line, Take};
 use crate::fit::induce::Transition;
 use crate::model::{Moment, Rounding};
@@ -57,11 +58,11 @@ pub(super) fn readings(takes: &[Take]) -> Vec<Reading> {
             found.extend(fit_rounding(takes, flights, delay, first_tick_moves));
         }
     }
-    found.sort_by_key(|reading| reading.rounding.is_some());
+    found.sort_by_key(|reading| reading.rounding.as_ref().map(|own| own.remainder.is_some() || !own.dither.is_empty()));
     found
 }
 
-/// A reading that needn't give the heights, as where a game rounds its moves by a count of frames.
+/// A reading that needn't give the heights, as where a game rounds its moves in a way of its own.
 pub(super) fn by_speed_alone(takes: &[Take]) -> Option<Reading> {
     let delay = takes.first().and_then(takeoff).filter(|&delay| takes[0].ticks[delay].speed.is_some())?;
     let first_tick_moves = takes[0].ticks[delay].moved != Some(0.0);
@@ -123,11 +124,9 @@ fn fit_rounding(
     if first_tick_moves && reading.flights[0].first()?.moving <= 0.0 {
         return None;
     }
-    for grain in [None, Some(1.0), Some(0.5), Some(0.25), Some(0.0625)] {
-        reading.rounding = match grain.map(|grain| reading.biases(takes, grain)) {
-            Some(None) => continue,
-            rounding => rounding.flatten(),
-        };
+    let moves = reading.moves(takes);
+    for rounding in [None].into_iter().chain(rounding::fitting(&moves).map(Some)) {
+        reading.rounding = rounding;
         if let Some(fractions) = reading.fitting_fractions(takes) {
             return Some(Reading { fractions, ..reading });
         }
@@ -146,27 +145,17 @@ impl Reading {
         take.ticks[self.delay..].iter().zip(speeds)
     }
 
-    /// The rounding to `grain` that gives every move, with the plainest biases that do.
-    fn biases(&self, takes: &[Take], grain: f64) -> Option<Rounding> {
-        const FINEST: f64 = 1.0 / 256.0;
-        let mut ranges = [(0.0_f64, grain); 2];
-        for (take, flight) in takes.iter().zip(&self.flights) {
+    fn moves(&self, takes: &[Take]) -> Vec<Moves> {
+        let of_take = |(take, flight): (&Take, &Vec<Speeds>)| {
             let mut last = Some(0);
-            for (tick, speed) in self.moving_ticks(take, flight) {
+            let ticks = (0..).zip(self.moving_ticks(take, flight)).filter_map(|(at, (tick, speed))| {
                 let rose =
                     tick.height.zip(std::mem::replace(&mut last, tick.height)).map(|(now, last)| f64::from(now - last));
-                if let Some((speed, moved)) = speed.zip(tick.moved.or(rose)) {
-                    let range = &mut ranges[usize::from(speed <= 0.0)];
-                    *range = (range.0.max(moved - speed), range.1.min(moved + grain - speed));
-                }
-            }
-        }
-        let plain = [0.0, grain - FINEST, grain / 2.0, grain / 2.0 - FINEST];
-        let within = |(low, high): (f64, f64)| move |bias: &f64| (low..high).contains(bias);
-        let shared = plain.into_iter().find(|bias| ranges.iter().all(|&range| within(range)(bias)));
-        let [rising, falling] =
-            ranges.map(|range| shared.into_iter().chain(plain).chain([range.0]).find(within(range)));
-        Some(Rounding { grain, rising_bias: rising?, falling_bias: falling? })
+                Some((at, speed?, tick.moved.or(rose)?))
+            });
+            Moves { waited: take.waited, ticks: ticks.collect() }
+        };
+        takes.iter().zip(&self.flights).map(of_take).collect()
     }
 
     fn fitting_fractions(&self, takes: &[Take]) -> Option<(f64, f64)> {
@@ -174,9 +163,12 @@ impl Reading {
         let is_fine =
             takes.iter().flat_map(|take| &take.ticks).any(|tick| tick.moved.is_some_and(|moved| moved.fract() != 0.0));
         for (take, flight) in takes.iter().zip(&self.flights) {
-            let mut risen = 0.0;
-            for (tick, speed) in self.moving_ticks(take, flight) {
-                let moved = speed.map_or(0.0, |speed| self.rounding.map_or(speed, |rounding| rounding.apply(speed)));
+            let (mut risen, mut unmoved) = (0.0, 0.0);
+            for (count, (tick, speed)) in (take.waited as u32..).zip(self.moving_ticks(take, flight)) {
+                let moved = match (speed, &self.rounding) {
+                    (Some(speed), Some(rounding)) => rounding.apply(speed, count, &mut unmoved),
+                    _ => speed.unwrap_or(0.0),
+                };
                 risen += moved;
                 // The floor may nudge the fraction on a tick that doesn't move yet.
                 if is_fine && speed.is_some() && tick.moved != Some(moved) {

@@ -69,6 +69,8 @@ pub(crate) struct Line {
 #[derive(Debug, Clone)]
 pub(crate) struct Take {
     pub script: Script,
+    /// Idle ticks before the press: the script's delay, and any more that `begin` let pass.
+    pub waited: usize,
     /// From the press to the last tick in the air.
     pub ticks: Vec<Line>,
     /// The first tick that counts toward the height.
@@ -162,12 +164,16 @@ impl Take {
         };
         let (ticks, fraction) =
             (log.windows(2).enumerate().map(line).collect(), subject.y.is_fine().then_some(log[launch].y - ground));
-        Take { script: script.clone(), ticks, launch, arc: None, fraction }
+        Take { script: script.clone(), waited: script.delay, ticks, launch, arc: None, fraction }
     }
 }
 
 /// A probe that is about to make a take's first press.
 pub(crate) fn begin(home: &Probe, delay: usize) -> Probe {
+    wait(home, delay).mark()
+}
+
+fn wait(home: &Probe, delay: usize) -> Probe {
     let mut probe = home.vertical();
     (0..delay).for_each(|_| _ = probe.press(false));
     // Where a standing player sinks and is pushed back, every take leaves from the same point of that cycle.
@@ -188,11 +194,12 @@ pub(crate) fn begin(home: &Probe, delay: usize) -> Probe {
         probe.log.iter_mut().for_each(|tick| tick.y += sunk);
     }
     probe.finish_tick();
-    probe.mark()
+    probe
 }
 
 pub(crate) fn record(home: &Probe, script: Script) -> Take {
-    finish(begin(home, script.delay), script)
+    let probe = wait(home, script.delay);
+    Take { waited: probe.ticks(), ..finish(probe.mark(), script) }
 }
 
 /// Plays on until `tick` is about to begin.

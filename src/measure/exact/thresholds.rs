@@ -113,7 +113,7 @@ fn allowed(
 }
 
 /// The binary fraction with the fewest digits in the range.
-fn simplest(low: f64, high: f64) -> f64 {
+pub(super) fn simplest(low: f64, high: f64) -> f64 {
     let on_grid = |digits: i32| (low * 2f64.powi(digits)).ceil() / 2f64.powi(digits) + 0.0;
     (0..=8).map(on_grid).find(|&value| value <= high).unwrap_or(low)
 }

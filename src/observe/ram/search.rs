@@ -297,22 +297,35 @@ impl Search {
         const NEARLY_FULL: u8 = 0xC0;
         let low = position.bytes[position.bytes.len() - 1];
         let coordinate = Coordinate { position: Some(position.clone()), ..coordinate.clone() };
-        self.spots.iter().any(|spot| {
-            let mut probes = [0, NEARLY_FULL].map(|fraction| {
+        let apart = f64::from(NEARLY_FULL) / 256.0 * f64::from(position.sign);
+        let forks = |spot: &Spot| {
+            [0, NEARLY_FULL].map(|fraction| {
                 let mut probe = spot.probe.mark();
                 probe.finish_tick();
                 probe.sight = None;
                 probe.console.poke(low, fraction);
                 probe
-            });
-            let (apart, mut carried) = (f64::from(NEARLY_FULL) / 256.0 * f64::from(position.sign), false);
+            })
+        };
+        let next_gap = |spot: &Spot, probes: &mut [Probe; 2]| {
+            probes.iter_mut().for_each(|probe| _ = probe.tick(spot.buttons));
+            coordinate.moved(coordinate.raw(&probes[0].console), &probes[1].console)
+        };
+        let carries = |spot: &Spot| {
+            let (mut probes, mut carried) = (forks(spot), false);
             let stays = (0..2 * PROOF_TICKS).all(|_| {
-                probes.iter_mut().for_each(|probe| _ = probe.tick(spot.buttons));
+                let gap = next_gap(spot, &mut probes);
                 carried |= probes[1].console.peek(low) < probes[0].console.peek(low);
-                coordinate.moved(coordinate.raw(&probes[0].console), &probes[1].console) == apart
+                gap == apart
             });
             stays && carried
-        })
+        };
+        // A fraction of the move's size hastens a rise and a fall alike, so on one of them it carries the wrong way.
+        let carries_back = |spot: &Spot| {
+            let mut probes = forks(spot);
+            (0..PROOF_TICKS).any(|_| next_gap(spot, &mut probes) == apart - 2.0 * f64::from(position.sign))
+        };
+        self.spots.iter().any(carries) && !(self.axis == Axis::Y && self.spots[1..].iter().any(carries_back))
     }
 
     /// A copy is overwritten on the next tick, so that changing it leaves no trace.

@@ -173,9 +173,14 @@ impl Voice<'_> {
         sentences.extend(
             summary.terminal_velocity.map(|speed| format!("A long fall settles at {}.", self.speed(speed, &path))),
         );
-        sentences.extend(rule.rounding.map(|rounding| match rounding.grain {
-            1.0 => "Each move is rounded to whole pixels.".to_owned(),
-            grain => format!("Each move is rounded to {grain} px."),
+        sentences.extend(rule.rounding.as_ref().map(|rounding| {
+            let size = if rounding.grain == 1.0 { "whole pixels".into() } else { format!("{} px", rounding.grain) };
+            let dither = match rounding.dither.len() {
+                0 => String::new(),
+                period => format!(", up or down by a count that comes round every {period} ticks"),
+            };
+            let rest = if rounding.remainder.is_some() { ", and the rest is carried to the next" } else { "" };
+            format!("Each move is rounded to {size}{dither}{rest}.")
         }));
         sentences
     }

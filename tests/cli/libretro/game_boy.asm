@@ -3,6 +3,7 @@
 ; PINNED     y is a place on the screen, which stands still while the camera moves
 ; SCRAMBLED  y is kept with its halves swapped, so only the sprite shows it
 ; DITHERED   y has no fraction, and the count of ticks rounds each move
+; SIZED      y has no fraction, and one that both ways share is added to each move's size
 ; SLOW       a tick takes three frames
 ; LAGS       two ticks of each jump take two frames
 ; NOISY      a jump fills a buffer with the samples of a sound
@@ -19,6 +20,7 @@ airborne = 0xC116
 ticks = 0xC118
 pad = 0xC11A
 playing = 0xC11C
+spare = 0xC11E
 
 ; Opcodes are from https://gbdev.io/gb-opcodes/optables/
 #subruledef register
@@ -251,6 +253,26 @@ move:
     load airborne
     add a, #1
     store airborne
+#if SIZED
+{
+    ld a, h
+    and a, #0x80
+    ld b, a
+    call nz, flip
+    load spare
+    ld e, a
+    ld d, #0
+    add hl, de
+    ld a, l
+    store spare
+    ld l, #0
+    bit 7, b
+    jp z, .sized
+    xor a, a
+    sub a, h
+    ld h, a
+.sized:
+}
     call height
     ld d, a
     load y
@@ -271,6 +293,7 @@ move:
     store airborne
     store speed
     store speed + 1
+    store spare
 .placed:
     ld a, h
     sub a, #LINE
@@ -312,6 +335,15 @@ move:
     bit 7, l
     jp z, .fill
 }
+    ret
+
+flip:
+    ld a, h
+    xor a, #0xFF
+    ld h, a
+    ld a, l
+    xor a, #0xFF
+    ld l, a
     ret
 
 ; Whole pixels above the floor, into a.

@@ -54,10 +54,16 @@ fn the_sprites_give_a_height_that_is_no_number_in_ram() {
 
 #[test]
 #[ignore = "needs mGBA's libretro core"]
-fn a_height_that_depends_on_the_frame_is_said_to_and_the_speed_still_gives_the_constants() {
+fn a_height_that_depends_on_the_frame_is_said_to_and_its_model_replays_from_any() {
     let row = from_a_start(&["DITHERED"]);
-    assert_eq!(cells(&row, "takeoff_speed,rise_gravity"), format!("{TAKEOFF},{GRAVITY}"));
+    assert_eq!(cells(&row, "takeoff_speed,rise_gravity,model_match"), format!("{TAKEOFF},{GRAVITY},1"));
     assert!(row["warnings"].contains("height_varies"), "{row:?}");
+}
+
+#[test]
+#[ignore = "needs mGBA's libretro core"]
+fn a_fraction_that_the_rise_and_the_fall_share_is_replayed() {
+    assert_exact(&from_a_start(&["SIZED"]));
 }
 
 #[test]
