@@ -25,17 +25,19 @@ pub(crate) struct Learnt {
 
 /// The first take holds the button throughout.
 pub(crate) fn learn(home: &Probe, takes: &[Take]) -> Option<Learnt> {
+    cheapest(home, takes, &readings(takes))
+}
+
+/// The speed's own rule, which needn't give the heights.
+pub(super) fn learn_speeds(home: &Probe, takes: &[Take]) -> Option<Learnt> {
+    cheapest(home, takes, by_speed_alone(takes).as_slice())
+}
+
+fn cheapest(home: &Probe, takes: &[Take], readings: &[Reading]) -> Option<Learnt> {
     let variables = &home.subject.y;
     let grain = variables.speed.as_ref().or(variables.position.as_ref())?.grain();
-    let readings = readings(takes);
-    // Where no program can be read instead, the speed's own rule is still worth having.
-    let last_resort = by_speed_alone(takes).filter(|_| !home.console.hardware.is_ours);
     let mut best: Option<(f64, &Reading, usize, [Update; 2])> = None;
-    let exact = readings.iter().take(MOST_READINGS).map(|reading| (reading, true));
-    for (reading, gives_heights) in exact.chain(last_resort.iter().map(|reading| (reading, false))) {
-        if best.is_some() && !gives_heights {
-            break;
-        }
+    for reading in readings.iter().take(MOST_READINGS) {
         for lag in 0..=reading.delay.min(LONGEST_LAG) {
             let budget = best.as_ref().map_or(HIGHEST_COST, |best| best.0 - 0.2);
             let [before, after] = reading.samples(takes, lag);

@@ -36,6 +36,8 @@ enum Order {
     ButtonFirst,
     /// Gravity acts, the player moves, and the button follows.
     GravityFirst,
+    /// As `MoveLast`, but a fall's limit is set after the move.
+    LimitLast,
 }
 
 /// The tick on which the player first has an upward speed.
@@ -50,7 +52,7 @@ pub(crate) fn takeoff(take: &Take) -> Option<usize> {
 pub(super) fn readings(takes: &[Take]) -> Vec<Reading> {
     let Some(delay) = takes.first().and_then(takeoff) else { return Vec::new() };
     let has_speed = takes[0].ticks[delay].speed.is_some();
-    let orders = [Order::MoveFirst, Order::MoveLast, Order::ButtonFirst, Order::GravityFirst];
+    let orders = [Order::MoveFirst, Order::MoveLast, Order::ButtonFirst, Order::GravityFirst, Order::LimitLast];
     let mut found: Vec<Reading> = Vec::new();
     for order in orders.into_iter().filter(|_| has_speed).chain([Order::Observed]) {
         for first_tick_moves in [true, false] {
@@ -81,7 +83,13 @@ fn usual_loss(takes: &[Take]) -> f64 {
 }
 
 fn speeds(take: &Take, delay: usize, order: Order, first_tick_moves: bool, takes: &[Take]) -> Option<Vec<Speeds>> {
-    let gravity = if matches!(order, Order::ButtonFirst | Order::GravityFirst) { usual_loss(takes) } else { 0.0 };
+    let gravity = if matches!(order, Order::ButtonFirst | Order::GravityFirst | Order::LimitLast) {
+        usual_loss(takes)
+    } else {
+        0.0
+    };
+    let fastest = || takes.iter().flat_map(|take| &take.ticks).filter_map(|tick| Some(tick.speed?.1)).reduce(f64::min);
+    let limit = matches!(order, Order::LimitLast).then(fastest).flatten();
     let ticks = take.ticks.get(delay..)?;
     let mut flight: Vec<Speeds> = Vec::new();
     for (at, tick) in ticks.iter().enumerate() {
@@ -97,7 +105,8 @@ fn speeds(take: &Take, delay: usize, order: Order, first_tick_moves: bool, takes
             _ if at == 0 && !first_tick_moves => after,
             // A nudge of the position at the take-off is no speed.
             Order::Observed => tick.moved.filter(|moved| at > 0 || (0.0..1.0).contains(&(moved - after)))?,
-            Order::MoveLast => after,
+            Order::LimitLast if Some(after) == limit => before - gravity,
+            Order::MoveLast | Order::LimitLast => after,
             Order::MoveFirst if at == 0 => after + next_loss,
             Order::MoveFirst => before,
             Order::ButtonFirst

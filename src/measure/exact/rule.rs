@@ -1,6 +1,6 @@
 //! The short rule of a jump, from RAM or else from pixels.
 
-use super::learn::{Learnt, learn};
+use super::learn::{Learnt, learn, learn_speeds};
 use super::reading;
 use super::take::{self, Meddling, Script, Take};
 use crate::fit::pixels;
@@ -53,8 +53,12 @@ impl Takes {
 pub(super) fn from_ram(home: &Probe, takes: &Takes, air_jumps: Option<&air_jumps::Found>) -> Option<Model> {
     // A write to RAM may upset a game, and a second press may do something outside the vocabulary.
     let groups = [(true, true), (true, false), (false, true), (false, false)];
-    let Learnt { rule, input_lag, start_fraction, intervals } =
-        groups.into_iter().find_map(|(again, meddled)| learn(home, &takes.usable(again, meddled, air_jumps)))?;
+    let by = |learn: fn(&Probe, &[Take]) -> Option<Learnt>| {
+        groups.into_iter().find_map(|(again, meddled)| learn(home, &takes.usable(again, meddled, air_jumps)))
+    };
+    // Where no program can be read instead, the speed's own rule is still worth having.
+    let last_resort = || (!home.console.hardware.is_ours).then(|| by(learn_speeds)).flatten();
+    let Learnt { rule, input_lag, start_fraction, intervals } = by(learn).or_else(last_resort)?;
     let in_file = |interval: Interval| Interval { constant: format!("jump.{}", interval.constant), ..interval };
     let intervals = intervals.into_iter().map(in_file).collect();
     let model = Model { input_lag, start_fraction, intervals, ..Model::new("", 1.0, Source::Ram, rule) };

@@ -4,6 +4,7 @@
 ; SCRAMBLED  y is kept with its halves swapped, so only the sprite shows it
 ; DITHERED   y has no fraction, and the count of ticks rounds each move
 ; SIZED      y has no fraction, and one that both ways share is added to each move's size
+; LIMITED    y has no fraction, and a fall is set back to 3 px a tick after each move
 ; SLOW       a tick takes three frames
 ; LAGS       two ticks of each jump take two frames
 ; NOISY      a jump fills a buffer with the samples of a sound
@@ -314,7 +315,18 @@ move:
     swap a
 }
     store y + 1
-#if !DITHERED
+#if LIMITED
+{
+    load speed + 1
+    add a, #0x80
+    cp a, #0x7D
+    ret nc
+    ld a, #-3
+    store speed + 1
+    xor a, a
+    store speed
+}
+#if !DITHERED && !LIMITED
 {
     ld a, l
     store y

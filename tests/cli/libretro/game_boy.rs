@@ -6,7 +6,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 pub const TAKEOFF: f64 = 4.25;
 pub const GRAVITY: f64 = 0.1875;
 /// `game_boy.asm` explains them.
-const HABITS: [&str; 8] = ["PINNED", "SCRAMBLED", "DITHERED", "SIZED", "SLOW", "LAGS", "NOISY", "TITLE"];
+const HABITS: [&str; 9] = ["PINNED", "SCRAMBLED", "DITHERED", "SIZED", "LIMITED", "SLOW", "LAGS", "NOISY", "TITLE"];
 
 pub fn cartridge(habits: &[&str]) -> Vec<u8> {
     assert!(habits.iter().all(|habit| HABITS.contains(habit)));

@@ -67,6 +67,13 @@ fn a_fraction_that_the_rise_and_the_fall_share_is_replayed() {
 }
 
 #[test]
+#[ignore = "needs mGBA's libretro core"]
+fn a_limit_that_is_set_after_a_rounded_move_is_replayed() {
+    let columns = "takeoff_speed,rise_gravity,terminal_velocity,constants_from,model_match,warnings";
+    assert_eq!(cells(&from_a_start(&["LIMITED"]), columns), format!("{TAKEOFF},{GRAVITY},3,ram,1,"));
+}
+
+#[test]
 #[ignore = "needs Nestopia's libretro core"]
 fn an_nes_cartridge_gives_the_same_numbers_through_nestopia_as_on_our_core() {
     let sandbox = Sandbox::new();
