@@ -14,8 +14,6 @@ use super::{Anchor, Colour, Point, Scene, Shape, printable};
 const ZOOM: f64 = 4.0;
 /// For a PNG of a printed size, which then has over 300 dots an inch.
 const PRINT_ZOOM: f64 = 6.0;
-/// Each pixel of a PNG is the mean of a square of this many drawn ones, which leaves two or three for each CSS pixel.
-const OVERSAMPLING: usize = 2;
 const FAMILY: &str = "DejaVu Sans";
 /// Verdana has nearly the same widths, and the others are narrower, so labels stay apart.
 const SVG_FAMILIES: &str = "'DejaVu Sans', Verdana, sans-serif";
@@ -56,6 +54,25 @@ fn rgb([red, green, blue]: Colour) -> RGBColor {
     RGBColor(red, green, blue)
 }
 
+/// Each pixel of a PNG is the mean of four drawn ones, which leaves two or three across each CSS pixel.
+fn halved(drawn: &[u8], width: usize) -> Vec<u8> {
+    // Most of a figure is blank.
+    let mut pixels = vec![u8::MAX; drawn.len() / 4];
+    for (band, row) in drawn.chunks_exact(width * 6).zip(pixels.chunks_exact_mut(width / 2 * 3)) {
+        let (above, below) = band.split_at(width * 3);
+        let (above, below) = (above.as_chunks::<6>().0, below.as_chunks::<6>().0);
+        for (left, pixel) in row.as_chunks_mut::<3>().0.iter_mut().enumerate() {
+            let (above, below) = (above[left], below[left]);
+            if above != [u8::MAX; 6] || below != [u8::MAX; 6] {
+                let sum = |pair: [u8; 6], channel: usize| u16::from(pair[channel]) + u16::from(pair[channel + 3]);
+                let mean = |channel| ((sum(above, channel) + sum(below, channel)) / 4) as u8;
+                *pixel = [mean(0), mean(1), mean(2)];
+            }
+        }
+    }
+    pixels
+}
+
 impl Scene {
     pub(crate) fn svg(&self) -> Result<String, DrawError> {
         let (mut drawn, size) = (String::new(), self.drawn_size());
@@ -86,15 +103,8 @@ impl Scene {
         let (width, height) = (size.0 as usize, size.1 as usize);
         let mut drawn = vec![0; width * height * 3];
         self.paint(BitMapBackend::with_buffer(&mut drawn, size).into_drawing_area(), Format::Bitmap)?;
-        let mut pixels = Vec::with_capacity(drawn.len() / OVERSAMPLING.pow(2));
-        for band in drawn.chunks_exact(width * 3 * OVERSAMPLING) {
-            for left in (0..width).step_by(OVERSAMPLING) {
-                let square = (0..OVERSAMPLING.pow(2)).map(|i| (i / OVERSAMPLING * width + left + i % OVERSAMPLING) * 3);
-                let sum = |channel: usize| square.clone().map(|at| usize::from(band[at + channel])).sum::<usize>();
-                pixels.extend([0, 1, 2].map(|channel| (sum(channel) / OVERSAMPLING.pow(2)) as u8));
-            }
-        }
-        self.encode((width / OVERSAMPLING) as u32, (height / OVERSAMPLING) as u32, &pixels).map_err(DrawError::new)
+        let pixels = halved(&drawn, width);
+        self.encode(size.0 / 2, size.1 / 2, &pixels).map_err(DrawError::new)
     }
 
     /// With what made it, and its printed size.
