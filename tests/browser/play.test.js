@@ -38,6 +38,8 @@ function playTest(name, options, flags, check) {
       await reach(page, 1);
       await check(page, { folder, end });
     } finally {
+      // The test is over, and Firefox may remark on the connection that this cuts.
+      page.removeAllListeners("console");
       await end();
       rmSync(folder, { recursive: true });
     }
@@ -168,6 +170,8 @@ playTest("on a phone, one finger holds a button while another steps", PHONE, ["-
 });
 
 playTest("the page says when the program has ended", {}, [], async (page, { end }) => {
+  // The next command stays unanswered, and off the wire: a killed program's unread bytes would reset the connection.
+  await page.evaluate(() => new Promise((resolve) => (WebSocket.prototype.send = () => resolve(null))));
   await end();
   await page.getByRole("status").getByText("The program has ended").waitFor();
   await page.locator(".paused").waitFor();
