@@ -2,9 +2,8 @@
 
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { test } from "node:test";
 import { BLOCKS, SIZE, TILE, World } from "../../examples/tile-game/world.js";
-import { PHONE, browserTest } from "./harness.js";
+import { PHONE, browserTest, plainTest } from "./harness.js";
 import { demos } from "./lab.js";
 import { hangtime } from "./support.js";
 import { hold } from "./touch.js";
@@ -60,7 +59,7 @@ async function exported(model) {
   return import(`data:text/javascript,${encodeURIComponent(hangtime("export", model, "--to", "js", "--scale", "2"))}`);
 }
 
-test("no demo game's character gets into a block, and each climbs onto one", async () => {
+plainTest("no demo game's character gets into a block, and each climbs onto one", async () => {
   for (const { name, model } of demos) {
     const { Jump, FRAMES_PER_SECOND } = await exported(model);
     const [world, floors] = [new World(Jump), new Set()];
@@ -81,7 +80,7 @@ test("no demo game's character gets into a block, and each climbs onto one", asy
   }
 });
 
-test("the game's frames are the same on any display", async () => {
+plainTest("the game's frames are the same on any display", async () => {
   const { Jump } = await exported(demos[0].model);
   const [first, ...others] = [7, 30, 60, 144, 1000].map((hertz) => {
     const { jump } = new World(Jump);

@@ -1,7 +1,7 @@
 // Runs a test once in each browser.
 //
-// BROWSERS chooses among them ("chromium,firefox" by default), and SCREENSHOTS names a folder in which to leave a
-// picture of each test's end.
+// BROWSERS chooses among them and the tests that need none ("chromium,firefox,none" by default). SCREENSHOTS names a
+// folder in which to leave a picture of each test's end.
 
 import assert from "node:assert/strict";
 import { join } from "node:path";
@@ -10,7 +10,8 @@ import { launch } from "./browsers.js";
 
 /** @typedef {import("playwright-core").Page} Page */
 
-const { BROWSERS = Object.keys(launch).join(), SCREENSHOTS } = process.env;
+const { BROWSERS = [...Object.keys(launch), "none"].join(), SCREENSHOTS } = process.env;
+const chosen = BROWSERS.split(",");
 
 /** For touches, use `touch.js`: Playwright's own `tap` does nothing in Firefox. */
 export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true };
@@ -27,7 +28,7 @@ after(() => Promise.all(Object.values(running).map(async (browser) => (await bro
  * @param {(page: Page, faults: string[]) => Promise<void>} check
  */
 export function browserTest(name, options, check) {
-  for (const browser of BROWSERS.split(",")) {
+  for (const browser of chosen.filter((name) => name !== "none")) {
     test(`${browser}: ${name}`, { timeout: 120_000 }, async (context) => {
       running[browser] ??= launch[browser]();
       const page = await (await running[browser]).newPage({ viewport: { width: 1400, height: 900 }, ...options });
@@ -47,4 +48,9 @@ export function browserTest(name, options, check) {
       assert.deepEqual(seen, []);
     });
   }
+}
+
+/** @type {(name: string, check: () => Promise<void>) => void} */
+export function plainTest(name, check) {
+  if (chosen.includes("none")) test(name, check);
 }
