@@ -129,6 +129,14 @@ impl Walk {
         probe
     }
 
+    /// Whether the player gets as far with the other direction held.
+    pub(crate) fn goes_anyway(&self) -> bool {
+        let (mut probe, ticks) = (self.from.clone(), self.free.min(LONG_WALK));
+        probe.hold(self.heading.reversed().button().and(self.also), ticks);
+        let gain = self.heading.sign() * (probe.now().x - self.from.now().x);
+        gain >= self.gain(ticks) - 1.0 && gain > 1.0
+    }
+
     /// Its log if it goes on for `ticks`: the player is put back whenever the ground is about to run out.
     /// It is shorter where that can't be done, or where something stops or lifts the player.
     pub(crate) fn prolonged(&self, ticks: usize) -> Vec<Tick> {

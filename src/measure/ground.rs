@@ -73,9 +73,10 @@ pub(super) fn spare_button(session: &Session) -> Option<Buttons> {
 
 pub(super) fn walk(session: &Session, terrain: &Terrain) -> Result<Going, Gap> {
     let runways = terrain.runways();
-    // A player who is carried along goes one way whatever is pressed.
+    // A player who is carried along goes one way whatever is pressed, though a wall or a crash may soon end that.
     if !terrain.is_walkable()
         || session.home.at_rest().is_none() && runways.iter().all(|w| w.heading == runways[0].heading)
+        || !runways.is_empty() && runways.iter().all(|walk| walk.goes_anyway())
     {
         return Err(CANNOT_WALK);
     }

@@ -62,8 +62,12 @@ fn a_button_that_turns_gravity_over_picks_no_take_off() {
 fn a_player_who_is_carried_along_has_no_air_control() {
     let (room, quirks) =
         (Room { camera: Camera::Sideways, ..Room::default() }, Quirks { auto_runs: true, ..Quirks::default() });
-    let record = in_full(&Spec { room, quirks, walk: Walk::steady(0x80), ..Spec::default() }).record;
-    assert_eq!((record.row.max_height.is_some(), record.row.air_control), (true, None), "{:?}", record.description);
+    // The faster one is soon at rest against the far wall.
+    for speed in [0x80, 0x1C0] {
+        let Record { row, description, .. } =
+            in_full(&Spec { room, quirks, walk: Walk::steady(speed), ..Spec::default() }).record;
+        assert_eq!((row.max_height.is_some(), row.run_speed, row.air_control), (true, None, None), "{description:?}");
+    }
 }
 
 #[test]
