@@ -121,6 +121,7 @@ def main() -> None:
     parser.add_argument("--time", nargs=2, action="append", default=[], metavar=("GAME", "CORE"))
     arguments = parser.parse_args()
     flags = ["--standing-only", *(f"--libretro={core}" for core in arguments.libretro)]
+    print("# Result\n\nWritten by `run.py`. hangtime was developed on all of these games.\n")
     for title, folder in (("From starts", "starts"), ("From bare ROMs", "bare")):
         library = load(arguments.fetched, with_starts=folder == "starts")
         against_labels(title, measured(arguments.hangtime, library, arguments.out / folder, *flags))
