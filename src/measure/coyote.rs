@@ -90,10 +90,12 @@ fn at_ledge(session: &Session, walk: &Walk, air_jumps: Option<u32>) -> Result<(O
     let landing = (end - first..states.len() - 2).find(landed).unwrap_or(states.len() - 2);
     let judge = Judge::new(session, direction, air_jumps);
 
+    // Where x isn't followed, a player who coasts on looks stopped.
+    let is_followed = states.iter().any(|state| state.now().x != states[0].now().x);
     // The last state that is still held up. Without a way to stop, the last in which nothing has begun to fall.
     let stands = (0..sagged)
         .rev()
-        .map(|at| Some((at, falls_if_stopped(&states[at])?)))
+        .map(|at| Some((at, is_followed.then(|| falls_if_stopped(&states[at]))??)))
         .find(|state| !matches!(state, Some((_, true))));
     let (supported, is_exact) = match stands.ok_or("no ledge was found with ground to walk on")? {
         Some((at, _)) if falls_if_stopped(&states[at + 1]) == Some(false) => {

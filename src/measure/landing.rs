@@ -14,6 +14,8 @@ const WAIT_TICKS: usize = 24;
 const RECOVERED: usize = 12;
 /// Some games ignore a press of up to this many ticks.
 const LONGEST_TAP: usize = 6;
+/// A buffer of one tick has to show in jumps from this many ticks in a row.
+const PHASES: usize = 8;
 
 pub(super) const HELD_BUTTON: Move = Move {
     topic: "a held button",
@@ -89,6 +91,9 @@ fn repeats_from(session: &Session, from: &Probe) -> Result<(bool, Probe), Gap> {
 fn buffer(session: &Session, from: &Probe, repeats: bool) -> Result<(Buffer, Probe), Gap> {
     let mut leap = Leap::new(from, Buttons::NONE, Until::Apex).ok_or(NO_LANDING)?;
     let mut best = Descent::new(&leap)?.measure(session, repeats)?;
+    if best.0.ticks == 1 && !best.0.needs_holding && lapses(from) {
+        return Err("a press on the landing's tick jumps only in some jumps");
+    }
     // A press may go to an air jump for as long as one is left.
     if let (0, Ok(Some(count @ 1..))) = (best.0.ticks, session.air_jumps()) {
         for _ in 0..count {
@@ -99,6 +104,18 @@ fn buffer(session: &Session, from: &Probe, repeats: bool) -> Result<(Buffer, Pro
         best = spent.ok().filter(|(buffer, _)| buffer.ticks > 0).unwrap_or(best);
     }
     Ok(best)
+}
+
+/// Whether no tap waits in some later jump. A game that takes uneven steps in a frame may land before or after it
+/// reads the pad.
+fn lapses(from: &Probe) -> bool {
+    let mut probe = from.mark();
+    (1..PHASES).any(|_| {
+        probe.tick(Buttons::NONE);
+        let descent = Leap::new(&probe, Buttons::NONE, Until::Apex).and_then(|leap| Descent::new(&leap).ok());
+        let window = descent.and_then(|descent| descent.tap().and_then(|(tap, usual)| descent.window(tap, usual)));
+        matches!(window, Some((0, _)))
+    })
 }
 
 /// A fall with the button up, to press during.
@@ -150,10 +167,18 @@ impl Descent {
         None
     }
 
+    /// Ticks from an ordinary press to its take-off.
+    fn usual(&self, hold: usize) -> Option<usize> {
+        self.press(self.landing + RECOVERED, hold).0
+    }
+
+    /// The shortest press that jumps, and its usual delay.
+    fn tap(&self) -> Option<(usize, usize)> {
+        (1..=LONGEST_TAP).find_map(|hold| Some((hold, self.usual(hold)?)))
+    }
+
     fn measure(&self, session: &Session, repeats: bool) -> Result<(Buffer, Probe), Gap> {
-        let ordinary = |hold: usize| Some((hold, self.press(self.landing + RECOVERED, hold).0?));
-        let (tap, usual) =
-            (1..=LONGEST_TAP).find_map(ordinary).ok_or("a short press after the landing gave no jump")?;
+        let (tap, usual) = self.tap().ok_or("a short press after the landing gave no jump")?;
         let (ticks, probe) =
             self.window(tap, usual).ok_or("a press waits for the landing from anywhere in the fall")?;
         // The tail of a longer tap is a held button.
@@ -168,7 +193,7 @@ impl Descent {
                 Ok((tapped, probe))
             };
         }
-        Ok(match self.window(usize::MAX, ordinary(usize::MAX).map_or(usual, |(_, delay)| delay)) {
+        Ok(match self.window(usize::MAX, self.usual(usize::MAX).unwrap_or(usual)) {
             Some((held, probe)) if held > ticks => (Buffer { ticks: held, needs_holding: true, ..tapped }, probe),
             Some(_) => (tapped, probe),
             None => (Buffer { ticks: if ticks < tap as u32 { 0 } else { ticks }, latches: true, ..tapped }, probe),

@@ -54,7 +54,7 @@ const OF_THE_LEVEL: [&str; 8] =
 /// Why something wasn't measured, as a clause.
 pub(crate) type Gap = &'static str;
 
-const CANNOT_WALK: Gap = "Left and Right didn't move the player";
+const CANNOT_WALK: Gap = "Left and Right weren't seen to move the player";
 
 struct Move {
     /// What a sentence calls it if it couldn't be measured.

@@ -20,6 +20,9 @@ const LONGEST_DELAY: usize = 4;
 const POSES: f64 = 6.0;
 /// Less than this is lost in the poses.
 const LEAST_SCROLL: i32 = 3;
+/// Frames of a walk too short to meet much, and of the longest skid after it.
+const FEW_STEPS: usize = 16;
+const LONGEST_SKID: usize = 90;
 
 pub(super) struct Watched {
     pub coordinate: Coordinate,
@@ -87,7 +90,11 @@ fn watch(console: &Console, Proven { position, press, seen }: Proven) -> Watched
     let has_scrolled = samples.iter().any(|sample| sample.scrolled.abs() >= LEAST_SCROLL);
     let is_on_the_screen = has_scrolled && on_the_screen <= POSES && on_the_screen + 2.0 <= in_the_world;
     let camera = is_on_the_screen.then(|| reading.camera(console, press, &position)).flatten();
-    let agrees = if is_on_the_screen { camera.is_some() } else { in_the_world <= POSES };
+    let agrees = if is_on_the_screen {
+        camera.is_some()
+    } else {
+        in_the_world <= POSES && !(axis == Axis::X && dies_away(console, press, &position))
+    };
     let is_placed = samples.iter().any(|sample| sample.sight.is_some_and(|sight| sight.rect.is_some()));
     let is_late = |sample: &Sample| route[sample.frame].abs() >= route[top].abs() * 0.75;
     Watched {
@@ -96,6 +103,15 @@ fn watch(console: &Console, Proven { position, press, seen }: Proven) -> Watched
         rest: at_rest.and_then(|parting| parting.rect),
         coordinate: Coordinate { position: Some(position), speed: None, camera },
     }
+}
+
+/// Whether the variable goes back once a walk is over. It is then a speed, though a write to it moves the player too.
+fn dies_away(console: &Console, press: Press, variable: &Variable) -> bool {
+    let (mut console, start) = (console.clone(), variable.raw(console));
+    console.hold(press.buttons, FEW_STEPS);
+    let walked = variable.between(start, variable.raw(&console));
+    console.hold(Buttons::NONE, LONGEST_SKID);
+    walked.abs() >= 1.0 && variable.between(start, variable.raw(&console)).abs() < walked.abs() / 2.0
 }
 
 /// For a console that shows sprites: whether the scenery has moved as far as its scroll says, `frames` into a jump.

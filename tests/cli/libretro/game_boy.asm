@@ -9,8 +9,16 @@
 ; LAGS       two ticks of each jump take two frames
 ; NOISY      a jump fills a buffer with the samples of a sound
 ; TITLE      nothing moves until Start is pressed
+; COASTS     the walk loses its speed slowly, and x is kept with every other bit flipped
+; WALLED     a wall soon stops a player who coasts, and leaves their speed
+; LEDGE      play begins on a platform, with no coyote time
+; BUFFERED   a press is kept for one tick
+; FICKLE     every fourth tick forgets a kept press
 
 LINE = 24
+PLATFORM = 24
+EDGE = 100
+WALL = 113
 samples = 0xC000
 y = 0xC100
 speed = 0xC102
@@ -22,6 +30,9 @@ ticks = 0xC118
 pad = 0xC11A
 playing = 0xC11C
 spare = 0xC11E
+pace = 0xC120
+x_fraction = 0xC124
+kept = 0xC128
 
 ; Opcodes are from https://gbdev.io/gb-opcodes/optables/
 #subruledef register
@@ -112,7 +123,12 @@ start:
     ld a, #0x97
     store 0xFF40
     ld a, #80
-    store x
+    call set_x
+#if LEDGE
+{
+    ld hl, #PLATFORM << 8
+    call move
+}
 
 frame:
     call next_frame
@@ -121,7 +137,7 @@ frame:
     ld a, #112
     sub a, b
     store 0xFE00
-    load x
+    call get_x
     store 0xFE01
     load camera
     ld b, a
@@ -197,33 +213,35 @@ tick:
     ret
 }
 walk:
-    load x
-    bit 4, c
-    jp z, .left
-    add a, #1
-.left:
-    bit 5, c
-    jp z, .walked
-    sub a, #1
-.walked:
-    store x
-
+#if COASTS
+{
+    call coast
+}
+#else
+{
+    call stride
+}
     load pad
+    xor a, #0xFF
+    and a, c
     ld b, a
     ld a, c
     store pad
+#if BUFFERED
+{
+    call recall
+}
     load airborne
     and a, a
     jp nz, .in_the_air
-    bit 0, c
-    jp z, .standing
     bit 0, b
-    jp nz, .standing
+    jp z, .standing
     ld hl, #TAKEOFF
     jp move
 .standing:
+    call floor
     call height
-    and a, a
+    cp a, e
     ret z
     ld hl, #0
     jp move
@@ -287,9 +305,13 @@ move:
 }
     ld e, a
     add hl, de
-    bit 7, h
+    call floor
+    ld a, h
+    sub a, e
+    bit 7, a
     jp z, .placed
-    ld hl, #0
+    ld h, e
+    ld l, #0
     xor a, a
     store airborne
     store speed
@@ -346,6 +368,100 @@ move:
     ld [hl+], a
     bit 7, l
     jp z, .fill
+}
+    ret
+
+stride:
+    load x
+    bit 4, c
+    jp z, .left
+    add a, #1
+.left:
+    bit 5, c
+    jp z, .walked
+    sub a, #1
+.walked:
+    store x
+    ret
+
+; Rightward only, at up to 6 px a tick. The pace is in 16ths.
+coast:
+    load pace
+    bit 4, c
+    jp z, .slowing
+    cp a, #96
+    jp nc, .paced
+    add a, #16
+    jp .paced
+.slowing:
+    and a, a
+    ret z
+    sub a, #1
+.paced:
+    store pace
+    swap a
+    ld b, a
+    and a, #0xF0
+    ld e, a
+    ld a, b
+    and a, #0x0F
+    ld d, a
+    load x_fraction
+    ld l, a
+    call get_x
+    ld h, a
+    add hl, de
+    ld a, l
+    store x_fraction
+    ld a, h
+#if WALLED
+{
+    cp a, #WALL
+    ret nc
+}
+
+set_x:
+#if COASTS
+{
+    xor a, #0x55
+}
+    store x
+    ret
+
+get_x:
+    load x
+#if COASTS
+{
+    xor a, #0x55
+}
+    ret
+
+; Adds the last tick's new presses to this one's, in b.
+recall:
+    load kept
+    ld e, a
+    ld a, b
+    store kept
+#if FICKLE
+{
+    load ticks
+    and a, #3
+    ret z
+}
+    ld a, e
+    add a, b
+    ld b, a
+    ret
+
+; The height of the floor under the player, into e.
+floor:
+    ld e, #0
+#if LEDGE
+{
+    call get_x
+    cp a, #EDGE
+    ret nc
+    ld e, #PLATFORM
 }
     ret
 

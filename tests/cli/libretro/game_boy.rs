@@ -6,7 +6,22 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 pub const TAKEOFF: f64 = 4.25;
 pub const GRAVITY: f64 = 0.1875;
 /// `game_boy.asm` explains them.
-const HABITS: [&str; 9] = ["PINNED", "SCRAMBLED", "DITHERED", "SIZED", "LIMITED", "SLOW", "LAGS", "NOISY", "TITLE"];
+const HABITS: [&str; 14] = [
+    "PINNED",
+    "SCRAMBLED",
+    "DITHERED",
+    "SIZED",
+    "LIMITED",
+    "SLOW",
+    "LAGS",
+    "NOISY",
+    "TITLE",
+    "COASTS",
+    "WALLED",
+    "LEDGE",
+    "BUFFERED",
+    "FICKLE",
+];
 
 pub fn cartridge(habits: &[&str]) -> Vec<u8> {
     assert!(habits.iter().all(|habit| HABITS.contains(habit)));

@@ -6,11 +6,19 @@ use crate::demo::cartridge::Spec;
 use crate::games::Row;
 use crate::support::Sandbox;
 
-fn measure(habits: &[&str], flags: &[&str]) -> Row {
+fn measured(habits: &[&str], flags: &[&str]) -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.write("game.gb", cartridge(habits));
     sandbox.run(&[&["measure", "game.gb", "--libretro", "mgba", "--out", "out"], flags].concat()).exits(0);
-    sandbox.rows("out").remove(0)
+    sandbox
+}
+
+fn measure(habits: &[&str], flags: &[&str]) -> Row {
+    measured(habits, flags).rows("out").remove(0)
+}
+
+fn with_moves(habits: &[&str]) -> Row {
+    measure(habits, &["--start", "wait 30"])
 }
 
 fn from_a_start(habits: &[&str]) -> Row {
@@ -71,6 +79,28 @@ fn a_fraction_that_the_rise_and_the_fall_share_is_replayed() {
 fn a_limit_that_is_set_after_a_rounded_move_is_replayed() {
     let columns = "takeoff_speed,rise_gravity,terminal_velocity,constants_from,model_match,warnings";
     assert_eq!(cells(&from_a_start(&["LIMITED"]), columns), format!("{TAKEOFF},{GRAVITY},3,ram,1,"));
+}
+
+#[test]
+#[ignore = "needs mGBA's libretro core"]
+fn a_player_who_coasts_off_a_ledge_unseen_has_no_coyote_time() {
+    assert_eq!(cells(&with_moves(&["COASTS", "LEDGE"]), "max_height,run_speed,coyote_frames"), "50,,0");
+}
+
+#[test]
+#[ignore = "needs mGBA's libretro core"]
+fn a_speed_is_not_taken_for_x() {
+    let sandbox = measured(&["COASTS", "WALLED"], &["--start", "wait 30"]);
+    let model = sandbox.json("out/games/game/model.json");
+    let names = Vec::from_iter(model["variables"].as_array().unwrap().iter().map(|variable| &variable["name"]));
+    assert_eq!(names, ["y", "y_speed"]);
+}
+
+#[test]
+#[ignore = "needs mGBA's libretro core"]
+fn a_buffer_of_one_tick_counts_only_if_it_never_lapses() {
+    assert_eq!(cells(&with_moves(&["BUFFERED"]), "max_height,buffer_frames"), "50,1");
+    assert_eq!(cells(&with_moves(&["BUFFERED", "FICKLE"]), "max_height,buffer_frames"), "50,");
 }
 
 #[test]
