@@ -40,6 +40,9 @@ const LEAST_MATCH: f64 = 0.9;
 /// A script is played again this many ticks later, or a few more, to tell the jump from what gets in its way.
 const LATER: usize = 7;
 
+/// A game that keeps one pace on 50 and 60 Hz consoles skips a frame after this many ticks.
+const RAREST_SKIP: usize = 5;
+
 /// The standing jump for each hold.
 pub(crate) struct Holds {
     /// Where every experiment begins, with the vertical variables.
@@ -67,6 +70,8 @@ pub(crate) struct Modelled {
     pub stated: Summary,
     pub proved: Summary,
     pub coverage: Coverage,
+    /// The jump loses so many frames that a regular skip could hide among them.
+    pub is_clock_in_doubt: bool,
 }
 
 impl Modelled {
@@ -263,10 +268,13 @@ pub(crate) fn measure(name: &str, mut holds: Holds) -> Exact {
             model.constants_from = Source::Code;
         }
     }
+    let is_clock_in_doubt = holds.lag_frames()[1] * RAREST_SKIP
+        >= holds.takes[holds.home.subject.hold].ticks.len().max(1);
     Exact {
         holds,
         air_jumps,
         modelled: Modelled {
+            is_clock_in_doubt,
             model,
             stated,
             proved,

@@ -17,6 +17,7 @@ pub(super) fn record(modelled: Modelled, out: &mut Measurement) {
         stated,
         proved,
         coverage,
+        is_clock_in_doubt,
     } = modelled;
     let constants = constants(model.as_ref().ok(), stated, proved);
     let is_vague = constants.iter().any(|claim| claim.shortfall.is_some());
@@ -37,9 +38,14 @@ pub(super) fn record(modelled: Modelled, out: &mut Measurement) {
     let ticks_per_frame = (model.clock.ticks_per_frame() * 1e6).round() / 1e6;
     out.claims.push(
         Claim::cell(Topic::Rule, "model_kind", model.kind())
-            .with("constants_from", model.constants_from)
-            .with("ticks_per_frame", ticks_per_frame),
+            .with("constants_from", model.constants_from),
     );
+    out.claims.push(Claim {
+        shortfall: is_clock_in_doubt.then(|| {
+            "the game lags so often that a regular skip of frames can't be ruled out".into()
+        }),
+        ..Claim::cell(Topic::Rule, "ticks_per_frame", ticks_per_frame)
+    });
     out.claims.extend(describe::model(&model, &stated));
     if let Some(share) = model.model_match {
         record_check(share, coverage, out);

@@ -91,6 +91,7 @@ pub(crate) fn fit_trace(path: &Path, axis: Axis) -> Result<Measurement, TraceErr
             stated,
             proved,
             coverage: Coverage::Trials,
+            is_clock_in_doubt: false,
         },
         &mut out,
     );

@@ -134,6 +134,10 @@ pub(super) fn read(home: &Probe, takes: &Takes, model: Option<&Model>) -> (Summa
     stated
         .takeoff_speed
         .take_if(|speed| longest - *speed > take::SMOOTH + 1.0);
+    let last_move = takes.long_fall().and_then(|fall| fall.ticks.last()?.moved);
+    stated
+        .terminal_velocity
+        .take_if(|speed| last_move.is_some_and(|moved| -moved - *speed > take::SMOOTH));
     let held = speeds(&takes.holds[0]);
     let falls = takes.holds.iter().chain(takes.long_fall()).map(speeds);
     let loses = |speeds: &[f64], gravity: f64| {
@@ -150,9 +154,10 @@ pub(super) fn read(home: &Probe, takes: &Takes, model: Option<&Model>) -> (Summa
             .collect::<Vec<f64>>()
     };
     let proved = Summary {
-        takeoff_speed: stated
-            .takeoff_speed
-            .filter(|&speed| shows_takeoff(&takes.holds[0], speed)),
+        takeoff_speed: stated.takeoff_speed.filter(|&speed| {
+            shows_takeoff(&takes.holds[0], speed)
+                && !may_hide_a_thrust(home, &takes.holds[0], speed)
+        }),
         rise_gravity: stated.rise_gravity.filter(|&gravity| loses(&held, gravity)),
         fall_gravity: stated
             .fall_gravity
@@ -180,6 +185,20 @@ fn shows_takeoff(held: &Take, speed: f64) -> bool {
     // A speed that grows may have had its first thrust already, which only the game's code can tell.
     let is_seen = *seen == speed && next <= seen;
     is_seen || speed > *seen && (moves().any(|moved| moved == speed) || speed - seen == seen - next)
+}
+
+/// Where the rise changes its pace, a thrust may have acted on the take-off's own tick. The code, where it can be
+/// traced, then has to hold the number.
+fn may_hide_a_thrust(home: &Probe, held: &Take, speed: f64) -> bool {
+    let rise: Vec<f64> = speeds(held)
+        .into_iter()
+        .take_while(|&speed| speed > 0.0)
+        .collect();
+    let losses: Vec<f64> = rise.windows(2).map(|pair| pair[0] - pair[1]).collect();
+    let is_plain = losses.first() == Some(&0.0) || losses.iter().all(|&loss| loss == losses[0]);
+    let is_written =
+        || takeoff(held).is_some_and(|tick| constants::writes(home, held, tick, speed));
+    !is_plain && home.subject.landmark.is_some() && home.subject.y.speed.is_some() && !is_written()
 }
 
 fn shows_terminal(takes: &Takes, speed: f64) -> bool {
