@@ -149,6 +149,11 @@ impl Console {
             .then_some(console)
     }
 
+    /// See [`Machine::emulate_every_frame`].
+    pub(crate) fn emulate_every_frame(&mut self) {
+        self.machine.emulate_every_frame();
+    }
+
     /// Whether the next frame would begin a tick.
     pub(crate) fn ticks_next(&self, buttons: Buttons) -> bool {
         let can_tell = self.hardware.marks_ticks || self.counter.is_some();

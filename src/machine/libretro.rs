@@ -2,10 +2,13 @@
 //!
 //! A core has global state, prints, and may crash or hang, so each game's runs in a child process.
 
+mod changes;
 mod child;
 mod core;
 mod host;
 mod installed;
+mod link;
+mod mgba;
 mod retroarch;
 mod saved;
 mod settings;
@@ -19,7 +22,7 @@ pub(crate) use child::{COMMAND, host_in_this_program};
 pub(crate) use host::serve;
 pub(crate) use installed::{choose, named};
 
-use super::{Console, Hardware, Region, System};
+use super::{Console, Hardware, Machine, Region, System};
 use child::Child;
 use state::State;
 use wire::{Load, Ran};
@@ -84,7 +87,8 @@ impl Emulator {
                 ram: cartridge.ram.into(),
             })
             .map_err(failed)?;
-        if first.sizes.iter().all(|&size| size == 0) {
+        let power_on = State::new(Box::new(move |run| child.ask(run)), system, first);
+        if (0..system.facts().memory.len()).all(|region| power_on.memory(region).is_empty()) {
             return Err(failed("it doesn't show the game's RAM".into()));
         } else if !RATES.contains(&rate) {
             return Err(failed(format!("it claims {rate} frames a second")));
@@ -101,7 +105,7 @@ impl Emulator {
         Ok(Emulator {
             name,
             hardware,
-            power_on: State::new(child, system, &first),
+            power_on,
         })
     }
 

@@ -104,6 +104,9 @@ pub(crate) trait Machine: std::any::Any {
     /// The reset button.
     fn reset(&mut self);
 
+    /// From now on, it and its forks take no frame's outcome from memory. This is for testing the emulator itself.
+    fn emulate_every_frame(&mut self) {}
+
     /// Takes over what the cartridge keeps without power, from the same game on the same kind of machine.
     fn load_save_of(&mut self, _earlier: &dyn Machine) {}
 

@@ -27,6 +27,7 @@ fn replays(safe: &SafeState) -> bool {
         console
     };
     let mut running = safe.stage.origin.clone();
+    running.emulate_every_frame();
     running.hold(Buttons::NONE, safe.stage.lead_in.len());
     let saved = running.clone();
     let (ran_on, loaded) = (jump(running), jump(saved));

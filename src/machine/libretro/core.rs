@@ -231,7 +231,7 @@ unsafe extern "C" fn environment(command: c_uint, data: *mut c_void) -> bool {
     unsafe {
         match command {
             sys::ENVIRONMENT_GET_CAN_DUPE => *data.cast() = true,
-            sys::ENVIRONMENT_GET_VARIABLE_UPDATE => *data.cast() = false,
+            sys::ENVIRONMENT_GET_VARIABLE_UPDATE => *data.cast() = shared.settings.take_news(),
             GET_AUDIO_VIDEO_ENABLE => *data.cast() = i32::from(shared.wants_video),
             sys::ENVIRONMENT_SET_PIXEL_FORMAT if *data.cast::<c_uint>() <= 2 => {
                 shared.pixels.format = *data.cast()

@@ -8,18 +8,19 @@ use std::time::Duration;
 use filedescriptor::{FileDescriptor, StdioDescriptor};
 use libretro_sys::{MEMORY_SAVE_RAM, MEMORY_SYSTEM_RAM};
 
+use super::changes::{Changes, Ram};
 use super::core::{Core, shared};
 use super::saved::Saved;
 use super::sprites::{self, Table};
-use super::wire::{self, Load, Open, Ran, Run};
+use super::wire::{self, Load, Open, Ran, Run, Slot};
 use crate::machine::System;
 
 /// A frame takes a few milliseconds, and loading a ROM under a second.
 pub(super) const PATIENCE_SECONDS: u64 = 10;
 /// The file that tells a hang from a crash.
 pub(super) const HUNG: &str = "hung";
-/// RAM is compared and sent in pieces of this many bytes.
-const PIECE: usize = 128;
+/// Holds the game while the core runs frames that are only waited out.
+const ASIDE: Slot = Slot::MAX;
 
 /// Odd while the core is at work.
 static TURNS: AtomicU64 = AtomicU64::new(0);
@@ -78,7 +79,7 @@ fn answer(open: &Open, requests: &mut impl Read, replies: &mut impl Write) -> io
         core,
         system: load.system,
         saved: Saved::new(&about, load.system),
-        sent: Vec::new(),
+        sent: vec![Default::default(); load.system.facts().memory.len()],
     };
     let loaded = watched(|| host.load(load, &open.folder, about.needs_file));
     wire::send(replies, &loaded)?;
@@ -93,7 +94,7 @@ struct Host {
     system: System,
     saved: Saved,
     /// Each region as of the last reply.
-    sent: Vec<Vec<u8>>,
+    sent: Ram,
 }
 
 impl Host {
@@ -111,38 +112,51 @@ impl Host {
         for (byte, value) in self.region(0)?.iter_mut().zip(load.ram) {
             *byte = value;
         }
-        Ok((rate, self.run(Run::default())?))
+        let first = self.run(Run::default())?;
+        self.saved.save(&mut self.core, 0)?;
+        Ok((rate, first))
     }
 
     fn run(&mut self, request: Run) -> Result<Ran, String> {
         for slot in request.forget {
             self.saved.forget(slot);
         }
-        if let Some(slot) = request.save {
-            self.saved.save(&mut self.core, slot)?;
+        let saved_bytes = match request.save {
+            Some(slot) => self.saved.save(&mut self.core, slot)? as u32,
+            None => 0,
+        };
+        let mut restore = request.restore;
+        let undrawn = shared().settings.plan_frame(request.wants_video);
+        if undrawn > 0 && restore.is_none() {
+            self.saved.save(&mut self.core, ASIDE)?;
+            restore = Some(ASIDE);
         }
-        if let Some(slot) = request.restore {
+        for _ in 0..undrawn {
+            self.core.run()?;
+        }
+        if let Some(slot) = restore {
             self.saved.restore(&mut self.core, slot)?;
         }
-        if request.reset {
+        if request.step.reset {
             self.core.reset()?;
         }
         let swap = self.swap();
-        for (region, offset, value) in request.writes {
+        for (region, offset, value) in request.step.writes {
             if let Some(byte) = self.region(region)?.get_mut(offset ^ swap) {
                 *byte = value;
             }
         }
         {
             let mut shared = shared();
-            (shared.pads, shared.wants_video) = (request.pads, request.wants_video);
+            (shared.pads, shared.wants_video) = (request.step.pads, request.wants_video);
         }
         self.core.run()?;
         let pixels = request.wants_video.then(|| shared().pixels.clone());
         Ok(Ran {
             pixels,
             table: self.table(),
-            ..self.changes()?
+            changes: self.changes()?,
+            saved_bytes,
         })
     }
 
@@ -184,28 +198,18 @@ impl Host {
         Ok(&mut memory[..length])
     }
 
-    fn changes(&mut self) -> Result<Ran, String> {
-        let (mut ran, mut sent, swap) =
-            (Ran::default(), std::mem::take(&mut self.sent), self.swap());
-        sent.resize(self.system.facts().memory.len(), Vec::new());
-        for (region, sent) in sent.iter_mut().enumerate() {
-            let now = self.region(region)?;
-            sent.resize(now.len(), 0);
-            ran.sizes.push(now.len());
-            for (at, (now, sent)) in now.chunks(PIECE).zip(sent.chunks_mut(PIECE)).enumerate() {
-                if now != sent {
-                    sent.copy_from_slice(now);
-                    ran.changes.push((region, at * PIECE, now.len()));
-                    ran.bytes.extend_from_slice(now);
-                }
+    fn changes(&mut self) -> Result<Vec<Changes>, String> {
+        let mut all = Vec::new();
+        for region in 0..self.sent.len() {
+            let mut sent = std::mem::take(&mut self.sent[region]);
+            let mut changes = Changes::between(&sent, self.region(region)?);
+            changes.apply(&mut sent);
+            self.sent[region] = sent;
+            if self.swap() == 1 {
+                changes.swap_bytes();
             }
+            all.push(changes);
         }
-        if swap == 1 {
-            ran.bytes
-                .chunks_exact_mut(2)
-                .for_each(|word| word.swap(0, 1));
-        }
-        self.sent = sent;
-        Ok(ran)
+        Ok(all)
     }
 }

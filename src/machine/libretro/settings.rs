@@ -5,12 +5,24 @@ use std::ffi::{CStr, CString};
 
 use crate::machine::Region;
 
+/// Some builds of mGBA offer `auto` for this, which lets us have any frame left undrawn by saying that sound is running out.
+/// Others, such as Debian's, offer only a number of frames to skip after each that is drawn.
+const FRAMESKIP: &str = "mgba_frameskip";
+/// One more frame is skipped for each this many that nobody has looked at. Waiting them out then costs less than was saved.
+const UNSEEN_FOR_A_SKIP: usize = 32;
+
 #[derive(Default)]
 pub(super) struct Settings {
     /// The one that the user asked for.
     pub region: Option<Region>,
     /// A core may keep a pointer to any of these, so none is dropped.
     choices: HashMap<String, Vec<CString>>,
+    /// Frames since the last picture.
+    unseen: usize,
+    /// The number for [`FRAMESKIP`], once we have changed it.
+    skips: Option<usize>,
+    /// The core hasn't been told of that yet.
+    has_news: bool,
 }
 
 impl Settings {
@@ -27,13 +39,37 @@ impl Settings {
         });
     }
 
+    /// Call this before each frame. It returns the frames that the core may have yet to skip, if this one must be drawn.
+    pub(super) fn plan_frame(&mut self, wants_video: bool) -> usize {
+        self.unseen = if wants_video { 0 } else { self.unseen + 1 };
+        let (before, skips) = (self.skips.unwrap_or(0), self.unseen / UNSEEN_FOR_A_SKIP);
+        if skips != before && self.choice_of_skips(skips).is_some() {
+            self.skips = Some(skips);
+            self.has_news = true;
+        }
+        if wants_video { before } else { 0 }
+    }
+
+    fn choice_of_skips(&self, skips: usize) -> Option<&CStr> {
+        let choice = self.choices.get(FRAMESKIP)?.get(skips)?;
+        (choice.to_str().ok()?.parse() == Ok(skips)).then_some(choice)
+    }
+
+    /// Whether a value has changed since the last call.
+    pub(super) fn take_news(&mut self) -> bool {
+        std::mem::take(&mut self.has_news)
+    }
+
     pub(super) fn value(&self, key: &str) -> Option<&CStr> {
+        if let Some(skips) = self.skips {
+            // The others go unanswered, since mGBA would apply some that it ignored at first.
+            return self.choice_of_skips(skips).filter(|_| key == FRAMESKIP);
+        }
         let names = |words: &[&str]| words.iter().any(|word| key.contains(word));
         let wanted: &[&str] = match self.region {
             // A frame around the picture, or a picture that lingers, hides how it moves.
             _ if names(&["border", "blend", "mix_frames"]) => &["off", "disabled"],
-            // This lets us have a frame left undrawn, by saying that sound is running out.
-            _ if key == "mgba_frameskip" => &["auto"],
+            _ if key == FRAMESKIP => &["auto"],
             Some(Region::Pal) if names(&["region", "favored_system"]) => &["pal"],
             Some(Region::Ntsc) if names(&["region", "favored_system"]) => &["ntsc"],
             _ => &[],
@@ -67,5 +103,22 @@ mod tests {
         );
         settings.region = Some(Region::Pal);
         assert_eq!(settings.value("a_region"), Some(c"PAL"));
+    }
+
+    #[test]
+    fn frames_are_skipped_by_number_only_while_nobody_looks_and_where_that_is_offered() {
+        for (offer, skipping, waited) in [("; 0|1|2", c"2", 2), ("; disabled|auto", c"auto", 0)] {
+            let mut settings = Settings::default();
+            settings.offer(FRAMESKIP, offer);
+            let drawing = settings.value(FRAMESKIP).map(CString::from);
+            assert!((0..200).all(|_| settings.plan_frame(false) == 0));
+            assert_eq!(settings.value(FRAMESKIP), Some(skipping));
+            assert_eq!(
+                [true; 2].map(|video| settings.plan_frame(video)),
+                [waited, 0]
+            );
+            assert_eq!(settings.value(FRAMESKIP), drawing.as_deref());
+            assert_eq!(settings.take_news(), waited > 0);
+        }
     }
 }

@@ -1,15 +1,12 @@
 //! States of the one machine in a child. A fork costs nothing until two states go separate ways.
 
-use std::cell::{Cell, RefCell};
-use std::rc::{Rc, Weak};
+use std::cell::RefCell;
+use std::rc::Rc;
 
-use super::child::Child;
-use super::sprites::Table;
-use super::wire::{Pixels, Ran, Run, Slot};
+use super::changes::Ram;
+use super::link::{Ask, Link, Moment, Wanted};
+use super::wire::{Pixels, Ran, Step};
 use crate::machine::{Address, Buttons, Frame, Input, Machine, Picture, System};
-
-/// Each region's bytes.
-type Ram = Vec<Rc<Vec<u8>>>;
 
 /// The RetroPad's buttons in the order of their numbers.
 const RETROPAD: [Buttons; 12] = [
@@ -39,155 +36,62 @@ fn retropad(system: System, down: Buttons) -> u16 {
         .sum()
 }
 
-/// A moment of the game, which forks share.
-struct Moment {
-    slot: Slot,
-    is_saved: Cell<bool>,
-    forgotten: Rc<RefCell<Vec<Slot>>>,
-}
-
-impl Drop for Moment {
-    fn drop(&mut self) {
-        self.forgotten
-            .borrow_mut()
-            .extend(self.is_saved.get().then_some(self.slot));
-    }
-}
-
-pub(super) struct Link {
-    child: Child,
-    system: System,
-    /// The moment that the core is at.
-    current: Weak<Moment>,
-    moments: Slot,
-    forgotten: Rc<RefCell<Vec<Slot>>>,
-    /// As of the last reply.
-    ram: Ram,
-    /// How the core failed. From then on, frames change nothing.
-    pub fault: Option<String>,
-    /// Frames that the core has run.
-    pub frames: u64,
-}
-
-impl Link {
-    fn next_moment(&mut self) -> Rc<Moment> {
-        self.moments += 1;
-        let moment = Rc::new(Moment {
-            slot: self.moments,
-            is_saved: Cell::new(false),
-            forgotten: self.forgotten.clone(),
-        });
-        self.current = Rc::downgrade(&moment);
-        moment
-    }
-
-    fn take_in(&mut self, ran: &Ran) -> Option<()> {
-        self.ram
-            .resize_with(self.system.facts().memory.len(), Rc::default);
-        for (ram, &size) in self
-            .ram
-            .iter_mut()
-            .zip(&ran.sizes)
-            .filter(|(ram, size)| ram.len() != **size)
-        {
-            Rc::make_mut(ram).resize(size, 0);
-        }
-        let mut bytes = ran.bytes.as_slice();
-        for &(region, offset, length) in &ran.changes {
-            let piece = Rc::make_mut(self.ram.get_mut(region)?)
-                .get_mut(offset..)?
-                .get_mut(..length)?;
-            piece.copy_from_slice(bytes.split_off(..length)?);
-        }
-        Some(())
-    }
-}
-
 #[derive(Clone)]
 pub(super) struct State {
     pub link: Rc<RefCell<Link>>,
+    system: System,
     moment: Rc<Moment>,
+    /// A clone of [`Moment::waiting`].
+    waiting: Option<Rc<()>>,
     /// With what was written since the moment.
     ram: Ram,
-    writes: Vec<(usize, usize, u8)>,
-    is_reset: bool,
-    table: Option<Rc<Table>>,
+    /// What was done since the moment.
+    step: Step,
     /// All its moves right and down.
     camera: [i32; 2],
+    emulates_every_frame: bool,
 }
 
 impl State {
     /// After the frame that gave `first`.
-    pub(super) fn new(child: Child, system: System, first: &Ran) -> State {
-        let (current, forgotten, ram) = Default::default();
-        let mut link = Link {
-            child,
-            system,
-            current,
-            moments: 0,
-            forgotten,
-            ram,
-            fault: None,
-            frames: 1,
-        };
-        link.take_in(first);
-        let (moment, ram) = (link.next_moment(), link.ram.clone());
-        let table = first.table.clone().map(Rc::new);
+    pub(super) fn new(ask: Ask, system: System, first: Ran) -> State {
+        let (link, moment, mut ram) = Link::new(ask, first);
+        ram.resize(system.facts().memory.len(), Rc::default());
         State {
             link: Rc::new(link.into()),
+            system,
             moment,
+            waiting: None,
             ram,
-            writes: Vec::new(),
-            is_reset: false,
-            table,
+            step: Step::default(),
             camera: [0; 2],
+            emulates_every_frame: false,
         }
     }
 
-    fn run(&mut self, input: Input, wants_video: bool) -> Option<Pixels> {
-        let link = &mut *self.link.borrow_mut();
-        link.fault.is_none().then_some(())?;
-        let is_current = link.current.as_ptr() == Rc::as_ptr(&self.moment);
-        let is_wanted_later = link.current.strong_count() > usize::from(is_current);
-        let left = link
-            .current
-            .upgrade()
-            .filter(|left| is_wanted_later && !left.is_saved.replace(true));
-        let request = Run {
-            forget: link.forgotten.take(),
-            save: left.map(|left| left.slot),
-            restore: (!is_current).then_some(self.moment.slot),
-            reset: std::mem::take(&mut self.is_reset),
-            writes: std::mem::take(&mut self.writes),
-            pads: input.pads.map(|pad| retropad(link.system, pad)),
-            wants_video,
+    fn run(&mut self, input: Input, video: bool) -> Option<Pixels> {
+        self.step.pads = input.pads.map(|pad| retropad(self.system, pad));
+        self.waiting = None;
+        let step = std::mem::take(&mut self.step);
+        let wanted = Wanted {
+            video,
+            emulation: self.emulates_every_frame,
         };
-        let ran: Ran = link
-            .child
-            .ask(&request)
-            .map_err(|fault| link.fault = Some(fault))
-            .ok()?;
-        // So that the link's copy can be changed in place.
-        self.ram.clear();
-        link.fault = link
-            .take_in(&ran)
-            .is_none()
-            .then(|| "it damaged its own process".into());
-        (self.ram, self.moment, link.frames) =
-            (link.ram.clone(), link.next_moment(), link.frames + 1);
-        if let Some((now, before)) = ran.table.as_ref().zip(self.table.as_ref()) {
+        let mut link = self.link.borrow_mut();
+        let (moment, pixels) = link.follow(&self.moment, step, &self.ram, wanted)?;
+        for (changes, region) in moment.changes.iter().zip(&mut self.ram) {
+            changes.apply(region);
+        }
+        if let Some((now, before)) = moment.table.as_ref().zip(self.moment.table.as_ref()) {
             let [right, down] = now.scrolled_since(before);
             self.camera = [
                 self.camera[0].wrapping_add(right),
                 self.camera[1].wrapping_add(down),
             ];
         }
-        self.table = ran.table.map(Rc::new);
-        ran.pixels
-    }
-
-    fn system(&self) -> System {
-        self.link.borrow().system
+        self.waiting = Some(moment.waiting.clone());
+        self.moment = moment;
+        pixels
     }
 }
 
@@ -206,18 +110,23 @@ impl Machine for State {
         frame.ticked = true;
         self.run(input, true)
             .unwrap_or_default()
-            .picture(self.system().facts().screen)
+            .picture(self.system.facts().screen)
     }
 
     fn show_sprites(&self, frame: &mut Frame) -> bool {
-        self.table
+        self.moment
+            .table
             .as_ref()
             .map(|table| frame.show_sprites(&table.sprites, table.sprite_height, self.camera))
             .is_some()
     }
 
     fn reset(&mut self) {
-        self.is_reset = true;
+        self.step.reset = true;
+    }
+
+    fn emulate_every_frame(&mut self) {
+        self.emulates_every_frame = true;
     }
 
     fn memory(&self, region: usize) -> &[u8] {
@@ -226,7 +135,7 @@ impl Machine for State {
 
     fn poke(&mut self, address: Address, value: u8) {
         for (region, (start, ram)) in self
-            .system()
+            .system
             .facts()
             .memory
             .iter()
@@ -239,7 +148,7 @@ impl Machine for State {
                 .filter(|&at| at < ram.len())
             {
                 Rc::make_mut(ram)[offset] = value;
-                self.writes.push((region, offset, value));
+                self.step.writes.push((region, offset, value));
             }
         }
     }
@@ -255,7 +164,78 @@ impl Machine for State {
 
 #[cfg(test)]
 mod tests {
+    use std::collections::HashMap;
+
+    use rand::{Rng, SeedableRng};
+
+    use super::super::changes::Changes;
+    use super::super::wire::Run;
     use super::*;
+
+    /// A game whose one byte of RAM depends on everything that was ever done to it.
+    fn played(byte: u8, pad: u16) -> u8 {
+        byte.wrapping_mul(5).wrapping_add(pad as u8 | 1)
+    }
+
+    /// With the states that its core holds.
+    fn power_on() -> (State, Rc<RefCell<HashMap<u64, u8>>>) {
+        let saved = Rc::new(RefCell::new(HashMap::from([(0, 0)])));
+        let (mut byte, states) = (0, saved.clone());
+        let showing = |byte: u8| Ran {
+            changes: vec![Changes::between(&[], &[byte])],
+            // The link then has to forget everything several times.
+            saved_bytes: 1 << 16,
+            ..Ran::default()
+        };
+        let core = move |run: &Run| {
+            let mut states = states.borrow_mut();
+            states.retain(|slot, _| !run.forget.contains(slot));
+            states.extend(run.save.map(|slot| (slot, byte)));
+            byte = run.restore.map_or(byte, |slot| states[&slot]);
+            byte = run.step.writes.last().map_or(byte, |write| write.2);
+            byte = played(byte, run.step.pads[0]);
+            Ok(showing(byte))
+        };
+        let state = State::new(Box::new(core), System::Nes, showing(0));
+        (state, saved)
+    }
+
+    #[test]
+    fn forks_that_play_write_and_film_at_random_each_see_their_own_game() {
+        let mut random = rand_xoshiro::Xoshiro256PlusPlus::seed_from_u64(1);
+        let (state, saved) = power_on();
+        let mut forks = vec![(state, 0); 8];
+        for _ in 0..2000 {
+            let (mut state, mut byte) = forks[random.gen_range(0..8)].clone();
+            for _ in 0..random.gen_range(0..40) {
+                if random.gen_bool(0.02) {
+                    byte = random.r#gen();
+                    state.poke(0, byte);
+                }
+                let buttons = Buttons::LEFT.when(random.gen_bool(0.05));
+                state.run(buttons.into(), random.gen_bool(0.02));
+                byte = played(byte, retropad(System::Nes, buttons));
+                assert_eq!(state.memory(0), [byte]);
+            }
+            forks[random.gen_range(0..8)] = (state, byte);
+        }
+        assert!(saved.borrow().len() < 500);
+    }
+
+    #[test]
+    fn the_core_runs_a_frame_once_unless_it_is_to_emulate_every_one() {
+        let (mut start, _) = power_on();
+        let frames_of_a_wait = |start: &State| {
+            let (mut state, before) = (start.clone(), start.link.borrow().frames);
+            for _ in 0..100 {
+                state.run(Input::default(), false);
+            }
+            start.link.borrow().frames - before
+        };
+        assert_eq!([&start; 2].map(frames_of_a_wait), [100, 0]);
+        start.emulate_every_frame();
+        assert_eq!([&start; 2].map(frames_of_a_wait), [100, 100]);
+    }
 
     #[test]
     fn the_mega_drives_a_b_and_c_are_the_retropads_y_b_and_a() {

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use super::changes::Changes;
 use super::sprites::Table;
 use crate::machine::{Picture, Region, System};
 
@@ -34,7 +35,7 @@ pub(crate) struct About {
     pub needs_file: bool,
 }
 
-/// The second. Its reply is the frame rate and the first frame's [`Ran`].
+/// The second. Its reply is the frame rate and the first frame's [`Ran`]. That frame is saved in slot 0.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Load {
     pub system: System,
@@ -51,21 +52,25 @@ pub(super) struct Run {
     pub forget: Vec<Slot>,
     pub save: Option<Slot>,
     pub restore: Option<Slot>,
+    pub step: Step,
+    pub wants_video: bool,
+}
+
+/// All that decides where a frame leads.
+#[derive(Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(super) struct Step {
     pub reset: bool,
     /// Region, offset and value.
     pub writes: Vec<(usize, usize, u8)>,
     pub pads: [u16; 2],
-    pub wants_video: bool,
 }
 
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Ran {
-    /// Each region's length.
-    pub sizes: Vec<usize>,
-    /// What differs from the RAM of the last reply: region, offset, and length within `bytes`.
-    pub changes: Vec<(usize, usize, usize)>,
-    #[serde(with = "serde_bytes")]
-    pub bytes: Vec<u8>,
+    /// The memory that saving took.
+    pub saved_bytes: u32,
+    /// For each region, what differs from the RAM of the last reply.
+    pub changes: Vec<Changes>,
     pub pixels: Option<Pixels>,
     pub table: Option<Table>,
 }
@@ -158,7 +163,7 @@ mod tests {
         send(
             &mut whole,
             &Ran {
-                sizes: vec![9],
+                changes: vec![Changes::between(&[], &[9; 40])],
                 pixels: Some(pixels),
                 ..Ran::default()
             },
@@ -169,11 +174,15 @@ mod tests {
             let mut bytes = whole.clone();
             bytes[random.gen_range(0..whole.len())] = random.r#gen();
             if let Ok(Ran {
+                changes,
                 pixels: Some(pixels),
                 ..
             }) = receive(&mut bytes.as_slice())
             {
                 read += 1;
+                for changes in changes {
+                    changes.apply(&mut Default::default());
+                }
                 assert!(pixels.picture((4, 3)).size().1 > 0);
             }
         }
