@@ -12,7 +12,7 @@ use crate::pipeline;
 use crate::results::table::Status;
 use crate::support::guard::Guard;
 
-/// Fit both models to positions recorded elsewhere: another emulator, an engine's log or a video
+/// Work out a jump from positions recorded elsewhere: another emulator, an engine's log or a video
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   hangtime fit trace.csv

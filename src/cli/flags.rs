@@ -12,7 +12,7 @@ use crate::study::analysis::FeatureSet;
 pub(super) struct OneGame {
     /// A ROM (.nes, .gb, .gbc, .gba, .sfc or .md), or a .zip or .7z that holds one (ARCHIVE#NAME.nes picks among several)
     rom: PathBuf,
-    /// Input from power-on to a safe state: a movie (.fm2, .fm3, .bk2 or .mmo, zipped or not), or a script such as
+    /// The button presses from power-on until the player stands on open ground: a movie (.fm2, .fm3, .bk2 or .mmo, zipped or not), or a script such as
     /// "wait 200, start, wait 90", in a file or typed here
     #[arg(long, value_name = "FILE")]
     start: Option<PathBuf>,
@@ -66,7 +66,7 @@ pub(super) struct Searching {
     button: Option<Buttons>,
     #[command(flatten)]
     machine: Machine,
-    /// The frames that the search for a safe state may emulate, for a game with no start
+    /// How many frames to spend on finding a way into a game that has no start
     #[arg(long, value_name = "FRAMES", default_value_t = DEFAULT_BUDGET)]
     budget: u64,
     /// Seeds every random choice
@@ -95,7 +95,7 @@ impl Searching {
 pub(super) struct Measuring {
     #[command(flatten)]
     searching: Searching,
-    /// Run all 120 holds in full, as the paper does, instead of sharing work between them
+    /// Play every press of 1 to 120 frames in full, as the 2017 paper does. It is slower, with the same result
     #[arg(long)]
     exhaustive: bool,
     /// Measure the standing jump alone: no run-ups, air control, coyote time, buffer or ceilings
@@ -120,8 +120,8 @@ impl Measuring {
 
 #[derive(clap::Args)]
 pub(super) struct Comparing {
-    /// What to compare jumps by: paper, arc, observed, exact, all or single features, joined by commas [default: the
-    /// paper's for its maps and clusters, and the arcs for questions and nearest jumps]
+    /// What to compare jumps by: paper, arc, shape, observed, exact, mechanics, screen, all or single columns, joined by
+    /// commas [default: paper for the maps and clusters, and the arcs for --by and nearest jumps]
     #[arg(long, value_name = "LIST")]
     pub features: Option<FeatureSet>,
 }

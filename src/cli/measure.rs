@@ -116,16 +116,26 @@ pub(super) fn report(record: &Record, json: bool) -> Result<(), Failure> {
         object.extend(row.cells());
         print(&serde_json::to_string_pretty(&object)?)?;
     } else if row.status != Some(Status::Failed) {
-        let heading = if detail.is_empty() {
-            row.name.clone()
-        } else {
-            format!("{}: {detail}", row.name)
-        };
-        print(&format!(
-            "{}\n\n{}",
-            plain(&heading),
-            record.description.join("\n")
-        ))?;
+        print(&in_words(record))?;
     }
     Ok(())
+}
+
+/// With no jump, `detail` is the answer and comes first. With one, it is only a note.
+fn in_words(record: &Record) -> String {
+    let name = plain(&record.row.name);
+    let description = record.description.join("\n");
+    let mut paragraphs = Vec::new();
+    let detail = record.row.detail.as_deref().map(plain);
+    match (record.row.status, detail) {
+        (Some(Status::Ok), Some(note)) => {
+            paragraphs.extend([name, description, format!("Note: {note}.")]);
+        }
+        (_, Some(answer)) => paragraphs.extend([format!("{name}: {answer}"), description]),
+        (_, None) => paragraphs.extend([name, description]),
+    }
+    if paragraphs[1].contains("tick") {
+        paragraphs[0] += "\n(A tick is one run of the game's logic, which is usually one frame.)";
+    }
+    paragraphs.join("\n\n")
 }

@@ -20,7 +20,7 @@ const LONG_START: usize = 4000;
 /// To measure, `play` runs itself again with the same arguments and this variable set.
 const MEASURE_INPUT: &str = "HANGTIME_PLAY_MEASURES_INPUT";
 
-/// Play a game in a browser, to make a start and measure from it
+/// Play a game in a browser, and measure the jump from wherever you stop
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   hangtime play game.nes

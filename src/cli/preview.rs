@@ -22,7 +22,7 @@ use crate::support::panics;
 /// The reference core draws the truer picture, and takes about ten seconds for this many frames.
 const LONGEST_ON_REFERENCE: usize = 5000;
 
-/// Play a start, and say what is then on screen
+/// Replay a start (the presses that lead into a game), and say what is then on screen
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   hangtime preview game.nes --frames 300 --png title.png

@@ -13,7 +13,7 @@ use crate::input::{rom, start};
 use crate::pipeline::batch::{self, Finished};
 use crate::pipeline::{self, Options};
 use crate::results::output::{Measured, Others, Output, TABLE};
-use crate::results::table::Status;
+use crate::results::table::{Row, Status};
 use crate::support::guard::Guard;
 use crate::support::{names, parallel};
 use crate::{demo, study};
@@ -288,27 +288,13 @@ fn summary(finished: &[Finished]) -> String {
         .map(|game| game.row.name.chars().count())
         .max()
         .unwrap_or(0)
-        .min(WIDEST_NAME);
-    let mut text = String::new();
+        .clamp("Game".len(), WIDEST_NAME);
+    let mut text = format!(
+        "{:<width$}  Status   Button, height from a tap to a long press, and warnings\n",
+        "Game"
+    );
     for Finished { row, .. } in finished {
-        let result = match (
-            row.status,
-            row.min_height.zip(row.max_height),
-            &row.jump_button,
-        ) {
-            (Some(Status::Ok), Some((low, high)), Some(button)) => {
-                let heights = if row.has_control == Some(true) {
-                    format!("{low} to {high} px")
-                } else {
-                    format!("{high} px, fixed")
-                };
-                format!(
-                    "{button:<3} {heights:<14} {}",
-                    row.warnings.as_deref().unwrap_or_default()
-                )
-            }
-            _ => row.detail.clone().unwrap_or_default(),
-        };
+        let result = in_brief(row);
         let status = row.status.map_or("", Status::word);
         text += plain(&format!("{:<width$}  {status:<7}  {result}", row.name)).trim_end();
         text += "\n";
@@ -328,5 +314,42 @@ fn summary(finished: &[Finished]) -> String {
     match finished.iter().filter(|game| game.reused).count() {
         0 => text,
         reused => format!("{text} ({reused} reused from an earlier run)"),
+    }
+}
+
+/// A jump's button, heights and warnings, or why there is no jump.
+fn in_brief(row: &Row) -> String {
+    match (row.status, &row.jump_button) {
+        (Some(Status::Ok), Some(button)) => {
+            let heights = match row.min_height.zip(row.max_height) {
+                Some((low, high)) if row.has_control == Some(true) => {
+                    format!("{low} to {high} px")
+                }
+                Some((_, high)) => format!("{high} px, fixed"),
+                None => "in doubt".into(),
+            };
+            format!(
+                "{button:<3} {heights:<14} {}",
+                row.warnings.as_deref().unwrap_or_default()
+            )
+        }
+        _ => row.detail.clone().unwrap_or_default(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_jump_with_no_heights_shows_its_warning_and_not_its_note() {
+        let row = Row {
+            status: Some(Status::Ok),
+            jump_button: Some("Up".into()),
+            warnings: Some("erratic".into()),
+            detail: Some("a note".into()),
+            ..Row::default()
+        };
+        assert_eq!(in_brief(&row), "Up  in doubt       erratic");
     }
 }

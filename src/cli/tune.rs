@@ -9,6 +9,7 @@ use super::Failure;
 use super::simulate::read_model;
 use super::terminal::{print, remark};
 use crate::model::tuning::{Figures, Wanted};
+use crate::support::phrases::count;
 
 /// Print a model with another height, timing or speed
 #[derive(clap::Args)]
@@ -19,8 +20,8 @@ use crate::model::tuning::{Figures, Wanted};
   hangtime tune mine.json --run-speed 2.5 --coyote 6 > faster.json
   hangtime export faster.json --to js
 
-A figure that you leave out stays, but the fall keeps its proportion to the rise.
-With none, the model is printed unchanged. A note gives the figures either way."
+A number that you leave out stays, but the fall keeps its proportion to the rise.
+With none, the model is printed unchanged. A note describes the jump either way."
 )]
 pub(super) struct Args {
     /// A model.json from run, measure, fit or tune, or the game's folder that holds it
@@ -111,13 +112,15 @@ fn in_words(
     }: Figures,
 ) -> String {
     let mut parts = vec![format!(
-        "height {height} px, apex {apex} and fall {fall} frames, at a hold of {hold}"
+        "a press of {} jumps {height} px, rising for {} and falling for {fall}",
+        count(hold as u64, "frame"),
+        count(apex, "frame")
     )];
     parts.extend(
         run_speed.map(|speed| format!("run speed {} px a frame", (speed * 1e4).round() / 1e4)),
     );
-    parts.extend(coyote.map(|frames| format!("coyote {frames}")));
-    parts.extend(buffer.map(|frames| format!("buffer {frames}")));
+    parts.extend(coyote.map(|frames| format!("coyote time {}", count(frames, "frame"))));
+    parts.extend(buffer.map(|frames| format!("jump buffer {}", count(frames, "frame"))));
     parts.join("; ")
 }
 

@@ -40,11 +40,29 @@ impl Default for Options<'_> {
     }
 }
 
+#[cfg(test)]
 pub(crate) fn source(model: &Model, language: Language) -> String {
     source_with(model, language, Options::default())
 }
 
 pub(crate) fn source_with(model: &Model, language: Language, options: Options) -> String {
+    print(&listing(model, options), language)
+}
+
+/// JavaScript, C# and GDScript, which share the work of making the class.
+pub(crate) fn in_each_language(model: &Model, scale: f64) -> [String; 3] {
+    let listing = listing(
+        model,
+        Options {
+            scale,
+            ..Options::default()
+        },
+    );
+    [Language::JavaScript, Language::CSharp, Language::GdScript]
+        .map(|language| print(&listing, language))
+}
+
+fn listing<'a>(model: &Model, options: Options<'a>) -> printer::Listing<'a> {
     let mut class = model.lower_for_a_level();
     let rate = Role::Constant(model.frames_per_second.into());
     let rate = class.declare("FRAMES_PER_SECOND", rate);
@@ -54,12 +72,15 @@ pub(crate) fn source_with(model: &Model, language: Language, options: Options) -
     units::add(&mut class, model, options.scale);
     class.add(include_str!("interface.txt"));
 
-    let listing = printer::Listing {
+    printer::Listing {
         heading: heading::lines(model, options.scale),
         class_name: options.class_name,
         class: class.simplified(),
         has_a_program: model.program.is_some(),
-    };
+    }
+}
+
+fn print(listing: &printer::Listing, language: Language) -> String {
     match language {
         Language::JavaScript => listing.print::<javascript::JavaScript>(),
         Language::CSharp => listing.print::<csharp::CSharp>(),

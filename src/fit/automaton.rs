@@ -53,9 +53,8 @@ const RELEASES: [[f64; 3]; 4] = [
 /// How hard each of [`Problem::penalties`] pulls: the error, as a share of the peak, that a whole unit is worth.
 const PULLS: [f64; 6] = [0.012, 0.012, 0.02, 0.003, 0.006, 0.002];
 
-const SVR_FAILED: &str =
-    "the paper's regression (SVR) failed, so the automaton is fitted by least squares";
-const SVR_DISCARDED: &str = "the paper's regression (SVR) fitted worse than least squares, which the automaton follows wholly or in part";
+const SVR_FAILED: &str = "the paper's method (SVR) found no fit, so least squares fitted the paper's model, which affects no measured number";
+const SVR_DISCARDED: &str = "as is common, least squares fitted the paper's model more closely than the paper's method (SVR) and was preferred, which affects no measured number";
 
 /// The fitted automaton, and a note for the row if its parameters aren't the SVR's.
 pub(crate) fn fit(jumps: &Jumps) -> (Playback, Option<&'static str>) {

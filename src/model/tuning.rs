@@ -1,4 +1,4 @@
-//! A designer's changes to a model. `docs/tuning.md` describes them.
+//! A designer's changes to a model. `docs/export.md` describes them.
 //!
 //! The rule or program stays as it was measured, and is played higher or lower and faster or slower. So one method
 //! serves every kind of model, and keeps its release, its hang and its other jumps in proportion.

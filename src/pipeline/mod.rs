@@ -122,7 +122,7 @@ pub(crate) enum Failure {
     )]
     NeverInPlay(u64),
     #[error(
-        "the start ends where there is no jump: {miss}. {} Look at safe-state.png or use `hangtime preview`, \
+        "the start ends where there is no jump: {miss}. {} Look at the screenshot (safe-state.png), \
          and end the start with the player standing on open ground",
         if *.other_rom { "The movie was made for another ROM or revision, which is the likely cause." }
         else { "It may end too early, or have lost sync with the emulator that recorded it." }

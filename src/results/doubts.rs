@@ -111,8 +111,8 @@ doubts! {
         "there is no exact model, because #",
         "the observed and fitted columns don't depend on one";
     POOR_FIT = "poor_fit", NOTHING, "The paper's automaton fits poorly",
-        "the paper's automaton misses this jump by # px on average",
-        "compare by the `shape` or `observed` features instead";
+        "the paper's simple model of a jump, its automaton, misses this one by # px on average",
+        "the measured heights aren't affected, so compare games by those";
 }
 
 /// A doubt about one game.

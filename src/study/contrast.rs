@@ -2,6 +2,7 @@
 
 use super::rate;
 use super::shape::{Shape, Source, Trials};
+use crate::results::doubts::in_brief;
 use crate::results::table::{AirJumps, Column, Row};
 use crate::study::label;
 
@@ -53,7 +54,7 @@ const QUANTITIES: [Quantity; 12] = [
     Quantity { topic: "time in the air", more: "stays in the air longer", unit: "s", grain: MOMENT, of: |jump| Some(jump.shape.air_time()) },
     Quantity { topic: "the time to the top", more: "takes longer to reach the top", unit: "s", grain: MOMENT, of: |jump| jump.shape.value("rise_seconds") },
     Quantity { topic: "the time to come down", more: "takes longer to come down", unit: "s", grain: MOMENT, of: |jump| jump.shape.value("fall_seconds") },
-    Quantity { topic: "how long the hold matters", more: "answers to the button for longer", unit: "s", grain: MOMENT,
+    Quantity { topic: "how long the hold matters", more: "responds to a held button for longer", unit: "s", grain: MOMENT,
         of: |jump| jump.timed(super::shape::paper_max_hold_column(&jump.row), 1).filter(|_| has_control(jump)) },
     Quantity { topic: "the delay before take-off", more: "is slower to leave the ground", unit: "s", grain: MOMENT, of: |jump| jump.timed("takeoff_delay", 1) },
     Quantity { topic: "terminal velocity", more: "can fall faster", unit: "px/s", grain: 1.0, of: |jump| jump.timed("terminal_velocity", -1) },
@@ -165,16 +166,19 @@ pub(crate) fn sentences(pair: &[Jump; 2]) -> Vec<String> {
             None => {}
         }
     }
-    lines.extend((!alike.is_empty()).then(|| format!("They are alike in {}.", alike.join(", "))));
+    if !alike.is_empty() {
+        lines.push(format!(
+            "They are alike in {}.",
+            super::words::with_and(&alike)
+        ));
+    }
     for Jump { row, shape } in pair {
-        let played = "has no measured arcs, so they are played from its automaton";
+        let played = "has no measured arcs, so they are drawn from the paper's model of it";
         lines
             .extend((shape.source == Source::Automaton).then(|| format!("{} {played}.", row.name)));
-        lines.extend(
-            row.warnings
-                .iter()
-                .map(|codes| format!("{} has warnings: {}.", row.name, codes.replace(';', ", "))),
-        );
+        for code in super::doubts::codes(row) {
+            lines.push(format!("{} has a warning: {}.", row.name, in_brief(code)));
+        }
     }
     lines
 }

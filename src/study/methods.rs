@@ -2,7 +2,7 @@
 
 use super::analysis::{Analysis, Basis};
 use super::shape::Source;
-use super::words::{self, Term};
+use super::words::{self, Term, with_and};
 use super::{Study, rate};
 use crate::results::table::{PAPER_CREDIT, Review, Row, Status};
 use crate::support::phrases::count;
@@ -233,7 +233,8 @@ fn curation(study: &Study) -> Vec<String> {
 }
 
 fn nouns<'a>(features: impl Iterator<Item = &'a str>, analysis: &Analysis) -> String {
-    Vec::from_iter(features.map(|name| Term::of(name, analysis.is_papers).noun)).join(", ")
+    let nouns = features.map(|name| Term::of(name, analysis.is_papers).noun);
+    with_and(&Vec::from_iter(nouns))
 }
 
 fn methods(analysis: &Analysis) -> Vec<String> {
@@ -266,7 +267,7 @@ fn methods(analysis: &Analysis) -> Vec<String> {
         ));
     }
     if !steps.is_empty() {
-        sentences.push(format!("We ran {} on {features}.", steps.join(", ")));
+        sentences.push(format!("We ran {} on {features}.", with_and(&steps)));
     }
     sentences
 }

@@ -120,3 +120,13 @@ pub(crate) fn capitalised(text: &str) -> String {
         .chain(letters)
         .collect()
 }
+
+/// Items as a sentence lists them: `a, b and c`.
+pub(crate) fn with_and<T: std::borrow::Borrow<str>>(items: &[T]) -> String {
+    match items {
+        [first @ .., last] if !first.is_empty() => {
+            format!("{} and {}", first.join(", "), last.borrow())
+        }
+        _ => items.concat(),
+    }
+}

@@ -102,6 +102,30 @@ pageTest("a game's code is copied and downloaded in each language", {}, async (p
   }
 });
 
+pageTest("the code takes a scale, tuned or not, and is what the command beside it prints", {}, async (page) => {
+  const game = demo("Metroid");
+  await choose(page, game.name);
+  const [lab, scale] = [page.locator("#lab"), page.locator("#lab").getByLabel("Scale")];
+  /** @param {string} model */
+  async function compare(model) {
+    for (const [at, { label, flag }] of LANGUAGES.entries()) {
+      const typed = ["4", "0.0625", "1"][(at + Number(model !== game.model)) % 3];
+      await lab.getByLabel("Language").selectOption({ label });
+      await scale.clear();
+      await scale.pressSequentially(typed);
+      const flags = ["--to", flag, ...(typed === "1" ? [] : ["--scale", typed])];
+      assert.ok((await page.locator("#lab-command").innerText()).endsWith(`.json ${flags.join(" ")}`));
+      assert.equal(await lab.locator("pre").textContent(), hangtime("export", model, ...flags));
+    }
+  }
+  await compare(game.model);
+  await slider(page, "Height").fill("50");
+  await compare(await tuneAsShown(page, game.model));
+  await scale.clear();
+  await scale.press("0");
+  await lab.getByText("Give a scale from 0.001 to 1000. The code is still for 4.").waitFor();
+});
+
 pageTest("a tuning outlasts more games and a reload, and Play then shows its full jump", {}, async (page) => {
   const [tuned, ...others] = [demo("Metroid"), ...demos.filter((game) => game !== demo("Metroid")).slice(0, 4)];
   await choose(page, tuned.name);

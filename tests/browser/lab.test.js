@@ -33,8 +33,8 @@ pageTest("the slider's hold, stepped, is what simulate gives, from the code that
   assert.equal(await page.locator("#lab pre").textContent(), hangtime("export", game.model, "--to", "js"));
 
   await button(page, "Pause").click();
-  await page.getByRole("slider", { name: "Play holds for" }).fill("12");
-  await page.getByRole("slider", { name: "Play holds for" }).press("ArrowRight");
+  await page.getByRole("slider", { name: "Play holds the button for" }).fill("12");
+  await page.getByRole("slider", { name: "Play holds the button for" }).press("ArrowRight");
   assert.equal(await page.locator("#lab-held").textContent(), "13 frames");
   const expected = hangtime("simulate", game.model, "--hold", "13").trim().split("\n").slice(1);
   const lines = [];
@@ -95,12 +95,12 @@ pageTest("it says what it lacks, and a game's section sends it there", PHONE, as
   assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
 });
 
-pageTest("a ceiling is called a stand-in where no rule for it was measured", {}, async (page) => {
+pageTest("a ceiling is called a placeholder where no rule for it was measured", {}, async (page) => {
   const measured = demos.find((game) => game.ceiling_rule);
   assert.ok(measured);
   await choose(page, measured.name, MARKUP);
   const notes = (await page.locator(".lane p").allTextContents()).slice(-2);
-  assert.deepEqual(notes.map((note) => /ceiling.*stand-in/.test(note)), [false, true]);
+  assert.deepEqual(notes.map((note) => /ceiling.*placeholder/.test(note)), [false, true]);
   assert.match(await page.locator("#lab pre").innerText(), /ceiling does here is a placeholder/);
 });
 

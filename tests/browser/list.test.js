@@ -94,7 +94,7 @@ collectionTest("doubtful rows are counted, marked, put in words and filtered", {
   assert.deepEqual(statuses.map((text) => text.trim()), [
     "ok",
     "ok checked by you The player may have hit a ceiling",
-    "to check The height is erratic. from a later release",
+    "to check The height is erratic. From a later release",
   ]);
   const tintOf = (/** @type {number} */ number) => rowOf(number).evaluate((row) => getComputedStyle(row).backgroundColor);
   assert.notEqual(await tintOf(17), await tintOf(4));
@@ -123,7 +123,7 @@ for (const [device, options] of Object.entries({ desktop: {}, phone: PHONE })) {
       return image.width / image.height / (image.naturalWidth / image.naturalHeight);
     });
     assert.ok(Math.abs(stretch - 1) < 0.01, `${stretch}`);
-    assert.match(await page.locator(".game[open]").innerText(), /Movies[^\n]*: start\.txt\./);
+    assert.match(await page.locator(".game[open]").innerText(), /Scripts[^\n]*: start\.txt\./);
     await page.getByRole("button", { name: "Next game" }).click();
     assert.equal(await page.locator(".game[open]").getAttribute("aria-label"), names[1]);
   });

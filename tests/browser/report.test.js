@@ -21,6 +21,12 @@ collectionTest("the first screen has what was found, every jump, and what needs 
   }
 });
 
+collectionTest("the summary explains the page's words", {}, async (page) => {
+  assert.match(await page.locator("#found").innerText(), /A longer press jumps higher in 0 of 135\. Such a jump “has control”/);
+  await page.getByText("What the words on this page mean").click();
+  assert.match(await page.locator("#terms").innerText(), /The paper\s+Summerville[^]*Exact model[^]*Tick\s+One run/);
+});
+
 collectionTest("loading makes no game's pictures, and only the list's first rows", {}, async (page) => {
   assert.equal(await page.locator(".game :is(img, svg, dl)").count(), 0);
   assert.equal(await page.locator("#figures svg").count(), 1);

@@ -53,7 +53,7 @@ collectionTest("every plot saves as SVG and PNG, with its key", {}, async (page)
     const [name, svg] = await downloadBy(page.locator(place).getByRole("button", { name: "Save as SVG" }));
     const words = await page.evaluate((svg) => new DOMParser().parseFromString(svg, "image/svg+xml").documentElement.textContent, svg.toString());
     assert.ok(name.endsWith(".svg"));
-    assert.match(words ?? "", place === "#figure-shape" ? /1: .* \(\d+\)/ : /By console:gb \(45\)gba \(45\)nes \(45\)/);
+    assert.match(words ?? "", place === "#figure-shape" ? /1: .* \(\d+\)/ : /Colours show “console”:gb \(45\)gba \(45\)nes \(45\)/);
 
     const [, png] = await downloadBy(page.locator(place).getByRole("button", { name: "Save as PNG" }));
     const colours = await page.evaluate(async (base64) => {
@@ -109,7 +109,7 @@ collectionTest("each of many developers has a look of its own, and rows that wer
   assert.equal(new Set(looks).size, developers.size);
   assert.equal(await page.locator("#plot-arcs .key li:not(.note)").count(), developers.size);
   assert.equal(await page.locator("#plot-points .marks > :is(circle, polygon)").count(), jumps.length);
-  assert.match(await page.locator("#plot-points .key").innerText(), /15 not analysed, and left out/);
+  assert.match(await page.locator("#plot-points .key").innerText(), /15 not shown: not analysed/);
 });
 
 collectionTest("a menu narrows the list by a column's values, and an empty list says why", {}, async (page) => {

@@ -68,7 +68,7 @@ fn every_figure_is_written_with_the_same_bytes_on_any_number_of_threads() {
     assert!(
         sandbox
             .read("1/report.html")
-            .contains("In 12 of 12, the height and time are a fitted automaton's")
+            .contains("In 12 of 12, the height and time come from the paper's model")
     );
 }
 

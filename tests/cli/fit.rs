@@ -235,7 +235,7 @@ fn the_way_of_recording_changes_nothing() {
 #[test]
 fn the_row_says_when_the_svr_s_fit_is_not_kept() {
     let detail = |lines: Vec<Line>| row(&csv(lines), &[])["detail"].to_string();
-    assert!(detail(whole_pixels(5)).contains("(SVR) fitted worse"));
+    assert!(detail(whole_pixels(5)).contains("(SVR) and was preferred"));
     let one_parabola = whole_pixels(5).into_iter().filter(|line| line.trial == 20);
     assert_eq!(detail(one_parabola.collect()), "null");
 }

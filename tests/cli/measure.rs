@@ -13,7 +13,8 @@ fn the_result_is_in_words_and_nothing_is_saved() {
         .run(&["measure", "game.nes"])
         .exits(0)
         .prints("The A button jumps.")
-        .prints("53 px high");
+        .prints("53 px high")
+        .prints("A tick is one run of the game's logic");
     assert_eq!(outcome.stderr, "");
     assert_eq!(sandbox.list("."), ["game.nes", "start.txt"]);
 }

@@ -29,8 +29,8 @@ fn the_tuned_model_has_the_figures_and_claims_nothing() {
     let flags = "--height 100 --apex 20 --fall 12 --run-speed 2.5 --coyote 6 --buffer 4";
     let note = tune(&sandbox, &flags.split(' ').collect::<Vec<_>>());
     assert!(
-        note.contains("height 100 px, apex 20 and fall 12")
-            && note.contains("2.5 px a frame; coyote 6; buffer 4")
+        note.contains("100 px, rising for 20 frames and falling for 12")
+            && note.contains("2.5 px a frame; coyote time 6 frames; jump buffer 4 frames")
     );
 
     let played = sandbox

@@ -58,12 +58,13 @@ export function showResult({ frame, start, betterStart, findings }, name) {
   });
   byId("result").replaceChildren(
     element("h2", {}, heading),
-    ...(detail ? [element("p", { className: status === "ok" ? "" : "doubt" }, sentence(detail))] : []),
+    ...(detail && status !== "ok" ? [element("p", { className: "doubt" }, sentence(detail))] : []),
     ...warnings.map((warning) => element("p", { className: "doubt" }, sentence(`Warning: ${warning}`))),
     ...(betterStart ? [offer(betterStart, "The better start, clear of the ceiling,", "better-start", name)] : []),
     offer(start, "Your start", "start", name),
     element("div", { className: "pictures" }, ...pictures),
     element("ul", {}, ...description.map((line) => element("li", {}, line))),
+    ...(detail && status === "ok" ? [element("p", {}, sentence(`Note: ${detail}`))] : []),
   );
   byId("result").hidden = false;
 

@@ -25,17 +25,17 @@ fn behaviour(model: &Model, summary: &Summary) -> Vec<String> {
         .as_ref()
         .map_or_else(|| voice.program(summary), |rule| voice.rule(rule, summary));
     if let Some(air) = &model.air_jumps {
-        let times = air
-            .count
-            .map_or("any number of times".into(), |times| count(times, "time"));
-        let mut when = air.speed_at_most.map_or(String::new(), |speed| {
-            format!(", once the speed is {} or less", voice.number(speed, ""))
-        });
-        when += &if air.from_tick > 0 {
-            format!(", from tick {} on", air.from_tick)
-        } else {
-            String::new()
+        let times = match air.count {
+            None => "any number of times".into(),
+            Some(1) => "once".into(),
+            Some(times) => format!("up to {times} times"),
         };
+        let mut when = air.speed_at_most.map_or(String::new(), |speed| {
+            format!(", when the speed is {} or less", voice.number(speed, ""))
+        });
+        if air.from_tick > 0 {
+            when += &format!(", from tick {} on", air.from_tick);
+        }
         sentences.push(format!(
             "A new press in the air jumps again, {times}, at {}{when}.",
             voice.speed(air.takeoff_speed, "air_jumps.takeoff_speed")
@@ -74,7 +74,7 @@ fn places(model: &Model) -> Vec<String> {
     for variable in &model.variables {
         if variable.name.ends_with("_direction") {
             sentences.push(format!(
-                "RAM holds only the size of that speed there, and its direction at {}.",
+                "That speed is stored without its sign, and RAM holds its direction at {}.",
                 variable.addresses.join(" ")
             ));
             continue;
@@ -351,7 +351,7 @@ impl Voice<'_> {
     fn conditions(&self, phase: &Phase, path: &str) -> Option<String> {
         let button = phase.button.map(|button| match button {
             Button::Held => "with the button held",
-            Button::Released => "with the button up",
+            Button::Released => "with the button released",
             Button::Unbroken => "until the button is first let go",
             Button::Broken => "once the button has been let go",
             Button::JustReleased => "as the button is let go",
@@ -360,12 +360,12 @@ impl Voice<'_> {
         let bound = |speed: f64, field: &str, [at_zero, strict, next]: [&str; 3]| {
             // A game that asks "2 or more" has a threshold one step under 2.
             let step_up = speed + 1.0 / 256.0;
-            match () {
-                () if speed == 0.0 => at_zero.to_owned(),
-                () if (step_up * 4.0).fract() == 0.0 => {
-                    next.replace('#', &self.number(step_up, ""))
-                }
-                () => strict.replace('#', &self.number(speed, &format!("{path}.{field}"))),
+            if speed == 0.0 {
+                at_zero.to_owned()
+            } else if (step_up * 4.0).fract() == 0.0 {
+                next.replace('#', &self.number(step_up, ""))
+            } else {
+                strict.replace('#', &self.number(speed, &format!("{path}.{field}")))
             }
         };
         let parts = [

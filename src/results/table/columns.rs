@@ -42,12 +42,12 @@ columns! {
     core: Option<String>, None, "Which emulators saw the standing jump: `both`, `fast`, `reference` or `libretro`";
     status: Option<Status>, None, "`ok`, `no_jump` or `failed`. Only `ok` rows enter the clustering.";
     motion: Option<Motion>, None, "`jump`, `flap`, `jetpack`, `bounce` or `other`. Only `jump` can be `ok`.";
-    detail: Option<String>, None, "Why, and what to try";
+    detail: Option<String>, None, "Why there is no jump and what to try, or a note on how it was measured";
     warnings: Option<String>, None, "Codes joined by `;`, each a doubt about this row's numbers";
 
     jump_button: Option<String>, None, "`A`, `B`, `Up`, `A+B`...";
-    other_jump_buttons: Option<String>, None, "Others that give the same jump, joined by `;`";
-    has_control: Option<bool>, None, "The hold changes the height by 2 px or more";
+    other_jump_buttons: Option<String>, None, "Other buttons that give the same jump, joined by `;`";
+    has_control: Option<bool>, None, "Whether holding the button longer raises the jump, by 2 px or more";
     min_hold: Option<u32>, Frames, "The longest press that still gives the lowest jump; 1 for a fixed jump";
     max_hold: Option<u32>, Frames, "The shortest press that gives the highest jump; 1 for a fixed jump";
     min_height: Option<i32>, Pixels, "The peak of the lowest jump";
@@ -74,11 +74,11 @@ columns! {
     constants_from: Option<String>, None,
         "`code`, `ram`, or `pixels`, which leave each constant a range that `model.json` gives";
     takeoff_speed: Option<f64>, PixelsATick,
-        "The value that the jump gives the speed variable where RAM shows it, else the first move";
+        "The speed that the jump sets in RAM or, where RAM doesn't show one, the first move";
     rise_gravity: Option<f64>, PixelsATickSquared,
-        "At the start of the rise with the button held. 0 for a sustained speed; empty for a thrust or a table.";
-    fall_gravity: Option<f64>, PixelsATickSquared, "While falling with the button up";
-    terminal_velocity: Option<f64>, PixelsATick, "Where a long fall settles; empty if none was seen";
+        "Gravity as the rise starts, with the button held. 0 for a sustained speed; empty for a thrust or a table.";
+    fall_gravity: Option<f64>, PixelsATickSquared, "Gravity while falling with the button released";
+    terminal_velocity: Option<f64>, PixelsATick, "The speed at which a long fall settles; empty if none was seen";
     release_rule: Option<String>, None,
         "What letting go does to the rise: `none`, `set`, `clamp` or `scale` the speed, change the `gravity`, \
          `ends_boost`, or leave the `steps`";
@@ -97,11 +97,11 @@ columns! {
     air_jumps: Option<AirJumps>, None,
         "Jumps after the first, or `inf`. A flapping game has `inf` and stays `no_jump`.";
     coyote_frames: Option<u32>, Frames,
-        "Those, after the one that leaves a ledge, on which a press still gives a ground jump";
+        "How many frames after the one that leaves a ledge a press still gives a ground jump";
     buffer_frames: Option<u32>, Frames,
-        "Those, the last being the landing's, on which a press gives a jump after the landing";
+        "How many frames, counting the landing's, a press is remembered so that the player jumps on landing";
     ceiling_rule: Option<String>, None,
-        "What a bump does to the speed: `zero` (or turns it downward), `halve`, `keep`, or `ignore` for rising \
+        "What a ceiling does to the speed: `zero` (or turns it downward), `halve`, `keep`, or `ignore` for rising \
          through";
 
     console: Option<String>, None, "`nes`, `gb`, `gbc`, `gba`, `snes` or `md`; empty for a trace";
@@ -112,6 +112,6 @@ columns! {
     moves: Option<String>, None, "The names of the further moves that were found, joined by `;`";
     review: Option<Review>, None, "Yours to fill: `checked`, or `excluded` to leave the row out of every statistic";
     corrected: Option<String>, None, "The columns whose cells are your corrections, joined by `;`";
-    screen_height: Option<i32>, Pixels, "The console's screen, against which heights can be compared";
+    screen_height: Option<i32>, Pixels, "The height of the console's screen";
     emulator: Option<String>, None, "The libretro core's name and version";
 }

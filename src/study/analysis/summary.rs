@@ -11,6 +11,8 @@ const MAX_LISTED: usize = 10;
 pub(super) const POOLED_ALONE: &str =
     "No table shows this alone, so it may be no more than a difference between the tables.";
 
+const THE_PAPER: &str = "The PCA and K-means below repeat \"the paper\": Summerville, Osborn, Holmgård and Zhang (2017).";
+
 /// What is said, and of which rows.
 type Caveat<'a> = (&'a str, &'a dyn Fn(&Row) -> bool);
 
@@ -36,7 +38,7 @@ impl Analysis {
                 rate::of(row) != Ok(rate::COMMON)
             }),
             (
-                "The automaton fits poorly, so its features enter only the maps and clusters, marked",
+                "The paper's model fits these poorly, so its numbers for them enter only the maps and clusters",
                 &|row| self.rests_on_fit && doubts::has_poor_fit(row),
             ),
             (
@@ -142,6 +144,9 @@ impl Analysis {
             } else {
                 format!("{kept} components explain")
             };
+            if self.is_papers {
+                lines.push(THE_PAPER.into());
+            }
             lines.push(format!("PCA: {components} {percent:.2}% of the variance."));
             if !self.constant_features.is_empty() {
                 lines.push(format!(
@@ -167,7 +172,7 @@ impl Analysis {
                 lines.push(dominant.sentence(dominant.feature));
                 if self.is_papers && dominant.feature == "max_hold" {
                     lines.push(
-                        "Among the paper's features, max_hold is the column paper_max_hold.".into(),
+                        "That is how long a held button matters, which parameters.csv calls paper_max_hold.".into(),
                     );
                 }
             }

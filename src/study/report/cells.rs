@@ -90,6 +90,15 @@ impl Field {
         self.name.replace('_', " ")
     }
 
+    /// The unit as it reads after this row's number.
+    pub(super) fn unit_of(&self, entry: &Entry) -> &str {
+        if self.unit == "frames" && self.text(entry) == "1" {
+            "frame"
+        } else {
+            &self.unit
+        }
+    }
+
     pub(super) fn text(&self, entry: &Entry) -> String {
         match (self.value)(entry) {
             Value::Null => String::new(),

@@ -98,7 +98,9 @@ export function pointsOf(arc) {
 export function statusOf({ badges, doubts, reason, outcome }) {
   // After its first clause, the reason for no jump is much the same long advice in every row.
   const why = outcome === "no_jump" ? reason.split(";")[0] : reason;
-  const words = [...doubts, why].filter(Boolean).join(". ");
+  // The doubt is why such a row is left out, so the reason would only repeat it.
+  const clauses = outcome === "left_out" && doubts.length > 0 && reason.includes("withheld") ? doubts : [...doubts, why];
+  const words = clauses.filter(Boolean).map((clause) => clause[0].toUpperCase() + clause.slice(1)).join(". ");
   return [
     ...badges.flatMap(([kind, text]) => [make("span", { className: `badge ${kind}` }, text), " "]),
     make("span", { className: "doubts", title: words }, words),

@@ -7,7 +7,7 @@ use super::cells::{self, Field};
 use super::stored::Stored;
 use crate::model::automaton::{Automaton, Mode};
 use crate::results::evidence::Evidence;
-use crate::results::table::{Column, Row};
+use crate::results::table::{Column, Row, Status};
 use crate::study::analysis::{Analysis, Basis};
 use crate::study::figures::{self, DrawError, Figure};
 use crate::study::shape::{Shape, Source, Trials};
@@ -49,19 +49,23 @@ impl<'a> Section<'a> {
         })
     }
 
-    fn sentences(&self) -> Vec<&String> {
-        let described = || {
-            self.evidence
-                .record
-                .iter()
-                .flat_map(|record| &record.description)
-        };
-        let detail = self
-            .row
-            .detail
-            .iter()
-            .filter(|detail| !described().any(|sentence| sentence.contains(*detail)));
-        detail.chain(described()).collect()
+    fn sentences(&self) -> &[String] {
+        self.evidence
+            .record
+            .as_ref()
+            .map_or(&[], |record| &record.description)
+    }
+
+    /// The row's `detail`, unless a sentence already says it.
+    fn detail(&self) -> Option<&String> {
+        let detail = self.row.detail.as_ref()?;
+        let is_said = self.sentences().iter().any(|text| text.contains(detail));
+        (!is_said).then_some(detail)
+    }
+
+    /// With a jump, `detail` is only a note. With none, it is the answer.
+    fn has_jump(&self) -> bool {
+        self.row.status == Some(Status::Ok)
     }
 
     /// The warnings, in full if the folder has them, and the files that couldn't be used.

@@ -6,7 +6,7 @@ use std::io;
 use rayon::prelude::*;
 use serde_json::{Map, Value, json};
 
-use crate::export::{self, Language};
+use crate::export;
 use crate::model::Model;
 
 /// Modules, each after those that it imports.
@@ -26,14 +26,15 @@ pub(super) const SCRIPTS: &[&str] = &[
     include_str!("lab/sliders.js"),
     include_str!("lab/lab.js"),
 ];
-const LANGUAGES: [Language; 3] = [Language::JavaScript, Language::CSharp, Language::GdScript];
+/// Code for any scale but 1 differs only in that number, which `lab/code.js` puts in place of this one.
+const ANY_SCALE: f64 = 2.0;
 /// The code of this many games is in memory at once.
 const BATCH: usize = 64;
 
 /// Gzipped JSON in Base64, for models that each come with their row's index.
 ///
-/// Each game has six listings: three languages, as it is and ready to be tuned. Games share most of their lines, so a
-/// line is stored once and a listing is a list of numbers.
+/// Each game has twelve listings: three languages, unscaled and scaled, as it is and ready to be tuned. Games share most of
+/// their lines, so a line is stored once and a listing is a list of numbers.
 pub(super) fn pack(models: &[(usize, Model)]) -> io::Result<String> {
     let (mut lines, mut numbers, mut games) = (Vec::new(), HashMap::new(), Map::new());
     let mut number = |line: &str| match numbers.get(line) {
@@ -51,8 +52,10 @@ pub(super) fn pack(models: &[(usize, Model)]) -> io::Result<String> {
             .collect();
         for (index, mut game, listings) in made {
             // As text, which a browser need not parse until that game is opened.
-            let numbered =
-                listings.map(|listing| json!(listing.lines().map(&mut number).collect::<Vec<_>>()));
+            let numbered: Vec<Vec<usize>> = listings
+                .iter()
+                .map(|listing| listing.lines().map(&mut number).collect())
+                .collect();
             game["listings"] = json!(numbered).to_string().into();
             games.insert(format!("game-{index}"), game);
         }
@@ -60,11 +63,14 @@ pub(super) fn pack(models: &[(usize, Model)]) -> io::Result<String> {
     super::compressed(&json!({"lines": lines, "games": games}))
 }
 
-fn listings(model: &Model) -> [String; 6] {
-    let both = [model, &model.tunable()];
-    std::array::from_fn(|at| {
-        export::source(both[at / LANGUAGES.len()], LANGUAGES[at % LANGUAGES.len()])
-    })
+fn listings(model: &Model) -> Vec<String> {
+    let mut listings = Vec::new();
+    for model in [model, &model.tunable()] {
+        for scale in [1.0, ANY_SCALE] {
+            listings.extend(export::in_each_language(model, scale));
+        }
+    }
+    listings
 }
 
 fn facts(model: &Model) -> Value {
@@ -72,7 +78,7 @@ fn facts(model: &Model) -> Value {
     json!({
         "changed": (!model.is_measured()).then_some(model.constants_from),
         "isApproximate": model.is_approximate(),
-    "walks": mechanics.walk.is_some(),
+        "walks": mechanics.walk.is_some(),
         "bumps": mechanics.ceiling.is_some(),
         "startFraction": model.start_fraction,
         "ticksPerFrame": model.clock.ticks_per_frame(),
@@ -88,7 +94,7 @@ mod tests {
     use crate::model::samples::clamped;
 
     #[test]
-    fn six_listings_take_less_room_than_a_tenth_of_one() {
+    fn a_games_listings_take_less_room_than_a_tenth_of_one() {
         let model = |index: usize| {
             let mut model = Model {
                 name: format!("game {index}"),
@@ -102,7 +108,7 @@ mod tests {
             .len()
             / 100;
         assert!(
-            each < export::source(&clamped(), Language::JavaScript).len() / 10,
+            each < export::source(&clamped(), export::Language::JavaScript).len() / 10,
             "{each} bytes a game"
         );
     }

@@ -178,7 +178,7 @@ impl<'a> Lead<'a> {
             found.push((
                 "Control".into(),
                 format!(
-                    "Holding the button changes the jump in {controlled} of {}.",
+                    "A longer press jumps higher in {controlled} of {}. Such a jump “has control”.",
                     controls.len()
                 ),
             ));
@@ -190,8 +190,8 @@ impl<'a> Lead<'a> {
                     .count(),
             );
             found.push((
-                "Models".into(),
-                format!("A model predicts every frame of its test in {exact}."),
+                "Exact models".into(),
+                format!("In {exact}, the game's own rule was found, and it replays the jump to the pixel."),
             ));
         }
         if let (Some(unscaled), Some(standardised)) = (unscaled, standardised)
@@ -212,7 +212,7 @@ impl<'a> Lead<'a> {
             let caveat = self.analysis.trend_caveat().unwrap_or_default();
             found.push((
                 "Over the years".into(),
-                format!("The share with control changes by {trend}. {caveat}"),
+                format!("The share of jumps with control changes by {trend}. {caveat}"),
             ));
         }
         found.extend(

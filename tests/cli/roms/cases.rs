@@ -103,7 +103,7 @@ fn each_movie_plays_as_in_its_own_emulator_and_so_does_the_start_that_is_written
             // A note on the fit comes last, and says nothing of the movie.
             first["detail"]
                 .as_str()
-                .filter(|detail| !detail.starts_with("the paper's regression"))
+                .filter(|detail| !detail.starts_with("as is common, least squares"))
         ]);
         assert_eq!(cells, json!([takeoff, takeoff, "both", null]), "{movie}");
         assert_eq!(

@@ -41,7 +41,7 @@ function drawArcs(chart, among) {
   });
   const beyond = traces.filter(({ points }) => points.some(([time, height]) => time > x.high || height > y.high)).length;
   if (beyond > 0) key.append(keyEntry(`${beyond} cut off by the axes`));
-  if (drawn.length < among.length) key.append(keyEntry(`${among.length - drawn.length} not analysed or with no arc, and left out`));
+  if (drawn.length < among.length) key.append(keyEntry(`${among.length - drawn.length} not shown: no arc, or not analysed`));
   chart.replaceChildren(plot(chart.clientWidth, x, y, traces), key);
 }
 
@@ -66,7 +66,7 @@ function drawPoints(chart, among) {
   const traces = drawn.map((game) => ({ game, look: lookOf(game), points: [pointOf(game)], isCrossed: isFitted && game.poorFit }));
   if (traces.some((trace) => trace.isCrossed)) key.append(keyEntry("fitted poorly, so may be misplaced", crossAt([12, 7])));
   if (drawn.length < analysed.length) key.append(keyEntry(`${analysed.length - drawn.length} without both numbers`));
-  if (analysed.length < among.length) key.append(keyEntry(`${among.length - analysed.length} not analysed, and left out`));
+  if (analysed.length < among.length) key.append(keyEntry(`${among.length - analysed.length} not shown: not analysed`));
   chart.replaceChildren(plot(chart.clientWidth, x, y, traces), key);
 }
 

@@ -85,6 +85,6 @@ export function colouring(drawn, mark) {
     const sample = mark === "dot" ? dotOf(look, [12, 7], 5) : makeSvg("line", { x2: 24, y1: 7, y2: 7, "stroke-width": 3, ...strokeOf(look) });
     if (count > 0) key.append(keyEntry(`${value} (${count})`, sample));
   }
-  if (column) key.prepend(keyEntry(`By ${column.label}:`));
+  if (column) key.prepend(keyEntry(`Colours show “${column.label}”:`));
   return { lookOf, key };
 }

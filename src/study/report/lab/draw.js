@@ -61,7 +61,7 @@ export function drawRoom(canvas, { player, ghost, colour, game }, view) {
   const ceilingWidth = ROOM_WIDTH - CEILING.left;
   box(game.bumps ? PAINT.solid : PAINT.standIn, CEILING.left, CEILING.bottom, ceilingWidth, top);
   pen.fillStyle = PAINT.text;
-  if (!game.bumps) pen.fillText("stand-in", CEILING.left + 3, top - CEILING.bottom - 4, ceilingWidth - 6);
+  if (!game.bumps) pen.fillText("placeholder", CEILING.left + 3, top - CEILING.bottom - 4, ceilingWidth - 6);
 
   for (const [who, paint] of /** @type {const} */ ([[ghost, PAINT.solid], [player, colour]])) {
     who?.trail.forEach(({ x, height }, index, trail) => {
@@ -96,7 +96,7 @@ export function drawChart(canvas, all, tallest) {
   pen.font = "12px system-ui, sans-serif";
   pen.fillStyle = PAINT.text;
   const key = all.some(({ ghost }) => ghost) ? " Dashed: the original." : "";
-  pen.fillText(`Last jump: pixels by frames since the press.${key}`, 0, 12, width);
+  pen.fillText(`The last jump: height in px, by frames since the press.${key}`, 0, 12, width);
   pen.textAlign = "center";
   for (let frame = 0; frame <= frames; frame += 10 * Math.ceil(frames / 120)) {
     pen.fillText(String(frame), across(frame), height - 4);

@@ -14,7 +14,7 @@ import { element, gameNames, inflate } from "../dom.js";
  * @property {number | null} coyoteTicks
  * @property {number | null} bufferTicks
  * @typedef {Facts & {id: string, name: string, code: string[], tunableCode: string[]}} Game
- *   The code is in JavaScript, C# and GDScript.
+ *   The code is in JavaScript, C# and GDScript, and then in the same three with a scale.
  */
 
 /** @type {Promise<{lines: string[], games: Record<string, Facts & {listings: string}>}>} */
@@ -34,7 +34,7 @@ export async function gameOf(id) {
   /** @type {number[][]} */
   const listings = JSON.parse(games[id].listings);
   const texts = listings.map((listing) => listing.map((number) => `${lines[number]}\n`).join(""));
-  return { ...games[id], id, name: gameNames.get(id) ?? "", code: texts.slice(0, 3), tunableCode: texts.slice(3) };
+  return { ...games[id], id, name: gameNames.get(id) ?? "", code: texts.slice(0, 6), tunableCode: texts.slice(6) };
 }
 
 /**

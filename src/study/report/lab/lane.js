@@ -54,8 +54,8 @@ export class Lane {
     element("p", HTMLElement, this.root).textContent = [
       game.isApproximate ? "Its model is approximate: it misses some frames of the game's jump." : "",
       game.changed ? `Its model.json was ${game.changed}, so this isn't the game's jump.` : "",
-      game.walks ? "" : `Its walking wasn't measured: ${STAND_IN_SPEED} px a frame stands in.`,
-      game.bumps ? "" : "What a ceiling does wasn't measured, so a stand-in stops the rise.",
+      game.walks ? "" : `Its walking wasn't measured, so ${STAND_IN_SPEED} px a frame is a placeholder.`,
+      game.bumps ? "" : "Its ceiling behaviour wasn't measured, so this ceiling is a placeholder.",
     ].join(" ");
   }
 

@@ -27,7 +27,7 @@ export class Pad {
       const isShortcut = event.ctrlKey || event.metaKey || event.altKey;
       const own = target instanceof HTMLButtonElement && code === "Space" ? target : undefined;
       const isSliding = target instanceof HTMLInputElement && code.startsWith("Arrow");
-      const isTyping = target instanceof Element && target.matches("select, pre, [role=combobox]");
+      const isTyping = target instanceof Element && target.matches("select, pre, [role=combobox], [type=number]");
       if (isShortcut || isSliding || isTyping) return;
       const control = own ? own.dataset.control : PAD_KEYS[code];
       const command = commands[event.key.toLowerCase()];

@@ -35,6 +35,7 @@ export class Sliders {
     this.#onTune = onTune;
     this.#which.addEventListener("change", () => this.#open());
     element("#lab-untune", HTMLButtonElement).addEventListener("click", () => this.#tune({}));
+    for (const type of ["input", "change"]) element("#lab-export", HTMLElement).addEventListener(type, () => this.#showCommand());
     for (const name of figureNames) {
       const slider = this.#slider(name);
       onSlide(slider, () => this.#tune({ ...this.#lane.wanted, [name]: slider.valueAsNumber }));
@@ -96,9 +97,14 @@ export class Sliders {
       slider.ariaValueText = words;
       element(`[for=${slider.id}]:not(label)`, HTMLElement).textContent = now === own ? words : `${words}, was ${own}`;
     }
+    this.#code.show(code);
+    this.#showCommand();
+  }
+
+  #showCommand() {
+    const { wanted } = this.#lane;
     const flags = figureNames.filter((name) => name in wanted).map((name) => ` --${FIGURES[name].flag} ${wanted[name]}`);
     const tune = flags.length > 0 ? `hangtime tune model.json${flags.join("")} > tuned.json\n` : "";
-    element("#lab-command", HTMLElement).textContent = `${tune}hangtime export ${tune ? "tuned" : "model"}.json --to js`;
-    this.#code.show(code);
+    element("#lab-command", HTMLElement).textContent = `${tune}hangtime export ${tune ? "tuned" : "model"}.json ${this.#code.flags}`;
   }
 }
