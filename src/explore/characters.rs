@@ -4,6 +4,7 @@
 use super::{Finding, Move, SafeState, Verdict, after_start, inspect, settle};
 use crate::machine::{Buttons, Console, Input};
 use crate::model::arcs::JumpArc;
+use crate::observe::player::REACTION_FRAMES;
 use crate::observe::player::{Player, TAP};
 
 const CONFIRMS: [Buttons; 3] = [Buttons::START, Buttons::A, Buttons::B];
@@ -16,7 +17,7 @@ const CURSOR: [Buttons; 5] = [
     Buttons::UP,
 ];
 /// Time for a cursor to slide, or a carousel to turn.
-const STEP_FRAMES: usize = 28;
+const STEP_FRAMES: usize = TAP + REACTION_FRAMES;
 const MOST_STEPS: usize = 7;
 /// Cursor positions that are tried on one screen, and screens on which any are.
 const MOST_CHOICES: usize = 16;
@@ -110,7 +111,7 @@ fn choices(screen: &Console) -> Vec<Console> {
             screen.age() + MOST_STEPS * STEP_FRAMES - console.age(),
         );
         Vec::from_iter((0..GLANCES).map(|_| {
-            console.hold(Buttons::NONE, 5);
+            console.hold(Buttons::NONE, TAP + 1);
             console.picture()
         }))
     };

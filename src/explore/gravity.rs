@@ -1,30 +1,29 @@
 //! Experiments that move the player in RAM: whether it has gravity, and whether anything is in its jump's way.
 
 use crate::machine::Buttons;
+use crate::model::arcs::BLOCK;
 use crate::model::arcs::{Heights, JumpArc};
+use crate::observe::log::STALL_TICKS;
 use crate::observe::probe::Probe;
 use crate::observe::ram::Axis;
 
-/// A lift is no higher than this, nor than half the jump, so that it ends in air that the jump went through.
-const HIGHEST_LIFT: i32 = 16;
 /// Gravity as weak as 1/256 px a tick brings the highest lift down in three quarters of this.
 const LONGEST_FALL: usize = 120;
-/// A player that only passes the ground is there for fewer ticks.
-const RESTS_FOR: usize = 4;
 /// A rise that something stopped would have gone on for at least this many ticks.
 const PAST_THE_APEX: usize = 8;
 
+/// No higher than a block, nor than half the jump, so that it ends in air that the jump went through.
 fn lift(home: &Probe) -> f64 {
-    (home.subject.held.peak() / 2).min(HIGHEST_LIFT).into()
+    (home.subject.held.peak() / 2).min(BLOCK).into()
 }
 
 /// Whether the player comes down by itself when it is lifted into the air. `None` if RAM holds no position.
 pub(super) fn has_gravity(home: &Probe, standing: bool) -> Option<bool> {
-    let (position, lift) = (home.subject.y.position.as_ref()?, lift(home));
-    // A write isn't in the log, so there the lifted player ends below the other.
+    home.subject.y.position.as_ref()?;
+    let lift = lift(home);
     let comes_down = |from: &Probe, to_the_other: bool| {
         let (mut other, mut lifted) = (from.mark(), from.mark());
-        lifted.add(position, lift);
+        lifted.shift(Axis::Y, lift);
         other.finish_tick();
         let mut down_for = 0;
         (0..LONGEST_FALL).any(|_| {
@@ -33,18 +32,18 @@ pub(super) fn has_gravity(home: &Probe, standing: bool) -> Option<bool> {
             } else {
                 from.now()
             };
-            let fell = level.y - lifted.tick(Buttons::NONE).y;
+            let above = lifted.tick(Buttons::NONE).place(Axis::Y) - level.y;
             let is_down = if to_the_other {
-                (fell - lift).abs() <= 2.0
+                above.abs() <= 2.0
             } else {
-                fell >= lift
+                above <= 0.0
             };
             down_for = if is_down && !lifted.lost {
                 down_for + 1
             } else {
                 0
             };
-            down_for == RESTS_FOR
+            down_for > STALL_TICKS
         })
     };
     // A game with no ledges needn't look for the floor until the player has jumped.
@@ -128,21 +127,19 @@ pub(super) fn rise(home: &Probe) -> Option<Rise> {
 /// Whether a player whose feet are put above where the head turned falls straight back to the ground.
 fn is_open_above(home: &Probe) -> bool {
     let (subject, mut probe) = (&home.subject, home.vertical());
-    let lift = subject.body.bottom - subject.body.top + HIGHEST_LIFT;
-    let Some(position) = &subject.y.position else {
-        return false;
-    };
+    let lift = subject.body.bottom - subject.body.top + BLOCK;
     if subject.body.top < subject.held.peak() + lift {
         return false;
     }
     while probe.frames() <= subject.held.plateau().1 + 1 {
         probe.tick(subject.button);
     }
-    probe.add(position, lift.into());
-    let mut probe = probe.mark();
-    // The write isn't in the log, so there the ground is lower.
-    let ground = home.now().y - f64::from(lift) + subject.y_slack();
-    (0..2 * LONGEST_FALL).any(|_| probe.tick(Buttons::NONE).y <= ground) && !probe.lost
+    probe.shift(Axis::Y, lift.into());
+    let floor = home.now().y - f64::from(lift);
+    probe
+        .mark()
+        .hold_until(Buttons::NONE, |log| log.is_on(floor, log.end()))
+        .is_some()
 }
 
 /// Whether, in open air, each press turns a fall into a rise that goes on for as long as the button is down.
@@ -160,7 +157,7 @@ pub(super) fn is_a_thruster(home: &Probe, presses: usize) -> bool {
         (0..LONGEST_FALL).any(|_| {
             let now = sign * probe.press(held).y;
             furthest = furthest.min(now);
-            now - furthest > subject.y_slack()
+            now - furthest > subject.y.resolution().slack()
         })
     };
     if !(0..presses).all(|_| turns(false) && turns(true)) {

@@ -1,6 +1,7 @@
 //! What one state offers, found by forking it and pressing things.
 
 use super::motion::{self, Lift};
+use super::response;
 use super::steering::{Steered, steered};
 use super::survey::SAME_PEAK;
 use crate::machine::{Buttons, Console, Rect};
@@ -12,6 +13,8 @@ use crate::observe::probe::Probe;
 use crate::observe::ram::Coordinate;
 use crate::observe::stage::Stage;
 
+/// A jump of this share of the highest is much the same. The likeliest button needs only half of it.
+const SAME_HEIGHT: f64 = 0.8;
 /// Tried when none of the usual buttons jumps.
 const COMBINATIONS: [Buttons; 3] = [
     Buttons::A.and(Buttons::B),
@@ -44,12 +47,29 @@ pub(crate) struct Control {
     pub walks: bool,
     /// A press that did lift the character, and why that is no jump.
     pub ruled_out: Option<String>,
+    /// The most frames from power-on that a search played. `None` if there was no search.
+    pub furthest: Option<usize>,
 }
 
 impl Control {
-    /// Nothing walks, and the game can't be paused either.
+    pub(super) fn new(stage: Stage, walks: bool, ruled_out: Option<String>) -> Control {
+        Control {
+            stage,
+            walks,
+            ruled_out,
+            furthest: None,
+        }
+    }
+
+    /// The pad changes the picture, but walks nothing.
+    pub(super) fn unsteered(console: Console) -> Control {
+        Control::new(Stage::new(console), false, None)
+    }
+
+    /// Nothing walks, the game can't be paused, and a button leaves the screen as one leaves a menu.
     pub(crate) fn may_be_a_menu(&self) -> bool {
-        !self.walks && !super::response::can_be_paused(&self.stage.origin)
+        let console = &self.stage.origin;
+        !self.walks && !response::can_be_paused(console) && response::can_be_left(console)
     }
 
     pub(crate) fn buttons_tried(&self) -> Vec<Buttons> {
@@ -114,6 +134,16 @@ pub(crate) enum Finding {
     Jump(Box<SafeState>),
 }
 
+/// How much a finding says, from least to most.
+#[derive(PartialEq, PartialOrd)]
+pub(super) enum Promise {
+    Nothing,
+    Control,
+    OtherMotion,
+    NamedMotion,
+    Jump,
+}
+
 impl Finding {
     /// The press was tried from the ground, so waiting would show nothing more.
     pub(super) fn is_on_the_ground(&self) -> bool {
@@ -137,14 +167,13 @@ impl Finding {
         }
     }
 
-    /// Of two findings, the one for which this is higher says more.
-    pub(super) fn promise(&self) -> u8 {
+    pub(super) fn promise(&self) -> Promise {
         match self {
-            Finding::Nothing(_) => 0,
-            Finding::Control(_) => 1,
-            Finding::Unusual(unusual) if unusual.motion == Motion::Other => 2,
-            Finding::Unusual(_) => 3,
-            Finding::Jump(_) => 4,
+            Finding::Nothing(_) => Promise::Nothing,
+            Finding::Control(_) => Promise::Control,
+            Finding::Unusual(unusual) if unusual.motion == Motion::Other => Promise::OtherMotion,
+            Finding::Unusual(_) => Promise::NamedMotion,
+            Finding::Jump(_) => Promise::Jump,
         }
     }
 }
@@ -251,10 +280,12 @@ fn inspect_figures(mut stage: Stage, button: Option<Buttons>, steer: bool) -> Fi
             Err(Some(why)) => {
                 answers = true;
                 // Where nothing is steered, there is no figure to hold the press against.
-                let is_in_doubt = figures.first().map_or(
-                    falls_back && !button.has(Buttons::UP) && why != motion::NO_GRAVITY,
-                    |figure| figure.hops(&mut stage, button),
-                );
+                let is_in_doubt = why != motion::NO_GRAVITY
+                    && figures
+                        .first()
+                        .map_or(falls_back && !button.has(Buttons::UP), |figure| {
+                            figure.hops(&mut stage, button)
+                        });
                 ruled_out =
                     ruled_out.or(is_in_doubt.then(|| format!("{button} lifted it, but {why}")));
             }
@@ -324,21 +355,11 @@ fn inspect_figures(mut stage: Stage, button: Option<Buttons>, steer: bool) -> Fi
                         .map(|button| {
                             format!("{button} lifted something that wasn't seen to come down")
                         });
-                    Control {
-                        stage,
-                        walks,
-                        ruled_out: ruled_out.or(aloft),
-                    }
-                    .into()
+                    Control::new(stage, walks, ruled_out.or(aloft)).into()
                 }
             }
         }
-        (None, None) if answers => Control {
-            stage,
-            walks,
-            ruled_out,
-        }
-        .into(),
+        (None, None) if answers => Control::new(stage, walks, ruled_out).into(),
         (None, None) => miss.into(),
     }
 }
@@ -348,16 +369,17 @@ fn inspect_figures(mut stage: Stage, button: Option<Buttons>, steer: bool) -> Fi
 fn usual_jump(lifts: &[Lift], likeliest: Buttons) -> Option<usize> {
     let peak = |lift: &Lift| (lift.motion == Motion::Jump).then(|| lift.player.held.peak());
     let highest = lifts.iter().filter_map(peak).max()?;
-    let fifths = |lift: &Lift| {
-        if lift.player.button == likeliest {
-            2
-        } else {
-            4
-        }
+    let least = |lift: &Lift| {
+        f64::from(highest)
+            * if lift.player.button == likeliest {
+                SAME_HEIGHT / 2.0
+            } else {
+                SAME_HEIGHT
+            }
     };
     let usual = lifts
         .iter()
-        .find(|lift| peak(lift).is_some_and(|peak| peak * 5 >= highest * fifths(lift)))?;
+        .find(|lift| peak(lift).is_some_and(|peak| f64::from(peak) >= least(lift)))?;
     // Where several buttons give the very same jump, it goes by the first of their names.
     let is_same = |&at: &usize| {
         lifts[at].motion == Motion::Jump && lifts[at].player.held == usual.player.held

@@ -1,14 +1,13 @@
 //! A *leap* is the highest jump that a probe can make from where it is.
 
 use crate::machine::Buttons;
-use crate::model::arcs::{Flight, Ground, stops_abruptly};
-use crate::observe::probe::{Probe, Tick};
-
-/// A press that has lifted nothing after this many ticks was ignored.
-const IGNORED_AFTER: usize = 20;
-const LONGEST_LEAP: usize = 300;
-/// Whole-pixel heights stall for this many ticks in a slow rise.
-const STALL_TICKS: usize = 3;
+use crate::model::arcs::stops_abruptly;
+use crate::model::flight::{Flight, Ground};
+use crate::observe::log::{Log, STALL_TICKS};
+use crate::observe::player::REACTION_FRAMES;
+use crate::observe::probe::PATIENCE;
+use crate::observe::probe::Probe;
+use crate::observe::ram::Axis;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Until {
@@ -36,18 +35,21 @@ pub(crate) struct Leap {
 impl Leap {
     /// `also` is held throughout. `None` if the player doesn't rise.
     pub(crate) fn new(from: &Probe, also: Buttons, until: Until) -> Option<Leap> {
+        Leap::raised(from, also, until, 0.0)
+    }
+
+    /// The same, with the player moved up by `pixels` as soon as they are off the ground.
+    pub(crate) fn raised(from: &Probe, also: Buttons, until: Until, pixels: f64) -> Option<Leap> {
         let (mut probe, subject) = (from.mark(), &from.subject);
         let mut heights = vec![Some(0)];
-        let mut tick = |probe: &mut Probe, held: bool| {
-            heights.push(Some(
-                (probe.tick(subject.button.when(held).and(also)).y.floor() - from.now().y.floor())
-                    as i32,
-            ));
-            // Reading it costs as much as a frame, and nothing ends while the player is moving one way.
-            let steady = matches!(heights[..], [.., Some(a), Some(b), Some(c)] if a > b && b > c);
-            (!steady).then(|| Flight::over(Ground::Any, &heights, 0))
-        };
-        let lift = (0..IGNORED_AFTER).find_map(|_| tick(&mut probe, true)?.takeoff())?;
+        let lift = (0..REACTION_FRAMES).find_map(|_| {
+            let y = probe.tick(subject.button.and(also)).y;
+            heights.push(Some((y.floor() - from.now().y.floor()) as i32));
+            Flight::over(Ground::Any, &heights, 0).takeoff()
+        })?;
+        if pixels != 0.0 {
+            probe.shift(Axis::Y, pixels)?;
+        }
         let mut leap = Leap {
             lift,
             apex: probe.ticks(),
@@ -55,36 +57,37 @@ impl Leap {
             landing: None,
             probe,
         };
-        let mut falling = false;
-        for at in leap.apex + 1..if until == Until::Onset {
-            lift + 4
+        let last = if until == Until::Onset {
+            lift + STALL_TICKS
         } else {
-            LONGEST_LEAP
-        } {
-            let rising = leap
+            2 * PATIENCE
+        };
+        let mut is_falling = false;
+        for at in leap.apex + 1..=last {
+            let is_rising = leap
                 .probe
                 .now()
                 .climb
                 .map_or(at <= leap.apex + STALL_TICKS, |climb| climb > 0.0);
-            let held = leap.released + 1 == at && (at <= subject.hold || rising);
+            let held = leap.released + 1 == at && (at <= subject.hold || is_rising);
             leap.released += usize::from(held);
-            leap.landing = tick(&mut leap.probe, held)
-                .and_then(|flight| Some(flight.arc()?.landing()))
-                .filter(|_| !held);
+            leap.probe.tick(subject.button.when(held).and(also));
             let log = &leap.probe.log;
-            if !falling && log[at].y > log[leap.apex].y {
+            if !is_falling && log[at].y > log[leap.apex].y {
                 leap.apex = at;
             }
-            falling |= log[leap.apex].y - log[at].y > subject.y_slack();
-            leap.landing = leap.landing.map(|landing| landing.max(leap.apex));
-            if leap.landing.is_some() || leap.probe.lost || falling && until == Until::Apex {
+            is_falling = is_falling || log.apex(leap.apex).is_some();
+            if !held && log[at].y >= log[at - 1].y.floor() {
+                leap.landing = log.landing(lift).map(|landing| landing.max(leap.apex));
+            }
+            if leap.landing.is_some() || leap.probe.lost || is_falling && until == Until::Apex {
                 break;
             }
         }
         Some(leap)
     }
 
-    pub(crate) fn log(&self) -> &[Tick] {
+    pub(crate) fn log(&self) -> &Log {
         &self.probe.log
     }
 
@@ -101,9 +104,8 @@ impl Leap {
     pub(crate) fn back_down(&self) -> Option<usize> {
         let (log, end) = (self.log(), self.landing.unwrap_or(self.probe.ticks()));
         let slack = if self.probe.subject.has_y() { 0.0 } else { 1.0 };
-        let level = (log[end].y - log[0].y < self.probe.subject.y_slack()
-            && self.landing.is_some())
-        .then_some(end);
+        let level = (log[end].y - log[0].y < self.probe.log.slack() && self.landing.is_some())
+            .then_some(end);
         (self.apex..=end)
             .find(|&tick| log[tick].y <= log[0].y + slack)
             .or(level)

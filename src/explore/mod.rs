@@ -10,11 +10,13 @@ pub(crate) mod leap;
 mod motion;
 mod moves;
 mod response;
-pub(crate) mod roam;
+
 mod search;
+pub(crate) mod site;
 mod steering;
 mod survey;
 pub(crate) mod terrain;
+pub(crate) mod walk;
 
 pub(crate) use inspect::{Control, Finding, SafeState, Unusual};
 pub(crate) use moves::Move;
@@ -24,7 +26,6 @@ pub(crate) use survey::Verdict;
 use crate::machine::{Buttons, Console};
 use crate::model::arcs::Motion;
 use crate::observe::player::Miss;
-use crate::observe::stage::Stage;
 use inspect::inspect;
 
 /// A start that ends a little early, in mid-air, during a fade or while the player makes an entrance,
@@ -70,12 +71,7 @@ pub(crate) fn after_start(end: &Console, button: Option<Buttons>) -> Finding {
     }
     match best {
         Finding::Nothing(miss) if miss != Miss::NotStill && response::outcomes(end).is_some() => {
-            Control {
-                stage: Stage::new(end.clone()),
-                walks: false,
-                ruled_out: None,
-            }
-            .into()
+            Control::unsteered(end.clone()).into()
         }
         best => best,
     }
@@ -144,14 +140,15 @@ fn walk_to_the_best(
     const MOST_MOVES: usize = 4;
     for round in 0.. {
         let (better, verdict) = survey::survey(&safe, thorough && round == 0);
+        let agrees = better.as_ref().is_some_and(|better| better.agrees);
         match better
             .filter(|_| round < MOST_MOVES)
-            .map(|console| inspect(console, button))
+            .map(|better| inspect(better.console, button))
         {
             Some(Finding::Jump(there)) if there.player.button == safe.player.button => {
                 safe = *there
             }
-            Some(_) => return (safe, Verdict::Disputed),
+            Some(_) => return (safe, if agrees { verdict } else { Verdict::Disputed }),
             None if thorough && round == 0 => {}
             None => return (safe, verdict),
         }

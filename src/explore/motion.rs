@@ -3,7 +3,9 @@
 use super::gravity;
 use crate::machine::Buttons;
 use crate::model::arcs::LOWEST_JUMP;
+use crate::model::arcs::TILE;
 use crate::model::arcs::{JumpArc, MIN_RISE, Motion, POSE_SLACK, rising_steps, stops_abruptly};
+use crate::observe::player::REACTION_FRAMES;
 use crate::observe::player::{LONGEST_HOLD, Player, TAP};
 use crate::observe::probe::{LONGEST_STEP, Probe};
 use crate::observe::ram::{self, Axis, Coordinate};
@@ -13,7 +15,7 @@ use crate::observe::stage::Stage;
 const ENDLESS_LIFTS: usize = 5;
 
 /// A standing jump goes straight up. Its poses can shift its middle by this much.
-pub(super) const WIDEST_DRIFT: i32 = 8;
+pub(super) const WIDEST_DRIFT: i32 = TILE;
 
 /// How far a flight has to sink before it counts as falling.
 const SAG: i32 = 6;
@@ -43,7 +45,7 @@ pub(super) fn classify(
     if player.held.peak() < LOWEST_JUMP {
         return Err(None);
     }
-    const AT_A_STROKE: &str = "it moved at a stroke, as by a pose or a teleport";
+    const AT_A_STROKE: &str = "it moved in one frame, as in a change of pose or a teleport";
     if is_one_step(&player.held) && !is_charged(&player) {
         return Err(Some(AT_A_STROKE));
     }
@@ -73,14 +75,17 @@ pub(super) fn classify(
         .flatten();
     // Up moves things in every kind of game, so there it has to give a jump that is free.
     if !walks && player.button.has(Buttons::UP) && !rise.as_ref().is_some_and(|rise| rise.is_free) {
-        return Err(Some("it isn't steered, and its rise isn't a free one"));
+        return Err(Some(
+            "the pad doesn't steer it, and it doesn't rise like a jump",
+        ));
     } else if rise.is_some_and(|rise| (rise.peak - player.held.peak()).abs() > POSE_SLACK) {
         return Err(Some(
-            "it isn't steered, and its position in RAM rose otherwise",
+            "the pad doesn't steer it, and its position in RAM rose differently",
         ));
     }
     match gravity::has_gravity(&home, player.standing) {
-        Some(false) if !is_hop || !is_arched(&player.held) || !is_in_ram() => Err(Some(NO_GRAVITY)),
+        Some(false) if !is_hop || !is_arched(&player.held) => Err(Some(NO_GRAVITY)),
+        Some(false) if !is_in_ram() => Err(Some("its position in RAM rose differently")),
         None if !is_hop && !is_charged(&player) => Err(Some("no position in RAM rose with it")),
         _ => Ok(Lift {
             player,
@@ -109,8 +114,7 @@ fn is_charged(player: &Player) -> bool {
 
 /// No take-off gives most of its height in one frame.
 pub(super) fn is_one_step(arc: &JumpArc) -> bool {
-    let first = arc.airborne().next().map_or(0, |(_, height)| height);
-    rising_steps(arc.rise()).into_iter().fold(first, i32::max) * 4 >= arc.peak() * 3
+    arc.longest_step() * 4 >= arc.peak() * 3
 }
 
 /// The first step may be two, where sprites are drawn a move ahead.
@@ -179,18 +183,9 @@ fn name(
 
 /// Whether the player is still up after a far longer hold. A slow game's jump is only at its apex after the usual one.
 fn hangs(stage: &Stage, player: &Player) -> bool {
-    let mut probe = Probe::new(stage, player);
-    for _ in 0..2 * LONGEST_HOLD {
-        probe.step(player.button);
-    }
-    let heights = probe
-        .seen_heights()
-        .into_iter()
-        .skip(LONGEST_HOLD)
-        .flatten();
-    heights
-        .min()
-        .is_none_or(|lowest| 2 * lowest > player.held.peak())
+    let heights = Probe::new(stage, player).film(usize::MAX, 2 * LONGEST_HOLD);
+    let lowest = heights.into_iter().skip(LONGEST_HOLD).flatten().min();
+    lowest.is_none_or(|lowest| 2 * lowest > player.held.peak())
 }
 
 /// Whether quick taps go higher than a double jump could. This takes a fraction of the time that
@@ -208,21 +203,15 @@ fn climbs_by_tapping(stage: &Stage, player: &Player) -> bool {
 
 /// There was no floor under where the player hung.
 fn falls_through(stage: &Stage, player: &Player) -> bool {
-    const FRAMES: usize = 16;
-    const DEPTH: i32 = 12;
-    let (mut probe, hold) = (Probe::new(stage, player), player.held.plateau().0.max(TAP));
-    while probe.frames() < player.held.landing() + FRAMES {
-        probe.step(player.button.when(probe.frames() < hold));
-    }
+    let hold = player.held.plateau().0.max(TAP);
+    let heights = Probe::new(stage, player).film(hold, player.held.landing() + REACTION_FRAMES);
     // A sprite that is drawn a move ahead dips into the floor for one frame.
-    probe
-        .seen_heights()
+    let below = heights
         .into_iter()
         .skip(hold)
         .flatten()
-        .filter(|&height| height <= -DEPTH)
-        .count()
-        > 1
+        .filter(|&height| height < -POSE_SLACK);
+    below.count() > 1
 }
 
 /// How many times in a row a press in mid-fall lifts the player again, up to `ENDLESS_LIFTS`.

@@ -2,6 +2,7 @@
 
 use super::Move;
 use crate::machine::{Buttons, Console, Picture};
+use crate::observe::player::LONGEST_HOLD;
 use crate::observe::player::TAP;
 
 /// Each is two presses, since a snake can't turn back on itself and a cursor may be in a corner.
@@ -17,8 +18,9 @@ const SCRIPTS: [[Buttons; 2]; 9] = [
     [Buttons::RIGHT, Buttons::RIGHT],
 ];
 const HOLD: usize = 16;
-const WAIT: usize = 4;
 
+/// Another screen differs in more than one pixel in this many, even if both are text on black.
+const NEW_SCREEN: usize = 32;
 /// A menu in one row or column leaves the cursor where it is, before it, or after it.
 const MENU_OUTCOMES: usize = 3;
 
@@ -30,7 +32,7 @@ pub(super) fn outcomes(console: &Console) -> Option<usize> {
         let mut fork = console.clone();
         for buttons in script {
             fork.hold(buttons, HOLD);
-            fork.hold(Buttons::NONE, WAIT);
+            fork.hold(Buttons::NONE, TAP);
         }
         if pictures.is_empty() {
             let places = |console: &Console| {
@@ -57,4 +59,19 @@ pub(super) fn can_be_paused(console: &Console) -> bool {
         outcomes(&fork).is_some()
     };
     outcomes(console).is_some() && !answers_after_start() && answers_after_start()
+}
+
+/// Whether Start or A leads to another screen. A menu is left by one of them.
+pub(super) fn can_be_left(console: &Console) -> bool {
+    let after = |button: Buttons| {
+        let mut fork = console.clone();
+        Move::new(button, TAP, LONGEST_HOLD).play(&mut fork);
+        fork.picture()
+    };
+    let untouched = after(Buttons::NONE);
+    [Buttons::START, Buttons::A].into_iter().any(|button| {
+        let pressed = after(button);
+        let pairs = pressed.pixels().iter().zip(untouched.pixels());
+        pairs.filter(|(a, b)| a != b).count() * NEW_SCREEN > untouched.pixels().len()
+    })
 }

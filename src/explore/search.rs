@@ -1,5 +1,10 @@
 //! From power-on into play, with no help.
 
+use crate::model::arcs::MIN_RISE;
+use crate::model::flight::Flight;
+use crate::observe::log::REST_TICKS;
+use crate::observe::player::REACTION_FRAMES;
+use crate::observe::probe::Probe;
 use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
@@ -11,7 +16,6 @@ use crate::machine::{Buttons, Console, FrameCost};
 use crate::model::arcs::{Motion, stops_abruptly};
 use crate::observe::player::{self, LONGEST_HOLD, Miss, Player, TAP};
 use crate::observe::stage::Stage;
-use crate::observe::trials;
 
 const WAIT: Move = Move::new(Buttons::NONE, 0, 40);
 /// A game with no title screen may be over within two seconds.
@@ -19,11 +23,11 @@ const FIRST_LOOK: Move = Move::new(Buttons::NONE, 0, 16);
 const LONG_WAIT: Move = Move::new(Buttons::NONE, 0, 150);
 
 const fn tap(buttons: Buttons) -> Move {
-    Move::new(buttons, TAP, 28)
+    Move::new(buttons, TAP, TAP + REACTION_FRAMES)
 }
 
 const fn nudge(buttons: Buttons) -> Move {
-    Move::new(buttons, TAP, 12)
+    Move::new(buttons, TAP, REACTION_FRAMES / 2)
 }
 
 const fn walk(buttons: Buttons) -> Move {
@@ -90,14 +94,19 @@ const MOST_MOVES_PER_TRY: usize = 80;
 /// Once something other than a plain jump is found, this share of the budget goes on looking for better.
 const SECOND_OPINION: u64 = 8;
 
-/// The share after a jump that couldn't be done twice, which may be a menu's and so gets more.
-const AFTER_A_ONE_OFF: u64 = 3;
+/// The share that is spent in play where nothing has jumped yet, since the jump may be in a later scene or need an item.
+const IN_PLAY: u64 = 3;
+/// A look at a state costs ten times the move that led to it, and what it shows lasts for many moves. So past the first
+/// [`SECOND_OPINION`] of the budget, or once a character walks, only one new state in this many is looked at.
+const SPARSE_LOOKS: usize = 3;
+/// Among hundreds of states, a press will coincide with a rise now and then. A missed jump shows in at least this many.
+const FEWEST_LIFTS: usize = 3;
 
 /// Shortening the way may cost this share of the budget.
 const SHORTENING: u64 = 16;
 
 /// Where nothing walks, this many states are tried for any answer to the pad.
-const LAST_LOOKS: usize = 50;
+const LAST_LOOKS: usize = 30;
 
 /// What a finding is worth, from least to most.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -124,11 +133,22 @@ struct Search {
     best: (Finding, Node),
     worth: Worth,
     last: Console,
-    /// The first lift of a steered character that was ruled out.
-    ruled_out: Option<String>,
+    /// Why each lift of a steered character was ruled out.
+    ruled_out: Vec<String>,
+    /// The states that were worth a look.
+    sights: usize,
+    /// Those that got one.
+    looks: usize,
+    /// Something has left the ground in some state, though it may not have done so twice. The search then saves nothing.
+    has_seen_a_flight: bool,
+    /// The age of the oldest state.
+    furthest: usize,
+    /// The frames that had been spent when a character was first seen to walk.
+    in_play_since: Option<u64>,
     /// Some state had a picture.
     lit: bool,
     /// On the consoles' shared count of frames.
+    began: u64,
     deadline: u64,
     budget: u64,
 }
@@ -151,75 +171,73 @@ pub(crate) fn search(
         best: (Miss::NoReaction.into(), root.clone()),
         worth: Worth::Nothing,
         last: power_on.clone(),
-        ruled_out: None,
+        ruled_out: Vec::new(),
+        sights: 0,
+        looks: 0,
+        has_seen_a_flight: false,
+        furthest: 0,
+        in_play_since: None,
         lit: false,
+        began: power_on.frames_run(),
         deadline: power_on.frames_run().saturating_add(budget),
         budget,
     };
     let mut node = root;
-    for step in [FIRST_LOOK].into_iter().chain(
-        OPENING
-            .into_iter()
-            .cycle()
-            .take(OPENING.len() * OPENING_ROUNDS),
-    ) {
+    search.play(&mut node, FIRST_LOOK);
+    search.look(&node);
+    let mut second_look = node.clone();
+    if !search.is_over() {
+        search.play(&mut second_look, FIRST_LOOK);
+        search.look(&second_look);
+    }
+    for step in OPENING
+        .into_iter()
+        .cycle()
+        .take(OPENING.len() * OPENING_ROUNDS)
+    {
         if !search.is_over() {
-            search.advance(&mut node, step, true);
+            search.play(&mut node, step);
+            search.look(&node);
         }
     }
     let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
     // A game that has shown nothing by now, half a minute in, has hung.
-    while search.lit && !search.is_over() {
-        let (mut node, style) = (
-            search.archive.pick(&mut random),
-            STYLES[random.gen_range(0..STYLES.len())],
-        );
-        let mut left = TRY_LENGTHS[random.gen_range(0..TRY_LENGTHS.len())];
-        for _ in 0..MOST_MOVES_PER_TRY {
-            let step = *style.choose(&mut random).expect("a style has moves");
-            left = if search.advance(&mut node, step, left % INSPECT_EVERY == 1) {
-                left.max(3)
-            } else {
-                left - 1
-            };
-            if left == 0 || search.is_over() {
-                break;
-            }
-        }
+    while search.lit && !search.is_over() && search.spent() < budget / IN_PLAY {
+        search.try_once(&mut random);
     }
+    // A game that can be paused is in play, so there is no menu left to get through.
+    let paused = (search.worth < Worth::Control && !search.has_seen_a_flight)
+        .then(|| search.likeliest_play())
+        .flatten()
+        .filter(|&(_, can_be_paused)| can_be_paused);
+    while search.lit && !search.is_over() && paused.is_none() {
+        search.try_once(&mut random);
+    }
+
+    let is_repeated = search.ruled_out.len() >= FEWEST_LIFTS.min(search.looks);
+    let ruled_out = search.ruled_out.first().filter(|_| is_repeated).cloned();
+    let play = match search.best.0 {
+        Finding::Nothing(_) => paused.or_else(|| search.likeliest_play()),
+        _ => paused,
+    };
     let (finding, node) = search.best;
-    let finding = match finding {
-        Finding::Jump(_) => shorten(
+    let mut finding = match (finding, play) {
+        (jump @ Finding::Jump(_), _) => shorten(
             node.moves,
-            (&finding, search.worth),
+            (&jump, search.worth),
             button,
             budget / SHORTENING,
         )
-        .unwrap_or(finding),
-        Finding::Control(control) => Control {
-            ruled_out: search.ruled_out,
-            ..*control
+        .unwrap_or(jump),
+        (Finding::Nothing(_) | Finding::Control(_), Some((console, _))) => {
+            Control::unsteered(console).into()
         }
-        .into(),
-        Finding::Nothing(miss) => {
-            let states = search.archive.most_novel(LAST_LOOKS);
-            let answering = states
-                .filter_map(|console| Some((response::outcomes(console)?, console.age(), console)));
-            answering
-                .max_by_key(|&(outcomes, age, console)| {
-                    (response::can_be_paused(console), outcomes, age)
-                })
-                .map_or(miss.into(), |(.., console)| {
-                    Control {
-                        stage: Stage::new(console.clone()),
-                        walks: false,
-                        ruled_out: search.ruled_out,
-                    }
-                    .into()
-                })
-        }
-        other => other,
+        (other, _) => other,
     };
+    if let Finding::Control(control) = &mut finding {
+        control.ruled_out = ruled_out;
+        control.furthest = Some(search.furthest);
+    }
     (finding, search.last)
 }
 
@@ -228,11 +246,74 @@ impl Search {
         self.worth == Worth::ConfirmedJump
             || self.is_broken()
             || self.last.frames_run() >= self.deadline
+            || !self.has_seen_a_flight
+                && self
+                    .in_play_since
+                    .is_some_and(|since| self.spent() - since >= self.budget / IN_PLAY)
     }
 
     /// A game that crashes may do better on another way, but not an emulator.
     fn is_broken(&self) -> bool {
         self.best.1.console.restarted().crashed()
+    }
+
+    fn takes_a_look(&mut self) -> bool {
+        self.sights += 1;
+        let is_early = self.worth < Worth::Control && self.spent() < self.budget / SECOND_OPINION;
+        is_early || self.has_seen_a_flight || self.sights.is_multiple_of(SPARSE_LOOKS)
+    }
+
+    fn spent(&self) -> u64 {
+        self.last.frames_run() - self.began
+    }
+
+    /// Where nothing walks, the state that answers the pad most like play, and whether it can be paused.
+    fn likeliest_play(&self) -> Option<(Console, bool)> {
+        let mut best = None;
+        for console in self
+            .archive
+            .most_novel(LAST_LOOKS)
+            .filter(|console| console.is_lit())
+        {
+            let Some(outcomes) = response::outcomes(console) else {
+                continue;
+            };
+            if response::can_be_paused(console) {
+                return Some((console.clone(), true));
+            }
+            if best.is_none_or(|(merit, _)| merit < (outcomes, console.age())) {
+                best = Some(((outcomes, console.age()), console));
+            }
+        }
+        best.map(|(_, console)| (console.clone(), false))
+    }
+
+    /// One series of random moves, from a state of the archive.
+    fn try_once(&mut self, random: &mut impl Rng) {
+        let mut node = self.archive.pick(random);
+        // A character that walks is mostly taken further into the game.
+        let travels = self.worth == Worth::Control && random.r#gen();
+        let style = STYLES[if travels {
+            STYLES.len() - 1
+        } else {
+            random.gen_range(0..STYLES.len())
+        }];
+        let mut left = TRY_LENGTHS[random.gen_range(0..TRY_LENGTHS.len())];
+        for _ in 0..MOST_MOVES_PER_TRY {
+            let step = *style.choose(random).expect("a style has moves");
+            let is_new = self.play(&mut node, step);
+            if (is_new || left % INSPECT_EVERY == 1) && self.takes_a_look() {
+                self.look(&node);
+            }
+            left = if is_new {
+                left.max(INSPECT_EVERY / 2)
+            } else {
+                left - 1
+            };
+            if left == 0 || self.is_over() {
+                break;
+            }
+        }
     }
 
     fn end_within(&mut self, frames: u64) {
@@ -244,77 +325,83 @@ impl Search {
     fn step_aside(&mut self, from: &Node) {
         for (direction, frames) in STEPS_ASIDE {
             if !self.is_over() {
-                self.advance(
-                    &mut from.clone(),
+                let mut node = from.clone();
+                self.play(
+                    &mut node,
                     Move::new(direction, frames, survey::SETTLE_FRAMES),
-                    true,
                 );
+                self.look(&node);
             }
         }
     }
 
-    /// Plays a move and says whether it led somewhere new. New states are inspected, and any other if `anyway`.
-    fn advance(&mut self, node: &mut Node, step: Move, anyway: bool) -> bool {
+    /// Plays a move, and says whether it led somewhere new.
+    fn play(&mut self, node: &mut Node, step: Move) -> bool {
         step.play(&mut node.console);
         node.moves.push(step);
-        let distinct = self.archive.offer(node);
-        if distinct {
+        self.furthest = self.furthest.max(node.console.age());
+        self.lit = self.lit || node.console.is_lit();
+        let is_new = self.archive.offer(node);
+        if is_new {
             self.last = node.console.clone();
         }
-        self.lit = self.lit || node.console.is_lit();
-        let console = &node.console;
-        let may_show_a_player = || {
-            if console.hardware.has_sprites {
-                console.frame().sprites().next().is_some()
-            } else {
-                console.is_lit()
-            }
+        is_new
+    }
+
+    /// Inspects a state, and keeps it if it offers more than any before.
+    fn look(&mut self, node: &Node) {
+        let may_show_a_player = match node.console.hardware.has_sprites {
+            true => node.console.frame().sprites().next().is_some(),
+            false => node.console.is_lit(),
         };
-        if (distinct || anyway) && may_show_a_player() {
-            // Control, once seen, need only be looked at again for a bounce.
-            let steer =
-                self.worth < Worth::Control || node.moves.len().is_multiple_of(INSPECT_EVERY);
-            let finding = inspect_stage(Stage::new(node.console.clone()), self.button, steer);
-            let mut worth = worth(&finding);
-            if worth > self.worth.max(Worth::Control)
-                && worth != Worth::ConfirmedJump
-                && is_local(&finding, self.button)
-            {
-                worth = Worth::OneOff;
+        if !may_show_a_player {
+            return;
+        }
+        self.looks += 1;
+        // Control, once seen, need only be looked at again for a bounce.
+        let steer = self.worth < Worth::Control || self.looks.is_multiple_of(SPARSE_LOOKS);
+        let finding = inspect_stage(Stage::new(node.console.clone()), self.button, steer);
+        self.has_seen_a_flight |= finding.motion().is_some();
+        let mut worth = worth(&finding);
+        if worth > self.worth.max(Worth::Control)
+            && worth != Worth::ConfirmedJump
+            && is_local(&finding, self.button)
+        {
+            worth = Worth::OneOff;
+        }
+        let ruled_out = match &finding {
+            Finding::Control(control) if control.walks || self.worth < Worth::Control => {
+                control.ruled_out.clone()
             }
-            let ruled_out = match &finding {
-                Finding::Control(control) if control.walks || self.worth < Worth::Control => {
-                    control.ruled_out.clone()
-                }
-                Finding::Jump(safe)
-                    if worth < Worth::Control
-                        && looks_like_a_jump(safe)
-                        && !safe.player.button.has(Buttons::UP) =>
-                {
-                    Some(format!(
-                        "{} lifted it, but not twice or in two places",
-                        safe.player.button
-                    ))
-                }
-                _ => None,
-            };
-            self.ruled_out = self.ruled_out.take().or(ruled_out);
-            if worth > self.worth {
-                if worth > Worth::Control {
-                    self.end_within(self.budget / SECOND_OPINION);
-                } else if matches!(&finding, Finding::Jump(safe) if !safe.walks) {
-                    self.end_within(self.budget / AFTER_A_ONE_OFF);
-                }
-                (self.best, self.worth) = ((finding, node.clone()), worth);
-                // A libretro core's budget is too small to leave the way out from under a roof to chance.
-                if worth == Worth::Control
-                    && node.console.hardware.frame_cost == FrameCost::Middling
-                {
-                    self.step_aside(node);
-                }
+            Finding::Jump(safe)
+                if worth < Worth::Control
+                    && looks_like_a_jump(safe)
+                    && !safe.player.button.has(Buttons::UP) =>
+            {
+                Some(format!(
+                    "{} lifted it once, but not on a second try or in another place",
+                    safe.player.button
+                ))
+            }
+            _ => None,
+        };
+        self.ruled_out.extend(ruled_out);
+        if worth > self.worth {
+            if worth > Worth::Control {
+                self.end_within(self.budget / SECOND_OPINION);
+            } else if matches!(&finding, Finding::Jump(safe) if !safe.walks) {
+                self.end_within(self.budget / IN_PLAY);
+            }
+            if worth == Worth::Control {
+                self.in_play_since = Some(self.spent());
+            }
+            self.best = (finding, node.clone());
+            self.worth = worth;
+            // A libretro core's budget is too small to leave the way out from under a roof to chance.
+            if worth == Worth::Control && node.console.hardware.frame_cost == FrameCost::Middling {
+                self.step_aside(node);
             }
         }
-        distinct
     }
 }
 
@@ -395,16 +482,14 @@ fn is_local(finding: &Finding, button: Option<Buttons>) -> bool {
 
 /// Whether the take-off follows the release, for a hold between a tap and the longest. No accident does.
 fn waits_for_release(stage: &Stage, player: &Player) -> bool {
-    const HOLD: usize = LONGEST_HOLD / 4;
+    let hold = REACTION_FRAMES + TAP;
+    let takeoff = || Flight::read(&Probe::new(stage, player).film(hold, 2 * hold), hold).takeoff();
     player.held.takeoff >= LONGEST_HOLD
-        && trials::trial(stage, player, HOLD)
-            .takeoff()
-            .is_some_and(|frame| (HOLD..HOLD + 2 * TAP).contains(&frame))
+        && takeoff().is_some_and(|frame| (hold..hold + 2 * TAP).contains(&frame))
 }
 
 /// Whether the press does the same again after the landing, or after a tap's if the held jump lands elsewhere.
 fn repeats(stage: &Stage, player: &Player) -> bool {
-    const SAME_AGAIN: i32 = 3;
     let mut console = stage.console.clone();
     let (hold, arc) = match player.tapped.arc() {
         Some(tapped) if player.held.level() != 0 || player.held.takeoff >= LONGEST_HOLD => {
@@ -421,13 +506,15 @@ fn repeats(stage: &Stage, player: &Player) -> bool {
             .all(|player| player.held.level() == 0 && !stops_abruptly(player.held.rise()))
             && again.held.takeoff == player.held.takeoff
             && peaks[0].abs_diff(peaks[1]) as i32 <= peaks[0].min(peaks[1]);
-        again.standing && ((peaks[0] - peaks[1]).abs() <= SAME_AGAIN || is_another_arch)
+        again.standing && ((peaks[0] - peaks[1]).abs() <= MIN_RISE || is_another_arch)
     };
     // Some players take a while to recover from a landing.
-    [3 * TAP, player::LONGEST_WIND_UP].into_iter().any(|wait| {
-        console.hold(Buttons::NONE, wait);
-        player::find_again(console.clone(), player).is_some_and(same)
-    })
+    [REST_TICKS, player::LONGEST_WIND_UP]
+        .into_iter()
+        .any(|wait| {
+            console.hold(Buttons::NONE, wait);
+            player::find_again(console.clone(), player).is_some_and(same)
+        })
 }
 
 /// Drops the moves that the way into play doesn't need, halves at a time and then one by one.

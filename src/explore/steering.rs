@@ -3,7 +3,9 @@
 use super::motion::{WIDEST_DRIFT, is_arched};
 use crate::machine::{Buttons, Frame, Rect};
 use crate::model::arcs::LOWEST_JUMP;
-use crate::model::arcs::{Flight, JumpArc, MIN_RISE, stops_abruptly};
+use crate::model::arcs::{BLOCK, TILE};
+use crate::model::arcs::{JumpArc, MIN_RISE, stops_abruptly};
+use crate::model::flight::Flight;
 use crate::observe::player::{LONGEST_HOLD, TAP};
 use crate::observe::sprites::ruler::Ruler;
 use crate::observe::sprites::tracks::{Sighting, Track, Tracker};
@@ -14,12 +16,6 @@ const WALK_FRAMES: usize = 40;
 
 /// A character passes through many positions on its way. A menu's cursor has a few, far apart.
 const FEWEST_POSITIONS: usize = 5;
-const LONGEST_STRIDE: i32 = 8;
-/// A piece that falls by itself is no cursor, even if it moves a whole tile at a time.
-const TILE: i32 = 16;
-
-/// A cursor that glides to the next choice goes as far for a tap as for a long press.
-const FURTHER_THAN_A_TAP: i32 = 4;
 
 /// Long enough for two bounces.
 const IDLE_FRAMES: usize = 220;
@@ -73,10 +69,12 @@ fn is_steered(idle: &Track, walk: &Track, tap: &Track, sign: i32) -> bool {
                 (longest_stride.max(gain - reached), positions + 1, gain);
         }
     }
-    let falls = idle.rest.base() - idle.last_seen().base() >= TILE / 2;
-    let walks = positions >= FEWEST_POSITIONS && longest_stride < LONGEST_STRIDE;
-    let shifts = falls && positions >= 2 && longest_stride <= TILE;
-    (walks || shifts) && reached >= gains(tap).into_iter().max().unwrap_or(0) + FURTHER_THAN_A_TAP
+    // A piece that falls by itself is no cursor, even if it moves a whole block at a time.
+    let falls = idle.rest.base() - idle.last_seen().base() >= TILE;
+    let walks = positions >= FEWEST_POSITIONS && longest_stride < TILE;
+    let shifts = falls && positions >= 2 && longest_stride <= BLOCK;
+    // A cursor that glides to the next choice goes as far for a tap as for a long press.
+    (walks || shifts) && reached > gains(tap).into_iter().max().unwrap_or(0) + MIN_RISE
 }
 
 impl Steered {
@@ -109,7 +107,7 @@ impl Steered {
             && levels.len() >= FEWEST_POSITIONS
             && levels
                 .windows(2)
-                .all(|pair| (pair[1] - pair[0]).abs() < LONGEST_STRIDE)
+                .all(|pair| (pair[1] - pair[0]).abs() < TILE)
             && rise(&held) >= LOWEST_JUMP
             && (held.last_seen().x() - held.rest.x()).abs() <= WIDEST_DRIFT
             && released.peek().is_some()

@@ -1,5 +1,7 @@
 //! Jumping in several places. A ceiling silently shortens a jump, so one place proves nothing.
 
+use super::site::LATER;
+use crate::model::arcs::{BLOCK, TILE};
 use std::cmp::Reverse;
 
 use super::motion::WIDEST_DRIFT;
@@ -13,11 +15,6 @@ use crate::observe::stage::Stage;
 
 /// The sub-pixel that a jump starts on can move its peak by this much.
 pub(super) const SAME_PEAK: i32 = 1;
-/// Places nearer than a tile of scenery may be under the same block.
-const APART: i32 = 16;
-
-/// A ceiling that a rise meets as it eases to a stop takes less than this off it.
-const UNFELT_CEILING: i32 = 16;
 
 /// A player slides or falls for a while after a walk.
 pub(super) const SETTLE_FRAMES: usize = 30;
@@ -25,7 +22,7 @@ const SETTLE_TRIES: usize = 3;
 
 /// Walks tried: at least the first number, and up to the second while there is doubt.
 const BRIEF: (usize, usize) = (2, 28);
-const THOROUGH: (usize, usize) = (12, 40);
+const THOROUGH: (usize, usize) = (8, 40);
 /// Walks tried where the player doesn't seem to walk at all.
 const HEMMED_IN: usize = 6;
 
@@ -112,6 +109,12 @@ impl Site {
         (self.peak - other.peak).abs() <= SAME_PEAK
     }
 
+    /// A ceiling or a spring is still there a little later, but an opponent's blow isn't.
+    fn repeats(&self, safe: &SafeState) -> bool {
+        let later = Move::new(Buttons::NONE, 0, LATER);
+        visit(self.console.clone(), &[later], safe).is_some_and(|again| again.agrees(self))
+    }
+
     fn begins_as(&self, other: &Site) -> bool {
         self.onset
             .iter()
@@ -121,7 +124,7 @@ impl Site {
 
     /// Where obstacles come to the player, one spot can give a jump that lands on one and a jump that doesn't.
     fn is_same_as(&self, other: &Site) -> bool {
-        self.distance(other) < APART / 4 && self.agrees(other) && self.level == other.level
+        self.distance(other) < TILE / 2 && self.agrees(other) && self.level == other.level
     }
 }
 
@@ -159,21 +162,24 @@ fn is_kicked(arc: &JumpArc) -> bool {
             })
 }
 
-/// The ways to leave a place, in the order tried: walks, then jumps over what blocks a walk.
+/// The ways to leave a place, in the order tried: walks, then jumps over what blocks a walk. Each part lasts for some
+/// frames, with the jump button down or up.
+const WALKS: [&[(usize, bool)]; 7] = [
+    &[(24, false)],
+    &[(64, false)],
+    &[(36, true), (16, false)],
+    &[(14, true), (8, false)],
+    &[(12, false)],
+    &[(130, false)],
+    &[(40, false), (40, true), (30, false)],
+];
+
+/// Each of the [`WALKS`] to the right and then to the left.
 fn walk(number: usize, jump: Buttons) -> Option<Vec<Move>> {
     let direction = [Buttons::RIGHT, Buttons::LEFT][number % 2];
-    let step = |frames: usize| Move::new(direction, frames, 0);
-    let leap = |frames: usize| Move::new(direction.and(jump), frames, 0);
-    let walks = [
-        vec![step(24)],
-        vec![step(64)],
-        vec![leap(36), step(16)],
-        vec![leap(14), step(8)],
-        vec![step(12)],
-        vec![step(130)],
-        vec![step(40), leap(40), step(30)],
-    ];
-    walks.into_iter().nth(number / 2)
+    let part =
+        |&(frames, jumps): &(usize, bool)| Move::new(direction.and(jump.when(jumps)), frames, 0);
+    Some(WALKS.get(number / 2)?.iter().map(part).collect())
 }
 
 /// The place at the end of a walk, once the player is at rest there.
@@ -195,8 +201,15 @@ fn visit(mut console: Console, moves: &[Move], safe: &SafeState) -> Option<Site>
     None
 }
 
+/// A place to measure from instead.
+pub(super) struct Better {
+    pub console: Console,
+    /// Its jump is as high as the first place's, and only plainer.
+    pub agrees: bool,
+}
+
 /// A better state to measure from, if there is one, and the verdict on the best.
-pub(super) fn survey(safe: &SafeState, thorough: bool) -> (Option<Console>, Verdict) {
+pub(super) fn survey(safe: &SafeState, thorough: bool) -> (Option<Better>, Verdict) {
     let (fewest, most) = if thorough { THOROUGH } else { BRIEF };
     let mut places = vec![Site::new(&safe.stage, &safe.player, &safe.y)];
     for tried in 0..most {
@@ -224,15 +237,17 @@ pub(super) fn survey(safe: &SafeState, thorough: bool) -> (Option<Console>, Verd
         if let Some(place) = visit(from.console.clone(), &moves, safe)
             && !place.helped
             && !places.iter().any(|known| known.is_same_as(&place))
+            && (place.agrees(&places[best]) || place.repeats(safe))
         {
             places.push(place);
         }
     }
     let (best, verdict) = judge(&places);
-    (
-        (best != 0).then(|| places.swap_remove(best).console),
-        verdict,
-    )
+    let better = (best != 0).then(|| Better {
+        agrees: places[best].agrees(&places[0]) && !places[0].helped,
+        console: places.swap_remove(best).console,
+    });
+    (better, verdict)
 }
 
 /// A place with open air above it, found by writing the player's x, for where no walk leads to one. The write is
@@ -249,9 +264,9 @@ pub(super) fn open_air(safe: &SafeState) -> Option<Console> {
         .clone()?;
     let (origin, width) = (&safe.stage.origin, safe.stage.origin.hardware.screen.0);
     let left = safe.player.rect().left;
-    let shifts = (1..width / APART).flat_map(|tiles| [tiles * APART, -tiles * APART]);
+    let shifts = (1..width / BLOCK).flat_map(|tiles| [tiles * BLOCK, -tiles * BLOCK]);
     shifts
-        .filter(|shift| (0..width - APART).contains(&(left + shift)))
+        .filter(|shift| (0..width - BLOCK).contains(&(left + shift)))
         .find_map(|shift| {
             let (mut moved, mut console) = (origin.clone(), origin.clone());
             x.add(&mut moved, shift.into());
@@ -273,10 +288,11 @@ pub(super) fn open_air(safe: &SafeState) -> Option<Console> {
 
 /// The best place so far, by its index, and how sure that is.
 fn judge(places: &[Site]) -> (usize, Verdict) {
+    // Places that are nearer than a block may be under the same one.
     let confirmed = |place: &&Site| {
         places
             .iter()
-            .any(|other| other.agrees(place) && other.distance(place) >= APART)
+            .any(|other| other.agrees(place) && other.distance(place) >= BLOCK)
     };
     let proven = places.iter().any(|place| place.is_free && !place.helped);
     let fair = || {
@@ -291,7 +307,7 @@ fn judge(places: &[Site]) -> (usize, Verdict) {
         }
         None if places
             .iter()
-            .all(|place| place.distance(&places[0]) < APART) =>
+            .all(|place| place.distance(&places[0]) < BLOCK) =>
         {
             (highest, Verdict::Alone)
         }
@@ -311,7 +327,7 @@ fn judge(places: &[Site]) -> (usize, Verdict) {
         // Far above rises that ended freely, it has bounced off an enemy.
         Some(agreed) => {
             let free = fair().all(|place| !place.agrees(agreed) || !place.abrupt || place.flickers);
-            let bounced = free && highest.peak - agreed.peak > UNFELT_CEILING;
+            let bounced = free && highest.peak - agreed.peak > BLOCK;
             (
                 if highest.begins_as(agreed) && !bounced {
                     highest

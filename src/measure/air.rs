@@ -2,17 +2,19 @@
 
 use super::confirm::DIFFERED;
 use super::ground::{Going, paces};
+use super::paces::STEADY_TICKS;
 use super::paces::{self, Estimate, Stride};
 use super::{CANNOT_WALK, Findings, Gap, Move, Session};
 use crate::explore::leap::{Leap, Until};
-use crate::explore::terrain::{Site, Terrain, Walk};
+use crate::explore::site::Site;
+use crate::explore::terrain::Terrain;
+use crate::explore::walk::Walk;
 use crate::machine::Buttons;
 use crate::model::AirControl;
-use crate::observe::probe::{Heading, Probe};
+use crate::observe::log::Heading;
+use crate::observe::probe::Probe;
 use crate::observe::ram::Axis;
 
-/// A flight with fewer ticks to steer in shows too little.
-const FEWEST_TICKS: usize = 8;
 /// Flights over which a slow build-up of speed is followed, each starting at the pace that the last reached.
 const MOST_FLIGHTS: usize = 12;
 
@@ -34,7 +36,7 @@ fn measure(session: &Session, findings: &mut Findings) -> Result<String, Gap> {
             format!("Steering in the air {}.", steering.in_words())
         }
         (AirControl::Partial, None) => {
-            "The pad steers in the air, but otherwise than on the ground.".into()
+            "The pad steers in the air, but not as it does on the ground.".into()
         }
     })
 }
@@ -55,7 +57,7 @@ impl Aloft {
         probe.hold(from.subject.button.and(also), start);
         let ticks = end
             .checked_sub(start + 2)
-            .filter(|&ticks| ticks >= FEWEST_TICKS)?;
+            .filter(|&ticks| ticks >= STEADY_TICKS)?;
         Some(Aloft {
             probe: probe.mark(),
             held: leap.released.saturating_sub(start),
@@ -78,19 +80,10 @@ impl Aloft {
 
     /// The paces with the direction held, up to any wall or landing.
     fn steer(&self, heading: Heading) -> Vec<f64> {
-        let probe = self.fly(heading.button(), self.ticks, self.ticks);
-        let gain = |tick: usize| heading.sign() * probe.log[tick].x;
-        let blocked = |&tick: &usize| {
-            gain(tick) - gain(tick.saturating_sub(3)) >= 1.5 && gain(tick + 3) - gain(tick) < 1.0
-        };
-        let fell = |tick: usize| probe.log[tick - 1].y - probe.log[tick].y >= 1.0;
-        let landed =
-            |&tick: &usize| fell(tick) && (probe.log[tick].y - probe.log[tick + 3].y) < 1.0;
-        let end = (1..self.ticks - 2).find(|tick| blocked(tick) || landed(tick));
-        paces(
-            &probe.log[..=end.unwrap_or(self.ticks - 2).saturating_sub(2)],
-            heading,
-        )
+        let log = self.fly(heading.button(), self.ticks, self.ticks).log;
+        let ends = [log.wall(heading), log.landing(0), Some(self.ticks - 2)];
+        let end = ends.into_iter().flatten().min().unwrap_or(0);
+        paces(&log[..=end.saturating_sub(2)], heading)
     }
 }
 
@@ -98,14 +91,10 @@ impl Aloft {
 fn alike(a: &Probe, b: &Probe) -> bool {
     let subject = &a.subject;
     // Whole pixels depend on the fraction that a move starts from, and sprites on the pose too.
-    let slack = if subject.x.position.is_some() {
-        1.0
-    } else {
-        3.0
-    };
+    let slack = subject.x.resolution().slack().floor();
     a.log
         .iter()
-        .zip(&b.log)
+        .zip(b.log.iter())
         .skip(1)
         .all(|(one, other)| match subject.has_fine_pace() {
             true => one.pace == other.pace,
@@ -130,7 +119,7 @@ impl Trial {
 fn trial(walk: &Walk) -> Option<Trial> {
     let (aloft, heading) = (Aloft::new(&walk.from, Buttons::NONE)?, walk.heading);
     let paces = aloft.steer(heading);
-    let ticks = Some(paces.len().min(walk.free)).filter(|&ticks| ticks >= FEWEST_TICKS)?;
+    let ticks = Some(paces.len().min(walk.free)).filter(|&ticks| ticks >= STEADY_TICKS)?;
     let as_on_the_ground = [ticks, ticks / 2].into_iter().all(|steered| {
         let mut grounded = walk.after(steered);
         grounded.hold(Buttons::NONE, ticks - steered);
@@ -220,7 +209,7 @@ fn turns_a_running_jump(walk: &Walk, run_up: usize) -> bool {
     Aloft::new(&walk.after(run_up), heading.button()).is_some_and(|aloft| {
         let [on, back] = [heading, heading.reversed()]
             .map(|way| aloft.fly(way.button(), aloft.ticks, aloft.ticks));
-        heading.sign() * (on.now().x - back.now().x) > FEWEST_TICKS as f64
+        heading.sign() * (on.now().x - back.now().x) > STEADY_TICKS as f64
     })
 }
 
@@ -247,7 +236,7 @@ fn stride(trial: &Trial, walk: Option<&Going>) -> Option<Stride> {
     let top_speed = paces::top_speed(&paces, fine)
         .map(|(top, _)| top)
         .or_else(|| {
-            let last = &paces[paces.len().saturating_sub(FEWEST_TICKS / 2)..];
+            let last = &paces[paces.len().saturating_sub(STEADY_TICKS / 2)..];
             let reached = last.iter().sum::<f64>() / last.len() as f64;
             let on_the_ground = walk?.stride.top_speed.value;
             (0.0 < reached && reached < on_the_ground).then_some(Estimate {

@@ -3,12 +3,14 @@
 use super::confirm::{DIFFERED, confirm};
 use super::exact::reading::takeoff;
 use super::exact::take::{self, Script, Take};
+use super::pad::TAP;
 use super::{Findings, Gap, Move, Session};
 use crate::machine::Buttons;
 use crate::model::arcs::{LOWEST_JUMP, MIN_RISE};
 use crate::model::{AirJumps, Model, Step};
+use crate::observe::log::Tick;
 use crate::observe::player::LONGEST_HOLD;
-use crate::observe::probe::{Probe, Tick};
+use crate::observe::probe::Probe;
 use crate::observe::ram::Axis;
 use crate::support::phrases::count;
 
@@ -16,8 +18,6 @@ use crate::support::phrases::count;
 const ENDLESS: u32 = 8;
 /// A press is seen within this many ticks, with lag and wind-up.
 const REACTION_TICKS: usize = 8;
-/// Long enough to outlast a skipped frame.
-const PRESS: usize = 3;
 const NO_FALL: Gap = "no jump had a free fall in which to press again";
 
 pub(super) const MOVE: Move = Move {
@@ -77,33 +77,23 @@ pub(crate) struct Found {
     hold: usize,
 }
 
-/// The ticks on which a press in the air gave a new take-off: a gain of speed that no thrust or rounding makes.
+/// The tick on which a second press gave a new take-off.
 fn relaunch(take: &Take) -> Option<usize> {
-    let speed = |at: usize| {
-        take.ticks[at]
-            .speed
-            .map(|speed| speed.1)
-            .or(take.ticks[at].moved)
-    };
-    let lifts = |&at: &usize| {
-        speed(at - 1)
-            .zip(speed(at))
-            .is_some_and(|(before, now)| now >= 1.0 && now - before >= 1.0)
-    };
     let press = take.second_presses().next()?;
-    (press..take.ticks.len().min(press + REACTION_TICKS)).find(lifts)
+    take.takeoff_from(press)
+        .filter(|&tick| tick < press + REACTION_TICKS)
 }
 
 /// The air jumps of the longest presses, or of the shortest if those give more: a button that stays down may spend some.
 pub(crate) fn find(home: &Probe) -> Option<Found> {
     let with = |hold: usize| Some((chain(home, hold)?, hold));
     // A release on the very tick that a timer runs out can leave it running, which is a fault and no air jump.
-    let long = with(home.subject.hold.max(PRESS)).filter(|&((count, _), hold)| {
-        count == Some(0) || chain(home, hold + PRESS).is_none_or(|longer| longer.0 == count)
+    let long = with(home.subject.hold.max(TAP)).filter(|&((count, _), hold)| {
+        count == Some(0) || chain(home, hold + TAP).is_none_or(|longer| longer.0 == count)
     });
-    let long = long.or_else(|| with(home.subject.hold + PRESS));
+    let long = long.or_else(|| with(home.subject.hold + TAP));
     let jumps = |&hold: &usize| take::record(home, Script::hold(hold)).peak() > 0;
-    let short = (1..=PRESS).find(jumps).and_then(with);
+    let short = (1..=TAP).find(jumps).and_then(with);
     let ((count, script), hold) = short
         .into_iter()
         .chain(long)
@@ -138,10 +128,10 @@ fn chain_at(from: &Probe, hold: usize, height: f64) -> Option<(Option<u32>, Scri
     let height = probe.now().y.floor() + height;
     let mut script = Script::hold(hold);
     for count in 0..ENDLESS {
-        take::play_until(&mut probe, script.presses.last()?.end + PRESS, &script);
+        take::play_until(&mut probe, script.presses.last()?.end + TAP, &script);
         // Into the fall, by more than rounding could make it seem.
         let mut top = probe.now().y;
-        while top - probe.now().y < from.subject.y_slack() {
+        while top - probe.now().y < from.log.slack() {
             if probe.ticks() > script.presses.last()?.end + LONGEST_HOLD
                 || count == 0 && probe.now().y < probe.log[0].y + 1.0 && top >= probe.log[0].y + 1.0
             {
@@ -192,18 +182,13 @@ pub(super) fn model(home: &Probe, found: &Found, model: &Model) -> Option<AirJum
     let (rule, lag) = (model.jump.as_ref()?, model.input_lag as usize);
     let take = &found.shown_by;
     let (ground, air) = (takeoff(take)?, relaunch(take)?);
-    let speed_at = |at: usize| {
-        take.ticks[at]
-            .speed
-            .map(|speed| speed.1)
-            .or(take.ticks[at].moved)
-    };
+    let speed_at = |at: usize| take.ticks[at].climb();
     let takeoff_speed = rule.takeoff_speed + speed_at(air)? - speed_at(ground)?;
 
     // The earliest second press that works, after a short and after a long first press.
     let earliest = |first: usize| {
         let works = |press: usize| {
-            let take = take::record(home, Script::presses([0..first, press..press + PRESS]));
+            let take = take::record(home, Script::presses([0..first, press..press + TAP]));
             let pressed = press + lag;
             let speed = take.ticks.get(pressed)?.speed.map(|speed| speed.0);
             let gains = |at: usize| {
@@ -220,7 +205,7 @@ pub(super) fn model(home: &Probe, found: &Found, model: &Model) -> Option<AirJum
         };
         (first + 1..=air).find_map(works)
     };
-    let (short, long) = (earliest(ground + 1), earliest(ground + 5));
+    let (short, long) = (earliest(ground + 1), earliest(ground + 2 + TAP));
     let (mut from_tick, mut speed_at_most) = (0, None);
     if let (Some((tick, speed, false)), Some((later_tick, later_speed, _))) = (short, long) {
         let speeds = speed.zip(later_speed).map(|(a, b)| a.max(b));
@@ -246,7 +231,7 @@ pub(super) fn model(home: &Probe, found: &Found, model: &Model) -> Option<AirJum
     let press = take.script.presses[1].start;
     let tapped = take::record(
         home,
-        Script::presses([take.script.presses[0].clone(), press..press + PRESS]),
+        Script::presses([take.script.presses[0].clone(), press..press + TAP]),
     )
     .recording();
     let right = |air: AirJumps| {

@@ -1,11 +1,10 @@
 //! A *belt* keeps a probe on a stretch of open ground, as if that went on for ever.
 
-use crate::explore::terrain::Walk;
+use crate::explore::walk::Walk;
 use crate::machine::Buttons;
-use crate::observe::probe::{LONGEST_STEP, Probe, Tick};
-
-/// Where x is a sprite's, a turn moves it by the body's width, which is at most this much more than a step.
-const WIDEST_TURN: f64 = 8.0;
+use crate::model::arcs::TILE;
+use crate::observe::log::Tick;
+use crate::observe::probe::{LONGEST_STEP, Probe};
 
 #[derive(Clone)]
 pub(super) struct Belt {
@@ -32,8 +31,9 @@ impl Belt {
         let now = self.probe.now();
         self.probe.keep_within(self.room)?;
         let next = self.probe.tick(buttons);
+        // Where x is a sprite's, a turn moves it by the body's width.
         let shift = (next.x - now.x).abs();
-        if LONGEST_STEP < shift && shift <= LONGEST_STEP + WIDEST_TURN {
+        if LONGEST_STEP < shift && shift <= LONGEST_STEP + f64::from(TILE) {
             self.probe.lost = false;
         }
         Some(next).filter(|_| !self.probe.lost)

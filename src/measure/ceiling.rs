@@ -1,17 +1,24 @@
 //! Ceilings: a jump that is cut short, beside the one that isn't.
+//!
+//! An enemy or thick air isn't a ceiling: the rise has to stop at once, and at the same height in a later jump.
+
+mod roofs;
 
 use super::confirm::confirm;
 use super::{Findings, Gap, Move, Session};
 use crate::explore::leap::{Leap, Until};
-use crate::explore::terrain::{CUT_SHORT, Place, Site, Terrain, Walk};
+use crate::explore::site::Site;
+use crate::explore::terrain::Terrain;
+use crate::explore::walk::Walk;
 use crate::machine::Buttons;
 use crate::model::CeilingRule;
-use crate::observe::probe::{Heading, Probe, Tick};
+use crate::model::arcs::TILE;
+use crate::observe::log::STALL_TICKS;
+use crate::observe::log::{Heading, Tick};
+use crate::observe::probe::Probe;
 
 /// A speed under this share of what it was has been zeroed, and has since had a tick of thrust at most.
 const ZEROED: f64 = 0.2;
-/// Pixels between the jumps that feel for a block overhead.
-const PROBE_SPACING: f64 = 8.0;
 /// How far under a block the player has to stand, in pixels from where its side stopped them.
 const UNDER: std::ops::RangeInclusive<f64> = 4.0..=14.0;
 
@@ -43,18 +50,17 @@ fn rule(session: &Session, terrain: &Terrain) -> Result<CeilingRule, Gap> {
     if !session.home.subject.has_y() {
         return Err("the player's height isn't in RAM, and sprites can't show what a bump does");
     }
-    let low = terrain
-        .places
-        .iter()
-        .filter(|place| place.is_low)
-        .take(3 * session.effort.tries);
-    let mut roofed = low
-        .filter(|place| is_roofed(session, place))
-        .map(|place| &place.probe)
-        .peekable();
-    let (rule, probe) = if roofed.peek().is_some() {
-        confirm(session, roofed, NO_CEILING, |from| {
-            let leap = Leap::new(from, Buttons::NONE, Until::Apex).ok_or(UNREAD)?;
+    let mut roofs = roofs::in_reach(session);
+    if roofs.len() < 2 {
+        let (more, was_stopped) = roofs::out_of_reach(session);
+        roofs.extend(more);
+        if roofs.is_empty() && was_stopped {
+            return Err("nothing that stopped a jump was shown to be a block");
+        }
+    }
+    let (rule, probe) = if !roofs.is_empty() {
+        confirm(session, &roofs, NO_CEILING, |roof| {
+            let leap = roof.leap().ok_or(UNREAD)?;
             Ok((bump(session, &leap).ok_or(UNREAD)?, leap.probe))
         })?
     } else {
@@ -76,34 +82,12 @@ fn rule(session: &Session, terrain: &Terrain) -> Result<CeilingRule, Gap> {
     Ok(rule)
 }
 
-/// The jump begins as the free one does, and is stopped at the same height a little later too.
-fn is_roofed(session: &Session, place: &Place) -> bool {
-    let again = || Leap::new(&place.probe.later()?, Buttons::NONE, Until::Apex);
-    let same = |again: Leap| (again.peak() - place.jump.peak()).abs() <= 1;
-    let (free, low) = (&session.standing, &place.jump);
-    low.lift == free.lift
-        && low.apex > free.lift
-        && is_stopped(free, low)
-        && again().is_some_and(same)
-}
-
-/// Whether the player stops where the jump parts from the free one. A jump that is only slowed rises on.
-fn is_stopped(free: &Leap, low: &Leap) -> bool {
-    let parts = |&tick: &usize| {
-        free.height(tick) >= low.peak() || free.log()[tick].climb != low.log()[tick].climb
-    };
-    let parted = (free.lift..=free.apex.min(low.apex))
-        .find(parts)
-        .unwrap_or(low.apex);
-    low.peak() - low.height(low.apex.min(parted + 1)) < CUT_SHORT
-}
-
 fn bump(session: &Session, bumped: &Leap) -> Option<CeilingRule> {
     let free = &session.standing;
     let climbs: Option<Vec<(f64, f64)>> = (free
         .log()
         .iter()
-        .zip(bumped.log())
+        .zip(bumped.log().iter())
         .take(free.apex + 1)
         .skip(free.lift))
     .map(|(free, bumped)| free.climb.zip(bumped.climb))
@@ -130,11 +114,11 @@ fn by_timing(free: &Leap, bumped: &Leap) -> Option<CeilingRule> {
     let falls = |leap: &Leap| {
         let top = leap.log()[leap.apex].y;
         (leap.apex..leap.log().len())
-            .find(|&tick| top - leap.log()[tick].y > leap.probe.subject.y_slack())
+            .find(|&tick| top - leap.log()[tick].y > leap.probe.log.slack())
     };
     let (usual, now) = (falls(free)?, falls(bumped)?);
     match () {
-        () if free.apex < bumped.apex + 5 => None,
+        () if free.apex < bumped.apex + 2 + STALL_TICKS => None,
         () if now.abs_diff(usual) <= 1 => Some(CeilingRule::Keep),
         () => (now - bumped.apex <= usual - free.apex + 1).then_some(CeilingRule::Zero),
     }
@@ -151,12 +135,12 @@ fn rises_through_a_block(session: &Session, walk: &Walk) -> Option<Leap> {
             continue;
         }
         session.has_frames().ok()?;
-        next = walk.gain(tick) + PROBE_SPACING;
+        next = walk.gain(tick) + f64::from(TILE);
         let Some(side) = meets_a_side(&probe, walk.heading) else {
             continue;
         };
         let (distance, height) = (sign * (side.x - start.x), side.y - start.y);
-        if distance + UNDER.end() < length && height >= session.home.subject.y_slack() * 2.0 {
+        if distance + UNDER.end() < length && height >= session.home.log.slack() * 2.0 {
             let rises = |leap: &Leap| {
                 leap.peak() >= session.standing.peak() - 1 && f64::from(leap.peak()) >= height
             };
@@ -178,13 +162,14 @@ fn rises_through_a_block(session: &Session, walk: &Walk) -> Option<Leap> {
 /// Where a jump toward `heading` is stopped in mid-air.
 fn meets_a_side(from: &Probe, heading: Heading) -> Option<Tick> {
     let leap = Leap::new(from, heading.button(), Until::Landing).filter(|leap| !leap.probe.lost)?;
-    let stops = |ticks: &&[Tick]| {
-        heading.sign() * (ticks[3].x - ticks[0].x) >= 1.5 && (ticks[6].x - ticks[3].x).abs() < 0.75
-    };
-    let side = leap.log()[..=leap.landing?].windows(7).find(stops)?;
+    let side = leap
+        .log()
+        .wall(heading)
+        .filter(|side| leap.landing >= Some(side + STALL_TICKS))?;
+    let [at, next] = [side, side + 1].map(|tick| leap.log()[tick]);
     Some(Tick {
-        y: side[3].y.max(side[4].y),
-        ..side[4]
+        y: at.y.max(next.y),
+        ..next
     })
 }
 

@@ -1,6 +1,6 @@
 //! A jump that charges while the button is down, and takes off when it comes up.
 
-use super::exact::{self, Exact, Holds};
+use super::exact::Holds;
 use crate::machine::Buttons;
 use crate::model::arcs::JumpArc;
 use crate::observe::clock;
@@ -9,7 +9,7 @@ use crate::observe::probe::Probe;
 use crate::observe::ram::{self, Axis};
 
 /// The searches for variables hold a button and expect a flight. From a full charge, holding none gives them one.
-pub(crate) fn measure(name: &str, seen: &Probe) -> Exact {
+pub(crate) fn holds(seen: &Probe) -> Holds {
     let (mut charged, JumpArc { heights, takeoff }) = (seen.mark(), &seen.subject.held);
     for _ in 0..LONGEST_HOLD {
         charged.step(seen.subject.button);
@@ -24,11 +24,8 @@ pub(crate) fn measure(name: &str, seen: &Probe) -> Exact {
         Axis::Y,
     )
     .subject;
-    exact::measure(
-        name,
-        Holds::record(&clock::at_landmark(
-            &seen.knowing(|subject| subject.y = known.y.clone()),
-            known.landmark,
-        )),
-    )
+    Holds::record(&clock::at_landmark(
+        &seen.knowing(|subject| subject.y = known.y.clone()),
+        known.landmark,
+    ))
 }

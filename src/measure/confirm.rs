@@ -1,7 +1,7 @@
 //! No finding rests on one experiment. A second, from another place or at least another frame, has to agree.
 
 use super::{Gap, Session};
-use crate::explore::terrain::Site;
+use crate::explore::site::Site;
 
 pub(super) const DIFFERED: Gap = "experiments from other frames and places gave different answers";
 pub(super) const UNREPEATED: Gap =

@@ -6,8 +6,11 @@
 use super::confirm::{DIFFERED, confirm};
 use super::{Findings, Gap, Move, Session};
 use crate::explore::leap::{Leap, Onset, Until};
-use crate::explore::terrain::{End, Terrain, Walk};
+use crate::explore::terrain::Terrain;
+use crate::explore::walk::{End, Walk};
 use crate::machine::Buttons;
+use crate::model::arcs::MIN_RISE;
+use crate::observe::log::STALL_TICKS;
 use crate::observe::probe::Probe;
 use crate::observe::ram::Axis;
 use crate::support::phrases::count;
@@ -23,10 +26,6 @@ const LONGEST_FALL: usize = 40;
 /// A player is kept falling for this many ticks, many times any window that a designer would choose.
 const LONGEST_WINDOW: usize = 120;
 const NO_LIMIT: Gap = "after a ledge a press still jumped 120 ticks into the fall, so there is no limit as far as was tried";
-/// A player who is kept falling stays this many pixels under the ledge, too low to be put back on it.
-const KEPT_UNDER: f64 = 3.0;
-/// A press this near the landing may fail because of the landing.
-const CLEAR_TICKS: usize = 3;
 const TOO_SHALLOW: Gap = "at each ledge found, a press still jumped when the fall ended";
 
 pub(super) const MOVE: Move = Move {
@@ -76,14 +75,14 @@ fn falls_if_stopped(from: &Probe) -> Option<bool> {
     while probe.ticks() < LOOK_BACK && from.now().y - probe.now().y < SHORTEST_FALL {
         let before = probe.now().x;
         let slid = probe.tick(Buttons::NONE).x - before;
-        match &from.subject.x.position {
+        match from.subject.x.position {
             // A game that sees the pad late takes another step, which is undone.
-            Some(x)
+            Some(_)
                 if slid != 0.0
                     && (slid.abs() < CREEP
                         || probe.ticks() <= 2 && probe.subject.x.speed.is_some()) =>
             {
-                probe.add(x, -slid)
+                probe.shift(Axis::X, -slid)?
             }
             _ if slid.abs() > settled as f64 && probe.ticks() > settled => return None,
             _ => {}
@@ -110,11 +109,10 @@ fn at_ledge(
     }
     let sags = |state: &Probe| walk.from.now().y - state.now().y > 1.0;
     let sagged = states.iter().position(sags).unwrap_or(end - first);
-    let landed =
-        |&at: &usize| states[at].now().y - states[at + 2].now().y < 1.0 || states[at + 2].lost;
-    let landing = (end - first..states.len() - 2)
-        .find(landed)
-        .unwrap_or(states.len() - 2);
+    let landing = probe
+        .log
+        .landing(first + sagged.saturating_sub(1))
+        .map_or(states.len() - 2, |tick| tick - first);
     let judge = Judge::new(session, direction, air_jumps);
 
     // Where x isn't followed, a player who coasts on looks stopped.
@@ -157,7 +155,7 @@ fn at_ledge(
         }
     }
     let last_clear = landing
-        .saturating_sub(ground.lift + CLEAR_TICKS)
+        .saturating_sub(ground.lift + STALL_TICKS)
         .max(supported + 1);
     let mut falling = states[..=sagged.max(supported + 1)].to_vec();
     keep_falling(&mut falling, walk, supported + 1 + LONGEST_WINDOW);
@@ -212,15 +210,19 @@ fn at_ledge(
 
 /// Adds states up to the `last`, with the player tethered just under the ledge. It ends early if they land all the same.
 fn keep_falling(states: &mut Vec<Probe>, walk: &Walk, last: usize) {
-    let level = walk.from.now().y - KEPT_UNDER;
+    // Too low to be put back on the ledge.
+    let level = walk.from.now().y - f64::from(MIN_RISE);
     let Some(mut probe) = states.last().filter(|probe| probe.subject.has_y()).cloned() else {
         return;
     };
     while states.len() <= last {
-        let now = probe.tick(walk.heading.button());
-        let has_landed = matches!(probe.log[..], [.., then, _, _, _] if then.y - now.y < 1.0 && then.y < level - 1.0);
-        if probe.lost || has_landed {
-            return states.truncate(states.len().saturating_sub(2 * CLEAR_TICKS));
+        probe.tick(walk.heading.button());
+        if let Some(end) = probe.log.landing(0).or(probe.lost.then_some(probe.ticks())) {
+            return states.truncate(
+                states
+                    .len()
+                    .saturating_sub(probe.ticks() - end + STALL_TICKS),
+            );
         }
 
         probe.put(Axis::Y, level, f64::MAX);
@@ -231,16 +233,14 @@ fn keep_falling(states: &mut Vec<Probe>, walk: &Walk, last: usize) {
 /// Counts no further than a press takes to jump.
 fn ticks_to_land(from: &Probe, direction: Buttons) -> usize {
     let mut probe = from.mark();
-    probe.hold(direction, LOOK_BACK / 2);
-    let lowest = probe.log.iter().map(|tick| tick.y).fold(f64::MAX, f64::min);
-    probe
-        .log
-        .iter()
-        .position(|tick| tick.y - lowest < 1.0)
-        .unwrap_or(0)
+    probe.hold_until(direction, |log| {
+        log.end() > LOOK_BACK || log.landing(0).is_some()
+    });
+    probe.log.landing(0).unwrap_or(LOOK_BACK)
 }
 
-const NO_EDGE: Gap = "the player can't be stopped dead, so the tick that leaves a ledge is unknown";
+const NO_EDGE: Gap =
+    "the player's speed can't be set to 0, so the exact edge of the ledge is unknown";
 
 /// Tells a ground jump from an air jump.
 struct Judge {
@@ -310,5 +310,5 @@ fn again(leap: &Leap) -> Option<Leap> {
     probe.tick(Buttons::NONE);
     let next = Leap::new(&probe, Buttons::NONE, Until::Apex)?;
     // One that rises only after a long fall waited for the ground.
-    (next.lift <= leap.lift + 3).then_some(next)
+    (next.lift <= leap.lift + STALL_TICKS).then_some(next)
 }

@@ -9,10 +9,8 @@ pub(super) struct Effort {
     pub states: u64,
     /// Emulator states that are kept meanwhile, which bounds the memory.
     pub saved_states: usize,
-    /// Frames for looking for run-ups, ledges and ceilings.
+    /// Frames for searching the level.
     pub exploring: u64,
-    /// Frames for looking for the level's moves.
-    pub roaming: u64,
     /// Frames after which a move begins no further experiment.
     pub each_move: u64,
     /// Places at which an experiment is tried.
@@ -20,10 +18,9 @@ pub(super) struct Effort {
 }
 
 const USUAL: Effort = Effort {
-    states: 120_000,
+    states: 80_000,
     saved_states: 1_500,
-    exploring: 30_000,
-    roaming: 12_000,
+    exploring: 24_000,
     each_move: 20_000,
     tries: 6,
 };
@@ -31,7 +28,6 @@ const THROUGH_LIBRETRO: Effort = Effort {
     states: 60_000,
     saved_states: 200,
     exploring: 8_000,
-    roaming: 4_000,
     each_move: 4_000,
     tries: 3,
 };
@@ -39,7 +35,6 @@ const ON_A_SLOW_MACHINE: Effort = Effort {
     states: 20_000,
     saved_states: 200,
     exploring: 2_500,
-    roaming: 1_000,
     each_move: 1_500,
     tries: 2,
 };

@@ -23,6 +23,7 @@ pub(super) use learn::learn;
 pub(crate) use phases::Phases;
 
 use super::{Gap, air_jumps};
+use crate::model::Clock;
 use crate::model::arcs::{Jumps, LOWEST_JUMP, POSE_SLACK, Trial};
 use crate::model::{self, Model, Source, Summary};
 use crate::observe::clock;
@@ -150,7 +151,7 @@ impl Holds {
                 .count();
             held = take::record(&home, Script::hold(longest));
         }
-        let mut takes = take::record_holds(&home, &held, longest);
+        let mut takes = take::record_holds(&home, &held, longest, false);
         takes.insert(0, held);
         let highest = (1..takes.len())
             .rev()
@@ -169,20 +170,38 @@ impl Holds {
 
     /// As the frames of the game's clock show them, with no lag. `None` if no hold landed.
     pub(crate) fn jumps(&self) -> Option<Jumps> {
-        let clock = self.home.subject.clock;
-        let trial = |hold: usize| {
-            let ticks = (0..hold).filter(|&frame| clock.ticks_on(frame)).count();
-            let take = self
-                .takes
-                .get(ticks)
-                .filter(|_| ticks > 0)
-                .or(self.takes.last().filter(|_| ticks == self.takes.len()))?;
-            Some(Trial {
-                hold,
-                arc: take.arc.as_ref()?.in_frames(clock),
-            })
-        };
-        Jumps::new((1..=LONGEST_HOLD).filter_map(trial).collect())
+        Holds::jumps_of(&self.takes, self.home.subject.clock)
+    }
+
+    fn jumps_of(takes: &[Take], clock: Clock) -> Option<Jumps> {
+        let mut trials = Vec::new();
+        let mut ticks = 0;
+        for hold in 1.. {
+            ticks += usize::from(clock.ticks_on(hold - 1));
+            let Some(take) = takes.get(ticks) else { break };
+            if let Some(arc) = take.arc.as_ref().filter(|_| ticks > 0) {
+                trials.push(Trial {
+                    hold,
+                    arc: arc.in_frames(clock),
+                });
+            }
+        }
+        Jumps::new(trials)
+    }
+
+    /// The same from all of the paper's 120 holds, with none skipped.
+    pub(crate) fn exhaustive_jumps(&self) -> Option<Jumps> {
+        let longest = self
+            .second_rise
+            .map_or(LONGEST_HOLD, |_| self.takes.len() - 1);
+        let mut takes = take::record_holds(&self.home, &self.takes[0], longest, true);
+        takes.insert(0, self.takes[0].clone());
+        Holds::jumps_of(&takes, self.home.subject.clock)
+    }
+
+    /// The shortest hold, in ticks, whose jump never came down.
+    pub(crate) fn unfinished(&self) -> Option<usize> {
+        (1..self.takes.len()).find(|&hold| self.takes[hold].never_lands)
     }
 
     /// The frames that the highest jump loses to lag: between its take-off and its apex, and up to its last tick in the air.

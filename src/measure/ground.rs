@@ -2,17 +2,21 @@
 
 use super::confirm::{DIFFERED, UNREPEATED};
 use super::paces::{self, Estimate, STEADY_TICKS, Stride};
+use super::pad::TAP;
 use super::stride_constants::constants;
 use super::{CANNOT_WALK, Findings, Gap, Move, Session, commonest};
-use crate::explore::terrain::{Site, Terrain, Walk};
+use crate::explore::site::Site;
+use crate::explore::terrain::Terrain;
+use crate::explore::walk::Walk;
 use crate::machine::Buttons;
-use crate::observe::probe::{HEADINGS, Heading, Probe, Subject, Tick};
+use crate::observe::log::{HEADINGS, Heading, Tick};
+use crate::observe::probe::PATIENCE;
+use crate::observe::probe::{Probe, Subject};
 use crate::observe::ram::{self, Axis};
 
 const NO_RUN_UP: Gap = "no level ground was found that is long enough to reach a steady speed";
 /// Top speeds that differ by less, in pixels a tick, are one speed seen through whole pixels.
 const SAME_SPEED: f64 = 0.1;
-const LONGEST_SKID: usize = 120;
 /// A top speed is followed until this many ticks from rest, by when a walk has broken into a run or a meter has filled.
 const LASTING_TICKS: usize = 150;
 /// Where it can't be followed so far, this many ticks outlast a dash, and half a second's walk before a run.
@@ -58,7 +62,7 @@ fn measure_run(session: &Session, findings: &mut Findings) -> Result<String, Gap
         ..
     }) = session.run()?
     else {
-        return Ok("No button runs faster.".into());
+        return Ok("There is no run button.".into());
     };
     findings.constants.extend(
         constants(session.walk()?, session.terrain(), "walk")
@@ -189,6 +193,13 @@ pub(super) fn run(
     let mut runways = terrain.runways();
     runways.sort_by_key(|walk| std::cmp::Reverse(walk.gain(walk.free) as i32));
     let walking = walk.stride.top_speed.value + SAME_SPEED;
+    if runways
+        .iter()
+        .take(RUN_BUTTON_TRIES)
+        .any(|runway| dashes(runway, button, walking))
+    {
+        return Ok(None);
+    }
     // Beside the walk over the same ground, since a conveyor speeds up both.
     let if_ahead = |runway: &&Walk| {
         let run = Walk::new(&runway.from, runway.heading, button);
@@ -221,6 +232,17 @@ pub(super) fn run(
         }
         Err(gap) => Err(gap),
     }
+}
+
+/// A dash is faster than `walking` at once, and stays so after a tap of its button. A run builds up, or needs it held.
+fn dashes(runway: &Walk, button: Buttons, walking: f64) -> bool {
+    let mut tapped = runway.from.mark();
+    tapped.hold(runway.buttons().and(button), TAP);
+    tapped.hold(runway.buttons(), 2 * STEADY_TICKS);
+    let pace = |from: usize, ticks: usize| {
+        tapped.log.gain(runway.heading, from, from + ticks) / ticks as f64
+    };
+    pace(1, TAP) > walking && pace(TAP + STEADY_TICKS, STEADY_TICKS) > walking
 }
 
 /// The speed that a walk ends on if it is kept up. `None` if it can't be kept up for long enough to tell.
@@ -387,7 +409,7 @@ fn skid(going: &Going, walk: &Walk) -> (Probe, Vec<f64>) {
     };
     let has_room =
         |skid: &Probe| walk.heading.sign() * (end - skid.now().x) > going.stride.top_speed.value;
-    while skid.ticks() < LONGEST_SKID && !stopped(&skid.log) && has_room(&skid) {
+    while skid.ticks() < PATIENCE && !stopped(&skid.log) && has_room(&skid) {
         skid.tick(Buttons::NONE);
     }
     let paces = paces(&skid.log, walk.heading);

@@ -1,19 +1,22 @@
 //! What the button does around a landing: a held one may jump again, and an early press may wait.
+//!
+//! A press counts as buffered only if the player reaches the floor before taking off again. One that must stay down
+//! counts only if its window is limited, since otherwise it is a held button.
 
 use super::confirm::confirm;
+use super::pad::TAP;
 use super::{Findings, Gap, Move, Session};
 use crate::explore::leap::{Leap, Until};
 use crate::machine::Buttons;
-use crate::observe::probe::{Probe, Tick};
+use crate::model::arcs::LOWEST_JUMP;
+use crate::observe::log::REST_TICKS;
+use crate::observe::log::Tick;
+use crate::observe::player::REACTION_FRAMES;
+use crate::observe::probe::PATIENCE;
+use crate::observe::probe::Probe;
 use crate::support::phrases::count;
 
 const NO_LANDING: Gap = "the standing jump's landing wasn't seen";
-/// Ticks after a landing within which a jump that was waiting has begun, wind-up and recovery included.
-const WAIT_TICKS: usize = 24;
-/// A press this long after the landing is an ordinary one.
-const RECOVERED: usize = 12;
-/// Some games ignore a press of up to this many ticks.
-const LONGEST_TAP: usize = 6;
 /// A buffer of one tick has to show in jumps from this many ticks in a row.
 const PHASES: usize = 8;
 
@@ -23,9 +26,9 @@ pub(super) const HELD_BUTTON: Move = Move {
     measure: |session, findings| {
         let repeats = *findings.mechanics.repeats.insert(session.repeats()?);
         Ok(if repeats {
-            "A held button jumps again on landing."
+            "Holding the button through the landing starts another jump."
         } else {
-            "A held button doesn't jump again."
+            "Holding the button through the landing doesn't start another jump."
         }
         .into())
     },
@@ -79,17 +82,17 @@ fn relaunch(probe: &Probe, floor: f64) -> Option<usize> {
     let touch = if subject.has_y() {
         1.0
     } else {
-        subject.y_slack()
+        subject.y.resolution().slack()
     };
-    let landing = log.iter().position(|sample| sample.y - floor < touch)?;
+    let landing = (0..log.len()).find(|&tick| log.is_on(floor, tick))?;
     let climbs = |sample: &Tick| sample.climb.is_some_and(|climb| climb > 0.0);
     let lifted = |pair: &[Tick]| climbs(&pair[1]) || pair[1].y - pair[0].y >= touch;
-    let takes_off = |sample: &Tick| climbs(sample) || sample.y - floor >= touch;
+
     // Within the last pixel, a speed that turns upward before the floor is reached is still an air jump.
     let early = log[..=landing].windows(2).any(lifted) && log[landing].y > floor
         || log[..landing].windows(2).any(lifted);
     let at = (landing..log.len())
-        .find(|&tick| takes_off(&log[tick]))
+        .find(|&tick| climbs(&log[tick]) || !log.is_on(floor, tick))
         .filter(|_| !early)?;
     let grounded = !subject.has_y()
         || log[landing..=at].iter().any(|sample| sample.y <= floor)
@@ -118,13 +121,15 @@ fn repeats_from(session: &Session, from: &Probe) -> Result<(bool, Probe), Gap> {
         .held
         .landing()
         .max(standing.probe.ticks())
-        + WAIT_TICKS;
+        + REACTION_FRAMES;
     probe.hold(probe.subject.button, longest);
-    let (after, slack) = (&probe.log[standing.apex..], probe.subject.y_slack());
+    let (after, slack) = (&probe.log[standing.apex..], probe.log.slack());
     // A game may land and jump within one tick, so that no tick ends on the floor.
     let near = |pair: &[Tick]| pair[1].y - floor <= (pair[0].y - pair[1].y).max(slack);
     let landing = after.windows(2).position(near).ok_or(NO_LANDING)? + 1;
-    let rebound = (standing.peak() as f64 / 2.0).min(8.0).max(slack);
+    let rebound = (standing.peak() as f64 / 2.0)
+        .min(LOWEST_JUMP.into())
+        .max(slack);
     let again = after[landing..]
         .iter()
         .any(|sample| sample.y - after[landing].y.max(floor) >= rebound);
@@ -183,12 +188,11 @@ impl Descent {
         let top = top.mark();
         let floor = top.at_rest().ok_or(NO_LANDING)?.now().y;
         let mut probe = top.clone();
-        while probe.now().y - floor >= 1.0 && probe.ticks() < crate::explore::terrain::LONGEST_WALK
-        {
+        while !probe.log.is_on(floor, probe.ticks()) && probe.ticks() < 2 * PATIENCE {
             probe.tick(Buttons::NONE);
         }
         let landing = probe.ticks();
-        probe.hold(Buttons::NONE, WAIT_TICKS);
+        probe.hold(Buttons::NONE, REACTION_FRAMES);
         match relaunch(&probe, floor) {
             None if landing > 1 => Ok(Descent {
                 top,
@@ -203,7 +207,7 @@ impl Descent {
     /// Ticks from a press on tick `at` to the take-off that it gives after the landing.
     fn press(&self, at: usize, hold: usize) -> (Option<usize>, Probe) {
         let mut probe = self.top.clone();
-        for tick in 1..=at.max(self.landing) + WAIT_TICKS {
+        for tick in 1..=at.max(self.landing) + REACTION_FRAMES {
             probe.tick(probe.subject.button.when(tick >= at && tick - at < hold));
         }
         (
@@ -230,12 +234,12 @@ impl Descent {
 
     /// Ticks from an ordinary press to its take-off.
     fn usual(&self, hold: usize) -> Option<usize> {
-        self.press(self.landing + RECOVERED, hold).0
+        self.press(self.landing + REST_TICKS, hold).0
     }
 
     /// The shortest press that jumps, and its usual delay.
     fn tap(&self) -> Option<(usize, usize)> {
-        (1..=LONGEST_TAP).find_map(|hold| Some((hold, self.usual(hold)?)))
+        (1..=2 * TAP).find_map(|hold| Some((hold, self.usual(hold)?)))
     }
 
     fn measure(&self, session: &Session, repeats: bool) -> Result<(Buffer, Probe), Gap> {

@@ -144,7 +144,7 @@ impl Findings {
     fn estimate(&mut self, column: &'static str, estimate: paces::Estimate) {
         let shortfall = estimate.range.map(|range| {
             format!(
-                "the moves allow anything from {}",
+                "the measured positions allow any value from {}",
                 crate::support::phrases::between(range)
             )
         });
@@ -250,9 +250,14 @@ fn variables(session: &Session) -> Vec<model::Variable> {
 
 /// A move that wasn't met may be further on, or need an item, so it is never called absent.
 fn unseen(session: &Session, findings: &Findings) -> Option<String> {
-    let (screens, of_the_level) = session
-        .roam()
-        .map_or((1, &[][..]), |roam| (roam.screens, &OF_THE_LEVEL));
+    let screens = session
+        .terrain()
+        .screens(session.home.console.hardware.screen);
+    let of_the_level: &[&str] = if session.level().is_ok() {
+        &OF_THE_LEVEL
+    } else {
+        &[]
+    };
     let is_unseen = |name: &&&str| {
         findings
             .quantities
@@ -267,7 +272,7 @@ fn unseen(session: &Session, findings: &Findings) -> Option<String> {
         .collect();
     (!names.is_empty()).then(|| {
         format!(
-            "Not found within {}: {}. A start next to one lets it be measured.",
+            "Not found within {}: {}. To measure one, give a start next to it.",
             count(screens, "screen"),
             names.join(", ")
         )

@@ -2,16 +2,24 @@
 
 use super::commonest;
 use crate::model::{AT_ONCE, Creep, Gait, Interval};
+use crate::observe::log::STALL_TICKS;
 use crate::support::phrases::{between, exactly};
+use std::ops::Range;
 
+/// The parts of a pixel that games round a move to.
+pub(super) const GRAINS: [f64; 4] = [1.0, 0.5, 0.25, 0.0625];
 /// A pace that holds this many ticks is the top speed, and no step on the way to it.
 pub(super) const STEADY_TICKS: usize = 8;
 /// Uneven paces need this many ticks for their mean to be worth reporting.
-const MEAN_TICKS: usize = 24;
+pub(super) const MEAN_TICKS: usize = 24;
 /// A fraction of one byte comes round within this many ticks.
 pub(super) const LONGEST_PATTERN: usize = 256;
+/// Speeds within this share are one, seen through whole pixels or rounded differently to the left and the right.
+pub(super) const SAME_SHARE: f64 = 0.06;
+/// A glide or a slide has at most this share of the speed of a free fall.
+pub(super) const SLOWER: f64 = 0.7;
 /// A rate is a constant if this share of the ticks change by exactly that much.
-const CONSTANT_SHARE: f64 = 0.7;
+pub(super) const CONSTANT_SHARE: f64 = 0.7;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Estimate {
@@ -149,7 +157,7 @@ pub(super) fn top_speed(paces: &[f64], fine: bool) -> Option<(Estimate, usize)> 
     }
     // The longest ending that one speed explains to the pixel, less its start, where the speed may still grow.
     let positions = running_sums(paces);
-    let longest = (0..positions.len().saturating_sub(MEAN_TICKS * 3 / 2))
+    let longest = (0..positions.len().saturating_sub(MEAN_TICKS + MEAN_TICKS / 2))
         .find(|&from| slopes(&positions[from..]).is_some())?;
     let from = longest + (positions.len() - longest) / 3;
     let (low, high) = slopes(&positions[from..]).filter(|&(low, _)| low > 0.0)?;
@@ -166,6 +174,45 @@ pub(super) fn top_speed(paces: &[f64], fine: bool) -> Option<(Estimate, usize)> 
     })
 }
 
+/// As [`longest_steady`], if its speed is known closely enough to report.
+pub(super) fn steady(moves: &[f64], fine: bool) -> Option<(Range<usize>, f64)> {
+    let (ticks, speed) = longest_steady(moves, fine)?;
+    let is_narrow = speed.range.is_none_or(|(low, high)| same_speed(low, high));
+    is_narrow.then_some((ticks, rounded(speed.value)))
+}
+
+/// The longest stretch of `moves` at one speed, as [`top_speed`] reads it, and that speed.
+pub(super) fn longest_steady(moves: &[f64], fine: bool) -> Option<(Range<usize>, Estimate)> {
+    let mut longest: Option<(Range<usize>, Estimate)> = None;
+    for end in (1..=moves.len()).rev() {
+        let to_beat = longest.as_ref().map_or(0, |(ticks, _)| ticks.len());
+        if end <= to_beat {
+            break;
+        }
+        let Some((speed, from)) = top_speed(&moves[..end], fine) else {
+            continue;
+        };
+        // A speed that only grows, or only falls, can stay within a pixel of a line for a while. So can one that misses a single tick.
+        let moves = &moves[from..end];
+        let is_even = moves.chunk_by(|a, b| a == b).count() > STALL_TICKS
+            && !moves.is_sorted()
+            && !moves.iter().rev().is_sorted();
+        if moves.len() > to_beat && (is_even || speed.range.is_none()) {
+            longest = Some((from..end, speed));
+        }
+    }
+    longest
+}
+
+/// A speed that whole pixels may have blurred, to the digits that mean something.
+pub(super) fn rounded(speed: f64) -> f64 {
+    (speed * 256.0).round() / 256.0
+}
+
+pub(super) fn same_speed(a: f64, b: f64) -> bool {
+    (a - b).abs() <= a.max(b) * SAME_SHARE
+}
+
 /// The exact mean of `steps`, if they end in a pattern that repeats for longer than any fraction can hide.
 pub(super) fn repeating_mean(steps: &[f64]) -> Option<f64> {
     let ending = &steps[steps.len().checked_sub(2 * LONGEST_PATTERN)?..];
@@ -177,15 +224,14 @@ pub(super) fn repeating_mean(steps: &[f64]) -> Option<f64> {
 /// The one speed below `limit` that fine `paces` keep between rest and the top speed, either way round. The first tick
 /// may be a step of its own, as in a game that steps once and then stands; the speed is then the mean.
 pub(super) fn creep(paces: &[f64], limit: f64) -> Option<Creep> {
-    /// Fewer are lag, or a steep ramp.
-    const FEWEST_TICKS: usize = 3;
     let (rest, speed) = (
         paces.get(1..)?,
         paces.iter().sum::<f64>() / paces.len() as f64,
     );
-    let is_steady = paces.len() >= FEWEST_TICKS && rest.iter().all(|&pace| pace == rest[0]);
+    // Fewer ticks are lag, or a steep ramp.
+    let is_steady = paces.len() >= STALL_TICKS && rest.iter().all(|&pace| pace == rest[0]);
     (is_steady && speed > 0.0 && speed < limit).then(|| Creep {
-        speed: (speed * 256.0).round() / 256.0,
+        speed: rounded(speed),
         ticks: paces.len() as u32,
     })
 }
@@ -220,7 +266,7 @@ pub(super) fn slopes(positions: &[f64]) -> Option<(f64, f64)> {
 /// The binary fraction with the fewest digits inside the range.
 pub(super) fn simplest(low: f64, high: f64) -> f64 {
     let on_grid = |digits: i32| ((low * 2f64.powi(digits)).floor() + 1.0) / 2f64.powi(digits);
-    (0..=8)
+    (0..=u8::BITS as i32)
         .map(on_grid)
         .find(|&value| value < high)
         .unwrap_or(low.midpoint(high))
@@ -331,6 +377,17 @@ mod tests {
             [creep(&ramp(0.0625, 1.0, 6), 0.5), creep(&[0.0; 4], 0.5)],
             [None; 2]
         );
+    }
+
+    #[test]
+    fn a_steady_speed_is_read_past_its_start_and_through_whole_pixels() {
+        let then_a_wall = [ramp(0.125, 0.75, 13), vec![0.0; 9]].concat();
+        assert_eq!(steady(&then_a_wall, true), Some((5..13, 0.75)));
+        assert_eq!(steady(&ramp(0.125, 4.0, 30), true), None);
+        let speed = |ticks| {
+            steady(&in_whole_pixels(&ramp(0.125, 0.75, ticks)), false).map(|steady| steady.1)
+        };
+        assert_eq!([70, 20].map(speed), [Some(0.75), None]);
     }
 
     #[test]

@@ -12,8 +12,10 @@ mod running_jump;
 mod slide;
 mod turning;
 
+use super::paces::{rounded, same_speed};
 use super::{Move, Session};
-use crate::explore::terrain::{Site, Walk};
+use crate::explore::site::Site;
+use crate::explore::walk::Walk;
 
 pub(super) const MOVES: &[Move] = &[
     creep::INCHING,
@@ -31,6 +33,8 @@ pub(super) const MOVES: &[Move] = &[
     super::replay::MOVE,
 ];
 
+/// Ticks for which a button is down in a tap, and up between two. It outlasts a skipped frame.
+pub(super) const TAP: usize = 3;
 /// Sites at which a move is looked for, since an enemy or a wall may spoil one.
 const SITES: usize = 2;
 
@@ -62,14 +66,4 @@ fn runways<'a>(session: &'a Session) -> Vec<&'a Walk> {
     runways.retain(|_| session.walk().err() != Some(super::CANNOT_WALK));
     runways.sort_by(|a, b| b.gain(b.free).total_cmp(&a.gain(a.free)));
     runways
-}
-
-/// A speed that whole pixels may have blurred, to the digits that mean something.
-fn rounded(speed: f64) -> f64 {
-    (speed * 256.0).round() / 256.0
-}
-
-/// Within a twentieth, which allows for whole pixels and for a left and a right that round differently.
-fn same_speed(a: f64, b: f64) -> bool {
-    (a - b).abs() <= a.max(b) / 20.0
 }

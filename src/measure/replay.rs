@@ -86,12 +86,12 @@ fn in_words(tested: MotionMatch) -> Option<String> {
         .chain(jumps)
         .reduce(|a, b| format!("{a}, {b}"))?;
     let verdict = if tested.misses() {
-        " Unless something was in the way each time, it misses something of how the game moves, and so do its exports."
+        " Unless something was in the way each time, its sideways motion is only approximate, and so is that of its exports."
     } else {
         ""
     };
     Some(format!(
-        "In two dimensions, on input that it wasn't fitted to, the model is {clauses}.{verdict}"
+        "In a test of running and jumping that it wasn't fitted to, the model is {clauses}.{verdict}"
     ))
 }
 
@@ -159,7 +159,7 @@ fn refinements(measured: &Mechanics, mechanics: &Mechanics) -> Option<String> {
             handling.overshoot.is_some(),
             "the last gain may pass the top speed",
         ),
-        said(handling.wavers, "the speed wavers there"),
+        said(handling.wavers, "the speed wavers around its top"),
         said(handling.moves_first, "each tick moves before it steers"),
         handling.grain.map(|(grain, toward)| {
             format!(
@@ -173,14 +173,17 @@ fn refinements(measured: &Mechanics, mechanics: &Mechanics) -> Option<String> {
         }),
         (handling.leftward != 0.0)
             .then(|| format!("top speeds to the left differ by {}", handling.leftward)),
-        said(handling.inches_on_turns, "a turn inches again"),
+        said(
+            handling.inches_on_turns,
+            "a turn repeats the slow first steps",
+        ),
         said(
             handling.wind_up == Some(WindUp::Coast),
             "the pad doesn't steer a wind-up",
         ),
         said(
             handling.wind_up == Some(WindUp::Hold),
-            "a wind-up stands still",
+            "the player stands still before the take-off",
         ),
         (handling.landing_ticks > 0).then(|| {
             format!(

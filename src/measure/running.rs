@@ -1,11 +1,16 @@
 //! Jumps with a run-up, from wherever there is room for one.
 
 use super::ground::Going;
+use super::paces::SAME_SHARE;
+use super::paces::STEADY_TICKS;
 use super::{Findings, Gap, Move, Path, Session};
 use crate::explore::leap::{Leap, Until};
-use crate::explore::terrain::{Site, Terrain};
+use crate::explore::site::Site;
+use crate::explore::terrain::Terrain;
 use crate::machine::Buttons;
-use crate::observe::probe::{HEADINGS, Heading, Probe, Tick};
+use crate::observe::log::STALL_TICKS;
+use crate::observe::log::{HEADINGS, Heading};
+use crate::observe::probe::Probe;
 
 /// Ticks at the top speed before the press, for a game that counts them.
 const SETTLING: usize = 2;
@@ -102,20 +107,24 @@ impl Flown {
 
 /// It comes back down, and no wall stops it or enemy turns it on the way.
 fn is_clear(leap: &Leap) -> bool {
-    let Some(end) = leap.back_down() else {
+    let (log, Some(end)) = (leap.log(), leap.back_down()) else {
         return false;
     };
-    let sign = (leap.log()[end].x - leap.log()[0].x).signum();
+    let heading = if log[end].x > log[0].x {
+        Heading::Right
+    } else {
+        Heading::Left
+    };
     // A wind-up may stand still.
-    let aloft = &leap.log()[leap.lift.saturating_sub(1).min(end)..=end];
-    let gain = |from: &Tick, to: &Tick| sign * (to.x - from.x);
+    let aloft = leap.lift.saturating_sub(1)..=end;
+    let gain = |from: usize, ticks: usize| log.gain(heading, from, from + ticks);
     let goes_on = aloft
-        .windows(4)
-        .all(|ticks| gain(&ticks[0], &ticks[3]) >= 0.75);
+        .clone()
+        .filter(|from| from + STALL_TICKS <= end)
+        .all(|from| gain(from, STALL_TICKS) > ROUNDING);
     // Drag takes the speed little by little. A wall takes it at once, even from a player who then gets over it.
-    let is_checked =
-        |ticks: &[Tick]| gain(&ticks[2], &ticks[4]) < gain(&ticks[0], &ticks[2]) / 2.0 - ROUNDING;
-    goes_on && !aloft.windows(5).any(is_checked)
+    let is_checked = |tick: usize| gain(tick, 2) < gain(tick - 2, 2) / 2.0 - ROUNDING;
+    goes_on && !aloft.skip(2).filter(|tick| tick + 2 <= end).any(is_checked)
 }
 
 /// A probe about to press, what else it holds, and the jump that follows.
@@ -138,11 +147,32 @@ fn at_top_speed(
         going,
         (going.steady + SETTLING).min(going.walk.free),
     );
-    let leap = best
-        .ok_or("no run-up was found with clear air at its end")?
-        .leap;
+    let leap = in_the_best_phase(
+        best.ok_or("no run-up was found with clear air at its end")?,
+        session.standing.peak(),
+    );
     session.film(movie, &leap.probe);
     Ok(Flown::of(&leap, going.stride.top_speed.value))
+}
+
+/// The standing jump is measured from its highest phase. A run-up that falls a pixel short of it tries the next ticks.
+fn in_the_best_phase(
+    RunUp {
+        mut probe,
+        also,
+        leap,
+    }: RunUp,
+    standing_peak: i32,
+) -> Leap {
+    if leap.peak() != standing_peak - 1 {
+        return leap;
+    }
+    let higher = (0..STEADY_TICKS).find_map(|_| {
+        probe.tick(also);
+        let later = Leap::new(&probe, also, Until::Landing)?;
+        (later.peak() == standing_peak && is_clear(&later) >= is_clear(&leap)).then_some(later)
+    });
+    higher.unwrap_or(leap)
 }
 
 /// The freest jump that follows `ticks` of that gait.
@@ -194,7 +224,8 @@ pub(super) fn best_after(
         if near(peak, standing.peak()) {
             elsewhere || later()
         } else {
-            elsewhere && later()
+            // One that ends on a ledge may have been put on top of it.
+            is_clear(&first.leap) && elsewhere && later()
         }
     };
     found.sort_by_key(|(run_up, ..)| std::cmp::Reverse(run_up.leap.peak()));
@@ -212,19 +243,16 @@ pub(super) fn best_after(
 }
 
 fn run_up(from: &Probe, heading: Heading, going: &Going, ticks: usize) -> Option<RunUp> {
-    /// How far a run-up may stray from the measured one, as a share and in pixels: left and right often round differently.
-    const SLACK: (f64, f64) = (0.05, 2.0);
     let (mut probe, also) = (from.mark(), heading.button().and(going.walk.also));
     for tick in 1..=ticks {
         let (now, expected) = (probe.tick(also), going.walk.gain(tick));
-        let strays = (heading.sign() * (now.x - from.now().x) - expected).abs()
-            > expected * SLACK.0 + SLACK.1;
+        let gain = probe.log.gain(heading, 0, tick);
+        let strays = (gain - expected).abs() > expected * SAME_SHARE + 2.0;
         let stopped = now.pace == 0.0
             && going.walk.log()[tick].pace.abs() >= 1.0
             && going.walk.log()[tick - 1].pace.abs() >= 1.0
             && tick == ticks;
-        if probe.lost || strays || stopped || (now.y - from.now().y).abs() > probe.subject.y_slack()
-        {
+        if probe.lost || strays || stopped || !probe.log.is_level(..) {
             return None;
         }
     }

@@ -1,14 +1,13 @@
 //! A *session* is what every move's experiment starts from, and the findings that several need.
 
 use super::effort::Effort;
+use crate::explore::terrain::{self, Place, Terrain};
 use std::cell::{Cell, OnceCell, RefCell};
 
 use super::exact::Exact;
 use super::ground::{self, Going};
 use super::{Gap, air_jumps, landing};
 use crate::explore::leap::{Leap, Until};
-use crate::explore::roam::{self, Roam};
-use crate::explore::terrain::{self, Place, Terrain};
 use crate::machine::{Buttons, Console};
 use crate::observe::probe::Probe;
 
@@ -25,7 +24,7 @@ pub(super) struct Session<'a> {
     pub movies: RefCell<Vec<(String, Console)>>,
     deadline: Cell<u64>,
     terrain: OnceCell<Terrain>,
-    roam: OnceCell<Roam>,
+
     walk: OnceCell<Result<Going, Gap>>,
     run: OnceCell<Result<Option<Going>, Gap>>,
     repeats: OnceCell<Result<bool, Gap>>,
@@ -44,7 +43,7 @@ impl Session<'_> {
             movies: RefCell::default(),
             deadline: Cell::default(),
             terrain: OnceCell::new(),
-            roam: OnceCell::new(),
+
             walk: OnceCell::new(),
             run: OnceCell::new(),
             repeats: OnceCell::new(),
@@ -93,18 +92,12 @@ impl Session<'_> {
             .get_or_init(|| terrain::explore(&self.home, &self.standing, self.effort.exploring))
     }
 
-    pub(super) fn roam(&self) -> Result<&Roam, Gap> {
-        if !self.home.subject.has_y() {
-            return Err("the player's position wasn't found in RAM");
+    /// The terrain, for a move that only a height in RAM can show.
+    pub(super) fn level(&self) -> Result<&Terrain, Gap> {
+        match self.home.subject.has_y() {
+            true => Ok(self.terrain()),
+            false => Err("the player's position wasn't found in RAM"),
         }
-        Ok(self.roam.get_or_init(|| {
-            roam::roam(
-                &self.home,
-                &self.standing,
-                self.terrain(),
-                self.effort.roaming,
-            )
-        }))
     }
 
     /// The safe state, and then other places where the standing jump is as high. Those at a walk's end come last,

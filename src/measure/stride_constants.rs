@@ -6,7 +6,8 @@ use super::paces::{STEADY_TICKS, top_speed};
 use crate::explore::terrain::Terrain;
 use crate::model::Constant;
 use crate::observe::code::constants::Trial;
-use crate::observe::probe::{Heading, Probe};
+use crate::observe::log::Heading;
+use crate::observe::probe::Probe;
 
 /// Its top speed and its acceleration, named after `gait`. The other heading's bytes count as copies, and a constant
 /// whose other heading isn't found is left out, since a patch of it would make the player limp.

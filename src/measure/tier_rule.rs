@@ -5,6 +5,7 @@ use super::exact::{
     self,
     take::{self, Script, Take},
 };
+use super::pad::TAP;
 use super::running::RunUp;
 use crate::model::{self, Clock, Interval, Model, Rule};
 use crate::observe::player::LONGEST_HOLD;
@@ -67,10 +68,11 @@ pub(super) fn fit(session: &Session, run_up: &RunUp) -> Option<(Rule, Vec<Interv
             return Some((faster, Vec::new()));
         }
     }
-    takes.extend(take::record_holds(home, &takes[0], apex + 2));
+    takes.extend(take::record_holds(home, &takes[0], apex + 2, false));
     if session.air_jumps() == Ok(Some(0)) {
-        let again =
-            |release: usize| Script::presses([0..release, release + 3..landing.max(release + 5)]);
+        let again = |release: usize| {
+            Script::presses([0..release, release + TAP..landing.max(release + 2 * TAP)])
+        };
         takes.extend(
             [takeoff + 1, takeoff.midpoint(apex), apex]
                 .map(|release| take::record(home, again(release))),

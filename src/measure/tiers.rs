@@ -4,9 +4,13 @@ use super::ground::{Going, spare_button};
 use super::running::{self, Flown, RunUp};
 use super::{Findings, Gap, Move, Session, tier_rule};
 use crate::explore::leap::{Leap, Onset, Until};
-use crate::explore::terrain::{Site, Terrain};
+use crate::explore::site::Site;
+use crate::explore::terrain::Terrain;
 use crate::machine::Buttons;
+use crate::model::arcs::{MIN_RISE, TILE};
 use crate::model::{Class, Interval, Kind, Rule, Tier, When};
+use crate::observe::log::STALL_TICKS;
+use crate::observe::player::TAP;
 use crate::observe::probe::Probe;
 use crate::observe::ram::Axis;
 use crate::support::phrases::{between, count, exactly};
@@ -15,10 +19,6 @@ use crate::support::phrases::{between, count, exactly};
 const MOST_TIERS: usize = 7;
 /// Crouches tried, in ticks. The shorter is for a player whom an enemy soon reaches.
 const CROUCHES: [usize; 2] = [150, 70];
-/// Ticks for which the run button is down before the press.
-const RUN_BUTTON_LEAD: usize = 4;
-/// Peaks that differ by less are one jump, from different fractions of a pixel.
-const OTHER_PEAK: i32 = 3;
 
 pub(super) const MOVE: Move = Move {
     name: "Take-offs",
@@ -37,8 +37,14 @@ fn measure(session: &Session, findings: &mut Findings) -> Result<String, Gap> {
         .walk()
         .and_then(|walk| by_pace(session, session.terrain(), walk, run));
     let (class, sentence) = match &by_pace {
-        _ if !by_state.is_empty() => (Class::ByState, "The player's state picks the take-off."),
-        Ok(takeoffs) if !takeoffs.is_empty() => (Class::FromTheRun, "The run picks the take-off."),
+        _ if !by_state.is_empty() => (
+            Class::ByState,
+            "The take-off depends on what the player is doing.",
+        ),
+        Ok(takeoffs) if !takeoffs.is_empty() => (
+            Class::FromTheRun,
+            "The take-off depends on the running speed.",
+        ),
         _ if session
             .exact
             .modelled
@@ -48,7 +54,7 @@ fn measure(session: &Session, findings: &mut Findings) -> Result<String, Gap> {
         {
             (Class::Table, "Every jump follows the table.")
         }
-        Ok(_) => (Class::OneSpeed, "Every jump takes off at one speed."),
+        Ok(_) => (Class::OneSpeed, "A run-up doesn't change the take-off."),
         Err(gap) => return Err(gap),
     };
     findings.mechanics.class = Some(class);
@@ -90,7 +96,7 @@ fn in_words(takeoff: &Takeoff) -> String {
         (When::Charged(ticks), _) => format!("After {} of crouching", count(ticks, "tick")),
     };
     let rule = takeoff.rule.as_ref().map_or(
-        "it takes off otherwise, by a rule that wasn't found".into(),
+        "it takes off differently, by a rule that wasn't found".into(),
         |(rule, _)| {
             let constants = [
                 ("the take-off speed", rule.launch_speed()),
@@ -197,7 +203,7 @@ fn takeoff(session: &Session, when: When, run_up: RunUp, movie: &str) -> Takeoff
 fn differs(session: &Session, leap: &Leap) -> bool {
     match leap.onset().zip(session.standing.onset()) {
         Some((onset, standing)) => onset != standing,
-        None => leap.peak() - session.standing.peak() >= OTHER_PEAK,
+        None => leap.peak() - session.standing.peak() >= MIN_RISE,
     }
 }
 
@@ -209,7 +215,7 @@ fn by_state(session: &Session) -> Vec<Takeoff> {
             probe
                 .log
                 .iter()
-                .all(|tick| (tick.y - from.now().y).abs() <= 8.0)
+                .all(|tick| (tick.y - from.now().y).abs() <= TILE.into())
                 && !probe.lost
         };
         let jump = |before: Buttons, also: Buttons| {
@@ -229,7 +235,7 @@ fn by_state(session: &Session) -> Vec<Takeoff> {
         let mut unpressed = other.probe.clone();
         unpressed.hold(also, other.leap.apex);
         let comes_down =
-            other.leap.log()[other.leap.apex].y - other.leap.probe.now().y > from.subject.y_slack();
+            other.leap.log()[other.leap.apex].y - other.leap.probe.now().y > from.log.slack();
         let control = jump(Buttons::NONE, Buttons::NONE)?;
         (stays(&unpressed) && comes_down && !differs(session, &control.leap)).then_some(other)
     };
@@ -242,11 +248,10 @@ fn by_state(session: &Session) -> Vec<Takeoff> {
                 .home
                 .later()
                 .and_then(|later| after_from(&later, before, ticks, also));
-            again.is_some_and(|again| (again.leap.peak() - first.leap.peak()).abs() < OTHER_PEAK)
+            again.is_some_and(|again| (again.leap.peak() - first.leap.peak()).abs() < MIN_RISE)
         })
     };
-    let running =
-        spare_button(session).and_then(|button| confirmed(button, RUN_BUTTON_LEAD, button));
+    let running = spare_button(session).and_then(|button| confirmed(button, TAP, button));
     let mut takeoffs = Vec::from_iter(
         running.map(|run_up| takeoff(session, When::Running, run_up, "run-button-jump")),
     );
@@ -379,7 +384,7 @@ fn presses_along<'a>(going: &'a Going) -> Vec<Press<'a>> {
             onset: onset?,
         })
     };
-    (0..(going.steady + 3).min(walk.free))
+    (0..(going.steady + STALL_TICKS).min(walk.free))
         .filter_map(press)
         .collect()
 }
@@ -442,7 +447,7 @@ fn by_height(
             run_up.ok_or("no run-up was found with clear air at its end")?,
             going.stride.top_speed.value,
         );
-        if (run_up.leap.peak() - peak).abs() >= OTHER_PEAK {
+        if (run_up.leap.peak() - peak).abs() >= MIN_RISE {
             peak = run_up.leap.peak();
             let found = takeoff(
                 session,

@@ -1,5 +1,7 @@
 //! Which frames run a tick.
 
+mod find;
+
 use serde::{Deserialize, Serialize};
 
 /// Frame 0 is that of the measured press.

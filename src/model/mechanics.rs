@@ -9,7 +9,7 @@ words! {
     pub(crate) enum AirControl {
         /// The speed at take-off lasts until landing.
         None = "none",
-        /// The pad steers, but otherwise than on the ground.
+        /// The pad steers, but not as it does on the ground.
         Partial = "partial",
         Full = "full",
     }

@@ -11,6 +11,7 @@ pub(crate) mod class;
 mod clock;
 mod constants;
 mod file;
+pub(crate) mod flight;
 mod gait;
 mod lower;
 mod mechanics;

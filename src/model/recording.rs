@@ -1,6 +1,6 @@
 //! A jump as it was played, which models are fitted to and scored on.
 
-use super::{Body, Clock, Controls, Model};
+use super::{Body, Controls, Model};
 
 /// One line of a trace that was recorded elsewhere.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -68,32 +68,4 @@ impl Model {
 pub(crate) fn share(tallies: impl Iterator<Item = (usize, usize)>) -> Option<f64> {
     let (right, airborne) = tallies.fold((0, 0), |sum, tally| (sum.0 + tally.0, sum.1 + tally.1));
     (airborne > 0).then(|| (right as f64 / airborne as f64 * 1e4).floor() / 1e4)
-}
-
-impl Clock {
-    /// Finds frames that a game skips, as some do to run at PAL speed or at half rate. Each series says,
-    /// frame by frame from one press, whether anything about the jump changed.
-    pub(crate) fn find(series: &[Vec<bool>]) -> Clock {
-        const LONGEST_PERIOD: u32 = 12;
-        // A slow stretch of an arc stalls too, so a skip shows only as a stall between two changes.
-        const FEWEST_STALLS: usize = 4;
-        let clocks = (2..=LONGEST_PERIOD).flat_map(|skip_every| {
-            (0..skip_every).map(move |first_skip| Clock::skipping(skip_every, first_skip))
-        });
-        let fits = |clock: &Clock| {
-            let skipped = || {
-                series.iter().flat_map(|changed| {
-                    (0..changed.len())
-                        .filter(|&frame| !clock.ticks_on(frame))
-                        .map(move |frame| (changed, frame))
-                })
-            };
-            let clear = |&(changed, frame): &(&Vec<bool>, usize)| {
-                frame > 0 && changed[frame - 1] && changed.get(frame + 1) == Some(&true)
-            };
-            skipped().all(|(changed, frame)| !changed[frame])
-                && skipped().filter(clear).count() >= FEWEST_STALLS.max(skipped().count() / 3)
-        };
-        clocks.into_iter().find(fits).unwrap_or_default()
-    }
 }

@@ -53,8 +53,8 @@ pub(crate) fn at_landmark(home: &Probe, landmark: Option<u32>) -> Probe {
             .map(|_| console.step(Buttons::NONE).ticked)
             .collect::<Vec<bool>>()
     };
-    let by_code = match regular(&ticked) {
-        clock if clock == Clock::default() && ticked.contains(&false) => regular(&idle()),
+    let by_code = match Clock::of_ticks(&ticked) {
+        clock if clock == Clock::default() && ticked.contains(&false) => Clock::of_ticks(&idle()),
         clock => clock,
     };
     if landmark.is_some() || counter.is_some() || by_code != Clock::default() {
@@ -68,7 +68,7 @@ pub(crate) fn at_landmark(home: &Probe, landmark: Option<u32>) -> Probe {
         });
     }
     let (changes, age) = (changes(&home, subject.button), home.console.age());
-    let clock = slow(&changes).unwrap_or_else(|| Clock::find(&[changes]));
+    let clock = Clock::of_changes(&[changes]);
     home.knowing(|subject| (subject.clock, subject.counted_from) = (clock, Some(age)))
 }
 
@@ -109,27 +109,6 @@ fn counter(home: &Probe) -> Option<Address> {
         .map(|(_, address)| address)
 }
 
-/// A clock that ticks on one frame in three or more.
-fn slow(changes: &[bool]) -> Option<Clock> {
-    const FEWEST_TICKS: usize = 8;
-    let ticks: Vec<u32> = (0..)
-        .zip(changes)
-        .filter(|(_, changed)| **changed)
-        .map(|(frame, _)| frame)
-        .collect();
-    let first = *ticks.first().filter(|_| ticks.len() >= FEWEST_TICKS)?;
-    let tick_every = (3..=6).rev().find(|&every| {
-        ticks
-            .iter()
-            .all(|tick| (tick - first).is_multiple_of(every))
-    })?;
-    Some(Clock {
-        tick_every,
-        first_tick: first % tick_every,
-        ..Clock::default()
-    })
-}
-
 /// Whether each frame of the held jump changed anything about it.
 fn changes(home: &Probe, button: Buttons) -> Vec<bool> {
     let (mut probe, held) = (home.vertical(), &home.subject.held);
@@ -147,73 +126,4 @@ fn changes(home: &Probe, button: Buttons) -> Vec<bool> {
         }
     };
     (0..held.landing()).map(changed).collect()
-}
-
-/// The regular part of a pattern of ticks. What is left over is lag.
-fn regular(ticked: &[bool]) -> Clock {
-    const FEWEST_ROUNDS: usize = 4;
-    // The first frame that is `wanted`, and the distance that three in four of them are from the next.
-    let period = |wanted: bool| {
-        let frames: Vec<u32> = (0..)
-            .zip(ticked)
-            .filter(|&(_, &ticked)| ticked == wanted)
-            .map(|(frame, _)| frame)
-            .collect();
-        let share = |gap: u32| {
-            frames
-                .windows(2)
-                .filter(|pair| pair[1] - pair[0] == gap)
-                .count()
-        };
-        let is_regular =
-            |gap: u32| share(gap) >= FEWEST_ROUNDS && share(gap) * 4 >= (frames.len() - 1) * 3;
-        // A burst of lag is regular too, but soon over.
-        let lasts = |gap: u32| share(gap) * gap as usize * 2 >= ticked.len();
-        let gap = (2..=12).find(|&gap| is_regular(gap) && lasts(gap))?;
-        Some((
-            gap,
-            frames.windows(2).find(|pair| pair[1] - pair[0] == gap)?[0] % gap,
-        ))
-    };
-    match (period(false), period(true)) {
-        (Some((skip_every, first_skip)), _) => Clock::skipping(skip_every, first_skip),
-        (_, Some((tick_every, first_tick))) => Clock {
-            tick_every,
-            first_tick,
-            ..Clock::default()
-        },
-        _ => Clock::default(),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn clock(ticks_on: impl Fn(usize) -> bool) -> Clock {
-        regular(&(0..FRAMES).map(ticks_on).collect::<Vec<bool>>())
-    }
-
-    #[test]
-    fn a_regular_skip_is_the_clock_and_an_irregular_one_is_lag() {
-        assert_eq!(
-            clock(|frame| frame % 6 != 2 && frame != 40),
-            Clock::skipping(6, 2)
-        );
-        assert_eq!(
-            clock(|frame| ![8, 10, 12, 14, 16, 18].contains(&frame)),
-            Clock::default()
-        );
-        assert_eq!(
-            slow(&Vec::from_iter(
-                (0..40).map(|frame| frame % 3 == 1 && frame != 19)
-            )),
-            Some(clock(|frame| frame % 3 == 1))
-        );
-        assert_eq!(clock(|frame| frame % 3 == 1).ticks_per_frame(), 1.0 / 3.0);
-        assert_eq!(
-            clock(|frame| ![3, 5, 12, 20, 23, 41, 50, 66].contains(&frame)),
-            Clock::default()
-        );
-    }
 }

@@ -2,12 +2,15 @@
 //!
 //! `position` finds the variables, by writing to them and watching the picture, whose motion `layers` reads. `witness`
 //! then holds a whole jump or walk against the picture. Everything else treats the marker as it would any sprite.
+//!
+//! A position in RAM comes before any sprites that a core does show, because a layer's scroll needn't be the ground's.
 
 mod layers;
 mod position;
 mod spot;
 mod witness;
 
+use crate::model::arcs::BLOCK;
 use std::rc::Rc;
 
 use super::ram::{Axis, Coordinate};
@@ -18,8 +21,6 @@ pub(crate) use witness::is_scroll_shown;
 
 /// The marker goes round a world of this many pixels, so that no value in RAM puts it too far off to reckon with.
 const WORLD: f64 = 8192.0;
-/// Width and height, where the picture didn't show the player's.
-const USUAL_SIZE: i32 = 16;
 
 struct Known {
     /// Across, then up.
@@ -93,8 +94,8 @@ impl Marker {
         let middle = Rect {
             left: width / 2,
             top: height / 2,
-            right: width / 2 + USUAL_SIZE,
-            bottom: height / 2 + USUAL_SIZE,
+            right: width / 2 + BLOCK,
+            bottom: height / 2 + BLOCK,
         };
         let (seen, is_confirmed) = (
             lead.rest.or(x.as_ref().and_then(|x| x.rest)),

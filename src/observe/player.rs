@@ -5,7 +5,8 @@ use std::cmp::Reverse;
 use super::sprites::Sight;
 use super::stage::Stage;
 use crate::machine::{Buttons, Console, Rect};
-use crate::model::arcs::{Flight, JumpArc, MIN_RISE};
+use crate::model::arcs::{JumpArc, MIN_RISE};
+use crate::model::flight::Flight;
 use crate::observe::sprites::ruler::Ruler;
 use crate::observe::sprites::tracks::{Sighting, Track, Tracker};
 use crate::observe::sprites::{self, Segmenter};
@@ -16,8 +17,8 @@ pub(crate) const LONGEST_HOLD: usize = 120;
 /// A short press that even a game with wind-up or skipped frames notices.
 pub(crate) const TAP: usize = 4;
 
-/// Nearly every jump has left the ground by this frame.
-pub(super) const REACTION_FRAMES: usize = 24;
+/// Nearly every character has answered the pad by this frame: it has left the ground, or turned round and begun to walk.
+pub(crate) const REACTION_FRAMES: usize = 24;
 /// Nothing that waits longer is taken for a jump.
 pub(crate) const LONGEST_WIND_UP: usize = 48;
 

@@ -1,7 +1,9 @@
 //! A *probe* is the player under our control. It steps a game, forks, writes variables, and keeps a log.
 
+mod set_speed;
 mod writes;
 
+use super::log::{HEADINGS, Log, Tick};
 use std::rc::Rc;
 
 use super::player::Player;
@@ -10,47 +12,14 @@ use super::sprites::Sight;
 use super::stage::Stage;
 use crate::machine::{Buttons, Console, Frame, Rect};
 use crate::model::Clock;
-use crate::model::arcs::{Heights, JumpArc, MIN_RISE};
-use writes::Tether;
+use crate::model::arcs::{Heights, JumpArc};
 
+/// The ticks for which an experiment waits for a fall, a skid or a climb to end. That is three seconds in most games.
+pub(crate) const PATIENCE: usize = 180;
 /// A game that goes this many frames without a tick is loading something.
-const LONGEST_TICK: usize = 8;
+pub(super) const LONGEST_TICK: usize = 8;
 /// Nothing runs or falls this far in a tick. A change of room or a new life does.
 pub(crate) const LONGEST_STEP: f64 = 16.5;
-/// A slow apex stays within a pixel for nearly this many ticks.
-const REST_TICKS: usize = 12;
-/// The longest fall and skid that is waited for.
-const LONGEST_SETTLING: usize = 180;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Heading {
-    Right,
-    Left,
-}
-
-pub(crate) const HEADINGS: [Heading; 2] = [Heading::Right, Heading::Left];
-
-impl Heading {
-    pub(crate) fn button(self) -> Buttons {
-        if self == Heading::Right {
-            Buttons::RIGHT
-        } else {
-            Buttons::LEFT
-        }
-    }
-
-    pub(crate) fn sign(self) -> f64 {
-        if self == Heading::Right { 1.0 } else { -1.0 }
-    }
-
-    pub(crate) fn reversed(self) -> Heading {
-        if self == Heading::Right {
-            Heading::Left
-        } else {
-            Heading::Right
-        }
-    }
-}
 
 /// What is known of the player so far. Where RAM has given no position, a probe follows the sprites.
 #[derive(Clone)]
@@ -110,46 +79,18 @@ impl Subject {
     pub(crate) fn has_fine_pace(&self) -> bool {
         self.x.speed.is_some() || self.x.is_fine()
     }
-
-    /// A smaller change of height may be a sinking fraction or a pose.
-    pub(crate) fn y_slack(&self) -> f64 {
-        if self.has_y() {
-            1.5
-        } else {
-            f64::from(MIN_RISE)
-        }
-    }
 }
 
-/// The player after a tick, in pixels right of and above the safe state's pixel.
-#[derive(Debug, Clone, Copy, Default)]
-pub(crate) struct Tick {
-    pub x: f64,
-    pub y: f64,
-    /// The horizontal speed variable, or else the tick's move.
-    pub pace: f64,
-    /// The vertical speed variable.
-    pub climb: Option<f64>,
-    /// The same as the tick began, after any write.
-    pub climb_before: Option<f64>,
-    pub buttons: Buttons,
-    /// Frames from power-on through the tick's first.
-    pub age: usize,
-}
-
-impl Tick {
-    pub(crate) fn along(self, axis: Axis) -> f64 {
-        if axis == Axis::Y { self.y } else { self.x }
-    }
-}
-
-/// A clone goes on alone.
+/// The player under our control. A clone goes on alone.
+///
+/// For example, to see a fall with no floor: `mark` a fork, `hold` the jump button, `tether` the height, and `hold`
+/// nothing. Its `log` then has the fall, and the original is as it was.
 #[derive(Clone)]
 pub(crate) struct Probe {
     pub subject: Rc<Subject>,
     pub console: Console,
-    /// The first is the state at the last `mark`, so an index counts ticks.
-    pub log: Vec<Tick>,
+    /// Since the last `mark`.
+    pub log: Log,
     /// Since the mark, the game has stalled or the player has been moved at a stroke.
     pub lost: bool,
     /// At some time the camera has moved in place of x, which is then only a place on the screen.
@@ -166,8 +107,8 @@ pub(crate) struct Probe {
     curled: bool,
     /// The next frame is known to begin a tick.
     is_between_ticks: bool,
-    /// Across, then up.
-    tethers: [Option<Tether>; 2],
+    /// Across, then up: the least and the greatest place that the player is kept at.
+    tethers: [Option<(f64, f64)>; 2],
 }
 
 impl Probe {
@@ -202,12 +143,13 @@ impl Probe {
             .as_ref()
             .map_or(0.0, |y| y.fraction(&console));
         let climb = subject.y.speed.as_ref().map(|speed| speed.signed(&console));
-        let log = vec![Tick {
+        let standing = Tick {
             y,
             climb,
             age: console.age(),
             ..Tick::default()
-        }];
+        };
+        let log = Log::new(standing, subject.y.resolution());
         let (subject, also) = (Rc::new(subject), Buttons::NONE);
         Probe {
             subject,
@@ -240,10 +182,10 @@ impl Probe {
             self.console.clone(),
             self.sight.clone(),
         );
-        let log = vec![Tick {
+        let log = self.log.restarted(Tick {
             age: console.age(),
             ..self.now()
-        }];
+        });
         Probe {
             subject,
             console,
@@ -291,6 +233,14 @@ impl Probe {
         self.sight
             .as_ref()
             .map_or(Vec::new(), |sight| sight.heights(self.frames()))
+    }
+
+    /// The sprites' heights on each of the next `frames` frames, with the jump button down for the first `hold`.
+    pub(crate) fn film(mut self, hold: usize, frames: usize) -> Heights {
+        while self.frames() < frames {
+            self.step(self.subject.button.when(self.frames() < hold));
+        }
+        self.seen_heights()
     }
 
     /// The height at which the sprites were last seen.
@@ -398,11 +348,12 @@ impl Probe {
             self.finish_tick();
         } else if !began {
             self.lost = true;
-            self.log.push(Tick {
+            let stalled = Tick {
                 buttons,
                 age: self.console.age(),
                 ..self.now()
-            });
+            };
+            self.log.push(stalled);
         }
         let (subject, now) = (
             &self.subject,
@@ -452,16 +403,39 @@ impl Probe {
         (before, frames)
     }
 
-    /// Lets go of the pad until the player is still. The fork's log starts there.
+    /// Holds `buttons` until the log `is_done`. `None` if the player is lost first, or [`PATIENCE`] runs out.
+    pub(crate) fn hold_until(
+        &mut self,
+        buttons: Buttons,
+        is_done: impl Fn(&Log) -> bool,
+    ) -> Option<()> {
+        for _ in 0..PATIENCE {
+            self.tick(buttons);
+            if self.lost {
+                break;
+            }
+            if is_done(&self.log) {
+                return Some(());
+            }
+        }
+        None
+    }
+
+    /// Holds `buttons` until the player takes off, for at most `ticks`. It gives a fork from just before that tick.
+    pub(crate) fn take_off(&mut self, buttons: Buttons, ticks: usize) -> Option<Probe> {
+        (0..ticks).find_map(|_| {
+            let before = self.mark();
+            self.tick(buttons);
+            self.log.takes_off(self.ticks()).then_some(before)
+        })
+    }
+
+    /// Lets go of the pad until the player is still, in a new life or room if need be. The fork's log starts there.
     pub(crate) fn at_rest(&self) -> Option<Probe> {
-        let (mut probe, slack) = (self.mark(), self.subject.y_slack());
-        while probe.ticks() < LONGEST_SETTLING {
-            let now = probe.tick(Buttons::NONE);
-            let near =
-                |then: &Tick| (then.x - now.x).abs() < slack && (then.y - now.y).abs() < slack;
-            if now.pace == 0.0
-                && probe.log.iter().rev().take_while(|then| near(then)).count() > REST_TICKS
-            {
+        let mut probe = self.mark();
+        while probe.ticks() < PATIENCE {
+            probe.tick(Buttons::NONE);
+            if probe.log.ends_at_rest() {
                 return Some(probe.mark());
             }
         }

@@ -9,8 +9,11 @@ pub(super) use candidates::Columns;
 pub(crate) use search::{complete, find_position, find_speed};
 pub(crate) use snapshots::Snapshots;
 
+use super::log::Resolution;
 use crate::machine::{Address, Console, System};
 use crate::model;
+
+const NIBBLE: u8 = 0x0F;
 
 /// A number in one to four bytes, which needn't be adjacent.
 #[derive(Debug, Clone, PartialEq)]
@@ -23,6 +26,8 @@ pub(crate) struct Variable {
     pub sign: i32,
     /// The values that the byte of whole pixels takes: 256, or the height of a screen.
     pub page: i64,
+    /// Only the low half of the last byte is part of it. GB Studio keeps sixteenths of a pixel so.
+    pub ends_in_a_nibble: bool,
     /// A speed of 0 is stored as $80 in the top byte.
     pub biased: bool,
     /// The bytes hold only a speed's size.
@@ -68,6 +73,7 @@ impl Variable {
             units: 1,
             sign,
             page: 256,
+            ends_in_a_nibble: false,
             biased: false,
             direction: None,
             twins,
@@ -89,17 +95,33 @@ impl Variable {
 
     /// How many values each byte takes.
     fn radices(&self) -> impl DoubleEndedIterator<Item = i64> + ExactSizeIterator {
+        let has_fraction = self.units == 256 || self.ends_in_a_nibble;
         let pixels = self
             .bytes
             .len()
-            .saturating_sub(1 + usize::from(self.units == 256));
-        (0..self.bytes.len()).map(move |at| if at == pixels { self.page } else { 256 })
+            .saturating_sub(1 + usize::from(has_fraction));
+        (0..self.bytes.len()).map(move |at| match at {
+            _ if at == pixels => self.page,
+            _ => i64::from(self.mask(at)) + 1,
+        })
+    }
+
+    /// The bits of the byte at this place that are part of it.
+    fn mask(&self, at: usize) -> u8 {
+        if self.ends_in_a_nibble && at + 1 == self.bytes.len() {
+            NIBBLE
+        } else {
+            u8::MAX
+        }
     }
 
     pub(crate) fn raw_in(&self, bytes: impl Iterator<Item = u8>) -> i64 {
         bytes
             .zip(self.radices())
-            .fold(0, |value, (byte, radix)| value * radix + i64::from(byte))
+            .enumerate()
+            .fold(0, |value, (at, (byte, radix))| {
+                value * radix + i64::from(byte & self.mask(at))
+            })
     }
 
     pub(crate) fn raw(&self, console: &Console) -> i64 {
@@ -141,6 +163,17 @@ impl Variable {
 
     /// As `model.json` lists it.
     pub(crate) fn describe(&self, name: String, axis: Axis, system: System) -> model::Variable {
+        // The file has no way to name half of a byte.
+        if self.ends_in_a_nibble {
+            let bytes = self.bytes[..self.bytes.len() - 1].to_vec();
+            return Variable {
+                bytes,
+                units: 1,
+                ends_in_a_nibble: false,
+                ..self.clone()
+            }
+            .describe(name, axis, system);
+        }
         let ways = if axis == Axis::Y {
             ["down", "up"]
         } else {
@@ -187,8 +220,11 @@ impl Variable {
             );
             value = (speed.abs() / self.grain()).round() as i64;
         }
-        for (&address, radix) in self.bytes.iter().zip(self.radices()).rev() {
-            console.poke(address, value.rem_euclid(radix) as u8);
+        for (at, (&address, radix)) in self.bytes.iter().zip(self.radices()).enumerate().rev() {
+            console.poke(
+                address,
+                console.peek(address) & !self.mask(at) | value.rem_euclid(radix) as u8,
+            );
             value = value.div_euclid(radix);
         }
         self.carry
@@ -207,10 +243,16 @@ impl Coordinate {
             .collect()
     }
 
+    pub(crate) fn resolution(&self) -> Resolution {
+        match &self.position {
+            None => Resolution::Sprites,
+            Some(position) if position.units > 1 => Resolution::Fine,
+            Some(_) => Resolution::Pixels,
+        }
+    }
+
     pub(crate) fn is_fine(&self) -> bool {
-        self.position
-            .as_ref()
-            .is_some_and(|position| position.units > 1)
+        self.resolution() == Resolution::Fine
     }
 
     pub(crate) fn raw(&self, console: &Console) -> [i64; 2] {

@@ -5,7 +5,7 @@ use crate::machine::{Buttons, Console, Frame};
 use crate::observe::sprites;
 
 /// Idle frames before each experiment, in which a flickering figure is drawn at least once.
-const LEAD_IN: usize = 4;
+pub(crate) const LEAD_IN: usize = 4;
 
 /// A run from the stage with buttons held for a while, filmed as far as anyone has asked.
 pub(crate) struct Film {

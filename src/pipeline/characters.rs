@@ -2,7 +2,7 @@
 
 use super::standing::{self, Answer};
 use super::{Cores, Inputs, Options};
-use crate::explore::terrain::Site;
+use crate::explore::site::Site;
 use crate::explore::{SafeState, characters};
 use crate::input::library::Game;
 use crate::input::start;

@@ -3,9 +3,10 @@
 use super::standing::{self, Answer, Standing};
 use super::{Inputs, Options};
 use crate::machine::nes::Core;
-use crate::model::arcs::{Flight, Jumps};
+use crate::model::flight::Flight;
+use crate::observe::player::{LONGEST_HOLD, TAP};
+use crate::observe::probe::Probe;
 use crate::observe::stage::Stage;
-use crate::observe::trials;
 use crate::results::doubts::{self};
 
 /// The longest way into play that is replayed: nearly three minutes of the game, and a few seconds of ours.
@@ -26,20 +27,20 @@ pub(super) fn check(
         );
         return (Answer::Jump(standing), Some(note));
     }
-    let Ok(mut console) = inputs.play_start(Core::Reference) else {
+    let Ok(mut console) = inputs.play_to_the_stage(Core::Reference) else {
         return (Answer::Jump(standing), None);
     };
     let started = console.clone();
     inputs.replay(&mut console, &way);
     let stage = Stage::new(console);
-    let ends = [&standing.jumps.trials()[0], standing.jumps.longest()];
-    let replay = |stage: &Stage, hold: usize| -> Flight {
-        trials::trial(stage, &standing.safe.player, hold)
+    let player = &standing.safe.player;
+    let frames = player.held.landing() + TAP;
+    let is_same = |hold: usize| {
+        let [fast, reference] = [&standing.safe.stage, &stage]
+            .map(|stage| Probe::new(stage, player).film(hold, frames));
+        Flight::read(&fast, hold) == Flight::read(&reference, hold)
     };
-    if ends
-        .iter()
-        .all(|trial| replay(&stage, trial.hold) == replay(&standing.safe.stage, trial.hold))
-    {
+    if is_same(1) && is_same(LONGEST_HOLD) {
         standing.checked = Some(stage);
         return (Answer::Jump(standing), None);
     }
@@ -56,10 +57,10 @@ pub(super) fn check(
     };
     // The cores' timing differs by cycles, which can seed a game's enemies or its skipped frames
     // differently. That is no doubt about the jump if the heights come out the same.
-    let peaks = |jumps: &Jumps| jumps.highest().arc.peak();
+    let peak = |standing: &Standing| standing.safe.player.held.peak();
     match again {
         Answer::Jump(mut second) => {
-            if (peaks(&second.jumps) - peaks(&standing.jumps)).abs() > 1 {
+            if (peak(&second) - peak(&standing)).abs() > 1 {
                 second.doubts.push(doubts::CORES_DISAGREE.raise());
             }
             (

@@ -9,6 +9,7 @@ use crate::machine::FrameCost;
 use crate::machine::libretro::{self, Cartridge, Emulator};
 use crate::machine::nes::{self, Core, EmulatorError, Entry, Header, Rom, Setup};
 use crate::machine::{Buttons, Console, Input, Region, System};
+use crate::observe::stage::LEAD_IN;
 use crate::results::doubts::{self, Doubt};
 use crate::support::phrases::joined;
 
@@ -242,6 +243,22 @@ impl Inputs {
 
     /// Powers on and plays the start, if there is one. `core` counts only where there is no libretro core.
     pub(crate) fn play_start(&self, core: Core) -> Result<Console, EmulatorError> {
+        self.play(core, self.start_inputs())
+    }
+
+    /// As `play_start`, but idle frames at its end are left for a stage's lead-in, so that the first press comes exactly
+    /// where the start ends.
+    pub(super) fn play_to_the_stage(&self, core: Core) -> Result<Console, EmulatorError> {
+        let way = self.start_inputs();
+        let before = way.strip_suffix(&[Input::default(); LEAD_IN]);
+        self.play(core, before.unwrap_or(way))
+    }
+
+    fn start_inputs(&self) -> &[Input] {
+        self.start.as_ref().map_or(&[], |start| &start.inputs)
+    }
+
+    fn play(&self, core: Core, way: &[Input]) -> Result<Console, EmulatorError> {
         let mut console = match (&self.libretro, &self.rom) {
             (Some(emulator), _) => emulator.power_on(),
             (None, rom) => nes::power_on(
@@ -250,10 +267,7 @@ impl Inputs {
                 core,
             )?,
         };
-        self.replay(
-            &mut console,
-            self.start.as_ref().map_or(&[], |start| &start.inputs),
-        );
+        self.replay(&mut console, way);
         Ok(console)
     }
 

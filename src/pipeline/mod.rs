@@ -25,8 +25,10 @@ use crate::machine::libretro::CoreError;
 use crate::machine::nes::EmulatorError;
 use crate::machine::{Buttons, Picture, Region, System};
 use crate::measure::exact;
+use crate::model::arcs::Jumps;
 use crate::model::arcs::{MIN_RISE, Motion};
 use crate::model::{Claim, Topic};
+use crate::observe::player::LONGEST_HOLD;
 use crate::observe::player::Miss;
 pub(crate) use crate::results::Measurement;
 use crate::results::doubts::{self, Doubt};
@@ -209,10 +211,6 @@ fn run_stages(
         }
         Answer::NoJump(control) => {
             let detail = unusual::no_jump(&control, inputs.button, &mut out.doubts);
-            out.doubts.extend(
-                (!control.stage.console.hardware.has_exact_sprites)
-                    .then_some(doubts::POSITION_UNFOUND.raise()),
-            );
             (control.stage, None, detail, None)
         }
         Answer::Unusual(unusual) => {
@@ -255,14 +253,26 @@ fn record_standing(
 ) -> Result<(), Failure> {
     let Standing {
         safe,
-        jumps,
-        doubts,
+        mut doubts,
         checked,
     } = standing;
     let holds = exact::Holds::find(&safe.probe());
+    doubts.extend(
+        holds
+            .unfinished()
+            .map(|hold| doubts::TRIAL_UNFINISHED.with(hold)),
+    );
+    let jumps = |holds: &exact::Holds| {
+        let jumps = if options.exhaustive {
+            holds.exhaustive_jumps()
+        } else {
+            holds.jumps()
+        };
+        jumps.unwrap_or_else(|| Jumps::of_one(LONGEST_HOLD, safe.player.held.clone()))
+    };
     if options.heights_only {
         out.doubts.extend(doubts);
-        results::record_jumps(&holds.jumps().unwrap_or(jumps), holds.lag_frames(), out);
+        results::record_jumps(&jumps(&holds), holds.lag_frames(), out);
         return Ok(());
     }
     let shown = checked.as_ref().unwrap_or(&safe.stage);
@@ -299,7 +309,7 @@ fn record_standing(
             .disputed_peak
             .map(|peak| doubts::RAM_DISAGREES.with(peak)),
     );
-    results::record_jumps(&holds.jumps().unwrap_or(jumps), holds.lag_frames(), out);
+    results::record_jumps(&jumps(holds), holds.lag_frames(), out);
     results::record_phases(holds.phases, out);
     // An exact model shows that odd heights are the game's own rule, and that every hold lands.
     if exact.modelled.is_exact() {

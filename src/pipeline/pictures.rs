@@ -1,5 +1,6 @@
 //! Screenshots by which a reader can see who was measured.
 
+use crate::observe::player;
 use std::cmp::Reverse;
 
 use crate::machine::{Buttons, Console, Picture, Rect, Sprite};
@@ -15,7 +16,12 @@ const LOOKS: usize = 5;
 /// The player at rest, boxed.
 pub(super) fn standing(stage: &Stage, player: &Player) -> Picture {
     if let Some(marker) = stage.console.figure::<Marker>() {
-        return marked(marker, &stage.console);
+        let photograph = clearest(marker.photograph(&stage.console, Buttons::NONE).into_iter());
+        let by_sprites =
+            || as_sprites(stage, player).map(|(stage, player)| standing(&stage, &player));
+        return photograph
+            .or_else(by_sprites)
+            .unwrap_or_else(|| stage.console.picture());
     }
     clearest(sightings(stage, player, Buttons::NONE, 0).take(LOOKS))
         .unwrap_or_else(|| around(stage, Some(player.rect())))
@@ -30,7 +36,10 @@ pub(super) fn apex(stage: &Stage, player: &Player) -> Option<Picture> {
             player.button,
             (first.midpoint(last) + 2).saturating_sub(Marker::EXPOSURE),
         );
-        return clearest(marker.photograph(&console, player.button).into_iter());
+        let by_sprites =
+            || as_sprites(stage, player).and_then(|(stage, player)| apex(&stage, &player));
+        return clearest(marker.photograph(&console, player.button).into_iter())
+            .or_else(by_sprites);
     }
     let looks = (last + 1 - first).clamp(2, LOOKS);
     clearest(
@@ -42,6 +51,11 @@ pub(super) fn apex(stage: &Stage, player: &Player) -> Option<Picture> {
         )
         .take(looks),
     )
+}
+
+/// A camera that follows every write hides a marked player from it, but a core may show their sprites.
+fn as_sprites(stage: &Stage, player: &Player) -> Option<(Stage, Player)> {
+    player::find_again(stage.origin.with_sprites()?, player)
 }
 
 /// The stage, with a box around a figure that wasn't tracked.

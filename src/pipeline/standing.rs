@@ -4,9 +4,8 @@ use super::{Cores, Failure, Inputs, Options, cross_check, fallback, recheck};
 use crate::explore::{self, Finding, SafeState, Unusual, Verdict};
 use crate::machine::nes::{Core, EmulatorError};
 use crate::machine::{Buttons, Console};
-use crate::model::arcs::Jumps;
+use crate::observe::player;
 use crate::observe::stage::Stage;
-use crate::observe::{player, trials};
 use crate::results::doubts::{self, Doubt};
 use crate::support::phrases::joined;
 
@@ -19,7 +18,7 @@ const LAST_RESORT_SHARE: u64 = 10;
 
 pub(super) struct Standing {
     pub safe: SafeState,
-    pub jumps: Jumps,
+
     pub doubts: Vec<Doubt>,
     /// The safe state on the reference core, where that gave the same arcs.
     pub checked: Option<Stage>,
@@ -108,7 +107,7 @@ pub(super) fn attempt(
     found: Option<Console>,
 ) -> Answer {
     let searches = inputs.start.is_none() && found.is_none();
-    let console = match found.map_or_else(|| inputs.play_start(core), Ok) {
+    let console = match found.map_or_else(|| inputs.play_to_the_stage(core), Ok) {
         Ok(console) => console,
         Err(error) => return Answer::Failed(error.into(), None),
     };
@@ -126,13 +125,9 @@ pub(super) fn attempt(
         )
     };
     match finding {
-        Finding::Jump(safe) => Answer::Jump(Box::new(measure(
-            *safe,
-            inputs,
-            options,
-            searches,
-            console.age(),
-        ))),
+        Finding::Jump(safe) => {
+            Answer::Jump(Box::new(settle(*safe, inputs, searches, console.age())))
+        }
         Finding::Unusual(unusual) => Answer::Unusual(unusual),
         Finding::Control(control) => Answer::NoJump(control),
         Finding::Nothing(miss) => {
@@ -152,13 +147,7 @@ pub(super) fn attempt(
     }
 }
 
-fn measure(
-    safe: SafeState,
-    inputs: &Inputs,
-    options: &Options,
-    searched: bool,
-    start_frames: usize,
-) -> Standing {
+fn settle(safe: SafeState, inputs: &Inputs, searched: bool, start_frames: usize) -> Standing {
     let mut doubts = Vec::new();
     let (late, first_peak) = (
         safe.stage.origin.age().saturating_sub(start_frames),
@@ -179,16 +168,8 @@ fn measure(
         Verdict::Disputed => Some(doubts::PLACES_DISAGREE.raise()),
     });
     doubts.extend(inputs.libretro.iter().flat_map(|_| recheck::doubts(&safe)));
-    let trials::Outcome { jumps, unfinished } =
-        trials::run(&safe.stage, &safe.player, options.exhaustive);
-    doubts.extend(
-        unfinished
-            .first()
-            .map(|&hold| doubts::TRIAL_UNFINISHED.with(hold)),
-    );
     Standing {
         safe,
-        jumps,
         doubts,
         checked: None,
     }

@@ -11,7 +11,6 @@ use crate::observe::player::{self, LONGEST_HOLD, Player};
 use crate::observe::probe::Probe;
 use crate::observe::ram::{self, Axis};
 use crate::observe::stage::Stage;
-use crate::observe::trials;
 use crate::results::describe;
 use crate::results::doubts::{self, Doubt};
 use crate::support::phrases::count;
@@ -36,6 +35,9 @@ pub(super) fn no_jump(
             .clone()
             .map(|detail| doubts::LIFT_RULED_OUT.with(detail)),
     );
+    // Where writes have found a character that walks, they would have found one that rises.
+    let is_blind = !control.stage.console.hardware.has_exact_sprites && !control.walks;
+    doubts.extend(is_blind.then_some(doubts::POSITION_UNFOUND.raise()));
     let tried = given.map_or_else(|| control.buttons_tried(), |button| vec![button]);
     let tried: Vec<String> = tried.iter().map(Buttons::to_string).collect();
     let play = if control.walks {
@@ -43,9 +45,14 @@ pub(super) fn no_jump(
     } else {
         "changes the picture"
     };
+    let reach = control.furthest.map(|frames| {
+        let seconds = frames as f64 / control.stage.console.hardware.frames_per_second;
+        format!(" in up to {seconds:.0} seconds of random play")
+    });
     format!(
-        "the pad {play}, and nothing jumps on a tap or a hold of {}; if it can later in the game, give a start from there",
-        tried.join(", ")
+        "the pad {play}, and nothing jumps on a tap or a hold of {}{}; if it can later in the game, give a start from there",
+        tried.join(", "),
+        reach.unwrap_or_default()
     )
 }
 
@@ -74,7 +81,9 @@ pub(super) fn record(unusual: &Unusual, out: &mut Measurement) {
         ));
         return;
     }
-    let jumps = trials::run(&unusual.stage, player, false).jumps;
+    let Some(jumps) = holds(&unusual.stage, player).jumps() else {
+        return;
+    };
     if !stops_abruptly(jumps.highest().arc.rise()) && results::doubts(&jumps).next().is_none() {
         // The sentences would call it a jump.
         out.claims
@@ -88,14 +97,7 @@ pub(super) fn record(unusual: &Unusual, out: &mut Measurement) {
 /// A charged jump or a sideways leap leaves the ground and lands as a jump does, so its rule is found in the same way.
 pub(super) fn record_rule(stage: &Stage, player: &Player, out: &mut Measurement) {
     let fit = |stage: &Stage, player: &Player| {
-        let (name, seen) = (&out.record.row.name, Probe::new(stage, player));
-        let exact = match player.held.takeoff >= LONGEST_HOLD {
-            true => charged::measure(name, &seen),
-            false => exact::measure(
-                name,
-                exact::Holds::find(&ram::find_position(&seen, Axis::Y)),
-            ),
-        };
+        let exact = exact::measure(&out.record.row.name, holds(stage, player));
         Some(exact.modelled).filter(|modelled| modelled.model.is_ok())
     };
     let earlier = |frames: usize| {
@@ -119,6 +121,14 @@ pub(super) fn record_rule(stage: &Stage, player: &Player, out: &mut Measurement)
             .push(Claim::new(Topic::Rule, charge_in_words(model)));
     }
     model::record(modelled, out);
+}
+
+fn holds(stage: &Stage, player: &Player) -> exact::Holds {
+    let seen = Probe::new(stage, player);
+    match player.held.takeoff >= LONGEST_HOLD {
+        true => charged::holds(&seen),
+        false => exact::Holds::find(&ram::find_position(&seen, Axis::Y)),
+    }
 }
 
 fn charge_in_words(model: &Model) -> String {

@@ -277,7 +277,29 @@ fn each_way_of_storing_a_constant_gives_its_offsets() {
 
 #[test]
 fn a_hidden_clock_a_thrust_at_the_take_off_and_part_of_a_speed_give_no_wrong_cell() {
-    for seed in [7018, 7049, 7197] {
+    for seed in [7018, 7049, 7197, 7149, 7223, 7243, 7352] {
         assert_eq!(sweep(seed..seed + 1), (vec![], vec![]));
     }
+}
+
+#[test]
+fn a_rise_that_outlasts_the_paper_s_longest_hold_has_its_whole_height() {
+    assert_eq!(sweep(7161..7162), (vec![], vec![]));
+}
+
+#[test]
+fn a_saved_start_gives_the_same_row_and_the_same_start_again() {
+    let recipe = Recipe {
+        pace: Pace::SkipsOneInSix,
+        ..Recipe::default()
+    };
+    let first = measure_recipe(&recipe);
+    let start = Some(start::Source::Bytes(file(&first, "start.fm2").to_vec()));
+    let game = Game {
+        start,
+        ..Game::new(rom::Source::Bytes(recipe.assemble().into()))
+    };
+    let again = pipeline::measure(&game, &options(), |_| None);
+    assert_eq!(again.record.row, first.record.row);
+    assert!(file(&again, "start.fm2") == file(&first, "start.fm2"));
 }

@@ -43,7 +43,7 @@ fn a_dash_that_lasts_to_the_wall_is_no_run() {
     ))
     .record;
     assert_eq!(record.row.run_speed, Some(1.5), "{:?}", record.description);
-    assert!(says(&record, "No button runs faster"));
+    assert!(says(&record, "There is no run button"));
 }
 
 #[test]

@@ -253,8 +253,8 @@ fn a_lift_at_a_stroke_that_falls_back_may_be_a_missed_jump() {
 }
 
 #[test]
-fn a_cursor_is_in_play_if_the_game_can_be_paused_and_may_be_a_menu_s_if_not() {
-    let cursor = |pauses: u8| {
+fn a_cursor_may_be_a_menu_s_only_if_start_leads_to_another_screen() {
+    let cursor = |on_start: &str| {
         let step = |button: &str, place: &str, by: i32| {
             format!(
                 "lda pressed\n and #{button}\n beq .{button}_done\n woffset {place}, {place}, {by} * 256\n.{button}_done:\n"
@@ -267,12 +267,71 @@ fn a_cursor_is_in_play_if_the_game_can_be_paused_and_may_be_a_menu_s_if_not() {
             step("DOWN", "height", -16),
         ];
         let walk = format!(
-            "lda pressed\n and #{pauses} * START\n eor state\n sta state\n jne .paused\n{}.paused:\n rts",
+            "lda pressed\n and #START\n beq .steer\n{on_start}\n.steer:\n lda state\n jne .done\n{}.done:\n rts",
             steps.concat()
         );
-        measure("rts", &walk, true).record.row.warnings
+        let row = measure("rts", &walk, true).record.row;
+        assert_eq!(row.status, Some(Status::NoJump), "{row:?}");
+        row.warnings
     };
-    assert_eq!([cursor(1), cursor(0)], [None, Some("nothing_walks".into())]);
+    let pauses = "eor state\n sta state";
+    // The backdrop turns blue for good.
+    let leaves = "sta state\n set 0x2006, 0x3f\n set 0x2006, 0\n set 0x2007, 0x21";
+    assert_eq!(
+        [pauses, "", leaves].map(cursor),
+        [None, None, Some("nothing_walks".into())]
+    );
+}
+
+/// A plain jump of 47 px, and something at 80 px that ends a rise wherever x is under `right_end`.
+fn ceiling_rule(right_end: u8) -> Option<String> {
+    let fly = format!(
+        "
+    jsr plain_jump
+    lda across + 1
+    cmp #{right_end}
+    bcs .done
+    lda height + 1
+    cmp #80
+    bcc .done
+    wset height, 80 * 256 - 1
+    wset speed, 0
+.done:
+    rts"
+    );
+    measure(&fly, PLAIN_WALK, false).record.row.ceiling_rule
+}
+
+#[test]
+fn a_block_that_no_jump_reaches_gives_the_ceiling_rule_and_the_top_of_the_world_does_not() {
+    assert_eq!([100, 255].map(ceiling_rule), [Some("zero".into()), None]);
+}
+
+#[test]
+fn a_dash_that_lasts_while_the_direction_is_down_is_no_run() {
+    let walk = "
+    lda pressed
+    and #0x40
+    ora state
+    sta state
+    lda pad
+    and #LEFT | RIGHT
+    bne .moves
+    sta state
+.moves:
+    lda state
+    beq .once
+    jsr plain_walk
+.once:
+    jmp plain_walk";
+    let row = measure(PLAIN_JUMP, walk, false).record.row;
+    assert_eq!(row.run_speed, Some(1.0), "{row:?}");
+}
+
+#[test]
+fn a_game_without_a_jump_says_how_far_the_search_got() {
+    let detail = measure("rts", PLAIN_WALK, true).record.row.detail.unwrap();
+    assert!(detail.contains("seconds of random play"), "{detail}");
 }
 
 #[test]

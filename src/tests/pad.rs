@@ -300,6 +300,6 @@ fn a_model_that_misses_says_so() {
         .record
         .description
         .iter()
-        .any(|line| line.contains("it misses something"));
+        .any(|line| line.contains("sideways motion is only approximate"));
     assert!(mechanics(&measurement).motion_match.unwrap().misses() && says_so);
 }

@@ -17,7 +17,7 @@ pub(super) fn all(jumps: &Jumps) -> Vec<Jumps> {
         changes.truncate(trial.arc.landing());
         changes
     };
-    let clock = Clock::find(&jumps.trials().iter().map(changes).collect::<Vec<_>>());
+    let clock = Clock::of_changes(&jumps.trials().iter().map(changes).collect::<Vec<_>>());
     if clock.skip_every == 0 {
         return vec![jumps.clone()];
     }

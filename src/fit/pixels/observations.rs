@@ -88,7 +88,7 @@ pub(super) fn clock(recordings: &[Recording], fractions: Option<Fractions>) -> C
             .map(|(before, after)| before.is_some() && after.is_some() && before != after)
             .collect()
     };
-    Clock::find(
+    Clock::of_changes(
         &heights(recordings, fractions)
             .iter()
             .map(changes)

@@ -2,7 +2,8 @@
 
 use super::MOST_JUMPS;
 use super::ground::{self, DEVIATIONS, Ground, REST_SAMPLES, STILL_SAMPLES};
-use crate::model::arcs::{Flight, JumpArc, MIN_RISE, Trial};
+use crate::model::arcs::{JumpArc, MIN_RISE, Trial};
+use crate::model::flight::Flight;
 use crate::model::{Point, Program, tidy};
 
 /// A jump that hasn't landed after this many frames is left out.

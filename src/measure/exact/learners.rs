@@ -9,6 +9,7 @@ use super::states::{Id, Room, States};
 use super::take::{self, Meddling, Script};
 use super::{Gap, program};
 use crate::measure::air_jumps;
+use crate::model::arcs::TILE;
 use crate::model::{Body, Controls, Kind, Model, Settling, Wait};
 
 const ROUNDS: usize = 3;
@@ -17,7 +18,7 @@ const MISSES_SHOWN: usize = 6;
 /// A rule with more phases lists what happened, where a program says why.
 const MOST_PHASES: usize = 5;
 /// Some games end a fall by snapping to the floor, from up to half a block above it.
-const HIGHEST_LANDING: i32 = 8;
+const HIGHEST_LANDING: i32 = TILE;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 enum Learner {

@@ -4,19 +4,19 @@
 //! from the jump before. Experiments begin at the phase with the highest jump, so a result doesn't depend on the frame
 //! on which a start happens to end.
 
+use super::LATER;
+use super::take::IGNORED_AFTER;
 use super::take::{self, Ascent, LONGEST_TAKE, Script};
 use crate::machine::Buttons;
+use crate::measure::paces::LONGEST_PATTERN;
 use crate::model::arcs::MIN_RISE;
 use crate::observe::player::LONGEST_HOLD;
 use crate::observe::probe::Probe;
-use crate::observe::trials::IGNORED_AFTER;
 
 /// A pattern has to go on for this many ticks more than its period.
 const REPEATED: usize = 7;
 /// Idle ticks in which a pattern has to show: time for a level to finish loading, and for a long cycle.
 const LONGEST_WAIT: usize = 40;
-/// A fraction of one byte comes round within this many ticks.
-const LONGEST_CYCLE: usize = 256;
 /// The number of holds after which the jump is tried again.
 const EARLIER_JUMPS: usize = 5;
 
@@ -145,7 +145,7 @@ fn by_waiting(home: &Probe) -> (Probe, Phases) {
     let stands =
         |idle: &Probe| !idle.lost && (idle.now().y - idle.log[0].y).abs() < MIN_RISE.into();
     while pattern.is_none()
-        && stances.len() < LONGEST_CYCLE + REPEATED
+        && stances.len() < LONGEST_PATTERN + REPEATED
         && (stances.is_empty() || stands(&idle))
     {
         stances.push((stances.len() % jumps, idle.now().y, idle.now().climb));
@@ -164,14 +164,12 @@ fn by_waiting(home: &Probe) -> (Probe, Phases) {
         }
     };
     let merit = |at: usize| {
-        (
-            peak_of(at).floor(),
-            stances[at].1,
-            stances[at].2,
-            peak_of(at),
-        )
+        // Without a cycle the earliest will do, and is furthest from whatever came.
+        let stance = pattern.map(|_| (stances[at].1, stances[at].2, peak_of(at)));
+        (peak_of(at).floor(), stance)
     };
-    let waits = settled..settled + period;
+    // Something may reach the player before the fraction has come round, and every stance until then is a phase.
+    let waits = pattern.map_or(0..stances.len(), |_| settled..settled + period);
     let best = waits
         .clone()
         .reduce(|best, at| if merit(at) > merit(best) { at } else { best })
@@ -232,8 +230,7 @@ fn after_other_jumps(home: &Probe, phases: Phases) -> Vec<(Probe, i32)> {
     let new = |hold: usize| {
         let (probe, peak) = again(0, hold)?;
         let is_new = !(phases.by_wait.0..=phases.by_wait.1).contains(&peak);
-        (is_new && again(REPEATED.next_multiple_of(period), hold)?.1 == peak)
-            .then_some((probe, peak))
+        (is_new && again(LATER.next_multiple_of(period), hold)?.1 == peak).then_some((probe, peak))
     };
     let holds = 1..=home.subject.hold.clamp(1, LONGEST_HOLD);
     let some: Vec<_> = holds

@@ -42,15 +42,7 @@ enum Order {
 
 /// The tick on which the player first has an upward speed.
 pub(crate) fn takeoff(take: &Take) -> Option<usize> {
-    // A game may leave anything in the speed while the player stands.
-    let at_rest = take.ticks.first()?.speed.map(|speed| speed.0);
-    let rises = |speed: f64| speed > 0.0 && Some(speed) != at_rest;
-    take.ticks.iter().position(|tick| {
-        tick.speed
-            .map(|speed| speed.1)
-            .or(tick.moved)
-            .is_some_and(rises)
-    })
+    take.takeoff_from(0)
 }
 
 /// The readings that fit, the plainest first. The first take holds the button throughout.

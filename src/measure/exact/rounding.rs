@@ -1,6 +1,7 @@
 //! The rounding under which known speeds give known moves.
 
 use super::thresholds::simplest;
+use crate::measure::paces::GRAINS;
 use crate::model::Rounding;
 
 const FINEST: f64 = 1.0 / 256.0;
@@ -17,9 +18,7 @@ pub(super) struct Moves {
 
 /// Those that give every move, the plainest first.
 pub(super) fn fitting(takes: &[Moves]) -> impl Iterator<Item = Rounding> {
-    let plain = [1.0, 0.5, 0.25, 0.0625]
-        .into_iter()
-        .filter_map(|grain| by_sign(takes, grain));
+    let plain = GRAINS.into_iter().filter_map(|grain| by_sign(takes, grain));
     let dithered = PERIODS
         .into_iter()
         .filter_map(|period| dithered(takes, period));

@@ -5,6 +5,7 @@ use super::reading;
 use super::take::{self, Meddling, Script, Take};
 use crate::fit::pixels;
 use crate::measure::air_jumps;
+use crate::measure::pad::TAP;
 use crate::model::{Button, Interval, Model, Source};
 use crate::observe::probe::Probe;
 
@@ -122,7 +123,11 @@ fn with_air_jumps(home: &Probe, model: Model, found: Option<&air_jumps::Found>) 
     let at = second.start;
     let third = take::record(
         home,
-        Script::presses([first.clone(), at..at + 1, at + 2..second.end.max(at + 6)]),
+        Script::presses([
+            first.clone(),
+            at..at + 1,
+            at + 2..second.end.max(at + 2 * TAP),
+        ]),
     )
     .recording();
     let mut unbroken = model.clone();

@@ -6,26 +6,23 @@ use super::reading::takeoff;
 use super::rule::Takes;
 use super::take;
 use super::take::Take;
+use crate::measure::paces::{LONGEST_PATTERN, STEADY_TICKS};
 use crate::model::{Body, Constant, Controls, Model, Program, Release, Summary, steady_loss};
+use crate::observe::log::STALL_TICKS;
 use crate::observe::probe::Probe;
-
-/// A fall has settled if its last this many ticks repeat the as many before.
-const SETTLED_TICKS: usize = 8;
 
 /// After each tick from the take-off's on: the speed variable, or else the move.
 fn speeds(take: &Take) -> Vec<f64> {
     let airborne = take.ticks.iter().skip(takeoff(take).unwrap_or(usize::MAX));
-    airborne
-        .filter_map(|tick| tick.speed.map(|speed| speed.1).or(tick.moved))
-        .collect()
+    airborne.filter_map(|tick| tick.climb()).collect()
 }
 
 /// The speed that a long fall settles at. Where it overshoots and is set back, the value set.
 pub(super) fn terminal_velocity(fall: &Take) -> Option<f64> {
     let speeds = speeds(fall);
     let (earlier, last) = speeds
-        .get(speeds.len().checked_sub(2 * SETTLED_TICKS)?..)?
-        .split_at(SETTLED_TICKS);
+        .get(speeds.len().checked_sub(2 * STEADY_TICKS)?..)?
+        .split_at(STEADY_TICKS);
     let slowest = |speeds: &[f64]| speeds.iter().copied().fold(f64::MIN, f64::max);
     // Whole-pixel moves that vary only bracket the speed.
     let is_known = fall.ticks[0].speed.is_some() || last.iter().all(|&speed| speed == last[0]);
@@ -34,16 +31,14 @@ pub(super) fn terminal_velocity(fall: &Take) -> Option<f64> {
 
 /// With no speed in RAM, the program's mean move late in a fall, if the game's fall was followed that far.
 fn mean_fall((fall, program): (&Take, &Program)) -> Option<f64> {
-    /// A fraction of one byte comes round in this many ticks.
-    const ROUND: usize = 256;
     let mut body = Body::new(&Model::of_program("", 1.0, program.clone()));
     body.set_floor(f64::NEG_INFINITY);
     let [_, first, second] = [(); 3].map(|()| {
         let from = body.y();
-        (0..ROUND).for_each(|_| body.tick(Controls::default()));
+        (0..LONGEST_PATTERN).for_each(|_| body.tick(Controls::default()));
         from - body.y()
     });
-    let speed = second / ROUND as f64;
+    let speed = second / LONGEST_PATTERN as f64;
     (first == second && speed > 0.0 && settles_at(fall, speed)).then_some(speed)
 }
 
@@ -97,7 +92,7 @@ fn written_takeoff(home: &Probe, held: &Take) -> Option<f64> {
 
 fn settles_at(fall: &Take, speed: f64) -> bool {
     speeds(fall)
-        .rchunks_exact(2 * SETTLED_TICKS)
+        .rchunks_exact(2 * STEADY_TICKS)
         .next()
         .is_some_and(|last| (last.iter().sum::<f64>() + speed * last.len() as f64).abs() < 1.0)
 }
@@ -123,6 +118,9 @@ pub(super) fn read(home: &Probe, takes: &Takes, model: Option<&Model>) -> (Summa
         }
         _ => shown(home, takes, model),
     };
+    stated.takeoff_speed = stated
+        .takeoff_speed
+        .map(|speed| as_the_code_sets_it(home, &takes.holds[0], speed));
     // A speed that overflows the bytes that were found reads far lower than the move that follows it.
     let first_moves = takes.holds[0]
         .ticks
@@ -170,6 +168,48 @@ pub(super) fn read(home: &Probe, takes: &Takes, model: Option<&Model>) -> (Summa
     (stated, proved)
 }
 
+/// A thrust may act on the take-off's own tick, so the number that the code first puts in the speed has the last word.
+/// It has to be a number of the ROM too.
+fn as_the_code_sets_it(home: &Probe, held: &Take, speed: f64) -> f64 {
+    let (Some(tick), Some(variable), false) =
+        (takeoff(held), &home.subject.y.speed, has_one_gravity(held))
+    else {
+        return speed;
+    };
+    let buttons = home
+        .subject
+        .button
+        .when(held.ticks[tick].held)
+        .and(home.also);
+    // A size is stored before or after its direction.
+    let upward = |set: f64| {
+        if variable.direction.is_some() {
+            set.abs()
+        } else {
+            set
+        }
+    };
+    let mut stored = held
+        .replay(home, tick)
+        .speeds_set_by(buttons)
+        .into_iter()
+        .map(upward);
+    match stored.find(|&set| set > speed / 2.0 && (set - speed).abs() < 1.0) {
+        Some(set) if set != speed && constants::writes(home, held, tick, set) => set,
+        _ => speed,
+    }
+}
+
+/// The rise loses as much on each tick.
+fn has_one_gravity(held: &Take) -> bool {
+    let rise: Vec<f64> = speeds(held)
+        .into_iter()
+        .take_while(|&speed| speed > 0.0)
+        .collect();
+    rise.windows(3)
+        .all(|three| three[0] - three[1] == three[1] - three[2])
+}
+
 /// The speed is seen after the take-off's tick, or is that tick's move, or is one tick of steady gravity more than was seen.
 fn shows_takeoff(held: &Take, speed: f64) -> bool {
     let (Some(tick), [seen, next, ..]) = (takeoff(held), &speeds(held)[..]) else {
@@ -190,12 +230,8 @@ fn shows_takeoff(held: &Take, speed: f64) -> bool {
 /// Where the rise changes its pace, a thrust may have acted on the take-off's own tick. The code, where it can be
 /// traced, then has to hold the number.
 fn may_hide_a_thrust(home: &Probe, held: &Take, speed: f64) -> bool {
-    let rise: Vec<f64> = speeds(held)
-        .into_iter()
-        .take_while(|&speed| speed > 0.0)
-        .collect();
-    let losses: Vec<f64> = rise.windows(2).map(|pair| pair[0] - pair[1]).collect();
-    let is_plain = losses.first() == Some(&0.0) || losses.iter().all(|&loss| loss == losses[0]);
+    let is_plain =
+        has_one_gravity(held) || matches!(speeds(held)[..], [first, second, ..] if first == second);
     let is_written =
         || takeoff(held).is_some_and(|tick| constants::writes(home, held, tick, speed));
     !is_plain && home.subject.landmark.is_some() && home.subject.y.speed.is_some() && !is_written()
@@ -204,7 +240,7 @@ fn may_hide_a_thrust(home: &Probe, held: &Take, speed: f64) -> bool {
 fn shows_terminal(takes: &Takes, speed: f64) -> bool {
     let keeps = |take: &Take| {
         speeds(take)
-            .windows(SETTLED_TICKS)
+            .windows(STEADY_TICKS)
             .any(|speeds| speeds.iter().all(|&own| own == -speed))
     };
     match takes.long_fall() {
@@ -254,7 +290,7 @@ pub(super) fn add_patched(proved: &mut Summary, stated: &Summary, patched: &[Con
 fn shown(home: &Probe, takes: &Takes, model: Option<&Model>) -> Summary {
     let (held, has_speed) = (speeds(&takes.holds[0]), home.subject.y.speed.is_some());
     let rise = &held[..held.iter().take_while(|&&speed| speed > 0.0).count()];
-    let is_constant = rise.len() > 3 && rise.iter().all(|&speed| speed == rise[0]);
+    let is_constant = rise.len() > STALL_TICKS && rise.iter().all(|&speed| speed == rise[0]);
     let rise_gravity = if is_constant {
         Some(0.0)
     } else {
@@ -274,7 +310,7 @@ fn shown(home: &Probe, takes: &Takes, model: Option<&Model>) -> Summary {
             .map(|&seen| written_takeoff(home, &takes.holds[0]).unwrap_or(seen)),
         rise_gravity,
         // Some games pause for a tick at the apex.
-        fall_gravity: (0..3)
+        fall_gravity: (0..STALL_TICKS)
             .find_map(|from| steady_loss(falling.get(from..)?))
             .filter(|&loss| loss > 0.0 && has_speed),
         terminal_velocity: if has_speed {

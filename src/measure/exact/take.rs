@@ -1,17 +1,22 @@
 //! A *take* is one scripted jump, with the player's variables after each tick. It counts ticks, so lag leaves no mark.
 
+use crate::measure::paces::MEAN_TICKS;
 use std::ops::Range;
 
 use crate::model::Recording;
-use crate::model::arcs::{Flight, Ground, Heights, JumpArc, MIN_RISE};
+use crate::model::arcs::{Heights, JumpArc, MIN_RISE};
+use crate::model::flight::{Flight, Ground};
+use crate::observe::log::Tick;
 use crate::observe::player::LONGEST_HOLD;
-use crate::observe::probe::{Probe, Subject, Tick};
+use crate::observe::probe::{Probe, Subject};
 use crate::observe::ram::Axis;
-use crate::observe::trials::{IGNORED_AFTER, SAME_HOLDS};
 
 pub(super) const LONGEST_TAKE: usize = 600;
-/// A fall that has gained no speed for this many ticks has settled.
-const SETTLED_TICKS: usize = 24;
+/// A press that hasn't left the ground this long after its release was ignored.
+pub(super) const IGNORED_AFTER: usize = 30;
+/// Once this many holds in a row, all past the apex, give the held jump, longer ones are skipped. One wouldn't do, since
+/// a game that skips frames treats some neighbouring holds alike.
+const SAME_HOLDS: usize = 3;
 /// Gravity and rounding change a move by no more than this from one tick to the next.
 pub(super) const SMOOTH: f64 = 2.0;
 
@@ -82,8 +87,16 @@ pub(crate) struct Line {
     /// The change of the position variable.
     pub moved: Option<f64>,
     pub height: Option<i32>,
+    pub takes_off: bool,
     /// Video frames from the press's to this tick's.
     pub frame: usize,
+}
+
+impl Line {
+    /// The speed variable after the tick, or else the tick's move.
+    pub(crate) fn climb(&self) -> Option<f64> {
+        self.speed.map(|(_, after)| after).or(self.moved)
+    }
 }
 
 /// Reads a jump's heights off the log, a tick at a time.
@@ -122,6 +135,7 @@ impl Ascent {
             speed: now.climb_before.zip(now.climb),
             moved: subject.has_y().then_some(now.y - before.y),
             height: Some(height),
+            takes_off: false,
             frame: now.age.saturating_sub(self.rest.age + 1),
         }
     }
@@ -151,6 +165,7 @@ pub(crate) struct Take {
     pub ticks: Vec<Line>,
     /// `None` if the jump never left the ground, or never came back.
     pub arc: Option<JumpArc>,
+    pub never_lands: bool,
     /// The fraction of a pixel that it took off from, where RAM shows one.
     pub fraction: Option<f64>,
 }
@@ -160,6 +175,11 @@ impl Take {
     pub(crate) fn second_presses(&self) -> impl Iterator<Item = usize> + use<> {
         let held: Vec<bool> = self.ticks.iter().map(|tick| tick.held).collect();
         (1..held.len()).filter(move |&at| held[at] && !held[at - 1])
+    }
+
+    /// The first tick from `from` on that gives the player an upward speed.
+    pub(crate) fn takeoff_from(&self, from: usize) -> Option<usize> {
+        (from..self.ticks.len()).find(|&tick| self.ticks[tick].takes_off)
     }
 
     pub(crate) fn peak(&self) -> i32 {
@@ -206,7 +226,11 @@ impl Take {
         let mut ascent = Ascent::new(log[0]);
         let mut ticks: Vec<Line> = log
             .windows(2)
-            .map(|pair| ascent.read(subject, pair[0], pair[1]))
+            .zip(1..)
+            .map(|(pair, tick)| Line {
+                takes_off: subject.has_y() && log.takes_off(tick),
+                ..ascent.read(subject, pair[0], pair[1])
+            })
             .collect();
         if !subject.has_y() {
             // The sprites show a tick's result on the last frame before the next tick's is drawn.
@@ -225,6 +249,7 @@ impl Take {
             script: script.clone(),
             ticks,
             arc: None,
+            never_lands: false,
             fraction,
         }
     }
@@ -244,9 +269,14 @@ pub(crate) fn record(home: &Probe, script: Script) -> Take {
     finish(begin(home, script.wait), script)
 }
 
-/// A take for each hold up to `longest`, each a fork of one that keeps the button down. It stops early once several
-/// in a row, all past the apex, give the jump that is `held` throughout.
-pub(crate) fn record_holds(home: &Probe, held: &Take, longest: usize) -> Vec<Take> {
+/// The paper's experiment (§3.2): a take for each hold up to `longest`, each a fork of one that keeps the button down.
+/// Unless it is `exhaustive`, it stops once longer holds give the jump that is `held` throughout.
+pub(crate) fn record_holds(
+    home: &Probe,
+    held: &Take,
+    longest: usize,
+    exhaustive: bool,
+) -> Vec<Take> {
     let mut trunk = begin(home, 0);
     let mut takes = Vec::<Take>::new();
     for hold in 1..=longest.min(LONGEST_HOLD) {
@@ -257,7 +287,8 @@ pub(crate) fn record_holds(home: &Probe, held: &Take, longest: usize) -> Vec<Tak
             .rev()
             .take_while(|take| take.arc == held.arc)
             .count();
-        if settled >= SAME_HOLDS
+        if !exhaustive
+            && settled >= SAME_HOLDS
             && held
                 .arc
                 .as_ref()
@@ -318,9 +349,10 @@ pub(crate) fn finish(mut probe: Probe, script: Script) -> Take {
 
 fn float(probe: &mut Probe, height: f64, ticks: usize, script: &Script) {
     play_until(probe, script.end().min(ticks), script);
+    // A fall that has gained no speed for long enough has settled.
     let mut fastest = f64::MIN;
     let mut since = probe.ticks();
-    while probe.ticks() < ticks.min(since + SETTLED_TICKS) {
+    while probe.ticks() < ticks.min(since + MEAN_TICKS) {
         let before = probe.now().y;
         play_until(probe, probe.ticks() + 1, script);
         probe.finish_tick();
@@ -362,6 +394,7 @@ fn land(mut probe: Probe, script: &Script) -> Take {
             .is_some_and(|arc| arc.landing() + margin < heights.len());
         if has_landed || is_over || flight == Flight::Grounded && ticks > patience {
             take.arc = flight.arc().cloned();
+            take.never_lands = matches!(flight, Flight::Airborne(_));
             take.ticks
                 .truncate(take.arc.as_ref().map_or(0, JumpArc::landing));
             return take;

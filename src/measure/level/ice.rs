@@ -1,15 +1,17 @@
 //! Ice: level ground on which the player skids much further than elsewhere, or for seconds on end.
 
+use super::MOST_PLACES;
 use super::reading::listing;
 use crate::machine::Buttons;
 use crate::measure::ground::paces;
 use crate::measure::paces::rate;
 use crate::measure::{Findings, Gap, Move, Session};
-use crate::observe::probe::{HEADINGS, Heading, Probe};
+use crate::observe::log::{HEADINGS, Heading};
+use crate::observe::probe::PATIENCE;
+use crate::observe::probe::Probe;
 
 /// Ticks of pushing, and then of coasting.
 const TRIAL_TICKS: usize = 10;
-const MOST_PLACES: usize = 48;
 /// With no firmer ground to compare, a walk has to take this many frames to skid to a halt: two seconds.
 const ENDLESS_SKID: u32 = 120;
 
@@ -29,7 +31,7 @@ struct Grip {
 }
 
 fn measure(session: &Session, findings: &mut Findings) -> Result<String, Gap> {
-    let footings = &session.roam()?.footings;
+    let footings = &session.level()?.footings;
     let (Ok(walk), true) = (session.walk(), session.home.subject.has_fine_pace()) else {
         return Ok(String::new());
     };
@@ -37,6 +39,7 @@ fn measure(session: &Session, findings: &mut Findings) -> Result<String, Gap> {
         .iter()
         .filter(|footing| footing.is_usual)
         .map(|footing| &footing.probe)
+        .chain(session.terrain().places.iter().map(|place| &place.probe))
         .collect();
     let places = usual
         .iter()
@@ -94,7 +97,7 @@ fn halted(from: &Probe) -> Option<Probe> {
     } else {
         Buttons::RIGHT
     };
-    while probe.now().pace * pace > 0.0 && probe.ticks() < 10 * TRIAL_TICKS {
+    while probe.now().pace * pace > 0.0 && probe.ticks() < PATIENCE {
         probe.tick(against);
     }
     if pace == 0.0 {
@@ -112,11 +115,7 @@ fn grip(from: &Probe, heading: Heading) -> Option<Grip> {
     // A wall or an enemy would pass for firm ground.
     pushed.hold(heading.button(), TRIAL_TICKS);
     let onward = paces(&pushed.log[TRIAL_TICKS - 1..], heading);
-    let is_level = pushed
-        .log
-        .iter()
-        .chain(&coasted.log)
-        .all(|tick| (tick.y - from.now().y).abs() <= 1.0);
+    let is_level = pushed.log.is_level(..) && coasted.log.is_level(..);
     let (reached, top) = (onward[0], onward[onward.len() - 1]);
     if !(is_level && !pushed.lost && reached > 0.0 && onward.is_sorted()) {
         return None;

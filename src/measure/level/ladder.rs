@@ -1,13 +1,13 @@
 //! A ladder: somewhere that Up and Down move the player, who hangs when neither is held.
 
-use super::reading::{LEAST_RISE, listing, rises, steady};
-use crate::explore::roam::{Errand, Outing};
+use super::reading::{LEAST_RISE, listing};
+use crate::explore::terrain::{Errand, Outing};
 use crate::machine::Buttons;
+use crate::measure::paces::steady;
 use crate::measure::{Findings, Gap, Move, Session};
+use crate::observe::player::REACTION_FRAMES;
+use crate::observe::probe::PATIENCE;
 use crate::observe::probe::Probe;
-
-const HANGING_TICKS: usize = 20;
-const LONGEST_CLIMB: usize = 120;
 
 pub(super) const MOVE: Move = Move {
     name: "Climbing",
@@ -17,7 +17,7 @@ pub(super) const MOVE: Move = Move {
 
 fn measure(session: &Session, findings: &mut Findings) -> Result<String, Gap> {
     let climbs = session
-        .roam()?
+        .level()?
         .outings
         .iter()
         .filter(|outing| outing.errand == Errand::Climb);
@@ -25,7 +25,7 @@ fn measure(session: &Session, findings: &mut Findings) -> Result<String, Gap> {
     let stays = |probe: &Probe| {
         [Buttons::UP, Buttons::DOWN].iter().all(|&button| {
             button == probe.subject.button
-                || climb(probe, button, HANGING_TICKS).1.abs() < LEAST_RISE / 2.0
+                || climb(probe, button, REACTION_FRAMES).1.abs() < LEAST_RISE / 2.0
         })
     };
     let mut found: Vec<Climb> = climbs.filter_map(prove).collect();
@@ -79,7 +79,7 @@ fn prove(outing: &Outing) -> Option<Climb> {
     let gone = |tick: usize| (log[tick].y - log[0].y).abs();
     let whole = Some(gone(log.len() - 1)).filter(|&whole| whole >= 2.0 * LEAST_RISE)?;
     let middle = (0..log.len()).find(|&tick| gone(tick) >= whole / 2.0)?;
-    let hanging = climb(&outing.after(middle), Buttons::NONE, HANGING_TICKS).0;
+    let hanging = climb(&outing.after(middle), Buttons::NONE, REACTION_FRAMES).0;
     // A lift, a fall or a pose goes on or goes back without the pad.
     let drift = hanging
         .log
@@ -90,17 +90,17 @@ fn prove(outing: &Outing) -> Option<Climb> {
     let back = climb(
         &hanging,
         if is_up { Buttons::DOWN } else { Buttons::UP },
-        LONGEST_CLIMB,
+        PATIENCE,
     )
     .0;
     let returns = back
         .log
         .iter()
         .any(|tick| sign * (hanging.now().y - tick.y) >= LEAST_RISE / 2.0);
-    let goes_on = sign * climb(&hanging, log[1].buttons, HANGING_TICKS).1 >= 2.0;
+    let goes_on = sign * climb(&hanging, log[1].buttons, REACTION_FRAMES).1 >= 2.0;
     let is_fine = hanging.subject.y.is_fine();
-    let [there, again] = [rises(log, sign), rises(&back.log, -sign)]
-        .map(|moves| steady(&moves, is_fine).map(|steady| steady.0));
+    let [there, again] = [log.rises(sign), back.log.rises(-sign)]
+        .map(|moves| steady(&moves, is_fine).map(|steady| steady.1));
     let (up, down) = if is_up {
         (there, again)
     } else {

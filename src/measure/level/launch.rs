@@ -2,23 +2,21 @@
 
 mod harm;
 
+use super::HOLDING_TICKS;
 use super::MOST_SIGNS;
-use super::reading::{LEAST_RISE, Launched, takes_off, tick_in_place};
-use crate::explore::roam::{Errand, Outing};
+use super::reading::{LEAST_RISE, Launched};
+use crate::explore::terrain::{Errand, Outing};
 use crate::machine::Buttons;
+use crate::measure::paces::same_speed;
 use crate::measure::{Findings, Gap, Move, Session};
+use crate::model::arcs::BLOCK;
+use crate::observe::log::{REST_TICKS, STALL_TICKS};
+use crate::observe::probe::PATIENCE;
 use crate::observe::probe::Probe;
 use crate::observe::ram::Axis;
 
-/// A press may wait this many ticks for the landing.
-const LONGEST_BUFFER: usize = 12;
 /// Ticks for which the player is kept above the spot. An enemy has walked on after one of them.
 const WAITS: [usize; 2] = [50, 110];
-/// Pixels above the spot at which they are kept, out of anything's reach.
-const CLEARANCE: f64 = 14.0;
-const LONGEST_FALL: usize = 150;
-/// A spring may hold the player for this many ticks before it throws them.
-const LONGEST_SQUEEZE: usize = 16;
 /// A spring throws the player this many more times.
 const REPEATS: usize = 2;
 
@@ -57,16 +55,16 @@ impl Sign<'_> {
 
 fn measure(session: &Session, findings: &mut Findings) -> Result<String, Gap> {
     let outings = session
-        .roam()?
+        .level()?
         .outings
         .iter()
         .filter(|outing| outing.errand != Errand::Climb);
     let signs: Vec<Sign> = outings.flat_map(|outing| signs(session, outing)).collect();
     let (mut found, mut tried) = (Vec::<(Cause, Launched, Probe)>::new(), Vec::new());
     for sign in &signs {
-        // Three of a speed are enough to find one with clear air above it.
+        // A few of a speed are enough to find one with clear air above it.
         let kind = (sign.first_speed(), sign.from_above);
-        if tried.iter().filter(|&&other| other == kind).count() >= 3
+        if tried.iter().filter(|&&other| other == kind).count() > REPEATS
             || tried.len() >= 2 * MOST_SIGNS
         {
             continue;
@@ -146,20 +144,20 @@ fn measure(session: &Session, findings: &mut Findings) -> Result<String, Gap> {
 
 fn signs<'a>(session: &'a Session, outing: &'a Outing) -> impl Iterator<Item = Sign<'a>> {
     let (log, button) = (&outing.log, session.home.subject.button);
-    (3..log.len().saturating_sub(1)).filter_map(move |tick| {
+    (STALL_TICKS..log.len().saturating_sub(1)).filter_map(move |tick| {
         let was_pressed = log[tick
-            .saturating_sub(session.standing.lift + LONGEST_BUFFER)
+            .saturating_sub(session.standing.lift + REST_TICKS)
             .max(1)..=tick]
             .iter()
             .any(|tick| tick.buttons.has(button));
         let rises = log[tick..]
             .iter()
-            .take(8)
-            .any(|later| later.y - log[tick].y >= LEAST_RISE * 0.75);
-        let from_above = log[tick - 1].y < log[tick - 3].y - 1.0
-            || (4..=tick.min(LONGEST_BUFFER))
+            .take(REST_TICKS)
+            .any(|later| later.y - log[tick - 1].y >= LEAST_RISE);
+        let from_above = log[tick - 1].y < log[tick - STALL_TICKS].y - 1.0
+            || (STALL_TICKS + 1..=tick.min(REST_TICKS))
                 .any(|ago| log[tick - ago].y > log[tick].y + LEAST_RISE);
-        (takes_off(log, tick) && rises && !was_pressed).then_some(Sign {
+        (log.takes_off(tick) && rises && !was_pressed).then_some(Sign {
             outing,
             tick,
             from_above,
@@ -190,8 +188,7 @@ fn prove(session: &Session, findings: &Findings, sign: &Sign) -> Option<(Cause, 
     }
     // An enemy may stay under a player who keeps bouncing on it, so it is left alone before the first bounce.
     let (mut above, log) = (sign.outing.after(sign.tick - 2), &sign.outing.log);
-    let x = before.subject.x.position.as_ref()?;
-    above.add(x, log[sign.tick].x - log[sign.tick - 2].x);
+    above.shift(Axis::X, log[sign.tick].x - log[sign.tick - 2].x)?;
     let waits = |ticks| {
         hover(&above, ticks).is_some_and(|later| thrown_again(&later, launched.speed).is_some())
     };
@@ -206,36 +203,27 @@ fn prove(session: &Session, findings: &Findings, sign: &Sign) -> Option<(Cause, 
 /// The player falls straight down. The probe is past the next apex, if they are thrown up as fast as before.
 fn thrown_again(from: &Probe, speed: f64) -> Option<Probe> {
     let mut probe = from.mark();
-    let before = loop {
-        let before = probe.mark();
-        let y = tick_in_place(&mut probe, Buttons::NONE).y;
-        // Whatever reaches a player who has landed comes from the side.
-        let has_landed = probe
-            .log
-            .iter()
-            .rev()
-            .take_while(|tick| (tick.y - y).abs() <= 1.0)
-            .count()
-            > LONGEST_SQUEEZE;
-        if probe.lost || has_landed || probe.ticks() > LONGEST_FALL {
-            return None;
-        } else if takes_off(&probe.log, probe.ticks()) {
-            break before;
+    probe.pin(Axis::X);
+    // Whatever reaches a player who has landed comes from the side.
+    while !probe.lost && !probe.log.ends_level(HOLDING_TICKS) && probe.ticks() < PATIENCE {
+        if let Some(before) = probe.take_off(Buttons::NONE, 1) {
+            let again = Launched::new(&before, Buttons::NONE, Buttons::NONE, LEAST_RISE)?;
+            return same_speed(again.speed, speed).then_some(again.probe);
         }
-    };
-    let again = Launched::new(&before, Buttons::NONE, Buttons::NONE, LEAST_RISE)?;
-    ((again.speed - speed).abs() <= speed / 10.0).then_some(again.probe)
+    }
+    None
 }
 
-/// Keeps the player in the air above where they are, by writes.
+/// Keeps the player in the air above where they are, out of anything's reach.
 fn hover(from: &Probe, ticks: usize) -> Option<Probe> {
-    let (mut probe, y) = (from.mark(), from.subject.y.position.as_ref()?);
-    probe.add(y, CLEARANCE);
+    let mut probe = from.mark();
+    probe.shift(Axis::Y, f64::from(BLOCK - 2))?;
+    probe.pin(Axis::X);
+    probe.pin(Axis::Y);
     for _ in 0..ticks {
         probe.set_speed(Axis::Y, 0.0);
-        let was = probe.now().y;
-        let fell = was - tick_in_place(&mut probe, Buttons::NONE).y;
-        probe.add(y, fell);
+        probe.tick(Buttons::NONE);
     }
+    probe.release(Axis::Y);
     (!probe.lost).then(|| probe.mark())
 }

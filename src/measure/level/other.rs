@@ -1,15 +1,14 @@
 //! Ground that carries the player along, which fits no move's name.
 
-use super::reading::{listing, steady};
-use crate::explore::terrain::Site;
+use super::MOST_PLACES;
+use super::reading::listing;
+use crate::explore::site::Site;
 use crate::machine::Buttons;
+use crate::measure::paces::MEAN_TICKS;
+use crate::measure::paces::steady;
 use crate::measure::{Findings, Gap, Move, Session};
+use crate::observe::log::{REST_TICKS, STALL_TICKS};
 use crate::observe::probe::Probe;
-
-/// A skid has ended by then, or is still slowing.
-const SETTLING_TICKS: usize = 12;
-const CARRIED_TICKS: usize = 24;
-const MOST_PLACES: usize = 40;
 
 pub(super) const MOVE: Move = Move {
     name: "Being carried",
@@ -18,7 +17,7 @@ pub(super) const MOVE: Move = Move {
 };
 
 fn measure(session: &Session, findings: &mut Findings) -> Result<String, Gap> {
-    let footings = &session.roam()?.footings;
+    let footings = &session.level()?.footings;
     // Some players never stop, wherever they are.
     let stops = session
         .walk()
@@ -53,17 +52,18 @@ fn measure(session: &Session, findings: &mut Findings) -> Result<String, Gap> {
 
 fn carried(from: &Probe) -> Option<(f64, Probe)> {
     let mut probe = from.mark();
-    probe.hold(Buttons::NONE, SETTLING_TICKS);
-    if probe.now().x == probe.log[SETTLING_TICKS - 4].x {
+    // A skid has ended by then, or is still slowing.
+    probe.hold(Buttons::NONE, REST_TICKS);
+    if probe.now().x == probe.log[REST_TICKS - STALL_TICKS - 1].x {
         return None;
     }
-    probe.hold(Buttons::NONE, CARRIED_TICKS);
-    let log = &probe.log[SETTLING_TICKS..];
+    probe.hold(Buttons::NONE, MEAN_TICKS);
+    let log = &probe.log[REST_TICKS..];
     let moves: Vec<f64> = log
         .windows(2)
         .map(|pair| (pair[1].x - pair[0].x).abs())
         .collect();
-    let (speed, ticks) = steady(&moves, probe.subject.x.is_fine())?;
-    let is_level = log.iter().all(|tick| (tick.y - from.now().y).abs() <= 1.0);
-    (ticks == CARRIED_TICKS && is_level && !probe.lost).then_some((speed, probe))
+    let (ticks, speed) = steady(&moves, probe.subject.x.is_fine())?;
+    let is_level = probe.log.is_level(..);
+    (ticks.len() == MEAN_TICKS && is_level && !probe.lost).then_some((speed, probe))
 }

@@ -1,11 +1,18 @@
 //! A slope: ground whose height depends on x.
 
+use super::HOLDING_TICKS;
 use super::MOST_SIGNS;
-use super::reading::{Launched, listing, steady, takes_off, tick_in_place};
-use crate::explore::roam::{Errand, Outing};
+use super::reading::{Launched, listing};
+use crate::explore::terrain::{Errand, Outing};
 use crate::machine::Buttons;
+use crate::measure::paces::steady;
 use crate::measure::{CANNOT_WALK, Findings, Gap, Move, Session};
-use crate::observe::probe::{Heading, Probe, Tick};
+use crate::model::arcs::TILE;
+use crate::observe::log::STALL_TICKS;
+use crate::observe::log::{Heading, Tick};
+use crate::observe::probe::PATIENCE;
+use crate::observe::probe::Probe;
+use crate::observe::ram::Axis;
 
 /// A slope is at least a tile long, and rises at least this much, along a line that it keeps this close to.
 const LEAST_RUN: f64 = 14.0;
@@ -13,11 +20,10 @@ const LEAST_RISE: f64 = 5.0;
 const OFF_LINE: f64 = 1.6;
 /// Height for each pixel of x. A steeper line is a fall.
 const STEEPEST: f64 = 2.2;
-/// Ticks in which anyone who isn't standing would fall or rise.
-const HOLDING_TICKS: usize = 16;
+/// How far along a slope the player is held.
+const SHARES: [f64; 4] = [0.125, 0.375, 0.625, 0.875];
 /// Pixels beyond a slope's end from which it is run at.
 const RUN_UPS: [f64; 3] = [0.0, 20.0, 48.0];
-const LONGEST_WAY: usize = 160;
 
 pub(super) const MOVE: Move = Move {
     name: "Slopes",
@@ -34,7 +40,7 @@ struct Slope {
 
 fn measure(session: &Session, findings: &mut Findings) -> Result<String, Gap> {
     let walks = session
-        .roam()?
+        .level()?
         .outings
         .iter()
         .filter(|outing| outing.errand != Errand::Jump);
@@ -73,8 +79,10 @@ fn measure(session: &Session, findings: &mut Findings) -> Result<String, Gap> {
     let [uphill, downhill] =
         [uphill, downhill].map(|crossing| crossing.map(|crossing| crossing.0.0));
     let (takeoff, sideways) = take_off(session, &slope.probe).unzip();
-    let gradient =
-        ((slope.top.y - slope.foot.y) / (slope.top.x - slope.foot.x).abs() * 8.0).round() / 8.0;
+    let gradient = ((slope.top.y - slope.foot.y) / (slope.top.x - slope.foot.x).abs()
+        * f64::from(TILE))
+    .round()
+        / f64::from(TILE);
     let quantities = [
         ("uphill_speed", uphill),
         ("downhill_speed", downhill),
@@ -128,25 +136,18 @@ fn line(log: &[Tick], sign: f64) -> Option<(usize, usize)> {
 fn prove(session: &Session, outing: &Outing, (from, to): (usize, usize)) -> Option<Slope> {
     let height_held = |tick: usize| {
         let mut probe = outing.after(tick).mark();
-        for _ in 0..HOLDING_TICKS {
-            tick_in_place(&mut probe, Buttons::NONE);
-        }
+        probe.pin(Axis::X);
+        probe.hold(Buttons::NONE, HOLDING_TICKS);
         let settled = &probe.log[2..];
         let is_near = (settled[0].y - probe.log[0].y).abs() < LEAST_RISE;
-        let stays = settled
-            .iter()
-            .all(|tick| (tick.y - settled[0].y).abs() <= OFF_LINE);
+        let stays = probe.log.is_level(2..);
         (!probe.lost && is_near && stays).then_some(settled[0].y)
     };
     let (a, b) = (outing.log[from], outing.log[to]);
     let (foot, top) = if a.y < b.y { (a, b) } else { (b, a) };
-    let eighth = |number: f64| {
-        (from..to).find(|&tick| (outing.log[tick].x - a.x) / (b.x - a.x) >= number / 8.0)
-    };
-    let places: Vec<usize> = [1.0, 3.0, 5.0, 7.0]
-        .into_iter()
-        .map(eighth)
-        .collect::<Option<_>>()?;
+    let at_share =
+        |share: f64| (from..to).find(|&tick| (outing.log[tick].x - a.x) / (b.x - a.x) >= share);
+    let places: Vec<usize> = SHARES.into_iter().map(at_share).collect::<Option<_>>()?;
     let is_proved = if session.walk().err() == Some(CANNOT_WALK) {
         // One who is carried along may ride a rail, whatever x is. No jump goes both so high and so long in a line.
         let least = (f64::from(session.standing.peak()) + LEAST_RISE).max(2.0 * LEAST_RUN);
@@ -175,11 +176,11 @@ fn cross(on: &Probe, from: Tick, to: Tick, run_up: f64) -> Option<((f64, usize),
         Heading::Left
     };
     let mut probe = on.mark();
-    while heading.sign() * (from.x - probe.now().x) < run_up && probe.ticks() < LONGEST_WAY {
+    while heading.sign() * (from.x - probe.now().x) < run_up && probe.ticks() < PATIENCE {
         probe.tick(heading.reversed().button());
     }
     probe = probe.mark();
-    while heading.sign() * (to.x - probe.now().x) > 0.0 && probe.ticks() < LONGEST_WAY {
+    while heading.sign() * (to.x - probe.now().x) > 0.0 && probe.ticks() < PATIENCE {
         probe.tick(heading.button());
     }
     // The line's ends may lie a little way onto level ground.
@@ -190,30 +191,28 @@ fn cross(on: &Probe, from: Tick, to: Tick, run_up: f64) -> Option<((f64, usize),
     };
     let on: Vec<&Tick> = probe.log.iter().filter(is_on).collect();
     // The speed that the slope gives is the one that the crossing ends on.
-    let paces: Vec<f64> = on[on.len() / 3..]
-        .iter()
-        .map(|tick| heading.sign() * tick.pace)
-        .collect();
-    let (pace, ticks) = steady(&paces, probe.subject.has_fine_pace())?;
+    let on = &on[on.len() / 3..];
+    let paces: Vec<f64> = on.iter().map(|tick| heading.sign() * tick.pace).collect();
+    let (ticks, pace) = steady(&paces, probe.subject.has_fine_pace())?;
     // A slope may take its share from the move and leave the speed variable alone.
-    let is_moved = |ticks: &[&Tick]| ((ticks[4].x - ticks[0].x).abs() - 4.0 * pace).abs() <= 1.0;
-    (!probe.lost && on[on.len() / 3..].windows(5).any(is_moved)).then_some(((pace, ticks), probe))
+    let is_moved = |ticks: &[&Tick]| {
+        ((ticks[STALL_TICKS].x - ticks[0].x).abs() - STALL_TICKS as f64 * pace).abs() <= 1.0
+    };
+    (!probe.lost && on.windows(STALL_TICKS + 1).any(is_moved))
+        .then_some(((pace, ticks.len()), probe))
 }
 
 /// Upward and sideways, from rest.
 fn take_off(session: &Session, on: &Probe) -> Option<(f64, f64)> {
     let (mut stopped, button) = (on.mark(), on.subject.button);
-    for _ in 0..HOLDING_TICKS {
-        tick_in_place(&mut stopped, Buttons::NONE);
-    }
+    stopped.pin(Axis::X);
+    stopped.hold(Buttons::NONE, HOLDING_TICKS);
+    stopped.release(Axis::X);
+    stopped.set_speed(Axis::X, 0.0);
     let mut probe = stopped
         .at_rest()
         .filter(|rest| (rest.now().x - stopped.now().x).abs() < LEAST_RUN / 2.0)?;
-    let before = (0..session.standing.lift + 2).find_map(|_| {
-        let before = probe.mark();
-        probe.tick(button);
-        takes_off(&probe.log, probe.ticks()).then_some(before)
-    })?;
+    let before = probe.take_off(button, session.standing.lift + 2)?;
     let speed = Launched::new(&before, button, button, LEAST_RISE)
         .filter(|_| before.subject.y.speed.is_some())?
         .speed;

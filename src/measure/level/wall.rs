@@ -1,22 +1,25 @@
 //! What a wall does to a player who falls along it: a jump off it, or a slower fall.
 
+use crate::explore::terrain::Errand;
+use crate::measure::paces::{SLOWER, same_speed};
+use crate::model::arcs::BLOCK;
+use crate::observe::log::STALL_TICKS;
 use rustc_hash::FxHashSet;
 
 use super::MOST_SIGNS;
-use super::reading::{
-    LEAST_RISE, Launched, free_fall, listing, rises, steady, steady_fall, takes_off,
-};
-use crate::explore::roam::Errand;
+use super::reading::{LEAST_RISE, Launched, free_fall, listing, steady_fall};
 use crate::machine::Buttons;
+use crate::measure::paces::steady;
 use crate::measure::{CANNOT_WALK, Findings, Gap, Move, Session};
-use crate::observe::probe::{HEADINGS, Heading, Probe};
+use crate::observe::log::{HEADINGS, Heading};
+use crate::observe::probe::Probe;
 use crate::support::phrases::exactly;
 
 /// The wall has held x for this many ticks, and the fall goes on for as many more, so no press is one for the floor.
 const CONTACT_TICKS: usize = 4;
 const SLIDING_TICKS: usize = 40;
-/// A slide is this much slower than a free fall, at the least.
-const SLOWER: f64 = 0.7;
+/// Two of this many have to agree.
+const MOST_WITNESSES: usize = 3;
 
 pub(super) const JUMP: Move = Move {
     name: "Wall jump",
@@ -37,26 +40,28 @@ fn contacts<'a>(session: &'a Session) -> Result<impl Iterator<Item = (Probe, Hea
     }
     let mut walls = FxHashSet::default();
     let jumps = session
-        .roam()?
+        .level()?
         .outings
         .iter()
         .filter(|outing| outing.errand == Errand::Jump);
     let contacts = jumps.filter_map(move |outing| {
         let log = &outing.log;
-        let heading = HEADINGS.into_iter().find(|heading| {
-            log.last()
-                .is_some_and(|tick| tick.buttons.has(heading.button()))
-        })?;
+        let heading = HEADINGS
+            .into_iter()
+            .find(|heading| log.iter().any(|tick| tick.buttons.has(heading.button())))?;
         let touches = |&tick: &usize| {
             let (before, after) = (log[tick - CONTACT_TICKS], log[tick + CONTACT_TICKS]);
             let falls = log[tick].y < before.y
                 && after.y < log[tick].y
                 && log[log.len() - 1].y < after.y - 2.0;
-            falls && (after.x - before.x).abs() < 1.5 && log[tick - 1].buttons == heading.button()
+            falls
+                && (after.x - before.x).abs() < log.slack()
+                && log[tick - 1].buttons == heading.button()
         };
         let tick = (CONTACT_TICKS..log.len().saturating_sub(CONTACT_TICKS)).find(touches)?;
         // A second flight at the same wall is the witness.
-        let wall = [log[tick].x, log[tick].y / 4.0].map(|pixels| (pixels / 16.0).round() as i32);
+        let wall = [log[tick].x, log[tick].y / 2.0]
+            .map(|pixels| (pixels / f64::from(BLOCK)).round() as i32);
         [0, 1]
             .iter()
             .any(|&flight| walls.insert((wall, flight)))
@@ -75,11 +80,7 @@ struct Kick {
 /// What a press does there, with `beside` held.
 fn kick(session: &Session, contact: &Probe, heading: Heading, beside: Buttons) -> Option<Kick> {
     let (mut probe, pressed) = (contact.mark(), contact.subject.button.and(beside));
-    let before = (0..session.input_lag() + CONTACT_TICKS - 1).find_map(|_| {
-        let before = probe.mark();
-        probe.tick(pressed);
-        takes_off(&probe.log, probe.ticks()).then_some(before)
-    })?;
+    let before = probe.take_off(pressed, session.input_lag() + CONTACT_TICKS - 1)?;
     let launched = Launched::new(&before, pressed, contact.subject.button, LEAST_RISE)?;
     let (mut unpressed, at) = (contact.mark(), probe.ticks());
     while unpressed.now().y > contact.now().y - LEAST_RISE && unpressed.ticks() < SLIDING_TICKS
@@ -94,7 +95,7 @@ fn kick(session: &Session, contact: &Probe, heading: Heading, beside: Buttons) -
         .take(2)
         .fold(0.0, f64::max);
     let has_left = heading.sign() * (contact.now().x - probe.now().x) >= 2.0;
-    let falls_on = rises(&unpressed.log, 1.0).iter().all(|&rise| rise <= 0.0)
+    let falls_on = unpressed.log.rises(1.0).iter().all(|&rise| rise <= 0.0)
         && unpressed.ticks() < SLIDING_TICKS;
     falls_on.then_some(Kick {
         launched,
@@ -132,12 +133,15 @@ fn jump(session: &Session, findings: &mut Findings) -> Result<String, Gap> {
                 kick(session, &contact, heading, beside).filter(|kick| is_of_the_wall(kick, beside))
             })
     };
-    let mut kicks: Vec<Kick> = contacts(session)?.filter_map(prove).take(3).collect();
+    let mut kicks: Vec<Kick> = contacts(session)?
+        .filter_map(prove)
+        .take(MOST_WITNESSES)
+        .collect();
     kicks.sort_by_key(|kick| std::cmp::Reverse(kick.launched.rise.map(|rise| rise as i32)));
     let is_witnessed = |kick: &&Kick| {
         kicks
             .iter()
-            .filter(|other| (other.launched.speed - kick.launched.speed).abs() < 0.5)
+            .filter(|other| same_speed(other.launched.speed, kick.launched.speed))
             .count()
             > 1
     };
@@ -178,7 +182,7 @@ fn slide(session: &Session, findings: &mut Findings) -> Result<String, Gap> {
             probe
         };
         let along = fall(heading);
-        let speed = steady(&rises(&along.log, -1.0), along.subject.y.is_fine())?.0;
+        let speed = steady(&along.log.rises(-1.0), along.subject.y.is_fine())?.1;
         if steady_fall(&along)? != speed {
             return None;
         }
@@ -187,14 +191,17 @@ fn slide(session: &Session, findings: &mut Findings) -> Result<String, Gap> {
         let is_left_behind = |tick: usize| {
             let is_upright = (along.log[tick].x - contact.now().x).abs() < 2.0;
             is_upright
-                && along.log[tick + 3].y < along.log[tick].y
+                && along.log[tick + STALL_TICKS].y < along.log[tick].y
                 && along.log[tick].y - away.log[tick].y >= LEAST_RISE
         };
-        let is_slower =
-            speed < SLOWER * free_fall(session) && (0..SLIDING_TICKS - 3).any(is_left_behind);
+        let is_slower = speed < SLOWER * free_fall(session)
+            && (0..SLIDING_TICKS - STALL_TICKS).any(is_left_behind);
         (is_slower && !along.lost).then_some((speed, along))
     };
-    let slides: Vec<(f64, Probe)> = contacts(session)?.filter_map(prove).take(3).collect();
+    let slides: Vec<(f64, Probe)> = contacts(session)?
+        .filter_map(prove)
+        .take(MOST_WITNESSES)
+        .collect();
     let is_witnessed =
         |slide: &&(f64, Probe)| slides.iter().filter(|other| other.0 == slide.0).count() > 1;
     let Some((speed, shown)) = slides.iter().find(is_witnessed) else {

@@ -1,19 +1,19 @@
 //! A *burst* is a stretch of speed that a gesture on the pad sets off. Dashes and slides are bursts.
 
+use super::TAP;
 use super::{rounded, runways, same_speed, twice};
 use crate::explore::leap::{Leap, Until};
-use crate::explore::terrain::Walk;
+use crate::explore::walk::Walk;
 use crate::machine::Buttons;
 use crate::measure::Session;
 use crate::measure::belt::Belt;
 use crate::measure::ground::{spare_button, steps};
 use crate::measure::paces::{running_sums, simplest, slopes};
+use crate::model::arcs::BLOCK;
 use crate::model::{Dash, Trigger};
 use crate::observe::probe::Probe;
 use crate::support::phrases::{count, exactly};
 
-/// Ticks for which a button is down in a tap, and up between two. It outlasts a skipped frame.
-pub(super) const TAP: usize = 3;
 /// A burst is under way within this many ticks of its press, wind-up included.
 const ONSET: usize = 14;
 /// A speed that lasts this many ticks lasts for as long as the pad asks.
@@ -22,8 +22,6 @@ const LONGEST: usize = 120;
 const WINDOW: usize = 4;
 /// A burst is this many times as fast as the player goes without it.
 const FASTER: f64 = 1.15;
-/// A change of pose or a step into an attack moves the player by less than a block.
-const SHORTEST: f64 = 16.0;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum Gesture {
@@ -157,7 +155,7 @@ pub(super) fn find(session: &Session, gestures: &[Gesture], in_the_air: bool) ->
     let starts: Vec<Start> = runways(session)
         .into_iter()
         .filter_map(|walk| Start::new(session, walk, in_the_air))
-        .take(4)
+        .take(2 * super::SITES)
         .collect();
     let attempts = gestures.iter().flat_map(|&gesture| {
         let ways: &[bool] = if matches!(gesture, Gesture::DoubleTap(_)) {
@@ -205,7 +203,7 @@ struct Start<'a> {
     steered: f64,
 }
 
-impl crate::explore::terrain::Site for Start<'_> {
+impl crate::explore::site::Site for Start<'_> {
     fn later(&self) -> Option<Self> {
         Some(Start {
             probe: self.probe.later()?,
@@ -218,7 +216,7 @@ impl<'a> Start<'a> {
     fn new(session: &Session, walk: &'a Walk, in_the_air: bool) -> Option<Start<'a>> {
         session.has_frames().ok()?;
         // A runway may begin at a wall, which a press in the air could kick off.
-        let clearance = if in_the_air { SHORTEST } else { 2.0 };
+        let clearance = if in_the_air { f64::from(BLOCK) } else { 2.0 };
         let ticks = (1..=walk.free).find(|&tick| walk.gain(tick) >= clearance)?;
         let mut probe = walk.after(ticks).at_rest()?;
         // So that this step is no part of a double tap.
@@ -266,7 +264,7 @@ impl<'a> Start<'a> {
         .filter(|tapped| {
             outlasts(tapped)
                 && same_speed(tapped.speed, held.speed)
-                && tapped.length != Length::WhileHeld
+                && (tapped.length != Length::WhileHeld || matches!(session.run(), Ok(None)))
         })
     }
 
@@ -363,10 +361,10 @@ impl<'a> Start<'a> {
         let is_level = |heights: &[f64], level: f64| {
             heights
                 .iter()
-                .all(|y| (y - level).abs() <= 2.0 * subject.y_slack())
+                .all(|y| (y - level).abs() <= 2.0 * subject.y.resolution().slack())
         };
         let is_in_place = match in_the_air {
-            true => heights[span.start] > subject.y_slack(),
+            true => heights[span.start] > subject.y.resolution().slack(),
             false => is_level(&heights[..span.end], 0.0),
         };
         let hovers = in_the_air
@@ -375,7 +373,8 @@ impl<'a> Start<'a> {
         if let Length::Ticks(ticks) = &mut length {
             *ticks = span.len();
         }
-        (is_in_place && steps[span].iter().sum::<f64>() >= SHORTEST).then_some(Burst {
+        // A change of pose or a step into an attack moves the player by less than a block.
+        (is_in_place && steps[span].iter().sum::<f64>() >= f64::from(BLOCK)).then_some(Burst {
             attempt,
             speed,
             length,

@@ -1,6 +1,7 @@
 //! A dash: a burst from a double tap or a button, on the ground or in the air.
 
-use super::burst::{self, Burst, Gesture, TAP};
+use super::TAP;
+use super::burst::{self, Burst, Gesture};
 use crate::machine::Buttons;
 use crate::measure::ground::spare_button;
 use crate::measure::{Findings, Gap, Move, Session};

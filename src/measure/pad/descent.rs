@@ -1,25 +1,19 @@
 //! The way down from the highest jump, under one use of the pad or another. Floats, glides and flutters show in it.
 
+use super::TAP;
+use crate::measure::paces::{SLOWER, longest_steady, rounded};
+use crate::model::arcs::TILE;
 use std::ops::Range;
 
-use super::rounded;
 use crate::explore::leap::{Leap, Until};
 use crate::machine::Buttons;
-use crate::measure::paces::{running_sums, simplest, slopes};
+use crate::measure::paces::running_sums;
 use crate::measure::{Findings, Session};
 use crate::model::{Body, Controls, SlowFall};
 use crate::observe::probe::Probe;
 
-/// Ticks for which a button is up before it is pressed again, and down in a tap. It outlasts a skipped frame.
-pub(super) const TAP: usize = 3;
 /// Enough to come down a screen at half a pixel a tick.
 const LONGEST: usize = 480;
-/// A speed is steady if it lasts this many ticks, which gravity's pause at a rounded speed doesn't.
-const STEADY_TICKS: usize = 10;
-/// Through whole pixels, a gravity of 1/32 looks steady for a little less than this.
-const STEADY_PIXEL_TICKS: usize = 24;
-/// A slow fall has at most this share of the speed that a free one has at that height.
-const SLOWER: f64 = 0.7;
 
 /// What the pad does from the top of the jump.
 #[derive(Clone, Copy, PartialEq)]
@@ -104,7 +98,8 @@ impl Top {
 
     /// The ticks and the speed of a steady fall that is much slower than the free one.
     pub(super) fn slow_fall(&self, descent: &Descent) -> Option<(Range<usize>, f64)> {
-        let (span, speed) = descent.steady()?;
+        let (span, speed) = longest_steady(&descent.drops, descent.probe.subject.y.is_fine())?;
+        let speed = rounded(speed.value);
         let (depth, free) = (
             descent.drops[..span.end].iter().sum::<f64>(),
             running_sums(&self.free.drops),
@@ -141,7 +136,7 @@ pub(super) fn add_to_the_model(
             jump: tick.buttons.has(descent.probe.subject.button),
             ..Controls::default()
         });
-        (f64::from(body.height()) - top - tick.y).abs() <= descent.probe.subject.y_slack() + 1.0
+        (f64::from(body.height()) - top - tick.y).abs() <= descent.probe.log.slack() + 1.0
     });
     if !plays {
         findings.mechanics.slow_fall.get_or_insert(slow);
@@ -150,26 +145,22 @@ pub(super) fn add_to_the_model(
 
 impl Descent {
     fn new(top: &Probe, floor: f64, pad: Use) -> Option<Descent> {
-        let (mut probe, slack) = (top.mark(), top.subject.y_slack());
+        let (mut probe, slack) = (top.mark(), top.log.slack());
         let (mut lowest, mut lands) = (top.now().y, false);
         while !lands && probe.ticks() < LONGEST {
             let now = probe.tick(pad.buttons(top.subject.button, probe.ticks()));
             lowest = lowest.min(now.y);
             if probe.lost
                 || now.y > lowest + 2.0 * slack
-                || (now.x - top.now().x).abs() > 4.0 * slack
+                || (now.x - top.now().x).abs() > TILE.into()
             {
                 return None;
             }
-            lands = now.y - floor < slack;
+            lands = probe.log.is_on(floor, probe.ticks());
         }
         // The last is cut short by the floor.
-        let drops = probe
-            .log
-            .windows(2)
-            .map(|pair| pair[0].y - pair[1].y)
-            .take(probe.ticks() - 1)
-            .collect();
+        let mut drops = probe.log.rises(-1.0);
+        drops.pop();
         Some(Descent {
             probe,
             drops,
@@ -192,20 +183,5 @@ impl Descent {
             .map(run)
             .max_by_key(Range::len)
             .unwrap_or(0..0)
-    }
-
-    /// The longest stretch at one speed downward.
-    fn steady(&self) -> Option<(Range<usize>, f64)> {
-        let exact = self.longest_run(|first, drop| drop == first && drop > 0.0);
-        if self.probe.subject.y.is_fine() && exact.len() >= STEADY_TICKS {
-            return Some((exact.clone(), self.drops[exact.start]));
-        }
-        // Whole pixels, or a speed that each tap sets back. It has to be most of the way down.
-        let depths = running_sums(&self.drops);
-        let from = (0..depths.len() / 3).find(|&from| slopes(&depths[from..]).is_some())?;
-        let (low, high) = slopes(&depths[from.midpoint(depths.len() / 3)..])?;
-        let span = from..self.drops.len();
-        (low > 0.0 && span.len() >= STEADY_PIXEL_TICKS)
-            .then(|| (span, rounded(simplest(low, high))))
     }
 }

@@ -1,16 +1,14 @@
 //! A float: a held button keeps the player at one height.
 
-use super::descent::{Descent, TAP, Top, Use, add_to_the_model};
+use super::TAP;
+use super::descent::{Descent, Top, Use, add_to_the_model};
 use super::twice;
 use crate::measure::{Findings, Gap, Move, Session};
 use crate::model::SlowFall;
+use crate::model::arcs::MIN_RISE;
+use crate::observe::log::REST_TICKS;
 use crate::observe::probe::Probe;
 use crate::support::phrases::count;
-
-/// Light gravity with the button down lengthens the top of a jump by fewer ticks.
-const SHORTEST: usize = 12;
-/// A floating player may bob by this many pixels.
-const BOBBING: f64 = 3.0;
 
 pub(super) const MOVE: Move = Move {
     name: "Float",
@@ -93,17 +91,17 @@ fn longer_by(descent: &Descent, free: &Descent) -> Option<usize> {
     let near_the_top = |descent: &Descent| {
         let log = &descent.probe.log;
         log.iter()
-            .take_while(|tick| log[0].y - tick.y <= BOBBING)
+            .take_while(|tick| log[0].y - tick.y <= f64::from(MIN_RISE))
             .count()
     };
     let [still, bobbing] = [still, near_the_top]
         .map(|ticks: fn(&Descent) -> usize| ticks(descent).saturating_sub(ticks(free)));
     // A slow glide also takes long over its first pixels, but then goes on as slowly.
     let glides = descent.drops.len().saturating_sub(free.drops.len()) > 2 * bobbing;
-    Some(if still >= SHORTEST || glides {
+    Some(if still >= REST_TICKS || glides {
         still
     } else {
         bobbing
     })
-    .filter(|&ticks| ticks >= SHORTEST)
+    .filter(|&ticks| ticks >= REST_TICKS)
 }

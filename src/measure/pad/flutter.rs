@@ -1,6 +1,7 @@
 //! A flutter: each tap of the jump button slows the fall for a moment. The other button's would be an attack.
 
-use super::descent::{Descent, TAP, Top, Use, add_to_the_model};
+use super::TAP;
+use super::descent::{Descent, Top, Use, add_to_the_model};
 use super::{same_speed, twice};
 use crate::measure::{Findings, Gap, Move, Session};
 use crate::model::SlowFall;

@@ -1,6 +1,7 @@
 //! A glide: a held button keeps the fall slow.
 
-use super::descent::{Descent, TAP, Top, Use, add_to_the_model};
+use super::TAP;
+use super::descent::{Descent, Top, Use, add_to_the_model};
 use super::{same_speed, twice};
 use crate::machine::Buttons;
 use crate::measure::ground::spare_button;

@@ -1,7 +1,7 @@
 //! Turning round: what the opposite direction takes from the speed, where that isn't the rate of speeding up.
 
 use super::{runways, twice};
-use crate::explore::terrain::Walk;
+use crate::explore::walk::Walk;
 use crate::machine::Buttons;
 use crate::measure::belt::Belt;
 use crate::measure::ground::paces;
@@ -132,7 +132,7 @@ fn turn(session: &Session, walk: &Walk, in_the_air: bool) -> Option<(f64, Probe)
     let buttons: Buttons = heading.reversed().button().and(jump);
     for _ in 0..longest {
         let now = belt.tick(buttons)?;
-        if (now.y - floor > belt.probe.subject.y_slack()) != in_the_air {
+        if (now.y - floor > belt.probe.log.slack()) != in_the_air {
             return None;
         }
         if heading.sign() * now.pace <= 0.0 {

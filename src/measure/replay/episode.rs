@@ -1,16 +1,18 @@
 //! An *episode* is a script as the game played it on open, level ground.
 
+use crate::explore::site::Site;
+use crate::observe::log::Log;
 use std::cell::RefCell;
 
 use crate::explore::leap::{Leap, Until};
-use crate::explore::terrain::Site;
 use crate::machine::Buttons;
 use crate::measure::Session;
 use crate::measure::belt::Belt;
 use crate::measure::ground::{spare_button, steps};
 use crate::measure::paces::running_sums;
 use crate::model::{Body, Controls, Model, MotionMatch};
-use crate::observe::probe::{Heading, Probe, Subject, Tick};
+use crate::observe::log::{Heading, Tick};
+use crate::observe::probe::{Probe, Subject};
 
 /// The player is kept within this many pixels of a place, which the next places on either side show to be open.
 const REACH: f64 = 14.0;
@@ -109,7 +111,7 @@ impl Stage {
             probe.now(),
             probe.subject.x.position.is_some(),
         );
-        let is_level = |y: f64| (y - here.y).abs() < probe.subject.y_slack();
+        let is_level = |y: f64| (y - here.y).abs() < probe.log.slack();
         let ends = terrain
             .walks
             .iter()
@@ -200,7 +202,7 @@ impl<'a> Stages<'a> {
 
     /// The script as far as two stages agree on it.
     pub(super) fn witness(&self, script: &[Controls]) -> Option<Episode> {
-        let slack = self.session.home.subject.y_slack().max(self.blur() + 0.5);
+        let slack = self.session.home.log.slack().max(self.blur() + 0.5);
         let (mut stages, mut seen) = (self.stages.borrow_mut(), Vec::<Episode>::new());
         let mut best: Option<(Episode, [usize; 2])> = None;
         for at in (0..stages.len()).take_while(|_| self.session.has_frames().is_ok()) {
@@ -241,7 +243,7 @@ impl<'a> Stages<'a> {
                 .and(run.when(controls.run))
                 .and(Buttons::DOWN.when(controls.crouch))
         };
-        let is_up = |tick: Tick| tick.y - floor >= -2.0 * subject.y_slack();
+        let is_up = |tick: Tick| tick.y - floor >= -2.0 * subject.y.resolution().slack();
         let played = script
             .iter()
             .take_while(|controls| belt.tick(buttons(controls)).is_some_and(is_up))
@@ -267,21 +269,24 @@ impl<'a> Stages<'a> {
                 .iter()
                 .copied()
                 .zip(points)
-                .take(perch(subject, log).unwrap_or(end).min(end))
+                .take(perch(&belt.probe.log).unwrap_or(end).min(end))
                 .collect(),
         }
     }
 }
 
 /// The ticks before a fall ends on a platform above the start.
-fn perch(subject: &Subject, log: &[Tick]) -> Option<usize> {
-    log.windows(2 * PARTING_TICKS).position(|ticks| {
-        let (before, rest) = (ticks[0].y, ticks[2].y);
-        let stays = ticks[2..]
-            .iter()
-            .all(|tick| (tick.y - rest).abs() < subject.y_slack());
-        stays && before - rest > subject.y_slack() && rest - log[0].y > 2.0 * subject.y_slack()
-    })
+fn perch(log: &Log) -> Option<usize> {
+    let is_up = |&tick: &usize| log[tick].y > log[0].y && log.has_left_the_level(tick);
+    let mut from = 0;
+    while let Some(aloft) = (from..log.len()).find(is_up) {
+        let landing = log.landing(aloft)?;
+        if is_up(&landing) && log.is_level(landing..log.len().min(landing + PARTING_TICKS)) {
+            return Some(landing.saturating_sub(2));
+        }
+        from = landing + 1;
+    }
+    None
 }
 
 /// Each tick's move, less what only seems to be one.

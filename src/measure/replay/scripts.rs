@@ -1,5 +1,7 @@
 //! The controls of each tick of an episode, from rest.
 
+use crate::measure::pad::TAP;
+use crate::observe::probe::PATIENCE;
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
@@ -9,8 +11,6 @@ use crate::model::{Controls, Mechanics, Trigger};
 /// A share of fewer ticks than this says too little.
 pub(super) const FEWEST_TICKS: usize = 60;
 const MIXED_TICKS: usize = 150;
-/// The slowest build-up that a run-up waits for.
-const LONGEST_RUN_UP: usize = 150;
 /// The shortest and the longest that the pad stays as it is in mixed play.
 const STRETCH: std::ops::RangeInclusive<usize> = 8..=32;
 /// Long enough for a rate to show.
@@ -62,7 +62,7 @@ impl<'a> Scripts<'a> {
             &session.standing,
         );
         let [walk_up, run_up] =
-            [walk, run.unwrap_or(walk)].map(|going| going.steady.min(LONGEST_RUN_UP) + BRIEF / 2);
+            [walk, run.unwrap_or(walk)].map(|going| going.steady.min(PATIENCE) + BRIEF / 2);
         let flight = standing
             .landing
             .ok_or("the standing jump's landing wasn't seen")?;
@@ -148,18 +148,18 @@ impl<'a> Scripts<'a> {
             .filter(|dash| !dash.in_the_air && dash.buttons.is_none());
         playable.map(|dash| {
             let gap = if matches!(dash.trigger, Trigger::DoubleTap(_)) {
-                3
+                TAP
             } else {
                 0
             };
             let mut script = steer(&[
-                (1, false, 3),
+                (1, false, TAP),
                 (0, false, gap),
                 (1, false, dash.ticks.unwrap_or(0) as usize + BRIEF),
             ]);
             script
                 .iter_mut()
-                .skip(3)
+                .skip(TAP)
                 .take(dash.ticks.unwrap_or(0) as usize)
                 .for_each(|controls| {
                     controls.jump = dash.trigger.takes_the_jump();

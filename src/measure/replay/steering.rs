@@ -1,21 +1,19 @@
 //! What the fit chooses between: a steering, and those that are one change from it.
 
 use super::fit::Lesson;
+use crate::measure::paces::GRAINS;
 use crate::measure::paces::{STEADY_TICKS, simplest};
 use crate::model::{AT_ONCE, AirControl, Creep, Gait, Handling, Mechanics, Toward, Turn, WindUp};
+use crate::observe::log::REST_TICKS;
 use Use::{Air, AirRun, Run, Walk};
 
 /// The commonest speeds and changes of speed in the episodes are tried as constants, this many of each.
 const COMMONEST: usize = 6;
-/// In ticks. A longer pause is a pose or a blow.
-const LONGEST_LANDING: u32 = 12;
 
 /// A number that the episodes leave open is tried at these multiples of its present value.
 const FACTORS: [f64; 6] = [0.7, 0.88, 0.97, 1.03, 1.14, 1.4];
 /// A number that is tuned is kept to this many parts of a pixel.
 const PARTS: f64 = 512.0;
-/// The parts of a pixel that games round a move to.
-const GRAINS: [f64; 4] = [1.0, 0.5, 0.25, 0.0625];
 
 pub(super) const NAMES: [&str; 4] = ["walk", "run", "air", "air_run"];
 
@@ -347,7 +345,7 @@ impl Steering {
             [None, Some(WindUp::Coast), Some(WindUp::Hold)]
                 .map(|wind_up| Handling { wind_up, ..now }),
         );
-        all.extend((0..=LONGEST_LANDING).map(|landing_ticks| Handling {
+        all.extend((0..=REST_TICKS as u32).map(|landing_ticks| Handling {
             landing_ticks,
             ..now
         }));

@@ -1,5 +1,8 @@
 //! A tick is one run of the move. Its *landmark* is an instruction that runs once each time, on the ground too.
 
+use crate::observe::log::STALL_TICKS;
+use crate::observe::player::TAP;
+use crate::observe::probe::LONGEST_TICK;
 use rustc_hash::FxHashMap;
 
 use crate::machine::trace::{Detail, Instruction, Origin, Trace, Value};
@@ -10,7 +13,7 @@ use crate::observe::ram::Coordinate;
 const IDLE_FRAMES: usize = 24;
 /// One bit each, beside the idle ones.
 const JUMP_FRAMES: usize = 64;
-/// Then come these, for five frames each, since walking or a new press may take the code another way.
+/// Then come these, for a few frames each, since walking or a new press may take the code another way.
 const MIXED: [Buttons; 8] = [
     Buttons::RIGHT,
     Buttons::RIGHT,
@@ -21,6 +24,7 @@ const MIXED: [Buttons; 8] = [
     Buttons::LEFT,
     Buttons::B,
 ];
+const MIXED_FRAMES: usize = 5;
 const MIXED_BIT: usize = JUMP_FRAMES + IDLE_FRAMES;
 /// A path that fewer instructions share is one branch of some tick, and no tick of its own.
 const FEWEST_INSTRUCTIONS: usize = 8;
@@ -67,8 +71,10 @@ pub(crate) fn find(
         &home.trace([Buttons::NONE; IDLE_FRAMES], Detail::Instructions)?,
         JUMP_FRAMES,
     );
-    let mixed = (0..5 * MIXED.len())
-        .map(|frame| MIXED[frame / 5].and(button.when(frame >= 18 && frame % 8 < 4)));
+    let mixed = (0..MIXED_FRAMES * MIXED.len()).map(|frame| {
+        let taps = frame / MIXED_FRAMES >= MIXED.len() / 2 && frame % (2 * TAP) < TAP;
+        MIXED[frame / MIXED_FRAMES].and(button.when(taps))
+    });
     add(
         &mut frames,
         &home.trace(mixed, Detail::Instructions)?,
@@ -147,7 +153,6 @@ pub(crate) fn find(
 
 /// Whether an instruction that `ran` on these frames comes between any two of these moves, and as often on the ground.
 fn could_mark_ticks(ran: u128, moves: &[f64]) -> bool {
-    const LONGEST_TICK: usize = 6;
     let ticks: Vec<usize> = (0..moves.len())
         .filter(|frame| ran >> frame & 1 == 1)
         .collect();
@@ -167,7 +172,7 @@ fn could_mark_ticks(ran: u128, moves: &[f64]) -> bool {
 
 /// Whether each frame of `early` is the same as the next of `late`, or before it and after the one before.
 fn leads(early: u64, late: u64) -> bool {
-    let frames = |ran: u64| (0..64).filter(move |frame| ran >> frame & 1 == 1);
+    let frames = |ran: u64| (0..JUMP_FRAMES as i32).filter(move |frame| ran >> frame & 1 == 1);
     let before = std::iter::once(-1).chain(frames(late));
     (0..=1).contains(&(frames(early).count() as i32 - frames(late).count() as i32))
         && frames(early)
@@ -184,8 +189,8 @@ fn leads(early: u64, late: u64) -> bool {
 fn skips_in_motion(skipped: u64, moves: &[f64], is_fine: bool) -> bool {
     let in_motion = |&frame: &usize| {
         let sides = [
-            &moves[frame.saturating_sub(3)..frame],
-            &moves[frame..moves.len().min(frame + 4)],
+            &moves[frame.saturating_sub(STALL_TICKS)..frame],
+            &moves[frame..moves.len().min(frame + STALL_TICKS + 1)],
         ];
         if is_fine {
             let is_move = |moved: &&f64| **moved != 0.0;

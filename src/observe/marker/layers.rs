@@ -2,6 +2,7 @@
 //!
 //! Scenery is made of repeated tiles, so only a patch that occurs once in its lane, in both pictures, says anything.
 
+use crate::model::arcs::TILE;
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
@@ -16,8 +17,6 @@ const ALONG: usize = 3;
 const LANES_APART: usize = 2;
 /// Fewer may match by chance.
 const FEWEST_PATCHES: usize = 4;
-/// Patches within this many pixels of each other are of one thing.
-const CELL: i32 = 8;
 /// No character is larger, and scenery is.
 const LARGEST_FIGURE: i32 = 72;
 
@@ -144,12 +143,14 @@ impl Layer {
         let mut cells = BTreeMap::<(i32, i32), Vec<(i32, i32)>>::new();
         self.patches
             .iter()
-            .for_each(|&(x, y)| cells.entry((x / CELL, y / CELL)).or_default().push((x, y)));
+            .for_each(|&(x, y)| cells.entry((x / TILE, y / TILE)).or_default().push((x, y)));
         let mut things = Vec::new();
         while let Some((first, mut patches)) = cells.pop_first() {
             let mut pending = vec![first];
             while let Some((x, y)) = pending.pop() {
-                for near in (0..9).map(|at| (x + at % 3 - 1, y + at / 3 - 1)) {
+                for near in
+                    (y - 1..=y + 1).flat_map(|row| (x - 1..=x + 1).map(move |column| (column, row)))
+                {
                     pending.extend(
                         cells
                             .remove(&near)

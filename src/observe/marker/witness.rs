@@ -7,19 +7,17 @@ use super::layers::{Layer, layers};
 use super::position::{Proven, path};
 use super::spot::{LOOKS, Parting, Press, Spot};
 use crate::machine::{Buttons, Console, Rect};
+use crate::model::arcs::MIN_RISE;
+use crate::observe::log::REST_TICKS;
 use crate::observe::player::LONGEST_HOLD;
 use crate::observe::ram::{Axis, Columns, Coordinate, Variable};
 
 /// Frames of a walk that are watched.
 const LONGEST_WALK: usize = 48;
-/// A rise is watched for this many frames past its top and the camera's.
-const PAST_THE_TOP: usize = 12;
 /// A picture is up to this many frames behind RAM.
 const LONGEST_DELAY: usize = 4;
 /// Poses move some edge of a figure, or its middle, by no more than this.
 const POSES: f64 = 6.0;
-/// Less than this is lost in the poses.
-const LEAST_SCROLL: i32 = 3;
 /// Frames of a walk too short to meet much, and of the longest skid after it.
 const FEW_STEPS: usize = 16;
 const LONGEST_SKID: usize = 90;
@@ -112,7 +110,7 @@ fn watch(
     let (mut pressed, mut control, mut route) = (console.clone(), console.clone(), vec![0.0_f64]);
     let (mut top, mut busy) = (0, 0);
     while route.len() <= frames
-        && (top == 0 || route.len() <= busy + PAST_THE_TOP)
+        && (top == 0 || route.len() <= busy + REST_TICKS)
         && route[top].abs() < furthest.into()
     {
         let spot = Spot::new(pressed.clone(), press, route.len() - 1);
@@ -152,7 +150,7 @@ fn watch(
         [true, false].map(|with_camera| reading.spread(with_camera));
     let has_scrolled = samples
         .iter()
-        .any(|sample| sample.scrolled.abs() >= LEAST_SCROLL);
+        .any(|sample| sample.scrolled.abs() >= MIN_RISE);
     let is_on_the_screen =
         has_scrolled && on_the_screen <= POSES && on_the_screen + 2.0 <= in_the_world;
     let camera = is_on_the_screen
@@ -203,7 +201,7 @@ pub(crate) fn is_scroll_shown(console: &Console, button: Buttons, frames: usize)
             console.frame().scroll[0].unwrap_or_default(),
         )
     });
-    (camera(&layers(&still, &lifted, Axis::Y), 1) + to.since(from).1).abs() < LEAST_SCROLL
+    (camera(&layers(&still, &lifted, Axis::Y), 1) + to.since(from).1).abs() < MIN_RISE
 }
 
 /// The ground is the fastest of the layers that are plain to see.

@@ -3,15 +3,6 @@
 use super::Probe;
 use crate::observe::ram::{Axis, Variable};
 
-/// Keeps the player between two places on an axis. See [`Probe::tether`].
-#[derive(Clone, Copy)]
-pub(super) struct Tether {
-    /// The least and the greatest place that the player is kept at.
-    range: Option<(f64, f64)>,
-    /// How far the writes have moved the player from where the log has them.
-    displaced: f64,
-}
-
 impl Probe {
     /// From now on, the player is put back between `low` and `high` before each tick, by writes to the position. The log
     /// goes on as if nothing had been written, so it shows a fall with no floor or a run with no wall. Only whole pixels
@@ -20,19 +11,28 @@ impl Probe {
     /// `None` if RAM holds no position to write.
     pub(crate) fn tether(&mut self, axis: Axis, low: f64, high: f64) -> Option<()> {
         self.subject.coordinate(axis).position.as_ref()?;
-        let displaced = self.tethers[axis as usize].map_or(0.0, |tether| tether.displaced);
-        self.tethers[axis as usize] = Some(Tether {
-            range: Some((low, high)),
-            displaced,
-        });
+        self.tethers[axis as usize] = Some((low, high));
         Some(())
+    }
+
+    /// Tethers the player where they are on this axis, and takes their speed along it.
+    pub(crate) fn pin(&mut self, axis: Axis) -> Option<()> {
+        let place = self.now().place(axis);
+        self.set_speed(axis, 0.0);
+        self.tether(axis, place, place)
+    }
+
+    /// Ends the tether, after its last pull.
+    pub(crate) fn release(&mut self, axis: Axis) {
+        self.pull();
+        self.tethers[axis as usize] = None;
     }
 
     /// Tethers x if two more steps like the last would leave this stretch of ground. `None` if that can't be done.
     pub(crate) fn keep_within(&mut self, (left, right): (f64, f64)) -> Option<()> {
         let step = self.now().x - self.log[self.ticks().saturating_sub(1)].x;
-        let displaced = self.tethers[Axis::X as usize].map_or(0.0, |tether| tether.displaced);
-        let (place, reach) = (self.now().x + displaced, 2.0 * step);
+        let place = self.now().place(Axis::X);
+        let reach = 2.0 * step;
         let stays_at = match step {
             _ if step > 0.0 && place + reach > right => (right - reach).max(left),
             _ if step < 0.0 && place + reach < left => (left - reach).min(right),
@@ -44,8 +44,7 @@ impl Probe {
     /// As `tether`, but only once and now. The player goes on freely from there.
     pub(crate) fn put(&mut self, axis: Axis, low: f64, high: f64) -> Option<()> {
         self.tether(axis, low, high)?;
-        self.pull();
-        self.tethers[axis as usize].as_mut()?.range = None;
+        self.release(axis);
         Some(())
     }
 
@@ -56,28 +55,24 @@ impl Probe {
     /// Makes the tethers' writes for the next tick now.
     pub(crate) fn pull(&mut self) {
         for axis in [Axis::X, Axis::Y] {
-            let Some(
-                tether @ Tether {
-                    range: Some((low, high)),
-                    ..
-                },
-            ) = self.tethers[axis as usize]
-            else {
-                continue;
-            };
-            let place = self.now().along(axis).floor();
-            let displaced = place.min(high.floor()).max(low.floor()) - place;
-            let subject = self.subject.clone();
-            if let Some(position) = &subject.coordinate(axis).position
-                && displaced != tether.displaced
-            {
-                self.add(position, displaced - tether.displaced);
-                self.tethers[axis as usize] = Some(Tether {
-                    displaced,
-                    ..tether
-                });
+            if let Some((low, high)) = self.tethers[axis as usize] {
+                let now = self.now();
+                let free = now.along(axis).floor();
+                let wanted = free.min(high.floor()).max(low.floor()) - free;
+                self.shift(axis, wanted - now.written[axis as usize]);
             }
         }
+    }
+
+    /// Moves the player by a write, which the log records as `written`. `None` if RAM holds no position.
+    pub(crate) fn shift(&mut self, axis: Axis, pixels: f64) -> Option<()> {
+        let subject = self.subject.clone();
+        let position = subject.coordinate(axis).position.as_ref()?;
+        if pixels != 0.0 {
+            self.add(position, pixels);
+            self.log.last_mut()?.written[axis as usize] += pixels;
+        }
+        Some(())
     }
 
     /// Writes to RAM. The log shows only its effect on later ticks.

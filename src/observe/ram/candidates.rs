@@ -1,5 +1,7 @@
 //! The bytes of RAM that move as the player does. Writing to them is what proves one, elsewhere.
 
+use super::snapshots::LastSeen;
+use crate::model::arcs::TILE;
 use crate::observe::code::Proposals;
 use std::ops::Range;
 
@@ -8,6 +10,9 @@ use rustc_hash::FxHashMap;
 use super::{Direction, Variable};
 use crate::machine::{Address, Buttons, Console, Words};
 
+/// The units to a pixel that games use, in one byte and in two. A pair of 256ths is found as a byte and its fraction.
+const POSITION_UNITS: [&[u32]; 2] = [&[1, 2, 4, 8, 16], &[8, 16, 32, 64, 128]];
+const SPEED_UNITS: [&[u32]; 2] = [&[1, 2, 4, 8, 16, 32, 64], &[16, 32, 64, 128, 256]];
 /// A knock, a release, a change of pose or another room counts as a gap of only this much.
 const WIDEST_GAP: f64 = 2.5;
 /// The mean gap between a speed and the moves. Whole pixels and a tick of gravity explain this much.
@@ -30,8 +35,7 @@ pub(crate) struct Columns {
     pub addresses: Vec<Address>,
     /// The rows of each run. Its first is the state before it.
     runs: Vec<Range<usize>>,
-    /// Each region on the last row.
-    last: Vec<Vec<u8>>,
+    last: LastSeen,
 }
 
 impl Columns {
@@ -58,38 +62,24 @@ impl Columns {
 
     /// Adds a row to the last run.
     pub(super) fn push(&mut self, console: &Console) {
-        /// Most of a large RAM stays as it is, and is compared this many bytes at a time.
-        const PIECE: usize = 64;
         let rows = self.rows().end;
         if rows == 0 {
-            self.last = console.memory().map(|(_, bytes)| bytes.to_vec()).collect();
+            self.last = LastSeen::of(console);
         }
-        for ((start, now), last) in console.memory().zip(&mut self.last) {
-            let pieces = (start..)
-                .step_by(PIECE)
-                .zip(now.chunks(PIECE).zip(last.chunks_mut(PIECE)));
-            for (start, (now, last)) in pieces.filter(|(_, (now, last))| now != last) {
-                for (address, (&now, last)) in (start..)
-                    .zip(now.iter().zip(last))
-                    .filter(|(_, (now, last))| now != last)
-                {
-                    let column = self.columns.entry(address).or_insert_with(|| {
-                        self.addresses.push(address);
-                        vec![*last; rows]
-                    });
-                    column.push(now);
-                    *last = now;
-                }
-            }
+        self.last.update(console, |address, was, now| {
+            let column = self.columns.entry(address).or_insert_with(|| {
+                self.addresses.push(address);
+                vec![was; rows]
+            });
+            column.push(now);
+        });
+        for column in self.columns.values_mut() {
+            column.resize(rows + 1, column[rows - 1]);
         }
-        self.columns
-            .values_mut()
-            .for_each(|column| column.resize(rows + 1, column[rows - 1]));
         self.addresses.sort();
-        self.runs
-            .last_mut()
-            .into_iter()
-            .for_each(|run| run.end += 1);
+        if let Some(run) = self.runs.last_mut() {
+            run.end += 1;
+        }
     }
 
     fn rows(&self) -> Range<usize> {
@@ -98,25 +88,21 @@ impl Columns {
 
     /// The change of the variable on each row; 0 on a run's first.
     pub(crate) fn moves(&self, variable: &Variable) -> Vec<f64> {
-        let columns: Vec<Option<&Vec<u8>>> = variable
-            .bytes
-            .iter()
-            .map(|address| self.columns.get(address))
-            .collect();
-        let raw = |row: usize| {
-            variable.raw_in(
-                columns
-                    .iter()
-                    .map(|column| column.map_or(0, |column| column[row])),
-            )
-        };
-        let moves = |run: &Range<usize>| {
-            run.clone().map({
-                let first = run.start;
-                move |row| variable.between(raw(row.saturating_sub(1).max(first)), raw(row))
-            })
-        };
-        self.runs.iter().flat_map(moves).collect()
+        let mut raws = vec![0; self.rows().end];
+        for (at, (address, radix)) in variable.bytes.iter().zip(variable.radices()).enumerate() {
+            let column = self.columns.get(address);
+            for (row, raw) in raws.iter_mut().enumerate() {
+                *raw = *raw * radix
+                    + column.map_or(0, |column| i64::from(column[row] & variable.mask(at)));
+            }
+        }
+        let mut moves = vec![0.0; raws.len()];
+        for row in self.runs.iter().flat_map(|run| run.start + 1..run.end) {
+            if raws[row] != raws[row - 1] {
+                moves[row] = variable.between(raws[row - 1], raws[row]);
+            }
+        }
+        moves
     }
 
     pub(super) fn values(&self, speed: &Variable) -> Vec<f64> {
@@ -218,7 +204,7 @@ impl Columns {
             .iter()
             .flat_map(|&address| [-1, 1].map(|sign| Variable::byte(address, sign)))
         {
-            found.extend([1, 2, 4, 8, 16].map(|units| Variable {
+            found.extend(POSITION_UNITS[0].iter().map(|&units| Variable {
                 units,
                 ..byte.clone()
             }));
@@ -233,9 +219,10 @@ impl Columns {
                 .zip(seen.windows(2))
                 .map(|(moved, seen)| moved * (seen[0] + seen[1]))
                 .sum();
-            if agreement > 0.0 && moves.iter().all(|moved| moved.abs() <= 8.0) {
+            if agreement > 0.0 && moves.iter().all(|moved| moved.abs() <= TILE.into()) {
+                let byte = &byte;
                 let pair = |low: Address| {
-                    [8, 16, 32, 64, 128].map(|units| Variable {
+                    POSITION_UNITS[1].iter().map(move |&units| Variable {
                         bytes: vec![byte.bytes[0], low],
                         units,
                         ..byte.clone()
@@ -344,14 +331,15 @@ impl Columns {
                     && values.iter().any(|&value| value > 0.0)
                     && values.iter().any(|&value| value < 0.0)
                 {
-                    found.extend([1, 2, 4, 8, 16, 32, 64].map(|units| Variable {
+                    found.extend(SPEED_UNITS[0].iter().map(|&units| Variable {
                         units,
                         ..byte.clone()
                     }));
                 }
                 let moving = || self.rows().filter(|&row| moves[row].abs() >= 1.0);
                 let contrary = moving().filter(|&row| {
-                    values[row] * moves[row] < 0.0 || values[row] == 0.0 && moves[row].abs() > 8.0
+                    values[row] * moves[row] < 0.0
+                        || values[row] == 0.0 && moves[row].abs() > TILE.into()
                 });
                 if contrary.count() * 10 <= moving().count()
                     && moving().all(|row| {
@@ -381,13 +369,7 @@ impl Columns {
                                 * 4
                                 <= moving().count()
                         };
-                        found.extend(
-                            [16, 32, 64, 128, 256]
-                                .iter()
-                                .filter(near)
-                                .filter(scaled)
-                                .map(pair),
-                        );
+                        found.extend(SPEED_UNITS[1].iter().filter(near).filter(scaled).map(pair));
                     }
                 }
             }
@@ -509,7 +491,7 @@ mod tests {
             columns,
             addresses,
             runs: std::iter::once(0..8).collect(),
-            last: Vec::new(),
+            last: LastSeen::default(),
         };
         let found = columns.speeds(
             &speeds.map(|speed| f64::from(speed) / 256.0),

@@ -8,11 +8,14 @@ use super::{Axis, Coordinate, Variable};
 use crate::machine::{Address, Buttons, Hardware, Words};
 use crate::model::arcs::MIN_RISE;
 use crate::observe::code::Proposals;
+use crate::observe::log::HEADINGS;
 use crate::observe::marker::Marker;
-use crate::observe::probe::{HEADINGS, Probe};
+use crate::observe::probe::Probe;
 
 /// Copies of a position are many: one for each sprite, at least.
 const MOST_PROOFS: usize = 40;
+/// The frames after which a search tries no further candidate. A large RAM has thousands.
+const MOST_FRAMES: u64 = 8_000;
 /// Ticks that a write gets to show, and to last.
 const PROOF_TICKS: usize = 4;
 /// Ticks of walking that are filmed. The shorter is for a player who soon meets an enemy or leaves the room.
@@ -72,6 +75,8 @@ struct Search {
     proposals: Option<Proposals>,
     /// The ways that a player can be pushed from there without meeting anything.
     ways: &'static [f64],
+    /// On the console's count of frames.
+    deadline: u64,
 }
 
 /// A fork that also knows the player's position along `axis`, if RAM holds one. `home` follows the sprites there.
@@ -166,7 +171,16 @@ pub(crate) fn complete(home: &Probe, deciding: &[Address]) -> Option<Probe> {
     });
     let mut found = known.clone();
     if position.units == 1 {
-        found.position = search.with_fraction(known, position).or(found.position);
+        // A program that is read from the game's code takes whole bytes, and can follow such a fraction by itself.
+        let in_a_nibble = || {
+            search
+                .with_nibble(known, position, deciding)
+                .filter(|_| home.subject.landmark.is_none())
+        };
+        found.position = search
+            .with_fraction(known, position)
+            .or_else(in_a_nibble)
+            .or(found.position);
     }
     if !has_all_of_the_speed || found.position != known.position || !is_wide {
         let moves = search.moves(&found);
@@ -352,7 +366,12 @@ impl Search {
             spots,
             proposals,
             ways,
+            deadline: home.console.frames_run() + MOST_FRAMES,
         }
+    }
+
+    fn has_frames(&self) -> bool {
+        self.spots[0].probe.console.frames_run() < self.deadline
     }
 
     /// On each row, by the variables or else by the sprites.

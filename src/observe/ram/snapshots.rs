@@ -7,9 +7,40 @@ use crate::machine::{Address, Console};
 /// Most of a large RAM stays as it is, and is compared this many bytes at a time.
 const PIECE: usize = 64;
 
+/// Each region of RAM with its first address, as it was last seen.
+#[derive(Default)]
+pub(super) struct LastSeen(Vec<(Address, Vec<u8>)>);
+
+impl LastSeen {
+    pub(super) fn of(console: &Console) -> LastSeen {
+        LastSeen(
+            console
+                .memory()
+                .map(|(start, bytes)| (start, bytes.to_vec()))
+                .collect(),
+        )
+    }
+
+    /// Tells `changed` the address, the old value and the new value of each byte that has changed.
+    pub(super) fn update(&mut self, console: &Console, mut changed: impl FnMut(Address, u8, u8)) {
+        for ((_, now), (start, last)) in console.memory().zip(&mut self.0) {
+            let pieces = now.chunks(PIECE).zip(last.chunks_mut(PIECE));
+            for (start, (now, last)) in (*start..).step_by(PIECE).zip(pieces) {
+                if now == last {
+                    continue;
+                }
+                for (address, (&now, last)) in (start..).zip(now.iter().zip(last)) {
+                    if now != *last {
+                        changed(address, std::mem::replace(last, now), now);
+                    }
+                }
+            }
+        }
+    }
+}
+
 pub(crate) struct Snapshots {
-    /// Each region, as it was in the last snapshot.
-    last: Vec<(Address, Vec<u8>)>,
+    last: LastSeen,
     /// The bytes that have ever changed, each with its first value.
     changed: Vec<(Address, u8)>,
     places: FxHashMap<Address, usize>,
@@ -19,11 +50,8 @@ pub(crate) struct Snapshots {
 
 impl Snapshots {
     pub(crate) fn new(console: &Console) -> Snapshots {
-        let last = console
-            .memory()
-            .map(|(start, bytes)| (start, bytes.to_vec()));
         Snapshots {
-            last: last.collect(),
+            last: LastSeen::of(console),
             changed: Vec::new(),
             places: FxHashMap::default(),
             rows: Vec::new(),
@@ -33,26 +61,14 @@ impl Snapshots {
     /// Snapshots are numbered from 0, in the order of these calls.
     pub(crate) fn push(&mut self, console: &Console) {
         let mut row = self.rows.last().cloned().unwrap_or_default();
-        for ((_, now), (start, last)) in console.memory().zip(&mut self.last) {
-            let pieces = now.chunks(PIECE).zip(last.chunks_mut(PIECE));
-            for (start, (now, last)) in (*start..).step_by(PIECE).zip(pieces) {
-                if now == last {
-                    continue;
-                }
-                for (address, (&now, last)) in (start..).zip(now.iter().zip(last)) {
-                    if now == *last {
-                        continue;
-                    }
-                    let place = *self.places.entry(address).or_insert_with(|| {
-                        self.changed.push((address, *last));
-                        row.push(now);
-                        row.len() - 1
-                    });
-                    row[place] = now;
-                    *last = now;
-                }
-            }
-        }
+        self.last.update(console, |address, was, now| {
+            let place = *self.places.entry(address).or_insert_with(|| {
+                self.changed.push((address, was));
+                row.push(now);
+                row.len() - 1
+            });
+            row[place] = now;
+        });
         self.rows.push(row);
     }
 
@@ -63,7 +79,7 @@ impl Snapshots {
         let in_region = |(start, bytes): &(Address, Vec<u8>)| {
             bytes.get(address.checked_sub(*start)? as usize).copied()
         };
-        self.last.iter().find_map(in_region).unwrap_or(0)
+        self.last.0.iter().find_map(in_region).unwrap_or(0)
     }
 
     fn at(&self, snapshot: usize, place: usize) -> u8 {

@@ -70,7 +70,7 @@ impl Columns {
             .filter(|low| self.columns.contains_key(low))
             .map(|low| Variable {
                 bytes: [&variable.bytes[..], &[low]].concat(),
-                units: variable.units << 8,
+                units: variable.units * 256,
                 ..variable.clone()
             })
     }
@@ -84,7 +84,7 @@ impl Columns {
     ) -> Variable {
         const FINEST: u32 = 1 << 16;
         let finer = |variable: &Variable| -> Vec<Variable> {
-            if variable.units <= FINEST >> 8 {
+            if variable.units <= FINEST / 256 {
                 self.lowered(variable, words).collect()
             } else {
                 Vec::new()
@@ -117,7 +117,8 @@ impl Columns {
         let moves = self.moves(&position);
         while position.bytes.len() < MOST_BYTES {
             // It has to be able to cross a screen.
-            let is_too_narrow = 1 << (8 * position.bytes.len()) < 256 * u64::from(position.units);
+            let is_too_narrow =
+                256_u64.pow(position.bytes.len() as u32) < 256 * u64::from(position.units);
             let carried = self
                 .raised(&position, words)
                 .find(|wider| self.moves(wider) == moves);

@@ -129,7 +129,7 @@ pub(super) fn program(ticks: &Ticks, trees: &BTreeMap<Target, Tree>) -> (Program
             Expression::Name(writer.name(Input::Position)),
             Expression::Name(Program::MOVE.into()),
         );
-        let mask = Expression::Number((1 << (8 * ticks.bytes(Target::Move).len())) - 1);
+        let mask = Expression::Number(super::ticks::range(ticks.bytes(Target::Move).len()) - 1);
         tick.push(Statement::Set(
             writer.name(Input::Position),
             binary(Operator::And, moved, mask),

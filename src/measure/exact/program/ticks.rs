@@ -54,6 +54,15 @@ fn bytes(subject: &Subject, input: Input) -> Vec<Address> {
     }
 }
 
+fn bits(bytes: usize) -> i32 {
+    bytes as i32 * u8::BITS as i32
+}
+
+/// How many values so many bytes can hold.
+pub(super) fn range(bytes: usize) -> i32 {
+    1 << bits(bytes)
+}
+
 /// Half the range of a number that has a sign, and 0 for any other.
 fn half(subject: &Subject, input: Input) -> i32 {
     let is_signed = input == Input::Speed
@@ -63,7 +72,7 @@ fn half(subject: &Subject, input: Input) -> i32 {
             .as_ref()
             .is_some_and(|speed| !speed.biased && speed.direction.is_none());
     if is_signed {
-        1 << (8 * bytes(subject, input).len() - 1)
+        range(bytes(subject, input).len()) / 2
     } else {
         0
     }
@@ -73,7 +82,7 @@ pub(super) fn read(subject: &Subject, input: Input, byte: impl Fn(Address) -> u8
     let (number, half) = (
         bytes(subject, input)
             .into_iter()
-            .fold(0, |number, address| number << 8 | i32::from(byte(address))),
+            .fold(0, |number, address| number * 256 + i32::from(byte(address))),
         half(subject, input),
     );
     (number ^ half) - half
@@ -247,7 +256,7 @@ impl<'a> Ticks<'a> {
                 Some((Input::Position, _)) if fixed_position => terms.number(number),
                 Some((whole, at)) => {
                     let whole = input(whole);
-                    let shifted = terms.with(ShiftRight, whole, 8 * at as i32);
+                    let shifted = terms.with(ShiftRight, whole, bits(at));
                     terms.with(And, shifted, 0xFF)
                 }
                 None => input(Input::Byte(address)),
@@ -266,7 +275,7 @@ impl<'a> Ticks<'a> {
             } else {
                 Input::Position
             },
-            1 << (8 * addresses.len()),
+            self::range(addresses.len()),
         );
         let base = match (target, &subject.y.speed) {
             (Target::Next(input), _) => Some(self.input(input)),
@@ -333,11 +342,11 @@ impl<'a> Ticks<'a> {
                 } {
                     Some(id) => self.lift(&trace, id, fixed_position, &mut done),
                     None => {
-                        let shifted = self.terms.with(ShiftRight, before, 8 * at as i32);
+                        let shifted = self.terms.with(ShiftRight, before, bits(at));
                         self.terms.with(And, shifted, 0xFF)
                     }
                 };
-                let byte = self.terms.with(ShiftLeft, byte, 8 * at as i32);
+                let byte = self.terms.with(ShiftLeft, byte, bits(at));
                 word = self.terms.binary(Or, byte, word);
             }
             let mut half = half(subject, input);

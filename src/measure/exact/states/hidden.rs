@@ -3,10 +3,9 @@
 use super::graph::Graph;
 use super::tree::{Id, Node, Tree};
 use crate::machine::Address;
+use crate::measure::exact::LATER;
 use crate::measure::exact::take;
 
-/// In this many ticks, whatever touched the player has moved on.
-const APART: usize = 6;
 /// The waits that a script is played after, to see it again. One of them is at the same phase of any cycle up to this long.
 const WITNESSES: usize = 16;
 
@@ -63,8 +62,8 @@ pub(super) fn disturbed(tree: &Tree, last: Id) -> Option<Id> {
     };
     let mut idle = take::begin(&tree.home, 0);
     let mut furthest = 0;
-    for wait in 0..own + APART + WITNESSES {
-        if wait.abs_diff(own) >= APART {
+    for wait in 0..own + LATER + WITNESSES {
+        if wait.abs_diff(own) >= LATER {
             let mut probe = idle.mark();
             let mut node = tree.standing(&probe, wait);
             let agreed = path[1..]
@@ -137,7 +136,7 @@ pub(super) fn mask(tree: &Tree, conflict: &Conflict, culprit: Address) -> u8 {
     let steps: Vec<u8> = (0..)
         .map_while(|wait| Some(idle(wait + 1)?.wrapping_sub(idle(wait)?)))
         .collect();
-    let counts = |by: u8| !steps.is_empty() && steps.iter().all(|&step| step == by);
+    let counts = |by: u8| 2 * steps.iter().filter(|&&step| step == by).count() > steps.len();
     let [one, other] = conflict.starts.map(|node| tree.memory.byte(node, culprit));
     let differing = one ^ other;
     if counts(1) || counts(u8::MAX) {

@@ -4,14 +4,18 @@ use crate::explore::leap::{Leap, Until};
 use crate::machine::Buttons;
 use crate::measure::Session;
 use crate::model::AirControl;
-use crate::observe::probe::{HEADINGS, Probe};
+use crate::model::arcs::{BLOCK, MIN_RISE, TILE};
+use crate::observe::log::HEADINGS;
+use crate::observe::log::STALL_TICKS;
+use crate::observe::probe::PATIENCE;
+use crate::observe::probe::Probe;
+use crate::observe::ram::Axis;
 
 /// No stun is shorter.
 const STUN_TICKS: usize = 8;
 const BLINKING_FRAMES: usize = 32;
 /// Sprites come and go this often in that time only by blinking.
 const BLINKS: usize = 5;
-const LONGEST_RECOVERY: usize = 120;
 
 /// The player loses control, is knocked back, or begins to blink.
 pub(super) fn interrupts(before: &Probe, buttons: Buttons, control: Option<AirControl>) -> bool {
@@ -30,15 +34,9 @@ pub(super) fn interrupts(before: &Probe, buttons: Buttons, control: Option<AirCo
 
 /// The same moment with the player lifted clear, for the flicker that the screen has anyway.
 fn out_of_reach(before: &Probe) -> Probe {
-    const LIFT: f64 = 40.0;
     let mut probe = before.mark();
-    before
-        .subject
-        .y
-        .position
-        .iter()
-        .for_each(|y| probe.add(y, LIFT));
-    probe.set_speed(crate::observe::ram::Axis::Y, 3.0);
+    probe.shift(Axis::Y, f64::from(2 * BLOCK + TILE));
+    probe.set_speed(Axis::Y, MIN_RISE.into());
     probe
 }
 
@@ -56,13 +54,12 @@ fn blinks(from: &Probe) -> usize {
 
 /// The horizontal speed changes by more than steering and whole pixels can explain.
 fn is_knocked_back(before: &Probe, buttons: Buttons) -> bool {
-    const TICKS: usize = 3;
     const JOLT: f64 = 0.7;
     let mut probe = before.clone();
-    probe.hold(buttons, TICKS + 1);
+    probe.hold(buttons, STALL_TICKS + 1);
     let (log, at) = (&probe.log, before.ticks());
-    let was = (log[at].x - log[at.saturating_sub(TICKS)].x) / at.clamp(1, TICKS) as f64;
-    ((log[at + TICKS + 1].x - log[at + 1].x) / TICKS as f64 - was).abs() >= JOLT
+    let was = (log[at].x - log[at.saturating_sub(STALL_TICKS)].x) / at.clamp(1, STALL_TICKS) as f64;
+    ((log[at + STALL_TICKS + 1].x - log[at + 1].x) / STALL_TICKS as f64 - was).abs() >= JOLT
 }
 
 /// The player lives to jump again, one way or another.
@@ -73,7 +70,7 @@ pub(super) fn survives(session: &Session, before: &Probe, buttons: Buttons) -> b
             let mut probe = before.mark();
             probe.tick(buttons);
             probe.hold(steering, session.standing.apex);
-            (0..LONGEST_RECOVERY / STUN_TICKS).any(|_| {
+            (0..PATIENCE / STUN_TICKS).any(|_| {
                 probe.hold(Buttons::NONE, STUN_TICKS);
                 let is_down = probe.now().y == probe.log[probe.ticks() - 2].y;
                 !probe.lost && is_down && Leap::new(&probe, Buttons::NONE, Until::Onset).is_some()
@@ -89,8 +86,8 @@ pub(super) fn is_counted(before: &Probe, bounces: &[Probe]) -> bool {
         console.own_ram().collect()
     };
     let first = ram(before, 0);
-    let [after, later] =
-        [0, 3].map(|frames| Vec::from_iter(bounces.iter().map(|probe| ram(probe, frames))));
+    let [after, later] = [0, STALL_TICKS]
+        .map(|frames| Vec::from_iter(bounces.iter().map(|probe| ram(probe, frames))));
     (0..first.len())
         .filter(|&at| {
             after

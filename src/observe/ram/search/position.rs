@@ -3,6 +3,7 @@
 use super::{MOST_PROOFS, PROOF_TICKS, SHIFT, Search, Spot};
 use crate::machine::{Address, Buttons};
 use crate::observe::probe::Probe;
+use crate::observe::ram::NIBBLE;
 use crate::observe::ram::{Axis, Coordinate, Variable};
 
 impl Search {
@@ -29,6 +30,7 @@ impl Search {
                 .into_iter()
                 .take(MOST_PROOFS);
             readings
+                .take_while(|_| self.has_frames())
                 .map(|reading| self.with_twins(reading))
                 .find(|reading| self.shifts(reading, SHIFT) || self.meets_the_floor(reading, home))
         })?;
@@ -63,6 +65,25 @@ impl Search {
             .take(MOST_PROOFS / 2)
             .chain(others.into_iter().take(MOST_PROOFS / 8));
         finer.find(|finer| self.is_one_number(coordinate, finer))
+    }
+
+    /// The position with half of one of these bytes as its fraction.
+    pub(super) fn with_nibble(
+        &self,
+        coordinate: &Coordinate,
+        whole: &Variable,
+        bytes: &[Address],
+    ) -> Option<Variable> {
+        let finer = |&low: &Address| Variable {
+            bytes: [&whole.bytes[..], &[low]].concat(),
+            units: u32::from(NIBBLE) + 1,
+            ends_in_a_nibble: true,
+            ..whole.clone()
+        };
+        bytes
+            .iter()
+            .map(finer)
+            .find(|finer| self.is_one_number(coordinate, finer))
     }
 
     fn with_twins(&self, position: Variable) -> Variable {
@@ -161,18 +182,21 @@ impl Search {
     /// positions stay as far apart.
     fn is_one_number(&self, coordinate: &Coordinate, position: &Variable) -> bool {
         const NEARLY_FULL: u8 = 0xC0;
-        let low = position.bytes[position.bytes.len() - 1];
+        let last = position.bytes.len() - 1;
+        let (low, mask) = (position.bytes[last], position.mask(last));
         let coordinate = Coordinate {
             position: Some(position.clone()),
             ..coordinate.clone()
         };
         let apart = f64::from(NEARLY_FULL) / 256.0 * f64::from(position.sign);
         let forks = |spot: &Spot| {
-            [0, NEARLY_FULL].map(|fraction| {
+            [0, NEARLY_FULL >> mask.leading_zeros()].map(|fraction| {
                 let mut probe = spot.probe.mark();
                 probe.finish_tick();
                 probe.sight = None;
-                probe.console.poke(low, fraction);
+                probe
+                    .console
+                    .poke(low, probe.console.peek(low) & !mask | fraction);
                 probe
             })
         };
@@ -186,7 +210,7 @@ impl Search {
             let (mut probes, mut carried) = (forks(spot), false);
             let stays = (0..2 * PROOF_TICKS).all(|_| {
                 let gap = next_gap(spot, &mut probes);
-                carried |= probes[1].console.peek(low) < probes[0].console.peek(low);
+                carried |= probes[1].console.peek(low) & mask < probes[0].console.peek(low) & mask;
                 gap == apart
             });
             stays && carried

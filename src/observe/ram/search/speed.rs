@@ -84,6 +84,7 @@ impl Search {
                     self.columns.whole_speed(speed, self.hardware.words)
                 }
             })
+            .take_while(|_| self.has_frames())
             .filter(is_no_copy)
             .take(MOST_PROOFS)
             .find(|speed| {

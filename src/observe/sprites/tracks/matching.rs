@@ -68,18 +68,7 @@ impl Matcher {
             }
         }
         let known = self.live.len();
-        // After the tracks comes a "new track" column for each blob.
-        let weights = Matrix::from_fn(blobs.len(), known + blobs.len(), |(row, column)| {
-            let track = self.live.get(column);
-            weight(track.map_or(NEW_TRACK_DISTANCE.powi(2), |track| {
-                squared_distance(&blobs[row], &track.blob)
-            }))
-        });
-        let columns = if blobs.is_empty() {
-            Vec::new()
-        } else {
-            kuhn_munkres(&weights).1
-        };
+        let columns = self.assign(&blobs);
         self.live.iter_mut().for_each(|track| track.unseen += 1);
         self.first_new = self.next_id;
         for (blob, column) in blobs.into_iter().zip(columns) {
@@ -115,6 +104,33 @@ impl Matcher {
             }
         }
         self.live.retain(|track| track.unseen <= COAST_FRAMES);
+    }
+
+    /// For each blob, the place of its track among the live ones, or a later place for a new track.
+    fn assign(&self, blobs: &[Blob]) -> Vec<usize> {
+        let known = self.live.len();
+        let new_track = weight(NEW_TRACK_DISTANCE.powi(2));
+        let weight_of = |(row, column): (usize, usize)| match self.live.get(column) {
+            Some(track) => weight(squared_distance(&blobs[row], &track.blob)),
+            None => new_track,
+        };
+        // On most frames no two blobs want the same track, and then there is nothing to solve.
+        let favourite = |row: usize| {
+            (0..known)
+                .chain([known + row])
+                .rev()
+                .max_by_key(|&column| weight_of((row, column)))
+        };
+        let favourites: Vec<usize> = (0..blobs.len()).filter_map(favourite).collect();
+        if (1..favourites.len()).all(|row| !favourites[..row].contains(&favourites[row])) {
+            return favourites;
+        }
+        kuhn_munkres(&Matrix::from_fn(
+            blobs.len(),
+            known + blobs.len(),
+            weight_of,
+        ))
+        .1
     }
 
     pub(super) fn live(&self) -> impl Iterator<Item = (usize, &Blob)> {
