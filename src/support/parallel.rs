@@ -13,6 +13,12 @@ pub(crate) fn join<A: Send, B: Send>(
     rayon::join(a, b)
 }
 
+/// Keeps a library's parallel work in one order. `None` if the system gives no thread.
+pub(crate) fn on_one_thread<R: Send>(work: impl FnOnce() -> R + Send) -> Option<R> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build();
+    Some(pool.ok()?.install(work))
+}
+
 /// Sets the number of threads for the whole process, once. `None` is one for each processor.
 pub(crate) fn use_threads(
     threads: Option<usize>,

@@ -129,12 +129,16 @@ impl Partition {
             squared_distance(point, &self.centres[cluster]) * size
                 / (size + if cluster == from { -1.0 } else { 1.0 })
         };
-        let cheapest = (0..self.sizes.len())
-            .map(|cluster| (cluster, cost(cluster)))
-            .min_by(|a, b| a.1.total_cmp(&b.1));
-        let Some((to, _)) = cheapest.filter(|&(_, least)| least < cost(from) - LEAST_GAIN) else {
+        let (mut to, mut least) = (from, cost(from) - LEAST_GAIN);
+        for cluster in (0..self.sizes.len()).filter(|&cluster| cluster != from) {
+            let cost = cost(cluster);
+            if cost < least {
+                (to, least) = (cluster, cost);
+            }
+        }
+        if to == from {
             return false;
-        };
+        }
         self.labels[index] = to;
         self.sizes[from] -= 1;
         self.sizes[to] += 1;

@@ -16,18 +16,20 @@ pub(super) struct Points {
 }
 
 /// Most of a large study's time is spent here, and four running sums let the processor work on them together.
+#[inline]
 pub(super) fn squared_distance(a: &[f64], b: &[f64]) -> f64 {
     let ((a_fours, a_rest), (b_fours, b_rest)) = (a.as_chunks::<4>(), b.as_chunks::<4>());
     let mut sums = [0.0; 4];
     for (a, b) in a_fours.iter().zip(b_fours) {
-        (0..4).for_each(|lane| sums[lane] += (a[lane] - b[lane]) * (a[lane] - b[lane]));
+        for lane in 0..4 {
+            sums[lane] += (a[lane] - b[lane]) * (a[lane] - b[lane]);
+        }
     }
-    sums.iter().sum::<f64>()
-        + a_rest
-            .iter()
-            .zip(b_rest)
-            .map(|(a, b)| (a - b) * (a - b))
-            .sum::<f64>()
+    let mut rest = 0.0;
+    for (a, b) in a_rest.iter().zip(b_rest) {
+        rest += (a - b) * (a - b);
+    }
+    sums[0] + sums[1] + sums[2] + sums[3] + rest
 }
 
 impl Points {

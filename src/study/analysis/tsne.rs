@@ -1,24 +1,27 @@
 //! A two-dimensional t-SNE embedding (§5.3).
 
-use linfa::traits::Transformer;
-use linfa_tsne::TSneParams;
+use bhtsne::{Neighbor, tSNE};
 use serde::Serialize;
 
 use super::points::Points;
-use super::random;
+use super::random::{self, Rng, Stream};
 use crate::support::parallel;
 
 /// The method needs n − 1 ≥ 3 × perplexity, and a perplexity under 2 means nothing.
 const MIN_DISTINCT: usize = 7;
-/// Only linfa-tsne's exact method is repeatable, and its cost grows with n². Past this, a sample is embedded.
+/// A figure can't show more. Past this, a sample is embedded.
 const MAX_DISTINCT: usize = 2000;
 /// The usual default.
-const MAX_PERPLEXITY: f64 = 30.0;
-/// Small sets settle slowly at the crate's fixed learning rate. The first 250 iterations only form clumps.
-const ITERATIONS: (usize, usize) = (500, 1500);
+const MAX_PERPLEXITY: usize = 30;
+/// The first 250 only form clumps.
+const ITERATIONS: usize = 1000;
+/// The usual default of the Barnes-Hut method, which takes points together where they span a smaller angle than this.
+const THETA: f32 = 0.5;
+/// The usual size of the random cloud that a run starts from.
+const FIRST_SPREAD: f32 = 1e-4;
 const MAX_RUNS: usize = 8;
-/// Pairs of points times iterations that the runs may take together: about two seconds.
-const BUDGET: usize = 400_000_000;
+/// Points times runs: about a second. The luck of a start matters most to a small set.
+const BUDGET: usize = 1000;
 /// Runs are compared by how many of each game's nearest neighbours stay so.
 const NEIGHBOURS_COMPARED: usize = 5;
 
@@ -48,20 +51,19 @@ pub(super) fn embed(all: &Points, seed: u64) -> Result<Embedding, String> {
     }
     let points = all.select(&firsts).select(&sample);
     let n = points.len();
-    let perplexity = (((n - 1) / 3) as f64).min(MAX_PERPLEXITY);
-    let iterations = (BUDGET / (n * n)).clamp(ITERATIONS.0, ITERATIONS.1);
-    let runs: Vec<usize> = (0..(BUDGET / (n * n * iterations)).clamp(1, MAX_RUNS)).collect();
-
+    let perplexity = ((n - 1) / 3).min(MAX_PERPLEXITY);
+    let neighbours: Vec<Vec<Neighbor<f32>>> = parallel::map(&Vec::from_iter(0..n), |&point| {
+        let nearest = points.nearest(point, 3 * perplexity, |_| true);
+        let neighbour = |(index, distance): (usize, f64)| Neighbor {
+            index,
+            distance: distance as f32,
+        };
+        nearest.into_iter().map(neighbour).collect()
+    });
+    let runs = Vec::from_iter(0..(BUDGET / n).clamp(1, MAX_RUNS));
     let attempts = parallel::map(&runs, |&run| {
-        let plane = TSneParams::embedding_size_with_rng(2, random::stream(seed, run))
-            .perplexity(perplexity as f32)
-            .approx_threshold(0.0)
-            .max_iter(iterations)
-            .transform(points.to_array().mapv(|value| value as f32))
-            .ok()
-            .filter(|plane| plane.iter().all(|value| value.is_finite()))?;
-        let plane = Points::new(2, plane.iter().map(|&value| f64::from(value)).collect());
-        Some((neighbours_kept(&points, &plane), plane))
+        let plane = lay_out(&neighbours, perplexity, random::stream(seed, run))?;
+        Some((neighbours_kept(&neighbours, &plane), plane))
     });
     let (neighbours_kept, plane) = attempts
         .into_iter()
@@ -77,20 +79,42 @@ pub(super) fn embed(all: &Points, seed: u64) -> Result<Embedding, String> {
     Ok(Embedding {
         places: place_of.iter().map(place).collect(),
         quality: Quality {
-            perplexity,
+            perplexity: perplexity as f64,
             neighbours_kept,
         },
     })
 }
 
-fn neighbours_kept(points: &Points, plane: &Points) -> f64 {
-    let kept = (0..points.len()).map(|index| {
-        let [before, after] =
-            [points, plane].map(|space| space.nearest(index, NEIGHBOURS_COMPARED, |_| true));
-        before
-            .iter()
-            .filter(|old| after.iter().any(|new| new.0 == old.0))
-            .count()
-    });
-    kept.sum::<usize>() as f64 / (points.len() * NEIGHBOURS_COMPARED) as f64
+/// One run, from each point's nearest neighbours.
+fn lay_out(
+    neighbours: &[Vec<Neighbor<f32>>],
+    perplexity: usize,
+    mut stream: Stream,
+) -> Option<Points> {
+    let start: Vec<f32> = (0..2 * neighbours.len())
+        .map(|_| stream.gen_range(-FIRST_SPREAD..FIRST_SPREAD))
+        .collect();
+    // The order of its sums would depend on the number of threads.
+    let places = parallel::on_one_thread(|| {
+        tSNE::<f32, _, 2>::new(neighbours)
+            .perplexity(perplexity as f32)
+            .epochs(ITERATIONS)
+            // Of the rates from n / 4 to 2n, this kept the most neighbours in tables of 16 to 1,000 jumps.
+            .learning_rate(neighbours.len() as f32)
+            .initial_embedding(start)
+            .barnes_hut_with_neighbors(THETA, neighbours)
+            .embedding()
+    })?;
+    let is_sound = places.iter().all(|value| value.is_finite());
+    is_sound.then(|| Points::new(2, places.into_iter().map(f64::from).collect()))
+}
+
+fn neighbours_kept(neighbours: &[Vec<Neighbor<f32>>], plane: &Points) -> f64 {
+    let mut kept = 0;
+    for (point, before) in neighbours.iter().enumerate() {
+        let after = plane.nearest(point, NEIGHBOURS_COMPARED, |_| true);
+        let stays = |old: &&Neighbor<f32>| after.iter().any(|new| new.0 == old.index);
+        kept += before[..NEIGHBOURS_COMPARED].iter().filter(stays).count();
+    }
+    kept as f64 / (neighbours.len() * NEIGHBOURS_COMPARED) as f64
 }

@@ -276,11 +276,10 @@ impl<'a> SheetRow<'a> {
 
     /// `None` if the cell is empty or the column absent.
     pub(crate) fn text(&self, column: &str) -> Option<&'a str> {
-        let cell = self
-            .sheet
-            .grid
-            .cells(self.index)
-            .nth(*self.sheet.columns.get(&key(column))?)?;
+        // A name such as `frame` is its own key, and making one would be most of the work of reading a game's arcs.
+        let columns = &self.sheet.columns;
+        let place = columns.get(column).or_else(|| columns.get(&key(column)))?;
+        let cell = self.sheet.grid.cells(self.index).nth(*place)?;
         Some(unguard(cell)).filter(|text| !text.is_empty())
     }
 
@@ -347,7 +346,7 @@ impl<'a> SheetRow<'a> {
         column: &str,
         read: impl Fn(&str) -> Result<T, String>,
     ) -> Result<Option<T>, SheetError> {
-        let text = self.text(column).filter(|_| !self.is_missing(column));
+        let text = self.text(column).filter(|text| !values::is_missing(text));
         text.map(read)
             .transpose()
             .map_err(|message| self.error(column, message))

@@ -100,6 +100,15 @@ impl Rect {
     }
 
     pub(super) fn is_crossed_by(&self, segment: [Point; 2]) -> bool {
+        // Most segments are wholly to one side.
+        let [from, to] = segment;
+        if from.0.max(to.0) < self.left
+            || from.0.min(to.0) > self.right
+            || from.1.max(to.1) < self.top
+            || from.1.min(to.1) > self.bottom
+        {
+            return false;
+        }
         let corners = self.corners();
         (0..4).any(|side| segments_cross([corners[side], corners[(side + 1) % 4]], segment))
     }

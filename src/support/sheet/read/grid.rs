@@ -21,14 +21,14 @@ impl Grid {
         max_rows: usize,
     ) -> (Self, Option<usize>) {
         let ends_cell = |c: char| c == '\n' || delimiter.map(char::from) == Some(c);
-        let mut grid = Self::default();
+        let (mut grid, mut cell) = (Self::default(), String::new());
         let (mut rest, mut line) = (text, 1);
         while !rest.is_empty() && grid.len() < max_rows {
             let (row_text, text_before, cells_before) =
                 (rest, grid.text.len(), grid.cell_ends.len());
             loop {
                 rest = rest.trim_start_matches(|c: char| c.is_whitespace() && !ends_cell(c));
-                let mut cell = String::new();
+                cell.clear();
                 if let Some(inside) = rest.strip_prefix('"') {
                     let Some(end) = closing_quote(inside) else {
                         return (grid, Some(line));
