@@ -1,6 +1,7 @@
 //! The core's benchmark. experiments/speed/README.md gives the method.
 
 use std::hint::black_box;
+use std::path::Path;
 use std::process::Command;
 use std::time::Instant;
 
@@ -22,14 +23,14 @@ fn per_second(count: usize, work: impl FnOnce()) -> f64 {
 }
 
 /// `None` if the peer refuses the ROM.
-fn peer_frames_per_second(game: &Game) -> Option<f64> {
+fn peer_frames_per_second(core: &Path, game: &Game) -> Option<f64> {
     let (rom::Source::File(rom), Some(start::Source::File(movie))) = (&game.rom, &game.start)
     else {
         panic!("{} needs a .nes file and an .fm2 movie", game.name);
     };
     let mut peer = Command::new(required_path("HANGTIME_PEER_RUNNER"));
     let output = peer
-        .arg(required_path("HANGTIME_PEER_CORE"))
+        .arg(core)
         .args([rom, movie])
         .arg(FRAMES.to_string())
         .output();
@@ -41,7 +42,7 @@ fn peer_frames_per_second(game: &Game) -> Option<f64> {
 }
 
 #[test]
-#[ignore = "a benchmark; run experiments/speed/core.sh"]
+#[ignore = "a benchmark; run experiments/speed/bench.py"]
 fn frames_per_second_against_a_libretro_core() {
     println!(
         "\n| Game | Fast core, frames/s | Peer, frames/s | Ratio | Clone, µs |\n|---|--:|--:|--:|--:|"
@@ -54,6 +55,7 @@ fn frames_per_second_against_a_libretro_core() {
         };
         println!("| {name} | {ours:.0} | {against} | {:.2} |", 1e6 / clones);
     };
+    let peers = required_path("HANGTIME_PEER_CORES");
     let mut compared = Vec::new();
     for game in users_games() {
         let (rom, setup, start) = load(&game).unwrap();
@@ -66,7 +68,9 @@ fn frames_per_second_against_a_libretro_core() {
             let mut copy = console.clone();
             let round = [
                 per_second(FRAMES, || copy.hold(Buttons::NONE, FRAMES)),
-                peer_frames_per_second(&game).unwrap_or(0.0),
+                std::env::split_paths(&peers)
+                    .filter_map(|core| peer_frames_per_second(&core, &game))
+                    .fold(0.0, f64::max),
                 per_second(CLONES, || {
                     (0..CLONES).for_each(|_| drop(black_box(console.clone())))
                 }),
