@@ -66,6 +66,11 @@ impl Control {
         Control::new(Stage::new(console), false, None)
     }
 
+    /// A character walks, and Start pauses them. A cursor in a menu or on a map walks too, but can't be paused.
+    pub(crate) fn is_plainly_in_play(&self) -> bool {
+        self.walks && response::can_be_paused(&self.stage.origin)
+    }
+
     /// Nothing walks, the game can't be paused, and a button leaves the screen as one leaves a menu.
     pub(crate) fn may_be_a_menu(&self) -> bool {
         let console = &self.stage.origin;

@@ -392,7 +392,8 @@ impl Search {
             } else if matches!(&finding, Finding::Jump(safe) if !safe.walks) {
                 self.end_within(self.budget / IN_PLAY);
             }
-            if worth == Worth::Control {
+            // A libretro core's whole budget is no more than that share.
+            if worth == Worth::Control && node.console.hardware.frame_cost != FrameCost::Middling {
                 self.in_play_since = Some(self.spent());
             }
             self.best = (finding, node.clone());

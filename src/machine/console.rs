@@ -15,6 +15,14 @@ pub(crate) trait Figure: std::any::Any {
     fn look(&mut self, console: &Console) -> Rect;
 }
 
+/// A byte that changes once on each tick.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) struct Counter {
+    pub address: Address,
+    /// It changes as a tick ends, so it is the next frame that begins one.
+    pub is_late: bool,
+}
+
 /// A clone is a save state.
 pub(crate) struct Console {
     pub(super) machine: Box<dyn Machine>,
@@ -22,8 +30,9 @@ pub(crate) struct Console {
     power_on: Rc<dyn Machine>,
     frame: Frame,
     figure: Option<Box<dyn Figure>>,
-    /// A byte that changes on each tick, and on no other frame.
-    counter: Option<Address>,
+    counter: Option<Counter>,
+    /// The last frame changed the counter.
+    has_counted: bool,
     history: History,
     /// Frames until the machine runs.
     idle: usize,
@@ -45,6 +54,7 @@ impl Clone for Console {
             frame,
             figure: self.figure.as_ref().map(|figure| figure.fork()),
             counter: self.counter,
+            has_counted: self.has_counted,
             history,
             idle: self.idle,
             odometer,
@@ -61,6 +71,7 @@ impl Console {
             frame: Frame::default(),
             figure: None,
             counter: None,
+            has_counted: true,
             history: History::default(),
             idle: hardware.idle_frames,
             odometer: Rc::default(),
@@ -114,11 +125,13 @@ impl Console {
             self.frame.show(figure.look(self));
             self.figure = Some(figure);
         }
-        let count = self.counter.map(|counter| self.peek(counter));
+        let count = self.counter.map(|counter| self.peek(counter.address));
         let outcome = (self.idle == 0).then(|| run(&mut *self.machine, &mut self.frame));
-        self.frame.ticked &= self
-            .counter
-            .is_none_or(|counter| Some(self.peek(counter)) != count);
+        if let Some(Counter { address, is_late }) = self.counter {
+            let counts = Some(self.peek(address)) != count;
+            self.frame.ticked &= if is_late { self.has_counted } else { counts };
+            self.has_counted = counts;
+        }
         if self.hardware.has_sprites {
             self.machine.show_sprites(&mut self.frame);
         }
@@ -160,8 +173,8 @@ impl Console {
         !can_tell || self.clone().step(buttons).ticked
     }
 
-    /// From now on, a frame has a tick only if this byte changes.
-    pub(crate) fn count_ticks_by(&mut self, counter: Address) {
+    /// From now on, this byte says which frames begin a tick.
+    pub(crate) fn count_ticks_by(&mut self, counter: Counter) {
         self.counter = Some(counter);
     }
 

@@ -13,7 +13,7 @@ mod region;
 mod system;
 pub(crate) mod trace;
 
-pub(crate) use console::{Console, Figure};
+pub(crate) use console::{Console, Counter, Figure};
 pub(crate) use frame::{Frame, Scroll, Scrolls, Sprite};
 pub(crate) use input::{Buttons, Input};
 pub(crate) use picture::{Picture, Rect};

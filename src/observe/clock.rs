@@ -4,6 +4,7 @@
 use super::code::landmark;
 use super::probe::Probe;
 use super::ram::{Columns, Variable};
+use crate::machine::Counter;
 use crate::machine::{Address, Buttons};
 use crate::model::Clock;
 
@@ -62,6 +63,7 @@ pub(crate) fn at_landmark(home: &Probe, landmark: Option<u32>) -> Probe {
             .iter()
             .enumerate()
             .any(|(frame, &ticked)| ticked != by_code.ticks_on(frame))
+            || counter.is_some_and(|counter| counter.is_late)
             || subject.has_y() && moves_late(&home, &ticked);
         return home.knowing(|subject| {
             (subject.clock, subject.landmark, subject.lags) = (by_code, landmark, lags)
@@ -81,32 +83,45 @@ fn moves_late(home: &Probe, ticked: &[bool]) -> bool {
         .any(|(&changed, &ticked)| changed && !ticked)
 }
 
-/// The byte that counts by one on each frame on which the jump goes on, stands still on the most others, and counts
-/// while the player stands too. `None` if no frame is missed.
-fn counter(home: &Probe) -> Option<Address> {
+/// The byte that counts the jump's moves by ones, stands still on the most other frames, and counts while the player
+/// stands too. `None` if no frame is missed.
+fn counter(home: &Probe) -> Option<Counter> {
     let (button, console) = (home.subject.button, &home.console);
     let moved = changes(home, button);
     let [jump, idle] =
         [button, Buttons::NONE].map(|held| Columns::record(console, moved.len(), |_| held));
-    let stalls = |&address: &Address| {
+    let rated = |&address: &Address| {
         let [jumping, standing] =
             [&jump, &idle].map(|run| run.moves(&Variable::byte(address, 1)).split_off(1));
         let count = |steps: &[f64], by: f64| steps.iter().filter(|&&step| step == by).count();
-        let (stalls, ticks) = (count(&jumping, 0.0), moved.len() - count(&jumping, 0.0));
+        let stalls = count(&jumping, 0.0);
+        let ticks = moved.len() - stalls;
         // A count of seconds goes back to 0 now and then.
         let counts =
             |by: f64| count(&jumping, by) + 1 >= ticks && count(&standing, by) * 5 >= ticks * 4;
-        let keeps_up = jumping
-            .iter()
-            .zip(&moved)
-            .all(|(&step, &moved)| step != 0.0 || !moved);
-        (keeps_up && stalls > 0 && (counts(1.0) || counts(-1.0))).then_some((stalls, address))
+        let counted: Vec<bool> = jumping.iter().map(|&step| step != 0.0).collect();
+        let is_late =
+            is_late(&counted, &moved).filter(|_| stalls > 0 && (counts(1.0) || counts(-1.0)))?;
+        Some((stalls, !is_late, address))
     };
-    jump.addresses
-        .iter()
-        .filter_map(stalls)
-        .max()
-        .map(|(_, address)| address)
+    let (_, is_early, address) = jump.addresses.iter().filter_map(rated).max()?;
+    Some(Counter {
+        address,
+        is_late: !is_early,
+    })
+}
+
+/// Whether a counter changes at the end of each tick, where a tick that lags has moved the player a frame before.
+/// `None` if it leaves a move uncounted either way.
+fn is_late(counted: &[bool], moved: &[bool]) -> Option<bool> {
+    let frames: Vec<(&bool, &bool)> = counted.iter().zip(moved).collect();
+    if frames.iter().all(|&(&counted, &moved)| counted || !moved) {
+        return Some(false);
+    }
+    let mut ticks = frames.split_inclusive(|&(&counted, _)| counted);
+    ticks
+        .all(|tick| tick.iter().filter(|&&(_, &moved)| moved).count() <= 1)
+        .then_some(true)
 }
 
 /// Whether each frame of the held jump changed anything about it.
@@ -126,4 +141,18 @@ fn changes(home: &Probe, button: Buttons) -> Vec<bool> {
         }
     };
     (0..held.landing()).map(changed).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_counter_may_change_before_the_move_or_after_it_but_not_skip_one() {
+        let frames = |marks: &str| Vec::from_iter(marks.chars().map(|mark| mark == 'x'));
+        let moved = frames("xxx.xx.x");
+        let lateness =
+            ["xxx.xx.x", "xx.xx.xx", "x.x.xx.x"].map(|counted| is_late(&frames(counted), &moved));
+        assert_eq!(lateness, [Some(false), Some(true), None]);
+    }
 }

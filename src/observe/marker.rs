@@ -70,6 +70,10 @@ impl Marker {
             }
         });
         let x = x.and_then(|x| witness::choose(console, x, None));
+        // A box of text slides up and down at one speed, and no direction moves it.
+        if x.is_none() && first.as_ref().is_some_and(|y| y[0].is_even) {
+            return None;
+        }
         // Another button may throw something.
         let mut ys = first
             .into_iter()

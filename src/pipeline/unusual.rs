@@ -36,7 +36,8 @@ pub(super) fn no_jump(
             .map(|detail| doubts::LIFT_RULED_OUT.with(detail)),
     );
     // Where writes have found a character that walks, they would have found one that rises.
-    let is_blind = !control.stage.console.hardware.has_exact_sprites && !control.walks;
+    let is_blind =
+        !control.stage.console.hardware.has_exact_sprites && !control.is_plainly_in_play();
     doubts.extend(is_blind.then_some(doubts::POSITION_UNFOUND.raise()));
     let tried = given.map_or_else(|| control.buttons_tried(), |button| vec![button]);
     let tried: Vec<String> = tried.iter().map(Buttons::to_string).collect();

@@ -52,6 +52,8 @@ pub(super) struct Proven {
     pub press: Press,
     /// The figure that a write moved on screen, unless it moved only the scenery.
     pub seen: Option<Rect>,
+    /// The press moves it at one speed all the way.
+    pub is_even: bool,
 }
 
 /// A number that the press takes some way.
@@ -65,6 +67,7 @@ struct Candidate {
     doubts: (bool, bool),
     /// How often it changes its way.
     turns: usize,
+    is_even: bool,
 }
 
 impl Candidate {
@@ -102,6 +105,9 @@ impl Candidate {
         {
             return None;
         }
+        let is_even = steps
+            .iter()
+            .all(|&step| step == 0.0 || step.abs() == longest);
         let unpressed = control.moves(&variable);
         if unpressed[..=top].iter().sum::<f64>() * way > reach / 2.0 {
             return None;
@@ -120,6 +126,7 @@ impl Candidate {
             frames,
             doubts: (drifts, longest <= 1.0),
             turns,
+            is_even,
         })
     }
 
@@ -269,6 +276,7 @@ pub(super) fn find(control: &Control, press: Press) -> Vec<Proven> {
     };
     proven.sort_by_key(|one| std::cmp::Reverse(merit(one)));
     let whole = |((units, parting), candidate): ((u32, Parting), Candidate)| Proven {
+        is_even: candidate.is_even,
         position: pressed.whole_position(
             Variable {
                 units,

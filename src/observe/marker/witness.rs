@@ -69,6 +69,7 @@ fn watch(
         position,
         press,
         seen,
+        ..
     }: Proven,
 ) -> Watched {
     let (axis, way) = (press.axis, press.way());
