@@ -45,10 +45,13 @@ def cost(
     *command: object,
     folder: Path = ROOT,
     variables: Mapping[str, object] | None = None,
-    exit_status: int = 0,
+    exit_status: int | None = 0,
     meanwhile: Callable[[subprocess.Popen[str]], None] | None = None,
 ) -> Cost:
-    """Run a program, which has to end with `exit_status`. If it is a server, `meanwhile` uses it and then ends it."""
+    """Run a program, which has to end with `exit_status` if that is given.
+
+    If it is a server, `meanwhile` uses it and then ends it.
+    """
     words = [str(word) for word in command]
     environment = os.environ | {name: str(value) for name, value in (variables or {}).items()}
     began = time.perf_counter()
@@ -58,7 +61,7 @@ def cost(
             meanwhile(child)
         output = child.stdout.read() if child.stdout else ""
         _, status, usage = os.wait4(child.pid, 0)
-        if os.waitstatus_to_exitcode(status) != exit_status and not meanwhile:
+        if exit_status not in (None, os.waitstatus_to_exitcode(status)):
             errors.seek(0)
             sys.exit(f"{shlex.join(words)} failed:\n{output[-2000:]}{errors.read()[-2000:]}")
     return Cost(time.perf_counter() - began, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024 / 1e6, output)

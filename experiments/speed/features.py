@@ -43,7 +43,9 @@ def commands(bench: Bench) -> None:
     for frames in (3000, 30_000):
         time(f"{frames} frames", "preview", ROM, "--frames", frames, "--png", f"{frames}.png")
     for frames in (3000, 30_000):
-        served = cost(bench.hangtime, "play", ROM, "--start", f"wait {frames}", meanwhile=load_the_page)
+        served = cost(
+            bench.hangtime, "play", ROM, "--start", f"wait {frames}", exit_status=None, meanwhile=load_the_page
+        )
         lines.append(["`play`", f"The page, after a start of {frames} frames", *served.cells()])
     time("One constant", "patch", ROM, "--start", START, "--set", "takeoff_speed=4.5", "--out", "set.ips")
     time("A height", "patch", ROM, "--start", START, "--height", "130%", "--out", "height.ips")
@@ -112,7 +114,7 @@ def adding(bench: Bench) -> None:
                 line += cost(program, "run", library, "--out", out, "--standing-only", "--core", "fast").cells()
         lines.append(line)
     header = ["Measuring all, CPU s", "MB", "Adding one, CPU s", "MB"]
-    games.print_table(["Games", *header, f"The baseline's: {header[0].lower()}", *header[1:]], lines)
+    games.print_table(["Games", *header, "The baseline's CPU s for all", *header[1:]], lines)
 
 
 def report(bench: Bench) -> None:

@@ -12,7 +12,8 @@ import games
 from costs import Bench, cost
 
 FITTED = ("_reset", "_multiplier", "_gravity")
-QUICK_DEMOS = ("Contra", "Mega Man 2", "Toto Temple")
+#: These have their patterns in ROM, at its end.
+QUICK_DEMOS = ("Mega Man 2", "Toto Temple")
 #: 128 KiB each of program and patterns, on mapper 251. No core has that, so a ROM is read and hashed, but not run.
 UNPLAYABLE_HEADER = b"NES\x1a\x08\x10\xb0\xf0" + bytes(8)
 

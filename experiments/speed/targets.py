@@ -77,7 +77,10 @@ def fceux(bench: Bench) -> None:
         if at % (len(chosen) // FCEUX_GAMES + 1) == 0:
             script = ["--sound", "0", "--loadlua", HERE / "peers/paper_protocol.lua"]
             variables = {"MOVIE": game.start, "SDL_AUDIODRIVER": "dummy", "HOME": bench.work}
-            peers.append(cost("xvfb-run", "-a", "/usr/games/fceux", *script, game.rom, variables=variables))
+            # It may crash as the script ends it.
+            peers.append(
+                cost("xvfb-run", "-a", "/usr/games/fceux", *script, game.rom, variables=variables, exit_status=None)
+            )
             if "done" not in peers[-1].output:
                 sys.exit(f"FCEUX didn't finish {game.name}")
         ours.append(cost(bench.hangtime, "measure", *game.arguments(), "--standing-only").cpu_seconds)
