@@ -20,8 +20,8 @@ use crate::support::guard::Guard;
   hangtime patch game.nes --like hangtime-out/games/NAME --out borrowed.nes
   hangtime patch game.nes --set rise_gravity=0.125 terminal_velocity=0x0300 --out floaty.ips
 
-Names for --set: takeoff_speed, rise_gravity, fall_gravity, release_speed, terminal_velocity, walk_speed, run_speed and
-run_acceleration, where `constants` in the game's model.json has them.")]
+Names for --set: takeoff_speed, rise_gravity, fall_gravity, release_speed, terminal_velocity, run_speed, friction and
+any other that `constants` in the game's model.json has.")]
 #[command(group(clap::ArgGroup::new("change").required(true).multiple(true)))]
 pub(super) struct Args {
     #[command(flatten)]
@@ -112,10 +112,7 @@ fn change(
     }: &Change,
 ) -> String {
     let offsets = constant
-        .offsets
-        .iter()
-        .chain(constant.copies.iter().flatten());
-    let offsets = offsets
+        .every_offset()
         .map(|offset| format!("0x{offset:04X}"))
         .collect::<Vec<_>>()
         .join(", ");

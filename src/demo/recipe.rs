@@ -5,9 +5,11 @@
 mod flight;
 mod game;
 pub(crate) mod image;
+pub(crate) mod layout;
 mod position;
 mod random;
 mod speed;
+mod stride;
 #[cfg(test)]
 mod tests;
 pub(crate) mod truth;
@@ -57,6 +59,30 @@ pub(crate) struct Recipe {
     pub walks: bool,
     /// A harmless enemy hops by the same subroutine.
     pub enemy: bool,
+    /// A walk that speeds up and slows down, in place of one of a pixel a tick.
+    pub stride: Option<Stride>,
+    /// Bytes of RAM and ROM that look like the player's, and do nothing.
+    pub decoys: bool,
+}
+
+/// In 256ths of a pixel.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) struct Stride {
+    pub speed: i32,
+    pub acceleration: i32,
+    pub friction: i32,
+    pub limit: Limit,
+    /// Both headings share one set of numbers.
+    pub is_mirrored: bool,
+}
+
+/// How a walk is kept to its top speed.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Limit {
+    /// A speed that is past it is set back.
+    Clamp,
+    /// Only a speed that is short of it gains.
+    Bound,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -197,6 +223,8 @@ impl Default for Recipe {
             title: false,
             walks: true,
             enemy: false,
+            stride: None,
+            decoys: false,
         }
     }
 }

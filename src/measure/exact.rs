@@ -5,9 +5,10 @@
 //! constants off the game's own speed, and `constants` finds them in the ROM.
 
 mod check;
-pub(super) mod constants;
+mod constants;
 mod learn;
 mod learners;
+mod patched;
 mod phases;
 mod program;
 pub(super) mod reading;

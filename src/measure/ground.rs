@@ -3,7 +3,6 @@
 use super::confirm::{DIFFERED, UNREPEATED};
 use super::paces::{self, Estimate, STEADY_TICKS, Stride};
 use super::pad::TAP;
-use super::stride_constants::constants;
 use super::{CANNOT_WALK, Findings, Gap, Move, Session, commonest};
 use crate::explore::site::Site;
 use crate::explore::terrain::Terrain;
@@ -45,9 +44,6 @@ pub(super) const RUN: Move = Move {
 fn measure_run(session: &Session, findings: &mut Findings) -> Result<String, Gap> {
     let going = session.run()?.unwrap_or(session.walk()?);
     let fastest = going.stride;
-    findings
-        .constants
-        .extend(constants(going, session.terrain(), "run"));
     findings.estimate("run_speed", fastest.top_speed);
     findings.cell(
         "run_acceleration",
@@ -64,11 +60,6 @@ fn measure_run(session: &Session, findings: &mut Findings) -> Result<String, Gap
     else {
         return Ok("There is no run button.".into());
     };
-    findings.constants.extend(
-        constants(session.walk()?, session.terrain(), "walk")
-            .into_iter()
-            .filter(|constant| constant.name == "walk_speed"),
-    );
     findings.mechanics.run = Some(stride.gait("run", &mut findings.intervals));
     findings.mechanics.run_button = Some(button.to_string());
     Ok(format!(

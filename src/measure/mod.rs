@@ -19,16 +19,15 @@ mod pad;
 mod replay;
 mod running;
 mod session;
-mod stride_constants;
+mod stored;
 mod tier_rule;
 mod tiers;
 
 use crate::model::{Claim, Topic};
 use serde_json::Value;
 
-use crate::machine::Console;
 use crate::model::{self, Interval, Mechanics, Quantity};
-use crate::observe::ram::Axis;
+use crate::observe::probe::Probe;
 use crate::support::phrases::count;
 use exact::Exact;
 use session::Session;
@@ -92,8 +91,8 @@ pub(crate) struct Findings {
     pub claims: Vec<Claim>,
     /// The cells of the move that is being measured, by column.
     cells: Vec<(&'static str, Value)>,
-    /// Each finding's name, and a console whose history shows it.
-    pub movies: Vec<(String, Console)>,
+    /// Each finding's name, and a probe whose history leads to it and whose log shows it.
+    pub movies: Vec<(String, Probe)>,
     pub paths: Vec<(&'static str, Path)>,
     /// The lines of `moves.csv`.
     pub quantities: Vec<Quantity>,
@@ -223,29 +222,9 @@ pub(crate) fn moves(exact: &Exact) -> Findings {
     findings
         .claims
         .extend(gaps.map(|sentence| Claim::new(Topic::Gap, sentence)));
-    Findings {
-        movies: session.movies.take(),
-        variables: variables(&session),
-        ..findings
-    }
-}
-
-/// Those of x. A position that stands still while the level scrolls by is named as a place on the screen.
-fn variables(session: &Session) -> Vec<model::Variable> {
-    let x = &session.home.subject.x;
-    let mut variables = x.describe(Axis::X, session.home.console.hardware.system);
-    let is_carried = session
-        .terrain()
-        .walks
-        .iter()
-        .any(|walk| walk.probe.was_carried);
-    if let Some(position) = variables
-        .first_mut()
-        .filter(|_| is_carried && x.position.is_some())
-    {
-        position.name = "x_on_screen".into();
-    }
-    variables
+    stored::locate(&session, &mut findings);
+    findings.movies = session.movies.take();
+    findings
 }
 
 /// A move that wasn't met may be further on, or need an item, so it is never called absent.

@@ -8,11 +8,8 @@ use super::exact::Exact;
 use super::ground::{self, Going};
 use super::{Gap, air_jumps, landing};
 use crate::explore::leap::{Leap, Until};
-use crate::machine::{Buttons, Console};
+use crate::machine::Buttons;
 use crate::observe::probe::Probe;
-
-/// A movie goes on for this many frames after its finding, so that a viewer sees the outcome.
-const MOVIE_TAIL: usize = 45;
 
 pub(super) struct Session<'a> {
     pub exact: &'a Exact,
@@ -21,7 +18,7 @@ pub(super) struct Session<'a> {
     /// The highest jump from there.
     pub standing: Leap,
     pub effort: Effort,
-    pub movies: RefCell<Vec<(String, Console)>>,
+    pub movies: RefCell<Vec<(String, Probe)>>,
     deadline: Cell<u64>,
     terrain: OnceCell<Terrain>,
 
@@ -68,9 +65,7 @@ impl Session<'_> {
     /// Keeps the way to `probe` as a movie. A movie can't replay a write to RAM, so such a probe makes none.
     pub(super) fn film(&self, name: &str, probe: &Probe) {
         if !probe.meddled && !probe.console.was_moved() {
-            let mut console = probe.console.clone();
-            console.hold(Buttons::NONE, MOVIE_TAIL);
-            self.movies.borrow_mut().push((name.into(), console));
+            self.movies.borrow_mut().push((name.into(), probe.clone()));
         }
     }
 

@@ -190,22 +190,28 @@ pub(crate) struct Variable {
     /// The stored number that means 0.
     #[serde(default)]
     pub zero: i64,
+    /// For a state, its values in words. It has no unit and no sign.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub values: String,
 }
 
 impl Variable {
     /// It counts ticks, `up` or `down`, and holds no distance.
     pub(crate) fn is_a_counter(&self) -> bool {
-        self.name.starts_with("jump_counter")
+        self.name.contains("_counter")
     }
 
     /// How it is stored, for a debugger's comment.
     pub(crate) fn in_brief(&self) -> String {
-        match self.is_a_counter() {
-            true => format!("counts {} during a jump", self.positive),
-            false => format!(
+        if !self.values.is_empty() {
+            self.values.clone()
+        } else if self.is_a_counter() {
+            format!("counts {} by 1 a tick", self.positive)
+        } else {
+            format!(
                 "{} to a pixel, {} is positive",
                 self.units_per_pixel, self.positive
-            ),
+            )
         }
     }
 }

@@ -23,54 +23,140 @@ pub(crate) struct Constant {
     /// What 1 more in the stored number adds to the value. It is negative for a number that is stored negated.
     #[serde(default)]
     pub pixels_per_unit: f64,
-    /// The offsets of other places that hold the same number, its negative, or its top byte.
+    /// The offsets of other places that must change with it: a bound that the game compares with, or the other heading's.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub copies: Vec<Vec<u32>>,
+    /// The `pixels_per_unit` of each copy.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub copy_units: Vec<f64>,
+    /// The frame on which the game copies it to RAM, if it uses such a copy. A later patch has no effect.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub copied_at: Option<usize>,
+    /// The instructions that use it, annotated. They are the game's own code.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub listing: Vec<String>,
 }
 
 impl super::Model {
     pub(crate) fn constant(&self, name: &str) -> Option<&Constant> {
         self.constants.iter().find(|constant| constant.name == name)
     }
+
+    /// The instructions behind the standing jump, under the names of their constants.
+    pub(crate) fn listing(&self) -> Vec<String> {
+        let mut lines = Vec::new();
+        let mut listed: Vec<&String> = Vec::new();
+        for constant in self
+            .constants
+            .iter()
+            .filter(|it| Constant::OF_THE_JUMP.contains(&it.name.as_str()))
+        {
+            // One gravity has two names.
+            if constant.listing.is_empty() || listed.contains(&&constant.instruction) {
+                continue;
+            }
+            if !lines.is_empty() {
+                lines.push(String::new());
+            }
+            listed.push(&constant.instruction);
+            lines.push(format!("; {}, in bank {}", constant.name, constant.bank));
+            lines.extend(constant.listing.iter().cloned());
+        }
+        lines
+    }
 }
 
 impl Constant {
-    /// The bytes to write so that the value becomes `wanted`, by offset. `None` if they can't hold it.
+    /// The names of those that the standing jump alone gives.
+    pub(crate) const OF_THE_JUMP: [&str; 7] = [
+        "takeoff_speed",
+        "rise_gravity",
+        "fall_gravity",
+        "release_speed",
+        "terminal_velocity",
+        "thrust",
+        "jump_ticks",
+    ];
+
+    /// `ticks` for a timer's length, and otherwise `px`.
+    pub(crate) fn unit(&self) -> &'static str {
+        if self.name.contains("_ticks") {
+            "ticks"
+        } else {
+            "px"
+        }
+    }
+
+    /// Its own and its copies'.
+    pub(crate) fn every_offset(&self) -> impl Iterator<Item = u32> {
+        self.offsets
+            .iter()
+            .chain(self.copies.iter().flatten())
+            .copied()
+    }
+
+    /// Such as `0x17C6 0x17C8; again at 0x17AD`.
+    pub(crate) fn offsets_in_words(&self) -> String {
+        let in_hex = |offsets: &Vec<u32>| {
+            let each: Vec<String> = offsets
+                .iter()
+                .map(|offset| format!("0x{offset:X}"))
+                .collect();
+            each.join(" ")
+        };
+        let places: Vec<String> = [&self.offsets]
+            .into_iter()
+            .chain(&self.copies)
+            .map(in_hex)
+            .collect();
+        places.join("; again at ")
+    }
+
+    /// Its own offsets and then each copy's, with their pixels to a unit.
+    fn places(&self) -> impl Iterator<Item = (&Vec<u32>, f64)> {
+        let copies = self.copies.iter().zip(self.copy_units.iter().copied());
+        std::iter::once((&self.offsets, self.pixels_per_unit)).chain(copies)
+    }
+
+    /// With the other's places as further copies. `None` if two numbers share only some of their bytes.
+    pub(crate) fn joined(mut self, other: Constant) -> Option<Constant> {
+        for (offsets, unit) in other.places() {
+            if self.places().any(|place| place == (offsets, unit)) {
+                continue;
+            }
+            if self.every_offset().any(|offset| offsets.contains(&offset)) {
+                return None;
+            }
+            self.copies.push(offsets.clone());
+            self.copy_units.push(unit);
+        }
+        self.copied_at = self.copied_at.into_iter().chain(other.copied_at).min();
+        Some(self)
+    }
+
+    /// The bytes to write so that the value becomes `wanted`, by offset. `None` if one of its places can't hold that.
     pub(crate) fn edits(
         &self,
         wanted: f64,
         rom: impl Fn(u32) -> Option<u8>,
     ) -> Option<Vec<(u32, u8)>> {
-        let read = |offsets: &[u32]| {
-            offsets.iter().try_fold(0, |number: i64, &offset| {
-                Some(number << 8 | i64::from(rom(offset)?))
-            })
-        };
-        let (units, width) = (
-            (wanted - self.value) / self.pixels_per_unit,
-            self.offsets.len(),
-        );
-        let (old, range) = (
-            read(&self.offsets)?,
-            1i64.checked_shl(8 * width as u32).filter(|_| width <= 4)?,
-        );
-        let new = Some(old.saturating_add(units as i64))
-            .filter(|new| units.fract() == 0.0 && (0..range).contains(new))?;
         let mut edits = Vec::new();
-        for offsets in std::iter::once(&self.offsets).chain(&self.copies) {
-            let dropped = 8 * width.checked_sub(offsets.len())?;
-            let number = if read(offsets)? == old >> dropped {
-                new
-            } else {
-                range - new
-            };
-            (number % (1 << dropped) == 0).then_some(())?;
+        for (offsets, unit) in self.places() {
+            let (mut old, mut range) = (0.0, 1.0);
+            for &offset in offsets {
+                old = old * 256.0 + f64::from(rom(offset)?);
+                range *= 256.0;
+            }
+            let new = old + (wanted - self.value) / unit;
+            if new.fract() != 0.0 || !(0.0..range).contains(&new) {
+                return None;
+            }
             edits.extend(
                 offsets
                     .iter()
                     .rev()
-                    .enumerate()
-                    .map(|(at, &offset)| (offset, (number >> dropped >> (8 * at)) as u8)),
+                    .copied()
+                    .zip((new as u64).to_le_bytes()),
             );
         }
         Some(edits)
@@ -140,7 +226,7 @@ pub(crate) fn label_file(variables: &[super::Variable], constants: &[Constant]) 
                     .iter()
                     .map(|offset| ('P', offset - header))
                     .collect(),
-                &format!("{} px", constant.value),
+                &format!("{} {}", constant.value, constant.unit()),
             );
         }
     }

@@ -193,6 +193,7 @@ impl Variable {
             units_per_pixel: self.units,
             positive: ways[usize::from(self.sign > 0)].into(),
             zero: self.zero(),
+            values: String::new(),
         }
     }
 

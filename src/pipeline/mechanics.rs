@@ -1,6 +1,7 @@
 //! From the mechanics' findings to the table's cells and the game's files.
 
 use super::{Inputs, Measurement};
+use crate::machine::{Buttons, Input};
 use crate::measure::{
     self,
     exact::{self, Exact, Holds},
@@ -13,6 +14,11 @@ use crate::observe::stage::Stage;
 use crate::results::record::{self, PathPoint};
 use crate::results::table::AirJumps;
 
+/// A movie goes on for this many frames after its finding, so that a viewer sees the outcome.
+const MOVIE_TAIL: usize = 45;
+/// Of a long search, only these last frames are cited.
+const LONGEST_CITED: usize = 180;
+
 /// Measures the moves, and records them with the model that they complete.
 pub(super) fn record(exact: &Exact, inputs: &Inputs, out: &mut Measurement) {
     let findings = measure::moves(exact);
@@ -21,6 +27,16 @@ pub(super) fn record(exact: &Exact, inputs: &Inputs, out: &mut Measurement) {
         model.mechanics = findings.mechanics;
         model.intervals.extend(findings.intervals);
         model.constants.extend(findings.constants);
+        // A fraction may step by one for a while, and so pass for a counter.
+        let is_known = |addresses: &Vec<String>| {
+            findings
+                .variables
+                .iter()
+                .any(|it| it.addresses == *addresses)
+        };
+        model
+            .variables
+            .retain(|variable| !(variable.is_a_counter() && is_known(&variable.addresses)));
         model.variables.extend(findings.variables);
     }
     super::model::record(modelled, out);
@@ -37,9 +53,19 @@ pub(super) fn record(exact: &Exact, inputs: &Inputs, out: &mut Measurement) {
         (!names.is_empty()).then(|| names.join(";")),
     ));
     out.quantities = Some(findings.quantities);
-    for (name, console) in &findings.movies {
-        let (extension, movie) = inputs.movie(&console.history());
-        out.attach(&format!("{name}.{extension}"), movie);
+    for (name, probe) in &findings.movies {
+        let mut history = probe.console.history();
+        // The experiment begins at the log's start, or with the presses that were under way there.
+        let idle = Input::from(Buttons::NONE);
+        let lead_up = history[..probe.log[0].age].iter().rev();
+        let first = probe.log[0].age - lead_up.take_while(|&&input| input != idle).count();
+        let last = history.len().saturating_sub(1).max(first);
+        let frames = [first.max(last.saturating_sub(LONGEST_CITED)), last];
+        history.resize(history.len() + MOVIE_TAIL, idle);
+        let (extension, movie) = inputs.movie(&history);
+        let file = format!("{name}.{extension}");
+        out.attach(&file, movie);
+        out.record.movie_frames.insert(file, frames);
     }
     for (name, path) in findings.paths {
         let point = |(frame, x, height): (u32, f64, i32)| PathPoint {

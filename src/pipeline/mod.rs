@@ -69,8 +69,6 @@ pub(crate) struct Options {
     pub seed: u64,
     pub exhaustive: bool,
     pub standing_only: bool,
-    /// Stops at the standing jump's heights and times, with no model. `patch` tries its values so.
-    pub heights_only: bool,
     /// Hears of long replays.
     pub progress: fn(&Progress),
     /// Hears a game's name, and in words what is being done to it now.
@@ -88,7 +86,6 @@ impl Default for Options {
             seed: 0,
             exhaustive: false,
             standing_only: false,
-            heights_only: false,
             progress: |_| {},
             stage: |_, _| {},
         }
@@ -270,11 +267,6 @@ fn record_standing(
         };
         jumps.unwrap_or_else(|| Jumps::of_one(LONGEST_HOLD, safe.player.held.clone()))
     };
-    if options.heights_only {
-        out.doubts.extend(doubts);
-        results::record_jumps(&jumps(&holds), holds.lag_frames(), out);
-        return Ok(());
-    }
     let shown = checked.as_ref().unwrap_or(&safe.stage);
     (options.stage)(&out.record.row.name, "fitting the exact model");
     let exact = exact::measure(&out.record.row.name, holds);

@@ -2,6 +2,7 @@
 
 mod aim;
 mod base;
+mod bench;
 mod bps;
 mod checksums;
 mod edits;
@@ -15,21 +16,14 @@ use super::{Measurement, Options};
 use crate::input::library::Game;
 pub(crate) use crate::machine::nes::genie::{Code, MOST_CODES};
 use crate::machine::nes::{Core, genie};
-use aim::Shape;
+use aim::Target;
 pub(crate) use aim::{Aim, Height, Like};
 use base::Base;
+use bench::Bench;
 pub(crate) use edits::Change;
 use edits::Edits;
+use search::Found;
 pub(crate) use setting::Setting;
-
-/// The constants that the standing jump alone gives.
-const VERTICAL: [&str; 5] = [
-    "takeoff_speed",
-    "rise_gravity",
-    "fall_gravity",
-    "release_speed",
-    "terminal_velocity",
-];
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum PatchError {
@@ -105,32 +99,30 @@ pub(crate) fn patch(
 ) -> Result<Patch, PatchError> {
     let names: Vec<&str> = given.iter().map(|setting| setting.name.as_str()).collect();
     let base = Base::measure(game, &names, options)?;
-    let model = base.model()?;
-    let (mut changes, mut edits) = edits::plan(given, model, &base.original)?;
+    let (mut changes, mut edits) = edits::plan(given, base.model()?, &base.original)?;
     let mut warnings = prefixed("before", &base.before);
-    let mut wanted = None;
+    let mut target = None;
     if aim.is_given() {
-        let row = &base.before.record.row;
-        let own = Shape::of(row).ok_or(PatchError::NoHeight)?;
-        let target = aim.target(own, model.frames_per_second);
-        let mut tries = 0;
-        let try_out = |chosen: &[Setting]| {
-            tries += 1;
-            (options.stage)(
-                &game.name,
-                &format!("trying values in the game, try {tries}"),
-            );
-            let (_, edits) = edits::plan(&[given, chosen].concat(), model, &base.original).ok()?;
-            Shape::of(&base.try_out(&base.changed(&edits))?.record.row)
-        };
-        let found = search::search(model, &base.original, given, own, target, try_out)
-            .ok_or_else(|| PatchError::OutOfReach(target.to_string()))?;
+        (options.stage)(&game.name, "trying values in the game");
+        let mut bench = Bench::new(&base)?;
+        let wanted = aim.target(bench.own, bench.model.frames_per_second);
+        let found = reach(&mut bench, wanted, given, &base.original)?;
+        let model = &bench.model;
         (changes, edits) = edits::plan(&[given, &found.settings].concat(), model, &base.original)?;
-        let limit = found
-            .limit
-            .map(|limit| format!("the jump isn't quite the wanted one: {limit}"));
-        warnings.extend(limit);
-        wanted = Some(target.to_string());
+        warnings.extend(
+            found
+                .limit
+                .as_ref()
+                .map(|limit| format!("the jump isn't quite the wanted one: {limit}")),
+        );
+        for change in changes
+            .iter()
+            .filter(|change| change.constant.name.starts_with(search::NAMELESS))
+        {
+            let name = &change.constant.name;
+            warnings.push(format!("{name} is no known constant; it was chosen only because it raises the jump, so play the game to check it"));
+        }
+        target = Some((wanted, found.shape));
     }
     warnings.extend(side_effects(&base, &changes, &edits)?);
 
@@ -155,6 +147,7 @@ pub(crate) fn patch(
         }
     };
     warnings.extend(prefixed("after", &after));
+    warnings.extend(target.and_then(|(_, tried)| verdict::confirm_height(tried, &after)));
     // What the search chose was judged by the jump itself.
     for change in changes
         .iter()
@@ -169,10 +162,40 @@ pub(crate) fn patch(
         changes,
         before: base.before,
         after,
-        wanted,
+        wanted: target.map(|(wanted, _)| wanted.to_string()),
         warnings,
         original: base.original,
     })
+}
+
+/// Searches among the game's named constants. Only if they can't give the height are nameless bytes tried too.
+fn reach(
+    bench: &mut Bench,
+    wanted: Target,
+    given: &[Setting],
+    rom: &[u8],
+) -> Result<Found, PatchError> {
+    let search = |bench: &Bench| {
+        search::search(&bench.model, rom, given, bench.own, wanted, |chosen| {
+            let (changes, edits) =
+                edits::plan(&[given, chosen].concat(), &bench.model, rom).ok()?;
+            bench.try_out(&changes, &edits)
+        })
+    };
+    let by_name = search(bench);
+    let by_any_byte = match &by_name {
+        Some(found) if found.has_the_height(&wanted) => None,
+        _ => {
+            bench.add_nameless_bytes(rom);
+            search(bench).filter(|found| by_name.is_none() || found.has_the_height(&wanted))
+        }
+    };
+    by_any_byte
+        .or(by_name)
+        .ok_or_else(|| match bench.model.constants.is_empty() {
+            true => PatchError::NoConstants,
+            false => PatchError::OutOfReach(wanted.to_string()),
+        })
 }
 
 fn prefixed(when: &str, measurement: &Measurement) -> Vec<String> {

@@ -54,8 +54,6 @@ pub(super) fn flags(options: &Options) -> Value {
         exhaustive,
         standing_only,
         libretro: _,
-        // No result of this kind is saved.
-        heights_only: _,
         progress: _,
         stage: _,
     } = options;

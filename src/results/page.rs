@@ -9,17 +9,19 @@ pub(crate) use markup::Markup;
 use super::evidence::Evidence;
 use super::record::Record;
 use super::table::{Review, Row, Status};
-use crate::model::{Claim, Kind, Model, Source, Topic};
-use crate::support::phrases::hex;
+use crate::model::{Claim, Kind, Model, Source, Topic, tidy};
 use markup::Block;
 
 /// The words that name a kind of evidence, and what they mean.
 const KINDS: [(&str, &str); 4] = [
     (
         "Measured",
-        "Seen in the running game, or in its trace. A movie that is named plays from power-on.",
+        "Seen in the running game, or in its trace. A movie that is named plays from power-on, which is its frame 0.",
     ),
-    ("Proved by a write", "Writing to that RAM moved the player."),
+    (
+        "Proved by a write",
+        "Writing to that RAM changed the game as its name predicts.",
+    ),
     (
         "Read from code",
         "Taken from the instructions that the game ran, as an emulator traced them.",
@@ -31,8 +33,7 @@ const KINDS: [(&str, &str); 4] = [
 ];
 
 const UNITS: &str = "A tick is one run of the game's logic, and frame 0 is the first with the button down. Speeds are pixels a \
-    tick. Heights, sub-pixels and vertical speeds count upward, whichever way the game does. Hex with a point, such as \
-    $01.80, is pixels and 256ths; hex with none is the game's own bytes.";
+    tick. Heights, sub-pixels and vertical speeds count upward, whichever way the game does. Hex is the game's own bytes.";
 
 const MOVIE_ENDINGS: [&str; 2] = [".fm2", ".txt"];
 
@@ -43,10 +44,9 @@ pub(crate) struct Page<'a> {
     pub listed: Option<&'a Row>,
 }
 
-/// With its pixels and 256ths, if those hold it exactly.
+/// Without the last digits that a sum of fractions may get wrong.
 fn number(value: f64) -> String {
-    let value = (value * 1e9).round() / 1e9 + 0.0;
-    hex(value).map_or_else(|| value.to_string(), |hex| format!("{value} ({hex})"))
+    (tidy(value) + 0.0).to_string()
 }
 
 impl Page<'_> {
@@ -58,6 +58,7 @@ impl Page<'_> {
             ("The rule", self.rule()),
             ("Constants", self.constants()),
             ("RAM map", self.ram_map()),
+            ("The code", self.code()),
             ("Moves", self.moves()),
             ("Not measured", self.gaps()),
             ("Frame by frame", self.frames()),
@@ -116,7 +117,12 @@ impl Page<'_> {
 
     fn shown_in(&self, movies: &[String]) -> String {
         if !movies.is_empty() {
-            format!("Measured in {}", movies.join(", "))
+            let cited = |movie: &String| match self.record.movie_frames.get(movie) {
+                Some([first, last]) => format!("{movie}, frames {first} to {last}"),
+                None => movie.clone(),
+            };
+            let cited: Vec<String> = movies.iter().map(cited).collect();
+            format!("Measured in {}", cited.join("; "))
         } else if self.movie("start").is_some() {
             format!("Measured {}, with no movie of its own", self.origin())
         } else {

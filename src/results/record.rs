@@ -28,6 +28,9 @@ pub(crate) struct Record {
     pub withheld: Vec<Withheld>,
     /// The names of the folder's other files.
     pub files: Vec<String>,
+    /// For each movie of a finding, the first and the last frame to look at. A movie's first frame is 0.
+    #[serde(skip_serializing_if = "std::collections::BTreeMap::is_empty")]
+    pub movie_frames: std::collections::BTreeMap<String, [usize; 2]>,
 }
 
 /// A measured value that its row doesn't show until the user marks the row `checked`.

@@ -25,23 +25,9 @@ pub(crate) fn joined<const N: usize>(notes: [Option<String>; N]) -> Option<Strin
         .reduce(|a, b| format!("{a}; {b}"))
 }
 
-/// `$04.DF`, if 256ths hold the value exactly.
-pub(crate) fn hex(value: f64) -> Option<String> {
-    let units = value.abs() * 256.0;
-    let sign = if value < 0.0 { "-" } else { "" };
-    (units.fract() == 0.0 && units < 65536.0).then(|| {
-        format!(
-            "{sign}${:02X}.{:02X}",
-            units as u32 >> 8,
-            units as u32 & 255
-        )
-    })
-}
-
+/// With every digit, and with no sign on 0.
 pub(crate) fn exactly(value: f64) -> String {
-    hex(value)
-        .filter(|_| value != 0.0)
-        .map_or_else(|| value.to_string(), |hex| format!("{value} ({hex})"))
+    (value + 0.0).to_string()
 }
 
 pub(crate) fn between((low, high): (f64, f64)) -> String {

@@ -8,13 +8,17 @@ use crate::model::{Clock, Kind, Model};
 use crate::support::parallel;
 
 fn measure_recipe(recipe: &Recipe) -> Measurement {
+    measure_recipe_with(recipe, &options())
+}
+
+pub(super) fn measure_recipe_with(recipe: &Recipe, options: &Options) -> Measurement {
     let start = Some(start::Source::Bytes(recipe.start_script().into()));
     pipeline::measure(
         &Game {
             start,
             ..Game::new(rom::Source::Bytes(recipe.assemble().into()))
         },
-        &options(),
+        options,
         |_| None,
     )
 }

@@ -4,6 +4,7 @@ mod coded;
 mod cores;
 mod exact;
 mod fallback;
+mod layout;
 mod level;
 mod look_alikes;
 mod mechanics;

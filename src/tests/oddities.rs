@@ -8,16 +8,20 @@ use crate::model::arcs::Motion;
 use crate::pipeline::{self, Measurement, Options};
 use crate::results::table::Status;
 
-const PLAIN_WALK: &str = "jmp plain_walk";
-const PLAIN_JUMP: &str = "jmp plain_jump";
+pub(super) const PLAIN_WALK: &str = "jmp plain_walk";
+pub(super) const PLAIN_JUMP: &str = "jmp plain_jump";
 
-/// From the bare ROM.
-fn measure(fly: &str, walk: &str, standing_only: bool) -> Measurement {
+pub(super) fn game(fly: &str, walk: &str) -> Game {
     let source = format!(
         "{}\nfly:\n{fly}\nwalk:\n{walk}\n",
         include_str!("oddities.asm")
     );
-    let game = Game::new(rom::Source::Bytes(image::of_source(&source).into()));
+    Game::new(rom::Source::Bytes(image::of_source(&source).into()))
+}
+
+/// From the bare ROM.
+pub(super) fn measure(fly: &str, walk: &str, standing_only: bool) -> Measurement {
+    let game = game(fly, walk);
     let options = Options {
         standing_only,
         budget: 12_000,
@@ -369,7 +373,7 @@ fn a_speed_for_each_direction_is_no_speed_of_the_player_s_and_both_are_patched()
         .iter()
         .map(|variable| variable.name.as_str())
         .collect();
-    assert_eq!(names, ["y", "y_speed", "x"]);
+    assert_eq!(names, ["y", "y_speed", "x", "jump_state"]);
     let speed = model
         .constants
         .iter()

@@ -23,7 +23,7 @@ pub(super) fn citing_every_movie(measurement: Measurement) -> Measurement {
         .filter(|file| file.ends_with(".fm2"))
     {
         assert!(
-            page.contains(&format!("`{movie}`")),
+            page.contains(&format!("`{movie}`, frames ")) || movie == "start.fm2",
             "no claim cites {movie}:\n{page}"
         );
     }

@@ -120,6 +120,7 @@ fn fceux_finds_each_address_of_a_long_watch_file() {
         units_per_pixel: 1,
         positive: "up".into(),
         zero: 0,
+        values: String::new(),
     };
     // Its Qt builds pass over decimal digits and spaces, and take the hex digits that follow.
     let address = |line: &str| {

@@ -78,9 +78,21 @@ fn a_page_has_the_bytes_of_the_rom_and_the_cartridges_own_flight() {
     assert!(
         table(&page, "Moves")
             .iter()
-            .any(|row| row[0] == "Walking" && row[2] == "Measured in walk.fm2"),
+            .any(|row| row[0] == "Walking" && row[2].starts_with("Measured in walk.fm2, frames ")),
         "{page}"
     );
+
+    // The player walks on the first frame that is cited, and has let go by the last.
+    let frames = &sandbox.json("out/games/game/result.json")["movie_frames"]["walk.fm2"];
+    let movie = sandbox.read("out/games/game/walk.fm2");
+    let pads: Vec<&str> = movie.lines().filter(|line| line.starts_with('|')).collect();
+    let [first, last] = [0, 1].map(|end| frames[end].as_u64().unwrap() as usize);
+    let walks = |frame: usize| pads[frame].contains(['L', 'R']);
+    assert!(
+        !walks(first - 1) && walks(first) && !walks(last),
+        "{frames}"
+    );
+    assert!(page.contains(&format!("`walk.fm2`, frames {first} to {last}")));
 
     let (constants, rom) = (table(&page, "Constants"), rom());
     let byte = |offset: &str| {
@@ -164,10 +176,7 @@ fn a_released_folder_and_another_consoles_have_no_offsets_and_cite_their_own_mov
         table(&page, "RAM map")[0][..4],
         ["$0344 $0345", "y position", "1/256 px", "down"]
     );
-    assert_eq!(
-        table(&page, "Constants")[0][..2],
-        ["takeoff speed", "4.5 ($04.80)"]
-    );
+    assert_eq!(table(&page, "Constants")[0][..2], ["takeoff speed", "4.5"]);
     assert!(
         !page.contains("by a patch") && !page.contains("File offset"),
         "{page}"

@@ -316,15 +316,21 @@ fn shape(sandbox: &Sandbox, rom: &str) -> [i64; 3] {
 fn a_height_is_reached_in_the_same_time_by_a_rule_or_a_table() {
     for (name, wanted) in [("twins", 78), ("whip", 48)] {
         let sandbox = Sandbox::with_habit(name);
-        sandbox
+        let outcome = sandbox
             .fast("patch game.nes --start start.txt --height 120% --out new.nes")
             .exits(0)
             .prints(&format!("Wanted: {wanted} px"))
             .prints("Base ROM, without its header: CRC32");
+        // A table is scaled as a whole, and not by its first step alone.
+        assert_eq!(
+            outcome.stdout.matches("step_").count() > 5,
+            name == "whip",
+            "{outcome:?}"
+        );
         let (before, after) = (shape(&sandbox, "game.nes"), shape(&sandbox, "new.nes"));
         assert!((after[0] - wanted).abs() <= 1, "{name}: {after:?}");
         assert!(
-            (after[2] - before[2]).abs() <= 6,
+            (after[2] - before[2]).abs() <= 1,
             "{name}: {before:?}, {after:?}"
         );
     }

@@ -24,10 +24,17 @@ row = 0x09
 held = 0x0a
 sprite = 0x0b
 actor = 0x0c
+; Pixels by which the screen has moved right.
+panned = 0x0e
 ; Scratch: two bytes, and two for `draw`.
 delta = 0x10
 pen_y = 0x12
 pen_x = 0x13
+; For a walk that speeds up: the fraction of `left`, and two bytes of speed.
+left_fraction = 0x20
+pace = 0x21
+; Six bytes that only decoys write, and nothing reads.
+shadow = 0x23
 
 reset:
     sei
@@ -101,7 +108,8 @@ nmi:
     set 0x2003, 0
     sta ready
     set 0x4014, 2
-    set 0x2005, 0
+    copy 0x2005, panned
+    lda #0
     sec
     sbc scrolled
     beq .level

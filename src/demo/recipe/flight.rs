@@ -132,7 +132,8 @@ impl Writer<'_> {
         let recipe = self.recipe;
         self.copy(Field::State, 2);
         if let Flight::Countdown(ticks) | Flight::Thrust { ticks, .. } = recipe.flight {
-            self.copy(Field::Timer, i32::from(ticks));
+            let [ticks, _] = self.marked("jump_ticks", ticks.into());
+            self.copy(Field::Timer, ticks);
         }
         if recipe.gravity_every > 1 {
             self.copy(Field::GravityTimer, i32::from(recipe.gravity_every));
@@ -153,16 +154,15 @@ impl Writer<'_> {
             return;
         }
         self.put(format!("lda held | bne {done}"));
-        self.unless_above(
-            if let Release::Clamp(speed) = release {
-                speed
-            } else {
-                0
-            },
-            done,
-        );
+        if let Release::Clamp(speed) = release {
+            return self.as_part_of("release_speed", |code| {
+                code.unless_above(speed, done);
+                code.set_speed(speed);
+            });
+        }
+        self.unless_above(0, done);
         match release {
-            Release::Set(speed) | Release::Clamp(speed) => self.set_speed(speed),
+            Release::Set(speed) => self.set_speed(speed),
             Release::Halve => {
                 self.op("lda", Field::WasHeld);
                 self.put(format!("beq {done}"));
@@ -213,11 +213,16 @@ impl Writer<'_> {
         }
         self.pull("fall_gravity", recipe.fall_gravity);
         self.subroutine("cap", |code, _| {
-            code.skippable(|code, too_fast| {
-                code.unless_above(-recipe.terminal, too_fast);
-                code.put("rts");
+            if recipe.decoys {
+                code.skippable(|code, next| code.unless_above(-recipe.terminal, next));
+            }
+            code.as_part_of("terminal_velocity", |code| {
+                code.skippable(|code, too_fast| {
+                    code.unless_above(-recipe.terminal, too_fast);
+                    code.put("rts");
+                });
+                code.set_speed(-recipe.terminal);
             });
-            code.set_speed(-recipe.terminal);
         });
     }
 

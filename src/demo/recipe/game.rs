@@ -1,5 +1,6 @@
 //! The subroutine `play`: the title, the clock, and each actor's turn and sprites.
 
+use super::stride::WALLS;
 use super::writer::{CONSTANTS_IN_RAM, ENEMY_SPRITE, Field, HERO_ROW, RECORD, SLOTS, Writer};
 use super::{Constants, Pace, Position, Storage};
 
@@ -19,8 +20,10 @@ impl Writer<'_> {
         self.set_up();
         self.put("main:");
         self.wait_for_tick();
-        if recipe.walks {
-            for (button, edge, step) in [(1, 176, "inc"), (2, 16, "dec")] {
+        if let Some(stride) = recipe.stride {
+            self.stride(stride);
+        } else if recipe.walks {
+            for (button, edge, step) in [(1, WALLS[1], "inc"), (2, WALLS[0], "dec")] {
                 self.skippable(|code, stay| {
                     code.put(format!(
                         "lda pad | and #{button} | beq {stay} | lda left | cmp #{edge} | beq {stay}"
@@ -104,6 +107,9 @@ impl Writer<'_> {
             String::new()
         });
         self.put("jsr act");
+        if recipe.decoys {
+            self.inert_neighbours();
+        }
         if recipe.position == Position::Screen {
             self.follow_with_camera();
         }

@@ -25,10 +25,12 @@ impl Recipe {
     }
 
     pub(crate) fn offsets(&self) -> Offsets {
-        let symbols = assembly(&self.source()).symbols;
+        let offset_of = offset_of_label(&self.source());
         let offsets = |name: &str| -> Vec<u32> {
-            let offset = |byte| (symbols[&format!("{name}_{byte}")] - ORIGIN + HEADER.len()) as u32;
-            (0..self.unit.bytes()).rev().map(offset).collect()
+            let bytes = (0..self.unit.bytes()).rev();
+            bytes
+                .filter_map(|byte| offset_of(&format!("{name}_{byte}")))
+                .collect()
         };
         let gravity = |name| {
             if matches!(self.flight, Flight::Steps(_)) {
@@ -69,6 +71,18 @@ pub(crate) fn of_source(source: &str) -> Vec<u8> {
         .concat();
     prg.resize(PRG - vectors.len(), 0xFF);
     [&HEADER[..], &prg, &vectors, &patterns()].concat()
+}
+
+/// A function from a label in this source to its address.
+pub(super) fn address_of_label(source: &str) -> impl Fn(&str) -> u32 + use<> {
+    let symbols = assembly(source).symbols;
+    move |label| symbols[label] as u32
+}
+
+/// The same to its offset in the file, if the source has that label.
+pub(super) fn offset_of_label(source: &str) -> impl Fn(&str) -> Option<u32> + use<> {
+    let symbols = assembly(source).symbols;
+    move |label| Some((symbols.get(label)? - ORIGIN + HEADER.len()) as u32)
 }
 
 fn assembly(source: &str) -> Assembly {

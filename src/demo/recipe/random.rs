@@ -5,7 +5,8 @@ use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::{
-    Constants, Flight, Flutter, Pace, Position, Recipe, Release, ShortHop, Speed, Storage, Unit,
+    Constants, Flight, Flutter, Limit, Pace, Position, Recipe, Release, ShortHop, Speed, Storage,
+    Stride, Unit,
 };
 
 struct Dice(Xoshiro256PlusPlus);
@@ -19,6 +20,24 @@ impl Recipe {
             if recipe.conflict().is_none() && recipe.is_playable() {
                 return recipe;
             }
+        }
+    }
+
+    /// The same jump among decoys, with a walk that has constants of its own.
+    pub(crate) fn with_decoys(seed: u64) -> Recipe {
+        let mut dice = Dice(Xoshiro256PlusPlus::seed_from_u64(!seed));
+        let acceleration = dice.between(Unit::Fixed8_8, 0.06, 0.2);
+        let stride = Stride {
+            speed: acceleration * dice.0.gen_range(6..=12),
+            acceleration,
+            friction: dice.between(Unit::Fixed8_8, 0.05, 0.15),
+            limit: dice.pick(&[Limit::Clamp, Limit::Bound]),
+            is_mirrored: dice.chance(0.3),
+        };
+        Recipe {
+            stride: Some(stride),
+            decoys: true,
+            ..Recipe::random(seed)
         }
     }
 
@@ -169,6 +188,8 @@ impl Dice {
             title: self.chance(0.5),
             walks: self.chance(0.9),
             enemy: self.chance(0.5),
+            stride: None,
+            decoys: false,
         }
     }
 }

@@ -47,7 +47,8 @@ impl Writer<'_> {
     }
 
     pub(super) fn set_speed(&mut self, speed: i32) {
-        self.store(word(self.stored(speed)));
+        let number = self.speed_number(self.stored(speed));
+        self.store(number);
         self.set_direction(speed);
     }
 
@@ -61,12 +62,15 @@ impl Writer<'_> {
             self.store(takeoff);
         }
         self.set_direction(self.recipe.takeoff);
+        if self.recipe.decoys {
+            self.inert_copy(stored);
+        }
     }
 
     /// Sets the carry if the stored number is at least this one.
     fn compare(&mut self, stored: i32) {
         let is_signed = self.recipe.speed == Speed::Signed;
-        let bound = word(stored + if is_signed { self.middle() } else { 0 });
+        let bound = self.speed_number(stored + if is_signed { self.middle() } else { 0 });
         for (at, (byte, bound)) in self.speed().iter().zip(bound).enumerate() {
             self.op("lda", byte.clone());
             if is_signed && at + 1 == self.speed().len() {
@@ -111,11 +115,12 @@ impl Writer<'_> {
 
     /// Only for a rise.
     pub(super) fn thrust(&mut self, amount: i32) {
+        let amount = self.marked("thrust", amount);
         self.sum(
             self.speed(),
             self.speed(),
             !self.recipe.stores_up_as_positive(),
-            &word(amount),
+            &amount,
         );
     }
 

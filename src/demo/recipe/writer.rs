@@ -43,6 +43,8 @@ pub(super) enum Operand {
     Named(&'static str),
     /// One byte, the low being 0, of a number that `Writer::constant` declared.
     Constant(usize, usize),
+    /// One byte of an immediate number that `Writer::marked` declared: its mark, its place and its value.
+    Marked(usize, usize, u8),
 }
 
 impl From<Field> for Operand {
@@ -68,6 +70,10 @@ pub(super) struct Writer<'a> {
     text: String,
     labels: usize,
     constants: Vec<(&'static str, i32)>,
+    /// For each marked number, the constant that it is a part of.
+    pub marks: Vec<&'static str>,
+    /// The constant that the speeds which are set or compared with now are a part of.
+    part_of: Option<&'static str>,
 }
 
 impl Recipe {
@@ -94,6 +100,8 @@ impl<'a> Writer<'a> {
             text: String::new(),
             labels: 0,
             constants: Vec::new(),
+            marks: Vec::new(),
+            part_of: None,
         }
     }
 
@@ -134,6 +142,9 @@ impl<'a> Writer<'a> {
         let recipe = self.recipe;
         let line = match operand.into() {
             Operand::Byte(byte) => format!("{mnemonic} #{}", byte as u8),
+            Operand::Marked(mark, byte, value) => {
+                format!("mark{mark}_{byte} = $ + 1 | {mnemonic} #{value}")
+            }
             Operand::Named(name) => format!("{mnemonic} {name}"),
             Operand::Field(Field::Y)
                 if recipe.position == Position::SpriteMemory && recipe.enemy =>
@@ -203,6 +214,27 @@ impl<'a> Writer<'a> {
     pub(super) fn constant(&mut self, name: &'static str, value: i32) -> [Operand; 2] {
         self.constants.push((name, value));
         [0, 1].map(|byte| Operand::Constant(self.constants.len() - 1, byte))
+    }
+
+    /// An immediate number that is to be read once, and that the layout lists as a part of the constant `name`.
+    pub(super) fn marked(&mut self, name: &'static str, value: i32) -> [Operand; 2] {
+        self.marks.push(name);
+        [0, 1].map(|byte| Operand::Marked(self.marks.len() - 1, byte, (value >> (8 * byte)) as u8))
+    }
+
+    /// Writes `body`, whose speeds are parts of the constant `name`.
+    pub(super) fn as_part_of(&mut self, name: &'static str, body: impl FnOnce(&mut Self)) {
+        self.part_of = Some(name);
+        body(self);
+        self.part_of = None;
+    }
+
+    /// A speed as immediates.
+    pub(super) fn speed_number(&mut self, stored: i32) -> [Operand; 2] {
+        match self.part_of {
+            Some(name) => self.marked(name, stored),
+            None => word(stored),
+        }
     }
 
     /// The source, with the constants' tables after it.

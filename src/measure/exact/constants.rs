@@ -5,91 +5,64 @@ use super::rule::Takes;
 use super::summary;
 use super::take::{self, Line, Take};
 use crate::machine::Buttons;
+use crate::measure::stored::play::{Effect, Play};
 use crate::model::{Button, Change, Constant, Model, Summary};
-use crate::observe::code::constants::{Trial, Update};
+use crate::observe::code::constants::{Role, Trial, Update};
 use crate::observe::probe::Probe;
-use crate::observe::ram::Variable;
+use crate::observe::ram::Axis;
 
-/// Readings of a slice that are worth a patch.
-const MOST_PROOFS: usize = 4;
-
-/// A constant that the next tick of `before` puts into `variable`, or takes from it.
-pub(crate) struct Sought<'a> {
-    pub name: &'a str,
-    pub value: f64,
-    /// The game also compares the variable with it.
-    pub is_a_limit: bool,
-    pub before: &'a Probe,
-    pub buttons: Buttons,
-    pub variable: &'a Variable,
-}
-
-impl Sought<'_> {
-    pub(crate) fn find(&self, trial: &Trial) -> Option<Constant> {
-        let update = Update::new(self.before, self.buttons, self.variable)?;
-        // Following copies in RAM replays the whole start.
-        let mut numbers = [false, true].into_iter().flat_map(|thorough| {
-            update
-                .numbers(self.value, thorough)
-                .into_iter()
-                .take(MOST_PROOFS)
-        });
-        numbers.find_map(|stored| stored.prove(self.name, self.value, self.is_a_limit, trial))
-    }
-}
+/// A patch of the take-off by one unit changes the height by less than this factor. A byte that is also the number of a
+/// state, say, leaves no jump at all.
+const MOST_HEIGHT_FACTOR: f64 = 4.0;
+/// Gravity that runs on a timer acts on at least one tick in this many.
+const RAREST_GRAVITY: usize = 6;
 
 fn buttons(home: &Probe, line: &Line) -> Buttons {
     home.subject.button.when(line.held).and(home.also)
 }
 
+/// The rest of a take, from this tick on.
+pub(super) fn from_tick(home: &Probe, take: &Take, tick: usize) -> Play {
+    let rest = take.ticks.iter().skip(tick).map(|line| buttons(home, line));
+    Play::upward(take.replay(home, tick), rest.collect())
+}
+
+/// What that tick does to the speed. `None` if no variable holds one.
+fn speed_update(home: &Probe, take: &Take, tick: usize) -> Option<Update> {
+    home.subject.y.speed.as_ref()?;
+    from_tick(home, take, tick).update(0)
+}
+
+fn has_term(update: &Update, size: f64, thorough: bool) -> bool {
+    let numbers = update.numbers(size.abs(), thorough);
+    numbers.iter().any(|number| number.size == size.abs())
+}
+
 /// Whether that tick makes the speed from a number of this size in ROM.
 pub(super) fn writes(home: &Probe, take: &Take, tick: usize, size: f64) -> bool {
-    let update = home.subject.y.speed.as_ref().and_then(|speed| {
-        Update::new(
-            &take.replay(home, tick),
-            buttons(home, &take.ticks[tick]),
-            speed,
-        )
-    });
-    let found = |update: &Update, size: f64, thorough: bool| {
-        update
-            .numbers(size.abs(), thorough)
-            .iter()
-            .any(|stored| stored.is_exact)
+    let Some(update) = speed_update(home, take, tick) else {
+        return false;
     };
     let seen = take.ticks[tick].speed.map_or(0.0, |speed| speed.1);
-    update.is_some_and(|update| {
-        size == 0.0 && !found(&update, seen, false)
-            || found(&update, size, false)
-            || !found(&update, seen, false) && found(&update, size, true)
-    })
+    has_term(&update, size, false)
+        || !has_term(&update, seen, false) && (size == 0.0 || has_term(&update, size, true))
 }
 
 /// The speed that the take-off gives, before anything else in its tick changes it.
 pub(super) fn written_takeoff(home: &Probe, held: &Take) -> Option<f64> {
     let tick = takeoff(held)?;
-    let update = Update::new(
-        &held.replay(home, tick),
-        buttons(home, &held.ticks[tick]),
-        home.subject.y.speed.as_ref()?,
-    )?;
+    let update = speed_update(home, held, tick)?;
     let seen = held.ticks[tick].speed?.1;
     // A gravity of one unit leaves a speed that looks like the number itself, off by a carry.
-    let loss = held
-        .ticks
-        .get(tick + 1)
-        .and_then(|next| next.speed)
-        .map_or(0.0, |(from, to)| from - to);
-    let holds = |size: f64| {
-        update
-            .numbers(size, false)
-            .iter()
-            .any(|stored| stored.is_exact)
-    };
-    match () {
-        () if loss > 0.0 && !holds(seen) && holds(seen + loss) && holds(loss) => Some(seen + loss),
-        () if update.numbers(seen, false).is_empty() => update.set_from(seen),
-        () => Some(seen),
+    let next = held.ticks.get(tick + 1).and_then(|next| next.speed);
+    let loss = next.map_or(0.0, |(from, to)| from - to);
+    let holds = |size: f64| has_term(&update, size, false);
+    if loss > 0.0 && !holds(seen) && holds(seen + loss) && holds(loss) {
+        Some(seen + loss)
+    } else if update.numbers(seen, false).is_empty() {
+        update.set_from(seen, (seen / 2.0).min(1.0))
+    } else {
+        Some(seen)
     }
 }
 
@@ -99,124 +72,164 @@ pub(super) fn vertical(
     model: &Model,
     summary: &Summary,
 ) -> Vec<Constant> {
-    let (y, held) = (&home.subject.y, &takes.holds[0]);
-    let Some(variable) = y.speed.as_ref().or(y.position.as_ref()) else {
+    if home.console.clone().code().is_none() {
         return Vec::new();
+    }
+    let jump = Jump {
+        home,
+        takes,
+        model,
+        summary,
     };
-    // `sign` is that of the constant's effect on the tick's result.
-    let on_tick = |name: &str, value: Option<f64>, sign: f64, (take, tick): (&Take, usize)| {
-        let (before, line, value) = (
-            take.replay(home, tick),
-            take.ticks.get(tick)?,
-            value.filter(|&value| value > 0.0)?,
-        );
-        let result = |mut probe: Probe| {
-            let (from, to) = (probe.now().y, probe.press(line.held));
-            let taken = to.climb_before.filter(|_| sign < 0.0).unwrap_or(0.0);
-            to.climb.map_or(to.y - from, |speed| speed - taken)
+    let found = [
+        jump.takeoff_speed(),
+        jump.gravity("rise_gravity", summary.rise_gravity, true),
+        jump.gravity("fall_gravity", summary.fall_gravity, false),
+        jump.release_speed(),
+        jump.terminal_velocity(),
+        jump.thrust(),
+        jump.timer(),
+    ];
+    found.into_iter().flatten().collect()
+}
+
+struct Jump<'a> {
+    home: &'a Probe,
+    takes: &'a Takes,
+    model: &'a Model,
+    summary: &'a Summary,
+}
+
+impl Jump<'_> {
+    fn held(&self) -> &Take {
+        &self.takes.holds[0]
+    }
+
+    fn takeoff_speed(&self) -> Option<Constant> {
+        let tick = takeoff(self.held())?;
+        let line = &self.held().ticks[tick];
+        let first_step = line.speed.map(|speed| speed.1).or(line.moved);
+        let play = from_tick(self.home, self.held(), tick);
+        let rise = |probe: Probe| {
+            let log = play.until(probe, usize::MAX).log;
+            log.iter().map(|tick| tick.y - log[0].y).fold(0.0, f64::max)
         };
-        let usual = result(before.mark());
-        let sought = Sought {
-            name,
-            value,
-            is_a_limit: false,
-            before: &before,
-            buttons: buttons(home, line),
-            variable,
+        let usual = rise(play.from.mark());
+        let is_a_jump = |probe: Probe| {
+            (usual / MOST_HEIGHT_FACTOR..=usual * MOST_HEIGHT_FACTOR).contains(&rise(probe))
         };
-        // A take-off that is also the number of a state, say, leaves no jump at all.
-        let rise = |mut probe: Probe| {
-            let from = probe.now().y;
-            (0..take.ticks.len())
-                .map(|_| probe.press(true).y - from)
-                .fold(0.0, f64::max)
-        };
-        let is_a_jump = |probe: Probe| (0.25..=4.0).contains(&(rise(probe) / rise(before.mark())));
-        sought.find(&Trial {
-            from: &before,
-            measure: &|probe| Some(value + sign * (result(probe) - usual)),
-            is_unharmed: &|probe| name != "takeoff_speed" || is_a_jump(probe),
-        })
-    };
-    let losing = |gravity: Option<f64>, rising: bool| {
+        play.launch(
+            "takeoff_speed",
+            self.summary.takeoff_speed.or(first_step)?,
+            0,
+            &is_a_jump,
+        )
+    }
+
+    fn gravity(&self, name: &str, gravity: Option<f64>, rising: bool) -> Option<Constant> {
+        let gravity = gravity?;
+        // The tick that turns round may take another way through the code.
         let shows = |line: &Line| {
             line.held == rising
                 && line.speed.is_some_and(|(from, to)| {
-                    // The tick that turns round may take another way through the code.
                     from != 0.0
-                        && Some(from - to) == gravity
+                        && from - to == gravity
                         && (to > 0.0) == rising
                         && (from > 0.0) == rising
                 })
         };
-        takes
-            .holds
-            .iter()
-            .find_map(|take| Some((take, take.ticks.iter().position(shows)?)))
-    };
-    let launch = takeoff(held).map(|tick| (held, tick));
-    let first_step = launch.and_then(|(_, tick)| {
-        held.ticks[tick]
-            .speed
-            .map(|speed| speed.1)
-            .or(held.ticks[tick].moved)
-    });
-    let mut phases = model.jump.iter().flat_map(|rule| rule.phases());
-    let cut = phases.find_map(|phase| match (phase.button?, phase.change.as_ref()?) {
-        (Button::Released | Button::Broken | Button::JustReleased, &Change::Set(speed)) => {
-            Some(speed)
+        let mut holds = self.takes.holds.iter();
+        let (take, tick) =
+            holds.find_map(|take| Some((take, take.ticks.iter().position(shows)?)))?;
+        from_tick(self.home, take, tick).constant(name, gravity, Effect::Takes, 0)
+    }
+
+    fn release_speed(&self) -> Option<Constant> {
+        let launch = takeoff(self.held())?;
+        // A jump that parts from the held one as it takes off is a short hop.
+        let (take, tick) = self.takes.holds.iter().find_map(|take| {
+            let mut both = take.ticks.iter().zip(&self.held().ticks);
+            let tick = both.position(|(a, b)| a.speed != b.speed)?;
+            (tick > launch).then_some((take, tick))
+        })?;
+        let mut phases = self.model.jump.iter().flat_map(|rule| rule.phases());
+        let by_the_rule = phases.find_map(|phase| match (phase.button?, phase.change.as_ref()?) {
+            (Button::Released | Button::Broken | Button::JustReleased, &Change::Set(speed)) => {
+                Some(speed)
+            }
+            _ => None,
+        });
+        let play = from_tick(self.home, take, tick);
+        let find = |speed: f64| play.constant("release_speed", speed, Effect::Caps, 0);
+        if self.model.jump.is_some() {
+            return find(by_the_rule?);
         }
-        _ => None,
-    });
-    let parting = takes.holds.iter().find_map(|take| {
-        Some((
-            take,
-            take.ticks
-                .iter()
-                .zip(&held.ticks)
-                .position(|(a, b)| a.speed != b.speed)?,
-        ))
-    });
-    let terminal = || {
-        let fall = takes.long_fall()?;
-        let value = summary.terminal_velocity?;
-        let tick = fall
-            .ticks
-            .iter()
-            .rposition(|line| line.speed.map(|speed| speed.1).or(line.moved) == Some(-value))?;
-        let sought = Sought {
-            name: "terminal_velocity",
-            value,
-            is_a_limit: true,
-            before: &fall.replay(home, tick),
-            buttons: home.also,
-            variable,
+        // A program names no speed, so it is read off the tick, with or without the gravity that follows it.
+        let (_, after) = take.ticks[tick].speed?;
+        let (from, to) = take.ticks.get(tick + 1)?.speed?;
+        let (update, next) = (play.update(0)?, play.update(1)?);
+        let speed = [after, after + from - to]
+            .into_iter()
+            .find(|&it| it > 0.0 && has_term(&update, it, false))?;
+        find(speed).filter(|constant| !next.has_term_at(&constant.offsets) || from == to)
+    }
+
+    fn terminal_velocity(&self) -> Option<Constant> {
+        let (fall, value) = (self.takes.long_fall()?, self.summary.terminal_velocity?);
+        let is_terminal = |&tick: &usize| {
+            let line = &fall.ticks[tick];
+            line.speed.map(|speed| speed.1).or(line.moved) == Some(-value)
         };
-        let hold = &takes.holds[home.subject.hold];
-        sought.find(&Trial {
-            from: home,
+        let last_ticks = (0..fall.ticks.len())
+            .rev()
+            .filter(is_terminal)
+            .take(RAREST_GRAVITY);
+        let mut updates = last_ticks
+            .filter_map(|tick| Update::new(&fall.replay(self.home, tick), self.home.also, Axis::Y));
+        // Where gravity runs on a timer, only its own ticks apply the limit.
+        let last = updates.next()?;
+        let update = match has_term(&last, value, false) {
+            true => last,
+            false => updates
+                .find(|update| has_term(update, value, false))
+                .unwrap_or(last),
+        };
+        let hold = &self.takes.holds[self.home.subject.hold];
+        let trial = Trial {
+            from: self.home,
             measure: &|probe| {
                 summary::terminal_velocity(&take::record(&probe, fall.script.clone()))
             },
             // One number may limit the rise too, but then a patch of it isn't a patch of the fall.
             is_unharmed: &|probe| take::record(&probe, hold.script.clone()).peak() == hold.peak(),
+        };
+        let gain = self.summary.fall_gravity.unwrap_or(0.0);
+        update.find("terminal_velocity", value, Role::Limit { gain }, &trial)
+    }
+
+    /// What a held button adds to the speed. Gravity may act on the same tick, and the thrust may have begun to fade.
+    fn thrust(&self) -> Option<Constant> {
+        let tick = takeoff(self.held())? + 1;
+        let (from, to) = self.held().ticks.get(tick)?.speed?;
+        let mut phases = self.model.jump.iter().flat_map(|rule| rule.phases());
+        let first = phases.find_map(|phase| match phase.change {
+            Some(Change::Thrust { first, .. }) => Some(first),
+            _ => None,
+        });
+        let with_gravity = self.summary.fall_gravity.map(|gravity| to - from + gravity);
+        let play = from_tick(self.home, self.held(), tick);
+        let update = play.update(0)?;
+        let mut sizes = [first, Some(to - from), with_gravity].into_iter().flatten();
+        sizes.find_map(|size| {
+            let is_there = size > 0.0 && has_term(&update, size, false);
+            is_there.then(|| play.constant("thrust", size, Effect::Adds, 0))?
         })
-    };
-    let found = [
-        launch.and_then(|at| {
-            on_tick(
-                "takeoff_speed",
-                summary.takeoff_speed.or(first_step),
-                1.0,
-                at,
-            )
-        }),
-        losing(summary.rise_gravity, true)
-            .and_then(|at| on_tick("rise_gravity", summary.rise_gravity, -1.0, at)),
-        losing(summary.fall_gravity, false)
-            .and_then(|at| on_tick("fall_gravity", summary.fall_gravity, -1.0, at)),
-        parting.and_then(|at| on_tick("release_speed", cut, 1.0, at)),
-        terminal(),
-    ];
-    found.into_iter().flatten().collect()
+    }
+
+    /// How long a held button keeps the player rising. The play begins with an idle tick, on which a game may load it.
+    fn timer(&self) -> Option<Constant> {
+        let mut play = from_tick(self.home, self.held(), 0);
+        play.buttons.insert(0, Buttons::NONE);
+        Some(play.timer("jump_ticks", takeoff(self.held())? + 1)?.0)
+    }
 }

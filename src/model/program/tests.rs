@@ -225,7 +225,10 @@ fn a_file_has_a_statement_to_a_line_and_reads_back() {
         bank: 122,
         instruction: "LDA #$B0".into(),
         pixels_per_unit: 0.25,
-        copies: Vec::new(),
+        copies: vec![vec![16]],
+        copy_units: vec![-64.0],
+        copied_at: Some(3),
+        listing: vec!["$8000: LDA #$B0".into()],
     };
     let deepest = (0..40).fold(json!(8_000_000), |inner, _| json!(["+", inner, 1]));
     let deepest = (0..40).fold(json!(["set", "move", deepest]), |inner, _| {

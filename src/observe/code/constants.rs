@@ -1,321 +1,301 @@
-//! Finding the bytes of ROM that hold a constant. The slice of a tick proposes them, and a patch proves them.
+//! Finding the bytes of ROM that hold a constant. The trace of a tick proposes them, and a patch proves them.
+//!
+//! A tick proposes two kinds of number. A *term* goes into the variable's new value, as gravity or a take-off does. A
+//! *bound* is only compared with the variable, as in "if the speed is under 2, add to it".
 
+mod comparisons;
+mod listing;
+mod number;
 mod proof;
+mod weights;
 
-pub(crate) use proof::Trial;
+pub(crate) use proof::{Trial, patched};
 
-use super::slice;
+use std::collections::BTreeMap;
+
 use crate::machine::trace::{Detail, Id, Origin, Trace};
 use crate::machine::{Address, Buttons, Console};
+use crate::model::Constant;
 use crate::observe::probe::Probe;
-use crate::observe::ram::Variable;
+use crate::observe::ram::{Axis, Variable};
+use number::{Byte, Number, Use};
+use weights::InRam;
 
 /// A constant may reach the tick by way of this many copies in RAM.
 const MOST_COPIES: usize = 2;
+/// Readings of a slice that are worth a patch.
+const MOST_PROOFS: usize = 4;
+/// A limit is compared with the speed and then stored in it within this many instructions, even by compiled code.
+const CLAMP_INSTRUCTIONS: u32 = 48;
+/// A speed that meets a bound is past it by at most this many units of its top byte.
+const FURTHEST_PAST: i8 = 8;
 
-/// A byte of ROM in a slice.
-#[derive(Debug, Clone)]
-struct Byte {
-    offset: u32,
-    address: Address,
-    value: u8,
-    /// The pixels by which the result changes if this is 1 more.
-    weight: f64,
-    instruction: String,
-    /// The age before which a patch has to be made, if the byte was copied to RAM earlier than the tick.
-    copied_at: Option<usize>,
-}
-
-/// One number in ROM, the most significant byte first.
-#[derive(Debug, Clone)]
-pub(crate) struct Stored {
-    bytes: Vec<Byte>,
-    /// Pixels to each unit of it, by the sign that it is stored with.
-    unit: f64,
-    bank: u32,
-    /// In pixels.
-    size: f64,
-    /// The least change that shows in the variable.
-    grain: f64,
-    /// It isn't off by one.
-    pub is_exact: bool,
-    /// The offsets of equal numbers that the tick compares the variable with.
-    limits: Vec<Vec<u32>>,
+/// What a constant does to its variable.
+#[derive(Clone, Copy)]
+pub(crate) enum Role {
+    Term,
+    /// A speed that the variable is kept to, by a term, a bound or both. Below it, the speed grows by `gain` a tick.
+    Limit {
+        gain: f64,
+    },
 }
 
 /// What one tick does to a variable.
 pub(crate) struct Update {
+    /// The probe, and its console as the tick begins.
+    probe: Probe,
     before: Console,
+    buttons: Buttons,
     trace: Trace,
     variable: Variable,
-}
-
-/// The numbers that `roots` would be if one value in their slice were `by` more.
-fn perturbed(
-    trace: &Trace,
-    ids: &[Id],
-    roots: &[Option<Id>],
-    changed: Option<(Origin, i32)>,
-) -> Vec<Option<i32>> {
-    let mut numbers: Vec<i32> = Vec::with_capacity(ids.len());
-    let number = |numbers: &[i32], id: Id| numbers[ids.partition_point(|&other| other < id)];
-    let same = |a: Origin, b: Origin| {
-        matches!((a, b), (Origin::Rom { offset: a, .. }, Origin::Rom { offset: b, .. }) if a == b)
-            || a == b
-    };
-    for &id in ids {
-        numbers.push(match trace[id].origin {
-            Origin::Stored(_, from) => number(&numbers, from),
-            Origin::Computed(operator, left, right) => {
-                operator.apply(number(&numbers, left), number(&numbers, right))
-            }
-            origin => {
-                trace[id].number
-                    + changed
-                        .filter(|changed| same(changed.0, origin))
-                        .map_or(0, |changed| changed.1)
-            }
-        });
-    }
-    roots
-        .iter()
-        .map(|root| root.map(|root| number(&numbers, root)))
-        .collect()
-}
-
-/// Each byte of ROM or of earlier RAM that the variable's new value is a sum of, with its weight.
-fn weights(trace: &Trace, before: &Console, variable: &Variable) -> Vec<(Id, f64)> {
-    let roots: Vec<Option<Id>> = variable
-        .bytes
-        .iter()
-        .map(|address| trace.written.get(address).copied())
-        .collect();
-    let ids = slice(trace, roots.iter().flatten().copied(), false);
-    let raw =
-        |changed: Option<(Origin, i32)>| {
-            let bytes = perturbed(trace, &ids, &roots, changed)
-                .into_iter()
-                .zip(&variable.bytes);
-            variable.raw_in(bytes.map(|(number, &address)| {
-                number.map_or(before.peek(address), |number| number as u8)
-            }))
-        };
-    let plain = raw(None);
-    let weight = |&id: &Id| {
-        let is_start = matches!(trace[id].origin, Origin::Rom { .. } | Origin::Ram(_));
-        // A variable that is coarser than the byte needs a larger change. One way round may carry into a byte that this
-        // tick didn't touch.
-        let slope = |step: i32| {
-            let ways = [step, -step]
-                .into_iter()
-                .filter(|by| is_start && (0..256).contains(&(trace[id].number + by)));
-            let changes: Vec<f64> = ways
-                .map(|by| {
-                    variable.between(plain, raw(Some((trace[id].origin, by)))) / f64::from(by)
-                })
-                .collect();
-            let is_linear = changes.iter().all(|&change| change != 0.0);
-            changes
-                .into_iter()
-                .filter(|_| is_linear)
-                .min_by(|a, b| a.abs().total_cmp(&b.abs()))
-        };
-        Some((id, [1, 4, 16, 64].into_iter().find_map(slope)?))
-    };
-    ids.iter().filter_map(weight).collect()
-}
-
-fn rom_byte(trace: &Trace, id: Id, weight: f64) -> Option<Byte> {
-    let Origin::Rom {
-        offset, address, ..
-    } = trace[id].origin
-    else {
-        return None;
-    };
-    let instruction = (trace.spell)(&trace.instructions[trace[id].instruction as usize]);
-    Some(Byte {
-        offset,
-        address,
-        value: trace[id].number as u8,
-        weight,
-        instruction,
-        copied_at: None,
-    })
-}
-
-/// The bytes of ROM that last changed these bytes of RAM, each of which has a weight.
-fn copied_from(console: &Console, copies: &[(Address, f64)], depth: usize) -> Vec<Byte> {
-    let (mut replay, mut changes) = (console.restarted(), vec![None; copies.len()]);
-    for input in console.history().into_iter().filter(|_| !copies.is_empty()) {
-        let before = replay.clone();
-        replay.play(input);
-        for (change, _) in changes
-            .iter_mut()
-            .zip(copies)
-            .filter(|(_, copy)| before.peek(copy.0) != replay.peek(copy.0))
-        {
-            *change = Some((before.clone(), input.pads[0]));
-        }
-    }
-    let mut found = Vec::new();
-    for (&(address, weight), (before, buttons)) in copies
-        .iter()
-        .zip(changes)
-        .filter_map(|(copy, change)| Some((copy, change?)))
-    {
-        let Some(trace) = before.trace([buttons], Detail::Values) else {
-            continue;
-        };
-        let mut further = Vec::new();
-        for (id, by) in weights(&trace, &before, &Variable::byte(address, 1)) {
-            found.extend(rom_byte(&trace, id, weight * by).map(|byte| Byte {
-                copied_at: Some(before.age()),
-                ..byte
-            }));
-            if let (Origin::Ram(from), true) = (trace[id].origin, depth > 1) {
-                further.extend((from != address).then_some((from, weight * by)));
-            }
-        }
-        found.extend(copied_from(&before, &further, depth - 1));
-    }
-    found
+    /// The variable's, for a listing.
+    name: &'static str,
 }
 
 impl Update {
-    /// The next tick of `probe`, with these buttons down.
-    pub(crate) fn new(probe: &Probe, buttons: Buttons, variable: &Variable) -> Option<Update> {
+    /// What the next tick of `probe` does, with these buttons down, to the speed or else to the position.
+    pub(crate) fn new(probe: &Probe, buttons: Buttons, axis: Axis) -> Option<Update> {
+        let coordinate = probe.subject.coordinate(axis);
+        let [position, speed] = match axis {
+            Axis::X => ["x", "x_speed"],
+            Axis::Y => ["y", "y_speed"],
+        };
+        match &coordinate.speed {
+            Some(variable) => Update::of(probe, buttons, variable, speed),
+            None => Update::of(probe, buttons, coordinate.position.as_ref()?, position),
+        }
+    }
+
+    /// The same for any variable. `None` if the machine can't be traced.
+    pub(crate) fn of(
+        probe: &Probe,
+        buttons: Buttons,
+        variable: &Variable,
+        name: &'static str,
+    ) -> Option<Update> {
+        probe.console.clone().code()?;
         let (before, frames) = probe.next_tick(buttons);
-        let trace = before.trace(vec![buttons; frames], Detail::Values)?;
         Some(Update {
+            probe: probe.mark(),
+            trace: before.trace(vec![buttons; frames], Detail::Values)?,
             before,
-            trace,
+            buttons,
             variable: variable.clone(),
+            name,
         })
     }
 
-    /// The numbers in the slice that are `size` pixels, the likeliest first. Only a `thorough` look follows copies in RAM.
-    pub(crate) fn numbers(&self, size: f64, thorough: bool) -> Vec<Stored> {
-        self.numbers_near(size, 0.0, thorough)
-    }
-
-    /// The number that the variable is set from, if it is within a pixel of `size`.
-    pub(crate) fn set_from(&self, size: f64) -> Option<f64> {
-        let mut numbers = [false, true]
-            .into_iter()
-            .flat_map(|thorough| self.numbers_near(size, (size / 2.0).min(1.0), thorough));
-        numbers.next().map(|stored| stored.size)
-    }
-
-    fn numbers_near(&self, size: f64, within: f64, thorough: bool) -> Vec<Stored> {
-        let weights = weights(&self.trace, &self.before, &self.variable);
-        let mut bytes: Vec<Byte> = weights
-            .iter()
-            .filter_map(|&(id, weight)| rom_byte(&self.trace, id, weight))
-            .collect();
-        let copies = weights
-            .iter()
-            .filter_map(|&(id, weight)| match self.trace[id].origin {
-                Origin::Ram(address) if thorough && !self.variable.bytes.contains(&address) => {
-                    Some((address, weight))
-                }
-                _ => None,
-            });
-        bytes.extend(copied_from(
-            &self.before,
-            &copies.collect::<Vec<_>>(),
-            MOST_COPIES,
-        ));
-
-        let pairs = bytes.iter().flat_map(|high| {
-            bytes
-                .iter()
-                .filter(|low| high.weight == 256.0 * low.weight)
-                .map(|low| vec![high.clone(), low.clone()])
-        });
-        // A top byte of 0 only takes the carry.
-        let readings = pairs
-            .filter(|pair| pair[0].value != 0)
-            .chain(bytes.iter().map(|byte| vec![byte.clone()]));
-        let fitted = |bytes: Vec<Byte>| {
-            let (range, unit) = (
-                256f64.powi(bytes.len() as i32),
-                bytes[bytes.len() - 1].weight.abs(),
-            );
-            let number = bytes
-                .iter()
-                .fold(0.0, |number, byte| number * 256.0 + f64::from(byte.value));
-            let misses = [
-                (number, unit),
-                (range - number, -unit),
-                (number - range / 2.0, unit),
-                (range / 2.0 - number, -unit),
-            ]
-            .map(|(magnitude, sign)| ((magnitude - size / unit).abs(), sign, magnitude * unit));
-            // A carry that is never cleared, or a negation that only flips the bits, is off by one.
-            let allowed = f64::from(u8::from(size / unit >= 8.0)).max(within / unit);
-            let (miss, unit, size) = misses
-                .into_iter()
-                .take(if self.variable.biased { 4 } else { 2 })
-                .filter(|miss| miss.0 <= allowed)
-                .min_by(|a, b| a.0.total_cmp(&b.0))?;
-            let apart = bytes[0].offset.abs_diff(bytes[bytes.len() - 1].offset);
-            let order = (
-                if within > 0.0 { 0 } else { miss as u32 },
-                std::cmp::Reverse(bytes.len()),
-                apart,
-            );
-            Some((
-                order,
-                Stored {
-                    size,
-                    is_exact: miss == 0.0,
-                    grain: unit.abs().max(self.variable.grain()),
-                    bank: (self.trace.bank)(bytes[0].offset),
-                    limits: self.limits(&bytes),
-                    bytes,
-                    unit,
-                },
-            ))
+    /// The constant that is `value` pixels, if the trial proves one.
+    pub(crate) fn find(
+        &self,
+        name: &str,
+        value: f64,
+        role: Role,
+        trial: &Trial,
+    ) -> Option<Constant> {
+        let bounds = match role {
+            Role::Term => Vec::new(),
+            Role::Limit { gain } => self.bounds(value, gain),
         };
-        let mut found: Vec<_> = readings.filter_map(fitted).collect();
-        found.sort_by_key(|found| found.0);
-        found.into_iter().map(|found| found.1).collect()
-    }
-
-    /// Other places with the same bytes, among those that the branches on the variable read.
-    fn limits(&self, bytes: &[Byte]) -> Vec<Vec<u32>> {
-        let trace = &self.trace;
-        let is_variable = |&id: &Id| matches!(trace[id].origin, Origin::Ram(at) | Origin::Stored(at, _) if self.variable.bytes.contains(&at));
-        let Some(stored) = self
-            .variable
-            .bytes
-            .iter()
-            .filter_map(|address| trace.written.get(address))
-            .max()
-        else {
-            return Vec::new();
-        };
-        let earlier = trace
-            .branches
-            .iter()
-            .filter(|branch| branch.instruction < trace[*stored].instruction);
-        let slices = earlier
-            .rev()
-            .take(super::DECIDING_BRANCHES)
-            .map(|branch| slice(trace, [branch.condition], false));
-        let read: Vec<Byte> = slices
-            .filter(|ids| ids.iter().any(is_variable))
-            .flat_map(|ids| ids.into_iter().rev())
-            .filter_map(|id| rom_byte(trace, id, 0.0))
-            .collect();
-        let other = |byte: &Byte| {
-            let is_twin = |twin: &&Byte| {
-                twin.value == byte.value && bytes.iter().all(|own| own.offset != twin.offset)
+        let proved = |number: &Number, size: f64, bound: Option<&Number>| {
+            let constant = self.constant(name, size, number, bound);
+            let grain = number.unit.abs().max(self.variable.grain());
+            let steps = match role {
+                Role::Term => vec![grain],
+                // A bound alone moves a speed only by whole gains, and one may have only the top byte.
+                Role::Limit { gain } => vec![grain.max(gain), number.bytes[0].weight.abs(), grain],
             };
-            read.iter().find(is_twin).map(|twin| twin.offset)
+            trial.proves(&constant, value, &steps).then_some(constant)
         };
-        // A comparison of whole pixels has no low byte.
-        let offsets: Vec<u32> = bytes.iter().map_while(other).collect();
-        Vec::from_iter((!offsets.is_empty()).then_some(offsets))
+        let with_its_bound = |term: &Number| {
+            let distance = |bound: &&Number| bound.lowest().read_at.abs_diff(term.lowest().read_at);
+            let nearest = bounds
+                .iter()
+                .filter(|bound| !bound.overlaps(term))
+                .min_by_key(distance);
+            nearest
+                .filter(|bound| distance(bound) <= CLAMP_INSTRUCTIONS)
+                .and_then(|bound| proved(term, value, Some(bound)))
+                .or_else(|| proved(term, value, None))
+        };
+        let among_terms = |thorough: bool| {
+            let mut terms = self.numbers(value, thorough);
+            terms.retain(|term| self.can_be(term, role));
+            terms.iter().take(MOST_PROOFS).find_map(with_its_bound)
+        };
+        let among_bounds = || {
+            let mut likeliest = bounds.iter().take(MOST_PROOFS);
+            likeliest.find_map(|bound| proved(bound, bound.limit(value)?, None))
+        };
+        // Following copies in RAM replays the whole start, so it comes last.
+        among_terms(false)
+            .or_else(among_bounds)
+            .or_else(|| among_terms(true))
+    }
+
+    /// Rules out two kinds of number that can pass a proof by chance.
+    fn can_be(&self, term: &Number, role: Role) -> bool {
+        let unit = term.unit.abs();
+        let subject = &self.probe.subject;
+        if [&subject.x.speed, &subject.y.speed]
+            .iter()
+            .all(|speed| speed.as_ref() != Some(&self.variable))
+        {
+            // A number that a tick adds to the position several times is the step of a loop over pixels.
+            return unit <= 1.0;
+        }
+        // A limit replaces the speed. A number that is added to it is an acceleration, which may look like its negative.
+        let is_old_speed = |&(id, weight): &(Id, f64)| {
+            let is_own = |address| self.variable.bytes.contains(&address);
+            matches!(self.trace[id].origin, Origin::Ram(address) if is_own(address))
+                && weight.abs() == unit
+        };
+        matches!(role, Role::Term)
+            || !weights::weights(&self.trace, &self.before, &self.variable)
+                .iter()
+                .any(is_old_speed)
+    }
+
+    /// The terms that are `size` pixels, the likeliest first. Only a `thorough` look follows copies in RAM.
+    pub(crate) fn numbers(&self, size: f64, thorough: bool) -> Vec<Number> {
+        self.terms_near(&self.terms(thorough), size, 0.0)
+    }
+
+    /// The size of the number that the variable is set from, if that is `within` so many pixels of `size`.
+    pub(crate) fn set_from(&self, size: f64, within: f64) -> Option<f64> {
+        let nearest = |thorough| {
+            Some(
+                self.terms_near(&self.terms(thorough), size, within)
+                    .first()?
+                    .size,
+            )
+        };
+        nearest(false).or_else(|| nearest(true))
+    }
+
+    /// The same, leaving out what the `next` tick adds too, such as gravity. A number that is narrower than the variable
+    /// counts only if no other byte could be a part of it.
+    pub(crate) fn launched_from(&self, size: f64, within: f64, next: &Update) -> Option<f64> {
+        [false, true].into_iter().find_map(|thorough| {
+            let again = next.terms(thorough);
+            let mut own = self.terms(thorough);
+            own.retain(|byte| again.iter().all(|other| other.offset != byte.offset));
+            let number = self.terms_near(&own, size, within).into_iter().next()?;
+            let is_part = |byte: &Byte| byte.value == 0 || number.offsets().contains(&byte.offset);
+            (number.bytes.len() == self.variable.bytes.len() || own.iter().all(is_part))
+                .then_some(number.size)
+        })
+    }
+
+    pub(crate) fn has_term_at(&self, offsets: &[u32]) -> bool {
+        self.terms(false)
+            .iter()
+            .any(|byte| offsets.contains(&byte.offset))
+    }
+
+    /// Each single byte that the variable is loaded from or compared with, as a constant that is yet to be proved.
+    pub(crate) fn counts(&self, name: &str) -> Vec<Constant> {
+        let compared = comparisons::compared(&self.trace, &self.variable);
+        let numbers = self
+            .terms(false)
+            .into_iter()
+            .chain(compared)
+            .map(Number::count);
+        numbers
+            .map(|number| self.constant(name, number.size, &number, None))
+            .collect()
+    }
+
+    /// The same for every byte of ROM that the tick reads as data, and that an `idle` tick doesn't.
+    pub(crate) fn operands(&self, name: &str, idle: &Update) -> Vec<Constant> {
+        let bytes = |trace: &Trace| -> BTreeMap<u32, Byte> {
+            let all = (0..trace.values.len() as Id).filter_map(|id| Byte::new(trace, id, 1.0));
+            all.map(|byte| (byte.offset, byte)).collect()
+        };
+        let (mut own, usual) = (bytes(&self.trace), bytes(&idle.trace));
+        own.retain(|offset, _| !usual.contains_key(offset));
+        let numbers = own.into_values().map(Number::count);
+        numbers
+            .map(|number| self.constant(name, number.size, &number, None))
+            .collect()
+    }
+
+    fn terms_near(&self, bytes: &[Byte], size: f64, within: f64) -> Vec<Number> {
+        number::numbers(bytes, size, Use::Term { within }, self.variable.biased)
+    }
+
+    /// The bytes of ROM that the variable's new value is a sum of.
+    fn terms(&self, thorough: bool) -> Vec<Byte> {
+        let (mut bytes, mut copies) = (Vec::new(), Vec::new());
+        for (id, weight) in weights::weights(&self.trace, &self.before, &self.variable) {
+            bytes.extend(Byte::new(&self.trace, id, weight));
+            if let Origin::Ram(address) = self.trace[id].origin
+                && thorough
+                && !self.variable.bytes.contains(&address)
+            {
+                let read_at = self.trace[id].instruction;
+                copies.push(InRam {
+                    address,
+                    weight,
+                    read_at,
+                });
+            }
+        }
+        bytes.extend(weights::copied_from(&self.before, &copies, MOST_COPIES));
+        bytes
+    }
+
+    /// The bounds of about `size` pixels, each of whose bytes decides what this tick does to the variable.
+    fn bounds(&self, size: f64, gain: f64) -> Vec<Number> {
+        let result = |edits: &[(u32, u8)]| -> Option<Vec<u8>> {
+            let mut probe = proof::edited(&self.probe, None, edits)?;
+            probe.tick(self.buttons);
+            probe.finish_tick();
+            let byte = |&address: &Address| probe.console.peek(address);
+            Some(self.variable.bytes.iter().map(byte).collect())
+        };
+        let usual = result(&[]);
+        let decides = |bound: &Number| {
+            let (top, low) = (&bound.bytes[0], bound.lowest());
+            // A low byte decides only where the top one is the speed's own.
+            let low_decides = |by: i8| {
+                let top = (top.offset, top.value.wrapping_add_signed(by));
+                result(&[top, (low.offset, u8::MIN)]) != result(&[top, (low.offset, u8::MAX)])
+            };
+            proof::nudges(&self.probe, top.offset).any(|edit| result(&[edit]) != usual)
+                && (bound.bytes.len() == 1
+                    || (0..=FURTHEST_PAST)
+                        .flat_map(|by| [by, -by])
+                        .any(low_decides))
+        };
+        let compared = comparisons::compared(&self.trace, &self.variable);
+        let mut bounds: Vec<Number> = Vec::new();
+        for bound in number::numbers(&compared, size, Use::Bound { gain }, true) {
+            if bounds.iter().all(|other| !other.overlaps(&bound)) && decides(&bound) {
+                bounds.push(bound);
+            }
+        }
+        bounds
+    }
+
+    fn constant(&self, name: &str, value: f64, number: &Number, copy: Option<&Number>) -> Constant {
+        let bytes = || number.bytes.iter();
+        let digits: String = bytes().map(|byte| format!("{:02X}", byte.value)).collect();
+        Constant {
+            name: name.into(),
+            value,
+            stored: format!("${digits}"),
+            offsets: number.offsets(),
+            addresses: bytes()
+                .map(|byte| format!("${:04X}", byte.address))
+                .collect(),
+            bank: (self.trace.bank)(number.bytes[0].offset),
+            instruction: number.lowest().instruction.clone(),
+            pixels_per_unit: number.unit,
+            copies: copy.iter().map(|copy| copy.offsets()).collect(),
+            copy_units: copy.iter().map(|copy| copy.unit).collect(),
+            copied_at: bytes().filter_map(|byte| byte.copied_at).min(),
+            listing: self.listing(name, &Vec::from_iter([number].into_iter().chain(copy))),
+        }
     }
 }

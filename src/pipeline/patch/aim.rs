@@ -4,6 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use crate::model::Model;
+use crate::model::arcs::JumpArc;
 use crate::model::tuning::TuningError;
 use crate::results::table::Row;
 
@@ -24,6 +25,14 @@ impl Shape {
             apex: row.frames_to_apex?.into(),
             air: row.air_frames.map(f64::from),
         })
+    }
+
+    pub(super) fn of_arc(arc: &JumpArc) -> Shape {
+        Shape {
+            height: arc.peak().into(),
+            apex: (arc.plateau().0 + 1 - arc.takeoff) as f64,
+            air: (arc.level() == 0).then(|| arc.air_frames() as f64),
+        }
     }
 
     pub(super) fn fall(&self) -> Option<f64> {

@@ -1,12 +1,15 @@
-//! The game that is changed. This is the only part of `patch` that measures.
+//! The game that is changed, as it is measured before and after.
 
+use super::PatchError;
 use super::edits::Edits;
-use super::{PatchError, VERTICAL};
 use crate::input::library::Game;
 use crate::input::{rom, start};
 use crate::machine::System;
-use crate::model::Model;
-use crate::pipeline::{self, Cores, Inputs, Measurement, Options, fallback};
+use crate::machine::nes::Core;
+use crate::measure::exact::Holds;
+use crate::model::{Constant, Model};
+use crate::pipeline::standing::{self, Answer};
+use crate::pipeline::{self, Inputs, Measurement, Options, fallback};
 use crate::results::table::Status;
 
 pub(super) struct Base {
@@ -27,7 +30,9 @@ impl Base {
         options: &Options,
     ) -> Result<Base, PatchError> {
         let options = Options {
-            standing_only: names.iter().all(|name| VERTICAL.contains(name)),
+            standing_only: names
+                .iter()
+                .all(|name| Constant::OF_THE_JUMP.contains(name)),
             ..options.clone()
         };
         let image = game.rom.read();
@@ -60,10 +65,7 @@ impl Base {
     }
 
     pub(super) fn model(&self) -> Result<&Model, PatchError> {
-        let model = self.before.model.as_ref();
-        model
-            .filter(|model| !model.constants.is_empty())
-            .ok_or(PatchError::NoConstants)
+        self.before.model.as_ref().ok_or(PatchError::NoConstants)
     }
 
     /// The error lists every name that the game has, and so needs its other moves too.
@@ -119,21 +121,16 @@ impl Base {
         }
     }
 
-    /// The standing jump's heights and times alone, as quickly as they can be measured.
-    pub(super) fn try_out(&self, rom: &[u8]) -> Option<Measurement> {
-        let needs_reference = self.before.record.row.core.as_deref() == Some("reference");
-        let options = Options {
-            standing_only: true,
-            heights_only: true,
-            cores: if needs_reference {
-                Cores::Reference
-            } else {
-                Cores::Fast
-            },
-            stage: |_, _| {},
-            ..self.options.clone()
+    /// The original game, ready to jump.
+    pub(super) fn holds(&self) -> Option<Holds> {
+        let core = match self.before.record.row.core.as_deref() {
+            Some("reference") => Core::Reference,
+            _ => Core::Fast,
         };
-        measure(&self.game_of(rom), &options).ok()
+        match standing::attempt(&self.inputs, &self.options, core, None) {
+            Answer::Jump(standing) => Some(Holds::find(&standing.safe.probe())),
+            _ => None,
+        }
     }
 
     /// The changed game from the same start.

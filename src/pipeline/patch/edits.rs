@@ -169,7 +169,7 @@ impl<'a> Cell<'a> {
 /// The pixels that the top bit of the constant's speed variable stands for. With no such variable, any bit that is
 /// more than a fraction might be a sign.
 fn sign_bit(constant: &Constant, model: &Model) -> f64 {
-    let name = if super::VERTICAL.contains(&constant.name.as_str()) {
+    let name = if Constant::OF_THE_JUMP.contains(&constant.name.as_str()) {
         "y_speed"
     } else {
         "x_speed"

@@ -21,14 +21,6 @@ const LIMITS: [&str; 4] = [
     "walk_speed",
 ];
 
-fn bytes(constant: &Constant) -> impl Iterator<Item = u32> {
-    constant
-        .offsets
-        .iter()
-        .chain(constant.copies.iter().flatten())
-        .copied()
-}
-
 /// Constants that weren't set, and change all the same.
 pub(super) fn other_constants(changes: &[Change], all: &[Constant], edits: &Edits) -> Vec<String> {
     let unset = all.iter().filter(|other| {
@@ -37,11 +29,12 @@ pub(super) fn other_constants(changes: &[Change], all: &[Constant], edits: &Edit
             .all(|change| change.constant.name != other.name)
     });
     let sentence = |other: &Constant| {
-        let is_shared =
-            |offset: u32| edits.contains_key(&offset) && bytes(other).any(|own| own == offset);
+        let is_shared = |offset: u32| {
+            edits.contains_key(&offset) && other.every_offset().any(|own| own == offset)
+        };
         let change = changes
             .iter()
-            .find(|change| bytes(&change.constant).any(is_shared))?;
+            .find(|change| change.constant.every_offset().any(is_shared))?;
         Some(format!(
             "{} shares its bytes with {}, so it changes too",
             other.name, change.constant.name
@@ -86,7 +79,8 @@ pub(super) fn other_instructions(
     let sentence = |Change { constant, .. }: &Change| {
         let own =
             1 + usize::from(LIMITS.contains(&constant.name.as_str()) && constant.copies.is_empty());
-        let most = bytes(constant)
+        let most = constant
+            .every_offset()
             .filter_map(|offset| readers.get(&offset))
             .max_by_key(|readers| readers.len())?;
         let listed = most

@@ -2,19 +2,20 @@
 //!
 //! A parabola gives the first guess: its height goes as speed² / gravity, and its time as speed / gravity. Of the take-off
 //! and the gravity, the one that is stored more coarsely is chosen for the time, and the other is then solved for the
-//! height. Only measured jumps are compared, so a game that is no parabola just takes more tries.
+//! height. Only measured jumps are compared, so a game that is no parabola just takes more tries. A table of
+//! steps is scaled as a whole.
 
 use std::collections::BTreeMap;
 
 use super::aim::{Shape, Target};
 use super::edits::Cell;
 use super::setting::{Amount, Setting};
-use crate::model::Model;
+use crate::model::{Constant, Model};
 
 /// Values of the coarse constant that are tried.
-const ROUNDS: usize = 4;
+const ROUNDS: usize = 6;
 /// Tries for each solving of the height. The secant method needs about three.
-const STEPS: usize = 7;
+const TRIES: usize = 10;
 /// A jump this near in pixels, and in frames, is as good as an exact one.
 const NEAR: f64 = 1.0;
 
@@ -23,6 +24,11 @@ const RISE: &str = "rise_gravity";
 const FALL: &str = "fall_gravity";
 const RELEASE: &str = "release_speed";
 const TERMINAL: &str = "terminal_velocity";
+const THRUST: &str = "thrust";
+const STEP: &str = "step_";
+/// This begins the name of a byte that is known only to raise the jump. Its offset follows.
+pub(super) const NAMELESS: &str = "jump_byte_";
+const TIMER: &str = "jump_ticks";
 
 /// A stored number for each constant that the search may change.
 type Numbers = Vec<i64>;
@@ -37,8 +43,16 @@ struct Factors {
 
 pub(super) struct Found {
     pub settings: Vec<Setting>,
+    /// The jump that they gave.
+    pub shape: Shape,
     /// What the game's code can't express, if the jump falls short of the target.
     pub limit: Option<String>,
+}
+
+impl Found {
+    pub(super) fn has_the_height(&self, target: &Target) -> bool {
+        target.height_error(&self.shape) <= 2.0 * NEAR
+    }
 }
 
 struct Search<'a, F> {
@@ -83,12 +97,19 @@ pub(super) fn search(
         rise,
         fall: fall.map_or(rise, |(wanted, own)| wanted / own),
     };
-    if leading == 2 {
+    if search.cells.iter().any(is_a_step) {
+        search.scale_steps(factors.height);
+    } else if leading == 2 {
         search.in_proportion(factors);
     }
-    // A constant may not do what its name says, so each leading one is also tried alone.
+    // A constant may not do what its name says, so each one that lifts the player is also tried alone.
+    let lifts = |&knob: &usize| {
+        let name = search.name(knob);
+        knob < leading || [THRUST, TIMER].contains(&name) || name.starts_with(NAMELESS)
+    };
+    let knobs: Vec<usize> = (0..search.cells.len()).filter(lifts).collect();
     for start in [search.best().map(|best| best.0), Some(original.clone())] {
-        for knob in 0..leading {
+        for &knob in &knobs {
             let is_near = search
                 .best()
                 .is_some_and(|(_, got)| target.height_error(&got) <= NEAR);
@@ -106,18 +127,16 @@ pub(super) fn search(
     if target.height_error(&got) > target.height_error(&own).max(2.0 * NEAR) {
         return None;
     }
-    let limit = if leading == 1 {
-        format!(
-            "only {} can be changed in this game",
-            search.cells[0].constant.name
-        )
-    } else if !has_two_gravities && target.minds_apex && target.minds_air {
+    let limit = if let [knob] = knobs[..] {
+        format!("only {} can be changed in this game", search.name(knob))
+    } else if leading == 2 && !has_two_gravities && target.minds_apex && target.minds_air {
         "this game has one gravity for the rise and the fall, so they can't be timed apart".into()
     } else {
         "no values that were tried in this game's bytes came nearer".into()
     };
     Some(Found {
         settings: with_shared(search.settings(&numbers), model),
+        shape: got,
         limit: (!is_met).then_some(limit),
     })
 }
@@ -131,9 +150,15 @@ fn free_cells<'a>(model: &'a Model, rom: &'a [u8], fixed: &[Setting]) -> Vec<Cel
         .flat_map(|constant| constant.offsets.clone())
         .collect();
     let mut cells = Vec::new();
-    for name in [TAKEOFF, RISE, FALL, RELEASE, TERMINAL] {
-        if let Some(constant) = model.constant(name)
-            && constant.value > 0.0
+    let named = Constant::OF_THE_JUMP
+        .into_iter()
+        .filter_map(|name| model.constant(name));
+    let others = model
+        .constants
+        .iter()
+        .filter(|it| it.name.starts_with(STEP) || it.name.starts_with(NAMELESS));
+    for constant in named.chain(others) {
+        if constant.value > 0.0
             && !constant.offsets.iter().any(|offset| taken.contains(offset))
             && let Some(cell) = Cell::new(constant, model, rom)
         {
@@ -142,6 +167,10 @@ fn free_cells<'a>(model: &'a Model, rom: &'a [u8], fixed: &[Setting]) -> Vec<Cel
         }
     }
     cells
+}
+
+fn is_a_step(cell: &Cell) -> bool {
+    cell.constant.name.starts_with(STEP)
 }
 
 /// Adds the constants that are the very bytes of one that is set, such as the second name of a single gravity.
@@ -164,6 +193,10 @@ fn with_shared(settings: Vec<Setting>, model: &Model) -> Vec<Setting> {
 }
 
 impl<F: FnMut(&[Setting]) -> Option<Shape>> Search<'_, F> {
+    fn name(&self, knob: usize) -> &str {
+        &self.cells[knob].constant.name
+    }
+
     fn settings(&self, numbers: &[i64]) -> Vec<Setting> {
         let cells = self.cells.iter().zip(numbers);
         cells
@@ -202,12 +235,12 @@ impl<F: FnMut(&[Setting]) -> Option<Shape>> Search<'_, F> {
         })
     }
 
-    /// In a parabola, the height goes as this power of a leading constant.
+    /// The height goes as about this power of a constant.
     fn power(&self, knob: usize) -> f64 {
-        if self.cells[knob].constant.name == TAKEOFF {
-            2.0
-        } else {
-            -1.0
+        match self.name(knob) {
+            TAKEOFF => 2.0,
+            RISE | FALL => -1.0,
+            _ => 1.0,
         }
     }
 
@@ -215,9 +248,11 @@ impl<F: FnMut(&[Setting]) -> Option<Shape>> Search<'_, F> {
     fn ideal(&self, knob: usize, factors: Factors) -> f64 {
         let constant = self.cells[knob].constant;
         let factor = match constant.name.as_str() {
+            name if name.starts_with(NAMELESS) => 1.0,
             TAKEOFF | RELEASE => factors.height / factors.rise,
             TERMINAL => factors.height / factors.fall,
-            _ if knob < self.leading => factors.height / factors.rise.powi(2),
+            TIMER => factors.rise,
+            name if name == THRUST || knob < self.leading => factors.height / factors.rise.powi(2),
             _ => factors.height / factors.fall.powi(2),
         };
         constant.value * factor
@@ -276,13 +311,37 @@ impl<F: FnMut(&[Setting]) -> Option<Shape>> Search<'_, F> {
         }
     }
 
+    /// Multiplies every step of a table by about `factor`, which keeps the jump's time. Each step makes up for the
+    /// rounding of those before it.
+    fn scale_steps(&mut self, mut factor: f64) {
+        for _ in 0..TRIES {
+            let mut owed = 0.0;
+            let scaled = |cell: &Cell| {
+                if !is_a_step(cell) {
+                    return cell.number;
+                }
+                owed += cell.constant.value * factor;
+                let number = cell.near(owed).first().copied().unwrap_or(cell.number);
+                owed -= cell.value(number);
+                number
+            };
+            let numbers = self.cells.iter().map(scaled).collect();
+            match self.measure(&numbers) {
+                Some(got) if got.height != self.target.shape.height => {
+                    factor *= self.target.shape.height / got.height;
+                }
+                _ => return,
+            }
+        }
+    }
+
     /// Changes one constant until the height is right, or no storable value is left between too low and too high.
     /// Returns the last jump that was seen, which is `fallback` if none was.
     fn solve_height(&mut self, mut numbers: Numbers, knob: usize, fallback: Shape) -> Shape {
         let (wanted, power) = (self.target.shape.height, self.power(knob));
         let (mut low, mut high) = (0.0, f64::INFINITY);
         let mut last: Option<(f64, Shape)> = None;
-        for _ in 0..STEPS {
+        for _ in 0..TRIES {
             let value = self.cells[knob].value(numbers[knob]);
             let got = self.measure(&numbers);
             let mut guess = match (got, last) {

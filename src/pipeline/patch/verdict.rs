@@ -1,5 +1,6 @@
 //! Whether the changed game does what was asked of it.
 
+use super::aim::Shape;
 use super::{Change, Measurement, PatchError};
 
 /// Pose and sub-pixels alone move a height by this much.
@@ -28,12 +29,22 @@ pub(super) fn confirm(change: &Change, after: &Measurement) -> Result<Option<Str
     Ok((error > 1e-9).then_some(sentence))
 }
 
+/// A warning if the changed game's jump isn't as high as it was when the search tried it.
+pub(super) fn confirm_height(tried: Shape, after: &Measurement) -> Option<String> {
+    let (tried, measured) = (tried.height as i32, after.record.row.max_height?);
+    ((measured - tried).abs() > HEIGHT_NOISE).then(|| {
+        format!("these values gave {tried} px in open air, but the changed game measures {measured} px; a ceiling may be in the way")
+    })
+}
+
 /// An error if the highest jump went a way that none of the changes can explain.
 pub(super) fn check_height(changes: &[Change], before: i32, after: i32) -> Result<(), PatchError> {
     let explains = |change: &Change| {
         let is_greater = change.value > change.constant.value;
         match change.constant.name.as_str() {
-            "takeoff_speed" | "release_speed" => is_greater == (after > before),
+            "takeoff_speed" | "release_speed" | "thrust" | "jump_ticks" => {
+                is_greater == (after > before)
+            }
             "rise_gravity" | "fall_gravity" => is_greater == (after < before),
             _ => false,
         }

@@ -2,7 +2,7 @@
 
 use crate::model::{Button, Change, Model, Phase, Rule, Source, Step, Summary, Update};
 use crate::model::{Claim, Topic};
-use crate::support::phrases::{count, hex};
+use crate::support::phrases::count;
 
 /// Writes numbers as the model's game would, and knows which of them are uncertain.
 struct Voice<'a> {
@@ -38,7 +38,11 @@ fn behaviour(model: &Model, summary: &Summary) -> Vec<String> {
         }
         sentences.push(format!(
             "A new press in the air jumps again, {times}, at {}{when}.",
-            voice.speed(air.takeoff_speed, "air_jumps.takeoff_speed")
+            voice.speed(
+                air.takeoff_speed,
+                "air_jump_speed",
+                "air_jumps.takeoff_speed"
+            )
         ));
     }
     if model.clock.skip_every > 0 {
@@ -79,15 +83,12 @@ fn places(model: &Model) -> Vec<String> {
             ));
             continue;
         }
-        if variable.is_a_counter() {
-            sentences.push(format!(
-                "RAM holds a counter that decides the jump at {}. It counts {} by 1 a tick.",
-                variable.addresses.join(" "),
-                variable.positive
-            ));
+        let name = variable.name.replace('_', " ");
+        if variable.is_a_counter() || !variable.values.is_empty() {
+            let (place, meaning) = (variable.addresses.join(" "), variable.in_brief());
+            sentences.push(format!("RAM holds a {name} at {place}: {meaning}."));
             continue;
         }
-        let name = variable.name.replace('_', " ");
         let unit = if variable.units_per_pixel == 1 {
             "whole pixels".into()
         } else {
@@ -110,23 +111,11 @@ fn places(model: &Model) -> Vec<String> {
         ));
     }
     for constant in &model.constants {
-        let offsets = |offsets: &[u32]| {
-            offsets
-                .iter()
-                .map(|offset| format!("0x{offset:X}"))
-                .collect::<Vec<_>>()
-                .join(" ")
-        };
-        let copies: String = constant
-            .copies
-            .iter()
-            .map(|copy| format!(", and again at {}", offsets(copy)))
-            .collect();
         sentences.push(format!(
-            "The ROM holds {} as {} at file offset {}{copies} (CPU {}, bank {}), read by {}.",
+            "The ROM holds {} as {} at file offset {} (CPU {}, bank {}), read by {}.",
             constant.name,
             constant.stored,
-            offsets(&constant.offsets),
+            constant.offsets_in_words(),
             constant.addresses.join(" "),
             constant.bank,
             constant.instruction
@@ -140,27 +129,15 @@ impl Voice<'_> {
         self.model.frames_per_second * self.model.clock.ticks_per_frame()
     }
 
-    /// As the ROM has it, or else as the speed's variable would.
-    fn stored(&self, value: f64) -> Option<String> {
-        let is_vertical = |constant: &&crate::model::Constant| {
-            !constant.name.starts_with("run_") && !constant.name.starts_with("walk_")
-        };
-        let in_rom = self
-            .model
-            .constants
-            .iter()
-            .filter(is_vertical)
-            .find(|constant| constant.value == value);
-        let speed = self
-            .model
-            .variables
-            .iter()
-            .find(|variable| variable.name == "y_speed");
-        let in_256ths = speed.is_none_or(|speed| speed.units_per_pixel == 256)
-            && self.model.constants_from != Source::Code;
-        in_rom
-            .map(|constant| constant.stored.clone())
-            .or(hex(value).filter(|_| value != 0.0 && in_256ths))
+    /// As the ROM has it, if a constant with one of these names has this value.
+    fn stored(&self, value: f64, names: &[&str]) -> Option<String> {
+        let mut named = names.iter().filter_map(|name| self.model.constant(name));
+        Some(
+            named
+                .find(|constant| constant.value == value)?
+                .stored
+                .clone(),
+        )
     }
 
     fn program(&self, summary: &Summary) -> Vec<String> {
@@ -190,12 +167,18 @@ impl Voice<'_> {
                 count(variables, "variable")
             ),
         };
-        let takeoff = summary
-            .takeoff_speed
-            .map(|speed| format!("It takes off at {}.", self.speed(speed, "")));
-        let terminal = summary
-            .terminal_velocity
-            .map(|speed| format!("A long fall settles at {}.", self.speed(speed, "")));
+        let takeoff = summary.takeoff_speed.map(|speed| {
+            format!(
+                "It takes off at {}.",
+                self.speed(speed, "takeoff_speed", "")
+            )
+        });
+        let terminal = summary.terminal_velocity.map(|speed| {
+            format!(
+                "A long fall settles at {}.",
+                self.speed(speed, "terminal_velocity", "")
+            )
+        });
         [opening]
             .into_iter()
             .chain(takeoff)
@@ -217,9 +200,16 @@ impl Voice<'_> {
         ))
     }
 
-    /// The number, then in brackets its hex, the range that it could be in, and `more`.
-    fn annotated(&self, value: f64, unit: &str, path: &str, more: Option<String>) -> String {
-        let notes: Vec<String> = [self.stored(value), more, self.range(path)]
+    /// The number, then in brackets the hex of its constant among `names`, `more`, and the range that it could be in.
+    fn annotated(
+        &self,
+        value: f64,
+        names: &[&str],
+        unit: &str,
+        path: &str,
+        more: Option<String>,
+    ) -> String {
+        let notes: Vec<String> = [self.stored(value, names), more, self.range(path)]
             .into_iter()
             .flatten()
             .collect();
@@ -231,12 +221,13 @@ impl Voice<'_> {
     }
 
     fn number(&self, value: f64, path: &str) -> String {
-        self.annotated(value, "", path, None)
+        self.annotated(value, &[], "", path, None)
     }
 
-    fn speed(&self, value: f64, path: &str) -> String {
+    fn speed(&self, value: f64, name: &str, path: &str) -> String {
         self.annotated(
             value,
+            &[name],
             " px a tick",
             path,
             Some(format!("{:.0} px/s", value * self.ticks_per_second())),
@@ -246,6 +237,7 @@ impl Voice<'_> {
     fn gravity(&self, value: f64, path: &str) -> String {
         self.annotated(
             value,
+            &["rise_gravity", "fall_gravity"],
             "",
             path,
             Some(format!(
@@ -270,12 +262,12 @@ impl Voice<'_> {
             (Some(speed), true) => {
                 format!(
                     "It takes off{after} at {}, and moves on that tick.",
-                    self.speed(speed, "jump.takeoff_speed")
+                    self.speed(speed, "takeoff_speed", "jump.takeoff_speed")
                 )
             }
             (Some(speed), false) => format!(
                 "It takes off{after} at {}, and first moves on the next tick.",
-                self.speed(speed, "jump.takeoff_speed")
+                self.speed(speed, "takeoff_speed", "jump.takeoff_speed")
             ),
         }];
         for (update, step, side) in [
@@ -293,11 +285,12 @@ impl Voice<'_> {
         let path = cap.map_or(String::new(), |(_, step)| {
             format!("jump.{step}.terminal_velocity")
         });
-        sentences.extend(
-            summary
-                .terminal_velocity
-                .map(|speed| format!("A long fall settles at {}.", self.speed(speed, &path))),
-        );
+        sentences.extend(summary.terminal_velocity.map(|speed| {
+            format!(
+                "A long fall settles at {}.",
+                self.speed(speed, "terminal_velocity", &path)
+            )
+        }));
         sentences.extend(rule.rounding.as_ref().map(|rounding| {
             let size = if rounding.grain == 1.0 {
                 "whole pixels".into()
@@ -419,7 +412,13 @@ impl Voice<'_> {
         let change = phase.change.as_ref().map(|change| match change {
             Change::Set(speed) => format!(
                 "the speed becomes {}",
-                self.number(*speed, &format!("{path}.change.set"))
+                self.annotated(
+                    *speed,
+                    &["release_speed"],
+                    "",
+                    &format!("{path}.change.set"),
+                    None
+                )
             ),
             Change::Scale { factor, .. } => {
                 let range = self.range(&format!("{path}.change.scale.factor"));

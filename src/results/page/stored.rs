@@ -2,29 +2,26 @@
 
 use super::markup::Block;
 use super::{Page, number};
-use crate::model::{Constant, Variable};
+use crate::model::{Constant, Model, Variable};
 use crate::support::phrases::between;
 
-fn offsets(offsets: &[u32]) -> String {
-    offsets
-        .iter()
-        .map(|offset| format!("0x{offset:X}"))
-        .collect::<Vec<_>>()
-        .join(" ")
-}
-
-fn located(constant: &Constant) -> [String; 7] {
-    let copies: String = constant
-        .copies
-        .iter()
-        .map(|copy| format!("; again at {}", offsets(copy)))
-        .collect();
+/// `whole` is the row's cell of that name, which counts the rest of a take-off's tick, and the gain that passes a limit.
+fn located(constant: &Constant, whole: Option<f64>) -> [String; 7] {
+    let remark = match whole {
+        Some(whole) if whole != constant.value => {
+            format!(", which comes to {} in play", number(whole))
+        }
+        _ => String::new(),
+    };
     let is_read = !constant.instruction.is_empty();
     [
-        constant.name.replace('_', " "),
-        number(constant.value),
+        constant
+            .name
+            .replace("_going_", ", found only going ")
+            .replace('_', " "),
+        number(constant.value) + &remark,
         constant.stored.clone(),
-        offsets(&constant.offsets) + &copies,
+        constant.offsets_in_words(),
         if is_read {
             format!("{}, bank {}", constant.addresses.join(" "), constant.bank)
         } else {
@@ -69,7 +66,9 @@ impl Page<'_> {
             ("run_speed", row.run_speed, ".top_speed", ran.clone()),
             (
                 "run_acceleration",
-                row.run_acceleration,
+                // A start at full speed has no constant of its own.
+                row.run_acceleration
+                    .filter(|&rate| Some(rate) != row.run_speed),
                 ".acceleration",
                 ran,
             ),
@@ -97,9 +96,15 @@ impl Page<'_> {
                 .map(String::from),
             )
         };
+        let all = row.cells();
         let rows = in_rom
             .iter()
-            .map(located)
+            .map(|constant| {
+                located(
+                    constant,
+                    all.get(&constant.name).and_then(|cell| cell.as_f64()),
+                )
+            })
             .chain(cells.into_iter().filter_map(measured))
             .collect();
         let header = [
@@ -123,64 +128,61 @@ impl Page<'_> {
             .map_or_else(Vec::new, |table| vec![Block::Paragraph(note.into()), table])
     }
 
+    pub(super) fn code(&self) -> Vec<Block> {
+        let listing = self.model().map_or(Vec::new(), Model::listing);
+        if listing.is_empty() {
+            return Vec::new();
+        }
+        let about = "Read from code: the instructions that ran around each of the jump's constants, with our names. This \
+            restates the game's code, so the game's licence may cover it.";
+        vec![Block::Paragraph(about.into()), Block::Listing(listing)]
+    }
+
     pub(super) fn ram_map(&self) -> Vec<Block> {
         let variables = self.model().map_or(&[][..], |model| &model.variables);
+        let has = |name: String| variables.iter().any(|other| other.name == name);
         let line = |variable: &Variable| {
+            let mut place = variable.addresses.join(" ");
+            place.extend(variable.bank.map(|bank| format!(", bank {bank}")));
             let (axis, part) = variable
                 .name
                 .split_once('_')
                 .unwrap_or((&variable.name, "position"));
-            let has = |part: &str| {
-                variables
-                    .iter()
-                    .any(|other| other.name == format!("{axis}_{part}"))
-            };
+            let is_a_size = part == "speed" && has(format!("{axis}_direction"));
+            let is_a_distance =
+                part != "direction" && !variable.is_a_counter() && variable.values.is_empty();
             let remark = match part {
-                "speed" if has("direction") => ", without its sign",
-                "position" if has("camera") => " on the screen",
-                _ => "",
+                _ if is_a_size => ", without its sign".into(),
+                "position" if has(format!("{axis}_camera")) => " on the screen".into(),
+                "direction" => String::new(),
+                _ if !is_a_distance => format!(": {}", variable.in_brief()),
+                _ => String::new(),
             };
-            let is_proved =
-                matches!(part, "position" | "on_screen" | "speed") || variable.is_a_counter();
-            let unit = if variable.units_per_pixel == 1 {
-                "1".into()
+            let unit = match variable.units_per_pixel {
+                _ if !is_a_distance => String::new(),
+                1 => "1 px".into(),
+                units => format!("1/{units} px"),
+            };
+            let positive = if is_a_distance && !is_a_size {
+                &variable.positive
             } else {
-                format!("1/{}", variable.units_per_pixel)
+                ""
             };
-            // These two say nothing true of a flag or of a size.
-            let is_signed = part != "direction"
-                && !variable.is_a_counter()
-                && !(part == "speed" && has("direction"));
+            let zero = match variable.zero {
+                0 => String::new(),
+                zero => format!("${zero:X}"),
+            };
+            let proof = match part {
+                "direction" | "camera" => "",
+                _ => ", and proved by a write",
+            };
             [
-                match variable.bank {
-                    Some(bank) => format!("{}, bank {bank}", variable.addresses.join(" ")),
-                    None => variable.addresses.join(" "),
-                },
+                place,
                 format!("{axis} {}{remark}", part.replace('_', " ")),
-                if part == "direction" || variable.is_a_counter() {
-                    String::new()
-                } else {
-                    format!("{unit} px")
-                },
-                if is_signed {
-                    variable.positive.clone()
-                } else {
-                    String::new()
-                },
-                if variable.zero == 0 {
-                    String::new()
-                } else {
-                    format!("${:X}", variable.zero)
-                },
-                format!(
-                    "Measured {}{}",
-                    self.origin(),
-                    if is_proved {
-                        ", and proved by a write"
-                    } else {
-                        ""
-                    }
-                ),
+                unit,
+                positive.into(),
+                zero,
+                format!("Measured {}{proof}", self.origin()),
             ]
         };
         let header = [

@@ -1,6 +1,4 @@
-//! Where a game keeps its variables and constants, as rows of tables. They are read from `model.json`'s own keys.
-
-use serde_json::Value;
+//! Where a game keeps its variables and constants, as rows of tables, and the code that uses them.
 
 use super::cells;
 use crate::model::Model;
@@ -11,42 +9,33 @@ pub(super) struct Stored {
     pub variables: Vec<[String; 3]>,
     /// Name, value, the bytes that hold it, and their offsets in the file.
     pub constants: Vec<[String; 4]>,
+    pub listing: Vec<String>,
 }
 
 impl Stored {
     pub(super) fn of(model: &Model) -> Stored {
-        let model = serde_json::to_value(model).unwrap_or_default();
-        let each = |list: &Value| list.as_array().cloned().unwrap_or_default();
-        let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
-        let mut stored = Stored::default();
-        for variable in each(&model["variables"]) {
-            let mut place = Vec::from_iter(each(&variable["addresses"]).iter().map(text)).join(" ");
-            if let Some(bank) = variable["bank"].as_u64() {
-                place += &format!(", bank {bank}");
-            }
-            let unit = match variable["units_per_pixel"].as_f64().map(cells::number) {
-                Some(units) if units != "1" => format!("1/{units} px"),
-                _ => "px".into(),
+        let mut stored = Stored {
+            listing: model.listing(),
+            ..Stored::default()
+        };
+        for variable in &model.variables {
+            let mut place = variable.addresses.join(" ");
+            place.extend(variable.bank.map(|bank| format!(", bank {bank}")));
+            let unit = match variable.units_per_pixel {
+                _ if variable.is_a_counter() || !variable.values.is_empty() => variable.in_brief(),
+                1 => format!("px, {} is positive", variable.positive),
+                units => format!("1/{units} px, {} is positive", variable.positive),
             };
-            let unit = format!("{unit}, {} is positive", text(&variable["positive"]));
             stored
                 .variables
-                .push([text(&variable["name"]).replace('_', " "), place, unit]);
+                .push([variable.name.replace('_', " "), place, unit]);
         }
-        for constant in each(&model["constants"]) {
-            let offsets = each(&constant["offsets"]);
-            let offsets = offsets
-                .iter()
-                .filter_map(Value::as_u64)
-                .map(|offset| format!("0x{offset:X}"));
+        for constant in &model.constants {
             stored.constants.push([
-                text(&constant["name"]).replace('_', " "),
-                constant["value"]
-                    .as_f64()
-                    .map(cells::number)
-                    .unwrap_or_default(),
-                text(&constant["stored"]),
-                Vec::from_iter(offsets).join(" "),
+                constant.name.replace('_', " "),
+                cells::number(constant.value),
+                constant.stored.clone(),
+                constant.offsets_in_words(),
             ]);
         }
         stored

@@ -182,3 +182,35 @@ fn with_roms_each_game_is_found_by_its_hash_and_measured_again() {
         .exits(1)
         .prints("No ROM that was given has the hash of:\n  game");
 }
+
+#[test]
+fn the_game_s_instructions_are_in_its_page_and_the_report_and_in_no_package() {
+    let sandbox = Sandbox::with_game();
+    sandbox
+        .fast("measure game.nes --start start.txt --standing-only --out out")
+        .exits(0);
+    let page = sandbox.run(&["page", "out/games/game"]).exits(0).stdout;
+    sandbox
+        .run(&["analyze", "out/parameters.csv", "--out", "study"])
+        .exits(0);
+    for text in [page, sandbox.read("study/report.html")] {
+        for part in [
+            "This restates the game",
+            "; takeoff_speed, low byte",
+            ": STA $",
+            "; rise_gravity",
+        ] {
+            assert!(text.contains(part), "no {part}");
+        }
+    }
+    sandbox
+        .run(&["pack", "out", "--with-models", "--out", "study.zip"])
+        .exits(0);
+    let files = unzip(&sandbox, "study.zip");
+    assert!(files.keys().any(|name| name.ends_with("model.json")));
+    assert!(
+        files
+            .values()
+            .all(|text| !text.contains(": STA $") && !text.contains(": LDA "))
+    );
+}

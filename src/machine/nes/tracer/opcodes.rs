@@ -1,6 +1,9 @@
 //! The official instructions that have an operand, by the bits of their opcodes:
 //! <https://www.nesdev.org/wiki/CPU_unofficial_opcodes>.
 
+use tetanes_core::cpu::Cpu;
+use tetanes_core::cpu::instr::AddrMode;
+
 use super::{A, X, Y};
 use crate::machine::trace::Instruction;
 use crate::support::operator::Operator;
@@ -109,27 +112,25 @@ pub(super) fn decode(opcode: u8) -> (Name, Mode) {
     }
 }
 
-/// Right for each instruction that can read a constant, such as `$C123: LDA #$B0`.
+/// With its address, such as `$C123: LDA #$B0`.
 pub(super) fn spell(instruction: &Instruction) -> String {
     let [opcode, low, high] = instruction.bytes;
-    let (name, mode) = decode(opcode);
-    let name = match name {
-        Name::Load(register) => ["LDA", "LDX", "LDY"][register],
-        Name::Compare(register) => ["CMP", "CPX", "CPY"][register],
-        Name::Logic(Operator::Or) => "ORA",
-        Name::Logic(Operator::And) => "AND",
-        Name::Logic(_) => "EOR",
-        Name::Add => "ADC",
-        Name::Subtract => "SBC",
-        _ => "BIT",
+    let known = Cpu::INSTR_REF[usize::from(opcode)];
+    let (byte, word) = (format!("${low:02X}"), format!("${high:02X}{low:02X}"));
+    let next = (instruction.address as u16).wrapping_add(2);
+    let operand = match known.addr_mode {
+        AddrMode::ACC | AddrMode::IMP => String::new(),
+        AddrMode::IMM => format!(" #{byte}"),
+        AddrMode::REL => format!(" ${:04X}", next.wrapping_add_signed((low as i8).into())),
+        AddrMode::ZP0 => format!(" {byte}"),
+        AddrMode::ZPX => format!(" {byte},X"),
+        AddrMode::ZPY => format!(" {byte},Y"),
+        AddrMode::ABS | AddrMode::OTH => format!(" {word}"),
+        AddrMode::ABX | AddrMode::ABXW => format!(" {word},X"),
+        AddrMode::ABY | AddrMode::ABYW => format!(" {word},Y"),
+        AddrMode::IND => format!(" ({word})"),
+        AddrMode::IDX => format!(" ({byte},X)"),
+        AddrMode::IDY | AddrMode::IDYW => format!(" ({byte}),Y"),
     };
-    let operand = match mode {
-        Mode::Immediate => format!("#${low:02X}"),
-        Mode::AbsoluteX => format!("${high:02X}{low:02X},X"),
-        Mode::AbsoluteY => format!("${high:02X}{low:02X},Y"),
-        Mode::PointerX => format!("(${low:02X},X)"),
-        Mode::PointerY => format!("(${low:02X}),Y"),
-        _ => format!("${high:02X}{low:02X}"),
-    };
-    format!("${:04X}: {name} {operand}", instruction.address)
+    format!("${:04X}: {:?}{operand}", instruction.address, known.instr)
 }
