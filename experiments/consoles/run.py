@@ -71,7 +71,9 @@ def main() -> None:
     print("# Result\n\nWritten by `run.py`. hangtime was developed on all of these games.\n")
     for title, labels in SETS.items():
         if not (args.out / title).exists():
-            chosen = [games.Game(name, args.fetched.resolve() / library[name]["rom"], None, labels[name]) for name in labels]
+            chosen = [
+                games.Game(name, args.fetched.resolve() / library[name]["rom"], None, labels[name]) for name in labels
+            ]
             games.run(args.hangtime, chosen, args.out / title)
         report(title, labels, games.by_name(args.out / title / "parameters.csv"))
 

@@ -285,12 +285,10 @@ fn inspect_figures(mut stage: Stage, button: Option<Buttons>, steer: bool) -> Fi
             Err(Some(why)) => {
                 answers = true;
                 // Where nothing is steered, there is no figure to hold the press against.
-                let is_in_doubt = why != motion::NO_GRAVITY
-                    && figures
-                        .first()
-                        .map_or(falls_back && !button.has(Buttons::UP), |figure| {
-                            figure.hops(&mut stage, button)
-                        });
+                let is_in_doubt = figures.first().map_or(
+                    falls_back && !button.has(Buttons::UP) && why != motion::NO_GRAVITY,
+                    |figure| figure.hops(&mut stage, button),
+                );
                 ruled_out =
                     ruled_out.or(is_in_doubt.then(|| format!("{button} lifted it, but {why}")));
             }

@@ -174,6 +174,9 @@ fn name(
             Motion::Other,
             "lifts the character and keeps it up while held",
         )),
+        () if player.drift > WIDEST_DRIFT && held.air_frames() > LONGEST_HOLD => {
+            Err("it drifted about for longer than any leap lasts")
+        }
         () if player.drift > WIDEST_DRIFT => {
             Ok((Motion::Other, "sends the character sideways as well as up"))
         }

@@ -106,7 +106,7 @@ const FEWEST_LIFTS: usize = 3;
 const SHORTENING: u64 = 16;
 
 /// Where nothing walks, this many states are tried for any answer to the pad.
-const LAST_LOOKS: usize = 30;
+const LAST_LOOKS: usize = 50;
 
 /// What a finding is worth, from least to most.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

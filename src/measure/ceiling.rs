@@ -61,7 +61,10 @@ fn rule(session: &Session, terrain: &Terrain) -> Result<CeilingRule, Gap> {
     let (rule, probe) = if !roofs.is_empty() {
         confirm(session, &roofs, NO_CEILING, |roof| {
             let leap = roof.leap().ok_or(UNREAD)?;
-            Ok((bump(session, &leap).ok_or(UNREAD)?, leap.probe))
+            // The edge of a room or a screen often holds the player and leaves the speed, and may have been met after all.
+            let rule = bump(session, &leap)
+                .filter(|&rule| rule == CeilingRule::Zero || !leap.probe.meddled);
+            Ok((rule.ok_or(UNREAD)?, leap.probe))
         })?
     } else {
         let mut walks = terrain.runways();

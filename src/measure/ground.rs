@@ -14,6 +14,8 @@ use crate::observe::probe::{Probe, Subject};
 use crate::observe::ram::{self, Axis};
 
 const NO_RUN_UP: Gap = "no level ground was found that is long enough to reach a steady speed";
+pub(super) const DASH_OR_RUN: Gap =
+    "a tap of a button gives a higher speed at once, which may be a dash or a run";
 /// Top speeds that differ by less, in pixels a tick, are one speed seen through whole pixels.
 const SAME_SPEED: f64 = 0.1;
 /// A top speed is followed until this many ticks from rest, by when a walk has broken into a run or a meter has filled.
@@ -189,7 +191,7 @@ pub(super) fn run(
         .take(RUN_BUTTON_TRIES)
         .any(|runway| dashes(runway, button, walking))
     {
-        return Ok(None);
+        return Err(DASH_OR_RUN);
     }
     // Beside the walk over the same ground, since a conveyor speeds up both.
     let if_ahead = |runway: &&Walk| {
@@ -225,7 +227,7 @@ pub(super) fn run(
     }
 }
 
-/// A dash is faster than `walking` at once, and stays so after a tap of its button. A run builds up, or needs it held.
+/// Whether a tap of `button` gives more than `walking` at once, and for good. A dash may, and so may a run that a tap switches on.
 fn dashes(runway: &Walk, button: Buttons, walking: f64) -> bool {
     let mut tapped = runway.from.mark();
     tapped.hold(runway.buttons().and(button), TAP);

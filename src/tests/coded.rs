@@ -281,7 +281,7 @@ fn each_way_of_storing_a_constant_gives_its_offsets() {
 
 #[test]
 fn a_hidden_clock_a_thrust_at_the_take_off_and_part_of_a_speed_give_no_wrong_cell() {
-    for seed in [7018, 7049, 7197, 7149, 7223, 7243, 7352] {
+    for seed in [7018, 7049, 7197, 7149, 7223, 7243, 7352, 8095, 8371] {
         assert_eq!(sweep(seed..seed + 1), (vec![], vec![]));
     }
 }
@@ -289,6 +289,11 @@ fn a_hidden_clock_a_thrust_at_the_take_off_and_part_of_a_speed_give_no_wrong_cel
 #[test]
 fn a_rise_that_outlasts_the_paper_s_longest_hold_has_its_whole_height() {
     assert_eq!(sweep(7161..7162), (vec![], vec![]));
+}
+
+#[test]
+fn a_camera_that_follows_only_the_last_pixel_counts_in_the_height() {
+    assert_eq!(sweep(8199..8200), (vec![], vec![]));
 }
 
 #[test]

@@ -312,7 +312,7 @@ fn a_block_that_no_jump_reaches_gives_the_ceiling_rule_and_the_top_of_the_world_
 }
 
 #[test]
-fn a_dash_that_lasts_while_the_direction_is_down_is_no_run() {
+fn a_speed_that_a_tap_switches_on_is_not_given_as_the_run_s() {
     let walk = "
     lda pressed
     and #0x40
@@ -329,9 +329,8 @@ fn a_dash_that_lasts_while_the_direction_is_down_is_no_run() {
 .once:
     jmp plain_walk";
     let row = measure(PLAIN_JUMP, walk, false).record.row;
-    assert_eq!(row.run_speed, Some(1.0), "{row:?}");
+    assert_eq!(row.run_speed, None, "{row:?}");
 }
-
 #[test]
 fn a_game_without_a_jump_says_how_far_the_search_got() {
     let detail = measure("rts", PLAIN_WALK, true).record.row.detail.unwrap();

@@ -155,6 +155,7 @@ pub(super) fn read(home: &Probe, takes: &Takes, model: Option<&Model>) -> (Summa
         takeoff_speed: stated.takeoff_speed.filter(|&speed| {
             shows_takeoff(&takes.holds[0], speed)
                 && !may_hide_a_thrust(home, &takes.holds[0], speed)
+                && !may_have_overflowed(home, &takes.holds[0], speed)
         }),
         rise_gravity: stated.rise_gravity.filter(|&gravity| loses(&held, gravity)),
         fall_gravity: stated
@@ -235,6 +236,19 @@ fn may_hide_a_thrust(home: &Probe, held: &Take, speed: f64) -> bool {
     let is_written =
         || takeoff(held).is_some_and(|tick| constants::writes(home, held, tick, speed));
     !is_plain && home.subject.landmark.is_some() && home.subject.y.speed.is_some() && !is_written()
+}
+
+/// A speed of one byte may have had another above it, which was used only until the first tick of gravity.
+fn may_have_overflowed(home: &Probe, held: &Take, speed: f64) -> bool {
+    let (Some(variable), [first, second, ..]) = (&home.subject.y.speed, &speeds(held)[..]) else {
+        return false;
+    };
+    let units = if variable.direction.is_some() {
+        256.0
+    } else {
+        128.0
+    };
+    variable.bytes.len() == 1 && speed + (first - second) >= units * variable.grain()
 }
 
 fn shows_terminal(takes: &Takes, speed: f64) -> bool {

@@ -264,7 +264,7 @@ impl<'a> Start<'a> {
         .filter(|tapped| {
             outlasts(tapped)
                 && same_speed(tapped.speed, held.speed)
-                && (tapped.length != Length::WhileHeld || matches!(session.run(), Ok(None)))
+                && tapped.length != Length::WhileHeld
         })
     }
 

@@ -3,6 +3,7 @@
 use super::TAP;
 use super::burst::{self, Burst, Gesture};
 use crate::machine::Buttons;
+use crate::measure::ground::DASH_OR_RUN;
 use crate::measure::ground::spare_button;
 use crate::measure::{Findings, Gap, Move, Session};
 use crate::support::phrases::count;
@@ -54,7 +55,8 @@ fn measure(session: &Session, findings: &mut Findings) -> Result<String, Gap> {
 
 /// On the ground, those with Down are slides.
 fn gestures(session: &Session, in_the_air: bool) -> Vec<Gesture> {
-    let (jump, spare) = (session.home.subject.button, spare_button(session));
+    let jump = session.home.subject.button;
+    let spare = spare_button(session).filter(|_| session.run().err() != Some(DASH_OR_RUN));
     let mut chords = Vec::from_iter(
         spare
             .into_iter()

@@ -257,8 +257,21 @@ impl Search {
         let fits = bytes
             .map(|byte| (self.columns.moves(&byte), byte))
             .filter(|(moves, _)| self.columns.gap(moves, &self.scrolled) < 0.1);
-        fits.map(|(moves, byte)| (with(&moves), byte))
-            .filter(|(gap, _)| *gap < alone)
+        // A camera that follows only the last pixel of a jump leaves the moves as close, but mends the peak.
+        let peak = |moves: &[f64]| {
+            let mut height = 0.0;
+            moves.iter().fold(0.0_f64, |peak, moved| {
+                height += moved;
+                peak.max(height)
+            })
+        };
+        let mends = |camera: &[f64]| {
+            self.axis == Axis::Y
+                && peak(&moves) < peak(&self.seen)
+                && peak(&moves) + peak(camera) == peak(&self.seen)
+        };
+        fits.filter(|(camera, _)| with(camera) < alone || with(camera) == alone && mends(camera))
+            .map(|(moves, byte)| (with(&moves), byte))
             .min_by(|a, b| a.0.total_cmp(&b.0))
             .map(|(_, byte)| byte)
     }
