@@ -26,11 +26,12 @@ pub(crate) use survey::Verdict;
 use crate::machine::{Buttons, Console};
 use crate::model::arcs::Motion;
 use crate::observe::player::Miss;
+use crate::observe::stage::LEAD_IN;
 use inspect::inspect;
 
 /// A start that ends a little early, in mid-air, during a fade or while the player makes an entrance,
 /// gets these further waits.
-const WAITS: [usize; 4] = [30, 60, 120, 240];
+const WAITS: [usize; 5] = [LEAD_IN, 30 - LEAD_IN, 60, 120, 240];
 
 /// A character wedged under a ceiling can't jump until it has walked this long.
 const STEPS_ASIDE: [(Buttons, usize); 4] = [

@@ -152,7 +152,7 @@ impl Holds {
                 .count();
             held = take::record(&home, Script::hold(longest));
         }
-        let mut takes = take::record_holds(&home, &held, longest, false);
+        let mut takes = take::record_holds(&home, &held, longest);
         takes.insert(0, held);
         let highest = (1..takes.len())
             .rev()
@@ -195,8 +195,8 @@ impl Holds {
         let longest = self
             .second_rise
             .map_or(LONGEST_HOLD, |_| self.takes.len() - 1);
-        let mut takes = take::record_holds(&self.home, &self.takes[0], longest, true);
-        takes.insert(0, self.takes[0].clone());
+        let mut takes = vec![self.takes[0].clone()];
+        takes.extend((1..=longest).map(|hold| take::record_in_full(&self.home, hold)));
         Holds::jumps_of(&takes, self.home.subject.clock)
     }
 

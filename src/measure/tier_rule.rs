@@ -68,7 +68,7 @@ pub(super) fn fit(session: &Session, run_up: &RunUp) -> Option<(Rule, Vec<Interv
             return Some((faster, Vec::new()));
         }
     }
-    takes.extend(take::record_holds(home, &takes[0], apex + 2, false));
+    takes.extend(take::record_holds(home, &takes[0], apex + 2));
     if session.air_jumps() == Ok(Some(0)) {
         let again = |release: usize| {
             Script::presses([0..release, release + TAP..landing.max(release + 2 * TAP)])

@@ -5,6 +5,7 @@ use crate::explore::{self, Finding, SafeState, Unusual, Verdict};
 use crate::machine::nes::{Core, EmulatorError};
 use crate::machine::{Buttons, Console};
 use crate::observe::player;
+use crate::observe::stage::LEAD_IN;
 use crate::observe::stage::Stage;
 use crate::results::doubts::{self, Doubt};
 use crate::support::phrases::joined;
@@ -155,7 +156,8 @@ fn settle(safe: SafeState, inputs: &Inputs, searched: bool, start_frames: usize)
     );
     let (safe, verdict) = explore::settle(safe, inputs.button, searched);
     if inputs.start.is_some() {
-        doubts.extend((late > 0).then_some(doubts::START_NOT_SAFE.with(late)));
+        // The lead-in that was taken from the start is no wait of ours.
+        doubts.extend((late > LEAD_IN).then_some(doubts::START_NOT_SAFE.with(late)));
         doubts.extend(
             (safe.player.held.peak() > first_peak + 1)
                 .then_some(doubts::START_UNDER_CEILING.with(first_peak)),

@@ -270,13 +270,8 @@ pub(crate) fn record(home: &Probe, script: Script) -> Take {
 }
 
 /// The paper's experiment (§3.2): a take for each hold up to `longest`, each a fork of one that keeps the button down.
-/// Unless it is `exhaustive`, it stops once longer holds give the jump that is `held` throughout.
-pub(crate) fn record_holds(
-    home: &Probe,
-    held: &Take,
-    longest: usize,
-    exhaustive: bool,
-) -> Vec<Take> {
+/// It stops once longer holds give the jump that is `held` throughout.
+pub(crate) fn record_holds(home: &Probe, held: &Take, longest: usize) -> Vec<Take> {
     let mut trunk = begin(home, 0);
     let mut takes = Vec::<Take>::new();
     for hold in 1..=longest.min(LONGEST_HOLD) {
@@ -287,8 +282,7 @@ pub(crate) fn record_holds(
             .rev()
             .take_while(|take| take.arc == held.arc)
             .count();
-        if !exhaustive
-            && settled >= SAME_HOLDS
+        if settled >= SAME_HOLDS
             && held
                 .arc
                 .as_ref()
@@ -298,6 +292,13 @@ pub(crate) fn record_holds(
         }
     }
     takes
+}
+
+/// One hold as the paper plays it: from the start, and with a wait of two seconds after the release.
+pub(crate) fn record_in_full(home: &Probe, hold: usize) -> Take {
+    let (mut probe, script) = (begin(home, 0), Script::hold(hold));
+    play_until(&mut probe, hold + LONGEST_HOLD, &script);
+    finish(probe, script)
 }
 
 /// Plays on until `tick` is about to begin.
