@@ -142,28 +142,58 @@ fn is_open_above(home: &Probe) -> bool {
         .is_some()
 }
 
+/// The player after a press, tethered in open air. `None` if RAM holds no position.
+fn aloft(home: &Probe) -> Option<Probe> {
+    let (mut probe, height) = (home.vertical(), lift(home));
+    if !(0..LONGEST_FALL).any(|_| probe.press(true).y >= height) {
+        return None;
+    }
+    probe.tether(Axis::Y, height, height)?;
+    Some(probe)
+}
+
+/// Whether holding the button makes the player rise, or letting go of it makes them fall.
+fn turns(probe: &mut Probe, held: bool) -> bool {
+    let sign = if held { 1.0 } else { -1.0 };
+    let slack = probe.subject.y.resolution().slack();
+    let mut furthest = sign * probe.now().y;
+    (0..LONGEST_FALL).any(|_| {
+        let now = sign * probe.press(held).y;
+        furthest = furthest.min(now);
+        now - furthest > slack
+    })
+}
+
+/// Whether, in open air, one of so many presses leaves the player falling, though they can still jump from the ground.
+/// A flapper who has crashed can't.
+pub(super) fn runs_out_of_lifts(home: &Probe, presses: usize) -> bool {
+    let Some(mut probe) = aloft(home) else {
+        return false;
+    };
+    let lifts = |_| {
+        let has_lifted = turns(&mut probe, false) && turns(&mut probe, true);
+        // A flutter may go on at the next press, until its time is used up.
+        probe.hold(home.subject.button, home.subject.hold);
+        has_lifted
+    };
+    if (0..presses).all(lifts) {
+        return false;
+    }
+    probe.release(Axis::Y);
+    probe
+        .at_rest()
+        .is_some_and(|mut rest| !rest.strayed && turns(&mut rest, true))
+}
+
 /// Whether, in open air, each press turns a fall into a rise that goes on for as long as the button is down.
 pub(super) fn is_a_thruster(home: &Probe, presses: usize) -> bool {
-    let (subject, mut probe) = (&home.subject, home.vertical());
-    let height = lift(home);
-    if !(0..LONGEST_FALL).any(|_| probe.press(true).y >= height)
-        || probe.tether(Axis::Y, height, height).is_none()
-    {
+    let Some(mut probe) = aloft(home) else {
         return false;
-    }
-    let mut turns = |held: bool| {
-        let sign = if held { 1.0 } else { -1.0 };
-        let mut furthest = sign * probe.now().y;
-        (0..LONGEST_FALL).any(|_| {
-            let now = sign * probe.press(held).y;
-            furthest = furthest.min(now);
-            now - furthest > subject.y.resolution().slack()
-        })
     };
-    if !(0..presses).all(|_| turns(false) && turns(true)) {
+    if !(0..presses).all(|_| turns(&mut probe, false) && turns(&mut probe, true)) {
         return false;
     }
-    probe.hold(subject.button, LONGEST_FALL);
+    probe.hold(home.subject.button, LONGEST_FALL);
     let ending = &probe.log[probe.ticks() - LONGEST_FALL..];
     ending.is_sorted_by(|a, b| a.y <= b.y) && ending[LONGEST_FALL - PAST_THE_APEX].y < probe.now().y
 }

@@ -66,6 +66,14 @@ pub(super) fn classify(
     if motion == Motion::Jump && gravity::is_a_thruster(&home, ENDLESS_LIFTS) {
         (motion, how) = JETPACK;
     }
+    // Where nothing walks, a few lifts pass for flaps. An air jump or a flutter gives as many, and then no more.
+    if motion == Motion::Flap
+        && player.standing
+        && gravity::runs_out_of_lifts(&home, ENDLESS_LIFTS)
+        && !falls_through(stage, &player)
+    {
+        (motion, how) = (Motion::Jump, "");
+    }
     // A hop that a script plays from start to end needs no gravity, but it has to look like one that had it.
     let is_hop =
         motion == Motion::Jump && player.held.level() == 0 && !player.button.has(Buttons::UP);
@@ -184,11 +192,13 @@ fn name(
     }
 }
 
-/// Whether the player is still up after a far longer hold. A slow game's jump is only at its apex after the usual one.
+/// Whether the player is still up after a far longer hold, and for the hold's sake. A slow game's jump may be as long.
 fn hangs(stage: &Stage, player: &Player) -> bool {
-    let heights = Probe::new(stage, player).film(usize::MAX, 2 * LONGEST_HOLD);
-    let lowest = heights.into_iter().skip(LONGEST_HOLD).flatten().min();
+    let film = |hold: usize| Probe::new(stage, player).film(hold, 2 * LONGEST_HOLD);
+    let heights = film(usize::MAX);
+    let lowest = heights.iter().skip(LONGEST_HOLD).flatten().min();
     lowest.is_none_or(|lowest| 2 * lowest > player.held.peak())
+        && (player.held.level() != 0 || heights != film(LONGEST_HOLD))
 }
 
 /// Whether quick taps go higher than a double jump could. This takes a fraction of the time that

@@ -133,11 +133,11 @@ fn has_rested(seen: &[Seen], hold: usize) -> bool {
     let is_near = |&&(when, other): &&Seen| when >= hold && (other - height).abs() <= 1;
     let since = seen.iter().rev().take_while(is_near).last();
     let rested = since.map_or(0, |&(since, _)| frame - since);
-    // A game that moves on less than every other frame lingers longer at its apex.
+    // A game that never moves on two frames in a row lingers longer at its apex.
     let is_slow = || {
         let moves = seen.windows(2).filter(|pair| pair[0].1 != pair[1].1);
         let frames: Vec<usize> = moves.map(|pair| pair[1].0).collect();
-        frames.windows(2).map(|pair| pair[1] - pair[0]).min() > Some(2)
+        frames.windows(2).map(|pair| pair[1] - pair[0]).min() > Some(1)
     };
     rested >= 2 * REST_FRAMES || rested >= REST_FRAMES && !is_slow()
 }

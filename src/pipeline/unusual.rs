@@ -35,7 +35,7 @@ pub(super) fn no_jump(
             .clone()
             .map(|detail| doubts::LIFT_RULED_OUT.with(detail)),
     );
-    // Where writes have found a character that walks, they would have found one that rises.
+    // Where writes have found a character that walks and can be paused, they would have found one that rises.
     let is_blind =
         !control.stage.console.hardware.has_exact_sprites && !control.is_plainly_in_play();
     doubts.extend(is_blind.then_some(doubts::POSITION_UNFOUND.raise()));

@@ -5,6 +5,7 @@ use crate::demo::recipe::{
     Constants, Flight, Flutter, Pace, Position, Recipe, Release, ShortHop, Speed,
 };
 use crate::model::{Clock, Kind, Model};
+use crate::results::table::Status;
 use crate::support::parallel;
 
 fn measure_recipe(recipe: &Recipe) -> Measurement {
@@ -35,6 +36,10 @@ enum Fault {
 fn exact(recipe: &Recipe) -> Result<Model, Fault> {
     let Measurement { record, model, .. } = measure_recipe(recipe);
     let (row, truth) = (&record.row, recipe.truth());
+    // Every recipe has a jump, so only a doubt excuses a row that says otherwise.
+    if row.status == Some(Status::NoJump) && (row.motion.is_some() || row.warnings.is_none()) {
+        return Err(Fault::Wrong(format!("it has no jump: {:?}", row.detail)));
+    }
     let is_plain = recipe.flight == Flight::Parabola && recipe.gravity_every == 1;
     let peak = |hold: usize| recipe.heights(hold).into_iter().max().map(f64::from);
     let peaks = || (1..=70).filter_map(peak).filter(|&peak| peak > 0.0);
@@ -92,8 +97,8 @@ fn exact(recipe: &Recipe) -> Result<Model, Fault> {
 }
 
 /// Prints each fault, and gives the seeds that are wrong and those that are empty.
-fn sweep(seeds: std::ops::Range<u64>) -> (Vec<u64>, Vec<u64>) {
-    let seeds: Vec<u64> = seeds.collect();
+fn sweep(seeds: impl IntoIterator<Item = u64>) -> (Vec<u64>, Vec<u64>) {
+    let seeds = Vec::from_iter(seeds);
     let outcomes = parallel::map(&seeds, |&seed| exact(&Recipe::random(seed)).err());
     let (mut wrong, mut empty) = (Vec::new(), Vec::new());
     for (seed, fault) in seeds.into_iter().zip(outcomes) {
@@ -116,11 +121,12 @@ fn seeded_codings_come_back_exactly() {
 #[test]
 #[ignore = "takes a few minutes; experiments/accuracy/README.md has the result"]
 fn of_500_more_codings_none_is_wrong_and_nearly_all_are_exact() {
-    let first = std::env::var("HANGTIME_FIRST_SEED").map_or(1000, |seed| seed.parse().unwrap());
-    let (wrong, empty) = sweep(first..first + 500);
-    println!("{} of 500 are exact", 500 - wrong.len() - empty.len());
+    let seeds = seeds(1000..1500);
+    let count = seeds.len();
+    let (wrong, empty) = sweep(seeds);
+    println!("{} of {count} are exact", count - wrong.len() - empty.len());
     assert_eq!(wrong, [0; 0]);
-    assert!(empty.len() <= 10, "{empty:?}");
+    assert!(empty.len() * 50 <= count, "{empty:?}");
 }
 
 #[test]
@@ -281,9 +287,31 @@ fn each_way_of_storing_a_constant_gives_its_offsets() {
 
 #[test]
 fn a_hidden_clock_a_thrust_at_the_take_off_and_part_of_a_speed_give_no_wrong_cell() {
-    for seed in [7018, 7049, 7197, 7149, 7223, 7243, 7352, 8095] {
-        assert_eq!(sweep(seed..seed + 1), (vec![], vec![]));
-    }
+    let seeds = [7018, 7049, 7197, 7149, 7223, 7243, 7352, 9186, 9247];
+    assert_eq!(sweep(seeds), (vec![], vec![]));
+}
+
+#[test]
+fn a_speed_has_its_top_byte_though_only_the_take_off_fills_it() {
+    assert_eq!(sweep([8095, 8371]), (vec![], vec![]));
+}
+
+#[test]
+fn a_pose_that_is_drawn_higher_by_the_first_move_is_no_curl() {
+    assert_eq!(sweep([8307, 9084, 9223]), (vec![], vec![]));
+}
+
+#[test]
+fn a_slow_game_that_lags_or_scrolls_has_its_position_camera_and_clock() {
+    assert_eq!(
+        sweep([8064, 8192, 8205, 8224, 8487, 9182]),
+        (vec![], vec![])
+    );
+}
+
+#[test]
+fn a_flutter_is_no_flap_where_nothing_walks() {
+    assert_eq!(sweep([8312]), (vec![], vec![]));
 }
 
 #[test]

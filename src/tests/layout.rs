@@ -2,7 +2,7 @@
 
 use super::coded::measure_recipe_with;
 use super::oddities::{self, PLAIN_JUMP, PLAIN_WALK};
-use super::options;
+use super::{options, seeds};
 use crate::demo::recipe::Recipe;
 use crate::model::Model;
 use crate::pipeline::Options;
@@ -74,13 +74,15 @@ fn tally(seed: u64) -> Tally {
 }
 
 #[test]
-fn decoys_a_fraction_in_sixteenths_and_a_timer_of_gravity_lead_to_no_wrong_byte() {
+fn decoys_a_fraction_in_sixteenths_a_timer_of_gravity_and_a_flutter_lead_to_no_wrong_byte() {
     for (seed, is_whole) in [
         (1001, true),
         (1002, true),
         (1038, false),
         (1045, false),
         (1054, false),
+        (1049, false),
+        (1090, false),
     ] {
         let Tally { wrong, missing, .. } = tally(seed);
         assert!(wrong.is_empty(), "{wrong:?}");
@@ -91,9 +93,7 @@ fn decoys_a_fraction_in_sixteenths_and_a_timer_of_gravity_lead_to_no_wrong_byte(
 #[test]
 #[ignore = "takes a few minutes; experiments/accuracy/README.md has the result"]
 fn of_100_more_layouts_no_listed_byte_is_wrong_and_nearly_all_are_whole() {
-    let number = |name: &str| Some(std::env::var(name).ok()?.parse().unwrap());
-    let first = number("HANGTIME_FIRST_SEED").unwrap_or(1000);
-    let seeds = Vec::from_iter(first..first + number("HANGTIME_SEEDS").unwrap_or(100));
+    let seeds = seeds(1000..1100);
     let mut all = Tally::default();
     for one in parallel::map(&seeds, |&seed| tally(seed)) {
         all.wrong.extend(one.wrong);

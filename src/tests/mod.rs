@@ -61,3 +61,16 @@ fn arcs(measurement: &Measurement) -> Vec<ArcPoint> {
         .map(Result::unwrap)
         .collect()
 }
+
+/// The seeds of a sweep, unless `HANGTIME_SEEDS` lists others, such as `7,12,8000..8500`.
+fn seeds(usual: std::ops::Range<u64>) -> Vec<u64> {
+    let Ok(list) = std::env::var("HANGTIME_SEEDS") else {
+        return usual.collect();
+    };
+    let number = |text: &str| text.parse::<u64>().unwrap();
+    let range = |item: &str| match item.split_once("..") {
+        Some((first, end)) => number(first)..number(end),
+        None => number(item)..number(item) + 1,
+    };
+    list.split(',').flat_map(range).collect()
+}

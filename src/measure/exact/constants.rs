@@ -17,7 +17,7 @@ const MOST_HEIGHT_FACTOR: f64 = 4.0;
 /// Gravity that runs on a timer acts on at least one tick in this many.
 const RAREST_GRAVITY: usize = 6;
 
-fn buttons(home: &Probe, line: &Line) -> Buttons {
+pub(super) fn buttons(home: &Probe, line: &Line) -> Buttons {
     home.subject.button.when(line.held).and(home.also)
 }
 

@@ -120,13 +120,14 @@ pub(super) fn read(home: &Probe, takes: &Takes, model: Option<&Model>) -> (Summa
     };
     stated.takeoff_speed = stated
         .takeoff_speed
-        .map(|speed| as_the_code_sets_it(home, &takes.holds[0], speed));
+        .and_then(|speed| as_the_code_sets_it(home, &takes.holds[0], speed));
     // A speed that overflows the bytes that were found reads far lower than the move that follows it.
     let first_moves = takes.holds[0]
         .ticks
         .iter()
         .skip(takeoff(&takes.holds[0]).unwrap_or(0))
         .filter_map(|line| line.moved)
+        .filter(|&moved| moved != 0.0)
         .take(2);
     let longest = first_moves.fold(0.0, f64::max);
     stated
@@ -169,36 +170,38 @@ pub(super) fn read(home: &Probe, takes: &Takes, model: Option<&Model>) -> (Summa
     (stated, proved)
 }
 
-/// A thrust may act on the take-off's own tick, so the number that the code first puts in the speed has the last word.
-/// It has to be a number of the ROM too.
-fn as_the_code_sets_it(home: &Probe, held: &Take, speed: f64) -> f64 {
-    let (Some(tick), Some(variable), false) =
-        (takeoff(held), &home.subject.y.speed, has_one_gravity(held))
-    else {
-        return speed;
+/// The take-off, by the values that the code puts in the speed on that tick. `None` if they rule out the model's `speed`
+/// and leave no other.
+fn as_the_code_sets_it(home: &Probe, held: &Take, speed: f64) -> Option<f64> {
+    let (Some(tick), Some(variable)) = (takeoff(held), &home.subject.y.speed) else {
+        return Some(speed);
     };
-    let buttons = home
-        .subject
-        .button
-        .when(held.ticks[tick].held)
-        .and(home.also);
-    // A size is stored before or after its direction.
-    let upward = |set: f64| {
-        if variable.direction.is_some() {
-            set.abs()
-        } else {
-            set
-        }
-    };
-    let mut stored = held
-        .replay(home, tick)
-        .speeds_set_by(buttons)
-        .into_iter()
-        .map(upward);
-    match stored.find(|&set| set > speed / 2.0 && (set - speed).abs() < 1.0) {
-        Some(set) if set != speed && constants::writes(home, held, tick, set) => set,
-        _ => speed,
+    let buttons = constants::buttons(home, &held.ticks[tick]);
+    let stored = held.replay(home, tick).speeds_set_by(buttons);
+    let whole = stored
+        .iter()
+        .filter(|set| set.is_whole)
+        .map(|set| set.speed);
+    // A thrust may act on the take-off's own tick, so the first number has the last word, if the ROM holds it too.
+    let first = whole
+        .clone()
+        .find(|&set| set > speed / 2.0 && (set - speed).abs() <= 1.0);
+    if let Some(set) = first.filter(|&set| {
+        set != speed && !has_one_gravity(held) && constants::writes(home, held, tick, set)
+    }) {
+        return Some(set);
     }
+    // The take-off may be added to the speed of standing, and a negation may leave it one unit off.
+    let standing = held.ticks[tick].speed?.0;
+    let is_it = |set: f64| {
+        [set, set - standing]
+            .iter()
+            .any(|own| (own - speed).abs() <= variable.grain())
+    };
+    if stored.is_empty() || stored.iter().any(|set| is_it(set.speed)) {
+        return Some(speed);
+    }
+    first.filter(|&set| whole.filter(|&other| other > 0.0).all(|other| other == set))
 }
 
 /// The rise loses as much on each tick.
@@ -231,8 +234,9 @@ fn shows_takeoff(held: &Take, speed: f64) -> bool {
 /// Where the rise changes its pace, a thrust may have acted on the take-off's own tick. The code, where it can be
 /// traced, then has to hold the number.
 fn may_hide_a_thrust(home: &Probe, held: &Take, speed: f64) -> bool {
-    let is_plain =
-        has_one_gravity(held) || matches!(speeds(held)[..], [first, second, ..] if first == second);
+    let speeds = speeds(held);
+    let is_level = matches!(speeds[..], [first, second, ..] if first == second && speeds.iter().all(|&speed| speed <= first));
+    let is_plain = has_one_gravity(held) || is_level;
     let is_written =
         || takeoff(held).is_some_and(|tick| constants::writes(home, held, tick, speed));
     !is_plain && home.subject.landmark.is_some() && home.subject.y.speed.is_some() && !is_written()

@@ -75,7 +75,8 @@ impl Launched {
             before
                 .speeds_set_by(launch)
                 .into_iter()
-                .map(f64::abs)
+                .filter(|set| set.is_whole)
+                .map(|set| set.speed.abs())
                 .find(|stored| (climb..=climb + 1.0).contains(stored))
         });
         // Code that negates a speed in place first stores one that is a unit off.

@@ -45,6 +45,10 @@ fn measure(session: &Session, findings: &mut Findings) -> Result<String, Gap> {
     else {
         return Ok(String::new());
     };
+    // A flutter that goes on at each press gives such strokes too, but it does so everywhere.
+    if swim(session, &session.home, air_jumps + STROKES).is_some() {
+        return Ok(String::new());
+    }
     let mut rising = stroke.probe.clone();
     rising.hold(Buttons::NONE, MEAN_TICKS);
     let speeds: Option<Vec<f64>> = rising.log[1..].iter().map(|tick| tick.climb).collect();

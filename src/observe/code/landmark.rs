@@ -118,11 +118,14 @@ pub(crate) fn find(
     };
 
     // The outermost, since a subroutine may serve others too. Then the last before the move, so that lag can't part the two.
-    // A tick that lags began on the frame before.
+    // A tick that lags, or that waits for several frames, began on an earlier frame.
     let rising = moves.iter().position(|&moved| moved >= 1.0)?;
     let mut earlier = home.clone();
-    earlier.hold(button, rising.saturating_sub(1));
-    let trace = earlier.trace(vec![button; 1 + rising.min(1)], Detail::Values)?;
+    let began = (0..rising)
+        .rfind(|frame| path >> frame & 1 == 1)
+        .unwrap_or(0);
+    earlier.hold(button, began);
+    let trace = earlier.trace(vec![button; 1 + rising - began], Detail::Values)?;
     let last_frame = *trace.frames.last()?;
     let is_move = |value: &&Value| matches!(value.origin, Origin::Stored(address, _) if y.position.iter().chain(&y.camera).any(|part| part.bytes.contains(&address)));
     let store = trace
@@ -132,7 +135,7 @@ pub(crate) fn find(
         .find(is_move)?
         .instruction as usize;
     let (before, after) = trace.instructions.split_at(store);
-    let (frame_before, before) = before.split_at(last_frame as usize);
+    let (frames_before, before) = before.split_at(last_frame as usize);
     let outermost = |instructions: &mut dyn Iterator<Item = &Instruction>| {
         let rank = |instruction: &Instruction| {
             Some((
@@ -148,7 +151,7 @@ pub(crate) fn find(
     };
     outermost(&mut before.iter().rev())
         .or_else(|| outermost(&mut after.iter()))
-        .or_else(|| outermost(&mut frame_before.iter().rev()))
+        .or_else(|| outermost(&mut frames_before.iter().rev()))
 }
 
 /// Whether an instruction that `ran` on these frames comes between any two of these moves, and as often on the ground.

@@ -16,7 +16,7 @@ const SPEED_UNITS: [&[u32]; 2] = [&[1, 2, 4, 8, 16, 32, 64], &[16, 32, 64, 128, 
 /// A knock, a release, a change of pose or another room counts as a gap of only this much.
 const WIDEST_GAP: f64 = 2.5;
 /// The mean gap between a speed and the moves. Whole pixels and a tick of gravity explain this much.
-const SPEED_SLACK: f64 = 1.05;
+pub(super) const SPEED_SLACK: f64 = 1.05;
 /// Whole-pixel moves leave room for many readings, so each further byte has to close the gap by this much.
 const PART_COST: f64 = 0.25;
 /// A position's moves leave less than this share of the sprites' unexplained. Poses make some.
@@ -105,20 +105,17 @@ impl Columns {
         moves
     }
 
+    /// The speed on each row.
     pub(super) fn values(&self, speed: &Variable) -> Vec<f64> {
-        let addresses = speed
-            .bytes
-            .iter()
-            .copied()
-            .chain(speed.direction.map(|way| way.address));
-        let columns: Vec<(Address, &Vec<u8>)> = addresses
-            .map(|address| (address, &self.columns[&address]))
+        let direction = speed.direction.map(|way| way.address);
+        let addresses = speed.bytes.iter().copied().chain(direction);
+        let columns: Vec<(Address, Option<&Vec<u8>>)> = addresses
+            .map(|address| (address, self.columns.get(&address)))
             .collect();
-        let byte = |row: usize, address: Address| {
-            columns
-                .iter()
-                .find(|column| column.0 == address)
-                .map_or(0, |column| column.1[row])
+        let byte = |row: usize, address: Address| match columns.iter().find(|own| own.0 == address)
+        {
+            Some((_, Some(column))) => column[row],
+            _ => self.last.byte(address),
         };
         self.rows()
             .map(|row| speed.speed_in(|address| byte(row, address)))
@@ -140,6 +137,23 @@ impl Columns {
                 .min(WIDEST_GAP)
         };
         rows().map(gap).sum::<f64>() / rows().count().max(1) as f64
+    }
+
+    /// The mean gap between each move and the series, on the same row or the one before. In a game that moves on only some
+    /// frames, a series that never moves has no `gap`, but it misses every move.
+    pub(super) fn missed(&self, series: &[f64], moves: &[f64]) -> f64 {
+        let rows = self.runs.iter().flat_map(|run| run.start + 1..run.end);
+        let moving: Vec<usize> = rows.filter(|&row| moves[row] != 0.0).collect();
+        let missed = |&row: &usize| {
+            let gaps = [row - 1, row].map(|own| (series[own] - moves[row]).abs());
+            gaps.into_iter().fold(WIDEST_GAP, f64::min)
+        };
+        moving.iter().map(missed).sum::<f64>() / moving.len().max(1) as f64
+    }
+
+    /// Both `gap` and `missed`, for a position. It is looked for before the game's clock is known.
+    pub(super) fn mismatch(&self, series: &[f64], moves: &[f64]) -> f64 {
+        self.gap(series, moves).midpoint(self.missed(series, moves))
     }
 
     /// Bytes whose changes follow the `seen` moves at some scale, the closest first.
@@ -190,15 +204,21 @@ impl Columns {
             .zip(scrolled)
             .map(|(seen, scrolled)| seen - scrolled)
             .collect();
-        let gap = |moves: &[f64]| {
-            let still = vec![0.0; moves.len()];
-            let share = |seen: &[f64]| self.gap(moves, seen) / self.gap(&still, seen).max(0.5);
-            share(seen).min(if on_screen == seen {
-                f64::MAX
-            } else {
-                share(&on_screen) + PART_COST / 2.0
-            })
+        // The share of the sprites' moves that a reading leaves unexplained, by one measure of distance.
+        let share_by = |distance: fn(&Self, &[f64], &[f64]) -> f64| {
+            let still = vec![0.0; seen.len()];
+            let [in_all, all_on_screen] =
+                [seen, &on_screen].map(|seen| distance(self, &still, seen).max(0.5));
+            let on_screen = &on_screen;
+            move |moves: &[f64]| {
+                let in_the_world = distance(self, moves, seen) / in_all;
+                if on_screen == seen {
+                    return in_the_world;
+                }
+                in_the_world.min(distance(self, moves, on_screen) / all_on_screen + PART_COST / 2.0)
+            }
         };
+        let (gap, mismatch) = (share_by(Self::gap), share_by(Self::mismatch));
         let mut found = Vec::new();
         for byte in addresses
             .iter()
@@ -244,8 +264,9 @@ impl Columns {
         best_first(
             found
                 .into_iter()
-                .map(|reading| (gap(&self.moves(&reading)), reading))
-                .filter(|(gap, _)| *gap < FOLLOWS)
+                .map(|reading| (self.moves(&reading), reading))
+                .filter(|(moves, _)| gap(moves) < FOLLOWS)
+                .map(|(moves, reading)| (mismatch(&moves), reading))
                 .collect(),
         )
     }

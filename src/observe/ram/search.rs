@@ -8,7 +8,7 @@ use super::{Axis, Coordinate, Variable};
 use crate::machine::{Address, Buttons, Hardware, Words};
 use crate::model::arcs::MIN_RISE;
 use crate::observe::code::Proposals;
-use crate::observe::log::HEADINGS;
+use crate::observe::log::{HEADINGS, STALL_TICKS};
 use crate::observe::marker::Marker;
 use crate::observe::probe::Probe;
 
@@ -47,10 +47,17 @@ impl Spot {
         }
     }
 
+    /// For a game that moves only once in so many of the probe's ticks, as a slow one does until its clock is known.
+    fn slowed(mut self, ticks_a_move: usize) -> Spot {
+        self.untouched
+            .hold(self.buttons, PROOF_TICKS * (ticks_a_move - 1));
+        self
+    }
+
     fn after_adding(&self, variable: &Variable, pixels: f64) -> Probe {
         let mut probe = self.probe.mark();
         probe.add(variable, pixels);
-        probe.hold(self.buttons, PROOF_TICKS);
+        probe.hold(self.buttons, self.untouched.ticks());
         probe
     }
 
@@ -126,11 +133,16 @@ pub(crate) fn find_speed(home: &Probe, axis: Axis) -> Probe {
             .position
             .as_ref()
             .filter(|_| axis == Axis::Y)
-            .map(|position| {
+            .map(|_| {
                 curl(
-                    &search.columns.moves(position),
+                    &search.moves(coordinate),
                     &search.columns.values(&speed),
                     home.subject.held.peak(),
+                    || {
+                        sinks_below_its_feet(
+                            &home.knowing(|subject| subject.y.speed = Some(speed.clone())),
+                        )
+                    },
                 )
             });
         known = home.knowing(|subject| {
@@ -246,25 +258,38 @@ fn searches(home: &Probe, axis: Axis) -> impl Iterator<Item = Search> {
                 (button, landing, landing),
                 (button, takeoff.midpoint(apex).max(1), apex + 2),
             ];
+            let moving =
+                (0..apex).filter(|&frame| held.heights.get(frame) != held.heights.get(frame + 1));
+            let ticks_a_move = match Vec::from_iter(moving)
+                .windows(2)
+                .map(|pair| pair[1] - pair[0])
+                .min()
+            {
+                Some(frames) if landing == held.landing() => frames,
+                _ => 1,
+            };
+            let proof = PROOF_TICKS * ticks_a_move;
             // Near the apex a player can be lowered without meeting anything. The last is for the slice of a fall.
             let ticks = [
-                apex.saturating_sub(PROOF_TICKS),
+                apex.saturating_sub(proof),
                 takeoff.midpoint(apex),
-                apex.midpoint(landing).saturating_sub(PROOF_TICKS),
+                apex.midpoint(landing).saturating_sub(proof),
             ];
             Search::new(
                 home,
                 axis,
                 &runs,
                 ticks
-                    .map(|tick| Spot::new(home, button, tick.max(takeoff + 2), button))
+                    .map(|tick| {
+                        Spot::new(home, button, tick.max(takeoff + 2), button).slowed(ticks_a_move)
+                    })
                     .into(),
             )
         })
 }
 
 /// The whole pixels by which the take-off's tick lowers the stored position, beside any move by the speed.
-fn curl(moves: &[f64], speeds: &[f64], seen_peak: i32) -> i32 {
+fn curl(moves: &[f64], speeds: &[f64], seen_peak: i32, sinks: impl Fn() -> bool) -> i32 {
     let Some(at) = speeds
         .iter()
         .position(|&speed| speed > 0.0 && speed != speeds[0])
@@ -277,18 +302,36 @@ fn curl(moves: &[f64], speeds: &[f64], seen_peak: i32) -> i32 {
         .into_iter()
         .find(|drop| *drop >= MIN_RISE.into() && drop.fract() == 0.0)
         .unwrap_or(0.0);
-    // A curl that cancels the first move looks like a tick with none, but for the sprites.
+    // A curl that cancels the first move looks like a tick with none, and its sprites like a pose that is drawn higher.
     let peak = moves[at + 1..]
         .iter()
         .take_while(|&&moved| moved >= 0.0)
         .sum::<f64>()
         + moves[at];
     let is_shown = (f64::from(seen_peak) - peak - curl).abs() < 1.0;
-    if is_shown || drops.iter().all(|drop| drop.abs() >= 1.0) {
+    if drops.iter().all(|drop| drop.abs() >= 1.0) || curl > 0.0 && is_shown && sinks() {
         curl as i32
     } else {
         0
     }
+}
+
+/// Whether a falling player is still in the air with the stored position a pixel below where it stands. A curled one is.
+fn sinks_below_its_feet(home: &Probe) -> bool {
+    let mut probe = home.vertical();
+    while probe.frames() <= home.subject.held.plateau().1 {
+        probe.press(true);
+    }
+    let below = home.now().y - 1.0;
+    probe.tether(Axis::Y, below, below);
+    for _ in 0..STALL_TICKS {
+        // Only a falling player is looked for on the floor.
+        probe.set_speed(Axis::Y, -1.0);
+        probe.press(false);
+    }
+    probe.finish_tick();
+    // The floor would push the player out, and the tether pull them back.
+    probe.log[probe.ticks() - STALL_TICKS..].is_sorted_by(|a, b| a.y >= b.y)
 }
 
 impl Search {
@@ -415,9 +458,10 @@ mod tests {
 
     #[test]
     fn a_drop_at_the_take_off_is_a_curl_and_a_first_tick_that_stands_still_is_none() {
-        assert_eq!(curl(&[0.0, -5.0, 6.5], &[0.0, 6.5, 6.25], 6), 5);
-        assert_eq!(curl(&[0.0, 1.5, 6.25], &[0.0, 6.25, 6.0], 13), 5);
-        assert_eq!(curl(&[0.0, 0.0, 4.0], &[0.0, 4.0, 3.75], 4), 0);
-        assert_eq!(curl(&[0.0, 0.0, 3.75], &[0.0, 4.0, 3.75], 8), 4);
+        assert_eq!(curl(&[0.0, -5.0, 6.5], &[0.0, 6.5, 6.25], 6, || false), 5);
+        assert_eq!(curl(&[0.0, 1.5, 6.25], &[0.0, 6.25, 6.0], 13, || false), 5);
+        assert_eq!(curl(&[0.0, 0.0, 4.0], &[0.0, 4.0, 3.75], 4, || true), 0);
+        assert_eq!(curl(&[0.0, 0.0, 3.75], &[0.0, 4.0, 3.75], 8, || true), 4);
+        assert_eq!(curl(&[0.0, 0.0, 3.75], &[0.0, 4.0, 3.75], 8, || false), 0);
     }
 }

@@ -21,6 +21,13 @@ impl LastSeen {
         )
     }
 
+    pub(super) fn byte(&self, address: Address) -> u8 {
+        let in_region = |(start, bytes): &(Address, Vec<u8>)| {
+            bytes.get(address.checked_sub(*start)? as usize).copied()
+        };
+        self.0.iter().find_map(in_region).unwrap_or(0)
+    }
+
     /// Tells `changed` the address, the old value and the new value of each byte that has changed.
     pub(super) fn update(&mut self, console: &Console, mut changed: impl FnMut(Address, u8, u8)) {
         for ((_, now), (start, last)) in console.memory().zip(&mut self.0) {
@@ -76,10 +83,7 @@ impl Snapshots {
         if let Some(&place) = self.places.get(&address) {
             return self.at(snapshot, place);
         }
-        let in_region = |(start, bytes): &(Address, Vec<u8>)| {
-            bytes.get(address.checked_sub(*start)? as usize).copied()
-        };
-        self.last.0.iter().find_map(in_region).unwrap_or(0)
+        self.last.byte(address)
     }
 
     fn at(&self, snapshot: usize, place: usize) -> u8 {

@@ -1,10 +1,12 @@
 //! Proving a position, with its fraction, its carry and its camera: a write to it moves the sprites for good.
 
 use super::{MOST_PROOFS, PROOF_TICKS, SHIFT, Search, Spot};
-use crate::machine::{Address, Buttons};
+use crate::machine::{Address, Buttons, Console};
+use crate::model::arcs::POSE_SLACK;
 use crate::observe::probe::Probe;
 use crate::observe::ram::NIBBLE;
 use crate::observe::ram::{Axis, Coordinate, Variable};
+use std::cell::LazyCell;
 
 impl Search {
     pub(super) fn coordinate(&self, home: &Probe) -> Option<Coordinate> {
@@ -23,6 +25,12 @@ impl Search {
         let mut lists = proposed
             .chain([likeliest.clone()])
             .map(|addresses: Vec<Address>| addresses[..addresses.len().min(MOST_PROOFS)].to_vec());
+        let landed = LazyCell::new(|| {
+            let mut console = self.spots[0].untouched.console.clone();
+            console.hold(Buttons::NONE, home.subject.held.landing());
+            console
+        });
+        let mut tried = Vec::new();
         let whole = lists.find_map(|addresses| {
             let readings = self
                 .columns
@@ -31,8 +39,15 @@ impl Search {
                 .take(MOST_PROOFS);
             readings
                 .take_while(|_| self.has_frames())
+                .filter(|reading| {
+                    let is_new = !tried.contains(reading);
+                    tried.push(reading.clone());
+                    is_new && !self.is_only_the_camera(reading)
+                })
                 .map(|reading| self.with_twins(reading))
-                .find(|reading| self.shifts(reading, SHIFT) || self.meets_the_floor(reading, home))
+                .find(|reading| {
+                    self.shifts(reading, SHIFT) || self.meets_the_floor(reading, home, &landed)
+                })
         })?;
         let coordinate = Coordinate {
             camera: self.camera(&whole, height),
@@ -149,33 +164,26 @@ impl Search {
     }
 
     /// Whether a write lasts through the flight and no longer, for a game that moves its sprites by each tick's step.
-    fn meets_the_floor(&self, position: &Variable, home: &Probe) -> bool {
-        let spot = &self.spots[0];
-        let mut probes = [
-            spot.untouched.vertical(),
-            spot.after_adding(position, -SHIFT),
-        ];
-        let gain = |[untouched, lowered]: &[Probe; 2]| {
-            position.between(
-                position.raw(&untouched.console),
-                position.raw(&lowered.console),
-            )
+    /// `landed` is the game after that flight with no write.
+    fn meets_the_floor(
+        &self,
+        position: &Variable,
+        home: &Probe,
+        landed: &LazyCell<Console, impl FnOnce() -> Console>,
+    ) -> bool {
+        let above = |other: &Console, console: &Console| {
+            position.between(position.raw(other), position.raw(console))
         };
-        self.axis == Axis::Y && gain(&probes) == -SHIFT && {
-            probes.iter_mut().for_each(|probe| {
-                probe
-                    .console
-                    .hold(Buttons::NONE, home.subject.held.landing())
-            });
-            gain(&probes).abs() < 1.0
-                && position
-                    .between(
-                        position.raw(&home.console),
-                        position.raw(&probes[1].console),
-                    )
-                    .abs()
-                    < 2.0
+        let spot = &self.spots[0];
+        if self.axis != Axis::Y || above(&home.console, landed).abs() >= 2.0 {
+            return false;
         }
+        let mut lowered = spot.after_adding(position, -SHIFT).console;
+        if above(&spot.untouched.console, &lowered) != -SHIFT {
+            return false;
+        }
+        lowered.hold(Buttons::NONE, home.subject.held.landing());
+        above(landed, &lowered).abs() < 1.0
     }
 
     /// A fraction that is nearly full carries into the whole pixels sooner than one that is empty, and the two
@@ -225,11 +233,35 @@ impl Search {
             && !(self.axis == Axis::Y && self.spots[1..].iter().any(carries_back))
     }
 
+    /// Whether these moves are the camera's, with few besides.
+    fn is_the_scroll(&self, moves: &[f64]) -> bool {
+        const SLACK: f64 = 0.1;
+        let travel = |moves: &[f64]| moves.iter().map(|moved| moved.abs()).sum::<f64>();
+        self.columns.mismatch(moves, &self.scrolled) < SLACK
+            && travel(moves) <= 2.0 * travel(&self.scrolled)
+    }
+
+    /// A write to the scroll moves a player whose position is on the screen, but it is only the upper part of their jump.
+    fn is_only_the_camera(&self, reading: &Variable) -> bool {
+        let moves = self.columns.moves(reading);
+        let on_screen: Vec<f64> = self
+            .seen
+            .iter()
+            .zip(&self.scrolled)
+            .map(|(seen, by)| seen - by)
+            .collect();
+        self.axis == Axis::Y
+            && peak(&self.seen) - peak(&moves) > POSE_SLACK.into()
+            && peak(&self.scrolled) > 0.0
+            && self.columns.mismatch(&moves, &self.scrolled)
+                < self.columns.mismatch(&moves, &on_screen)
+    }
+
     /// The scroll in RAM, if the position alone stands still while the camera follows the player.
     fn camera(&self, position: &Variable, screen_height: i32) -> Option<Variable> {
         let moves = self.columns.moves(position);
         let with = |camera: &[f64]| {
-            self.columns.gap(
+            self.columns.mismatch(
                 &moves
                     .iter()
                     .zip(camera)
@@ -238,7 +270,7 @@ impl Search {
                 &self.seen,
             )
         };
-        let alone = self.columns.gap(&moves, &self.seen);
+        let alone = self.columns.mismatch(&moves, &self.seen);
         if !self.scrolled.iter().any(|&by| by != 0.0) {
             return None;
         }
@@ -256,15 +288,8 @@ impl Search {
         });
         let fits = bytes
             .map(|byte| (self.columns.moves(&byte), byte))
-            .filter(|(moves, _)| self.columns.gap(moves, &self.scrolled) < 0.1);
+            .filter(|(moves, _)| self.is_the_scroll(moves));
         // A camera that follows only the last pixel of a jump leaves the moves as close, but mends the peak.
-        let peak = |moves: &[f64]| {
-            let mut height = 0.0;
-            moves.iter().fold(0.0_f64, |peak, moved| {
-                height += moved;
-                peak.max(height)
-            })
-        };
         let mends = |camera: &[f64]| {
             self.axis == Axis::Y
                 && peak(&moves) < peak(&self.seen)
@@ -275,4 +300,14 @@ impl Search {
             .min_by(|a, b| a.0.total_cmp(&b.0))
             .map(|(_, byte)| byte)
     }
+}
+
+/// The greatest height that these moves reach.
+fn peak(moves: &[f64]) -> f64 {
+    let (mut height, mut peak) = (0.0, 0.0_f64);
+    for moved in moves {
+        height += moved;
+        peak = peak.max(height);
+    }
+    peak
 }

@@ -1,5 +1,7 @@
 //! Proving a speed: a write to it pushes the player, and each of its bytes has a part in that.
 
+use crate::observe::probe::LONGEST_STEP;
+use crate::observe::ram::candidates::SPEED_SLACK;
 use rustc_hash::FxHashMap;
 
 use super::{MOST_PROOFS, PROOF_TICKS, SHIFT, Search, Spot};
@@ -110,8 +112,12 @@ impl Search {
                 })
                 .unwrap_or(speed);
         }
+        let speed = self
+            .with_top_byte(coordinate, &speed, &moves)
+            .unwrap_or(speed);
         // A number that is only near the moves is part of a speed, or none.
-        let gap = self.columns.gap(&self.columns.values(&speed), &moves);
+        let values = self.columns.values(&speed);
+        let gap = self.columns.gap(&values, &moves);
         let is_whole = self.axis == Axis::X && speed.units == 1;
         let lacks_a_byte = coordinate
             .position
@@ -124,7 +130,45 @@ impl Search {
         } else {
             ROUNDING_SLACK
         };
-        (gap <= slack).then_some(speed)
+        (gap <= slack && self.columns.missed(&values, &moves) <= SPEED_SLACK).then_some(speed)
+    }
+
+    /// A size in one byte of fine units, with the byte above it. That may be 0 between all ticks but the take-off's, or
+    /// between all of them, so the code proposes it. A 1 written to it has to lengthen the next move by what it is worth.
+    fn with_top_byte(
+        &self,
+        coordinate: &Coordinate,
+        size: &Variable,
+        moves: &[f64],
+    ) -> Option<Variable> {
+        let worth = 256.0 * size.grain();
+        if size.direction.is_none() || size.bytes.len() > 1 || worth > LONGEST_STEP {
+            return None;
+        }
+        let gap = |speed: &Variable| self.columns.gap(&self.columns.values(speed), moves);
+        let lengthens = |wider: &Variable, spot: &Spot| {
+            let (mut plain, mut written) = (spot.probe.mark(), spot.probe.mark());
+            written.add(&Variable::byte(wider.bytes[0], 1), 1.0);
+            for probe in [&mut plain, &mut written] {
+                probe.tick(spot.buttons);
+                probe.finish_tick();
+            }
+            let further = coordinate.moved(coordinate.raw(&plain.console), &written.console);
+            let faster = wider.signed(&written.console) - wider.signed(&plain.console);
+            // Where the speed is a copy, or the byte is the position's own, one of the two stays as it was.
+            (further.abs() - worth).abs() < 1.0 && (faster - further).abs() < 1.0
+        };
+        let proposals = self.proposals.as_ref()?;
+        let mut tops = Vec::from_iter(proposals.speeds.union(&proposals.deciding).copied());
+        tops.retain(|top| !size.bytes.contains(top) && !coordinate.addresses().contains(top));
+        tops.sort();
+        let wider = tops.into_iter().map(|top| Variable {
+            bytes: vec![top, size.bytes[0]],
+            ..size.clone()
+        });
+        wider
+            .filter(|wider| gap(wider) <= gap(size))
+            .find(|wider| self.spots.iter().any(|spot| lengthens(wider, spot)))
     }
 
     /// Whether a write to this one byte changes where the player goes. A quiet byte beside a variable doesn't.
