@@ -142,6 +142,7 @@ impl Reference {
         // The core winds its clocks back only at an NMI, and they overflow after three minutes without one.
         let bus = self.deck.bus_mut();
         bus.cpu.master_clock -= std::mem::take(&mut bus.ppu.master_clock);
+        doze::hold_waveforms(&mut bus.apu);
         self.pads[0].buttons = input.pads[0];
         self.pads[1].buttons = input.pads[1];
         self.pads[0].polled = false;

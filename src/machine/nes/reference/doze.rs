@@ -15,7 +15,6 @@ const DOTS_PER_LINE: u32 = cycle::END as u32 + 1;
 /// A PPU whose clock says this is ahead of any CPU, and waits.
 const HELD: u32 = u32::MAX / 2;
 const SPRITES_PER_LINE: usize = 8;
-const TALLEST_SPRITE: u16 = 16;
 
 /// What an instruction can do, from least to most.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -133,6 +132,14 @@ impl Doze {
     }
 }
 
+/// Keeps the waveforms from stepping for over a frame. Only the sound depends on them.
+pub(super) fn hold_waveforms(apu: &mut Apu) {
+    apu.pulse1.timer.counter = u16::MAX;
+    apu.pulse2.timer.counter = u16::MAX;
+    apu.triangle.timer.counter = u16::MAX;
+    apu.noise.timer.counter = u16::MAX;
+}
+
 /// For how long the board does nothing and the APU only counts, given that no sample is playing.
 fn quiet_cycles(bus: &Bus) -> u32 {
     let (apu, frames) = (&bus.apu, &bus.apu.frame_counter);
@@ -224,7 +231,7 @@ fn is_uneventful(ppu: &Ppu) -> bool {
         return false;
     }
     // A sprite is fetched on the line before each that shows it.
-    let is_near = |y: u8| ppu.scanline.wrapping_sub(y.into()) <= TALLEST_SPRITE;
+    let is_near = |y: u8| ppu.scanline.wrapping_sub(y.into()) <= ppu.ctrl_spr_height;
     let is_on_line =
         |entry: &&[u8]| ppu.scanline.wrapping_sub(entry[0].into()) < ppu.ctrl_spr_height;
     let may_hit = !ppu.status_spr_zero_hit && (is_near(ppu.oamdata[0]) || ppu.spr_zero_visible);
