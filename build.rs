@@ -15,6 +15,11 @@ fn main() -> io::Result<()> {
     }
     let method = method(Path::new("."))?;
     println!("cargo::rustc-env=HANGTIME_METHOD={method:016x}");
+    // The fast core needs more of the stack in such a build.
+    println!("cargo::rustc-check-cfg=cfg(unoptimised)");
+    if std::env::var("OPT_LEVEL").is_ok_and(|level| level == "0") {
+        println!("cargo::rustc-cfg=unoptimised");
+    }
     Ok(())
 }
 

@@ -21,14 +21,15 @@ use std::rc::Rc;
 
 use super::{CART_RAM_START, EmulatorError, Rom, Setup};
 use bus::Bus;
-use cpu::{Action, Cpu, opcode};
-use program::Program;
+use cpu::{Cpu, opcode};
+use program::{PAGE, Program};
 
 /// The time of an event that isn't coming. It leaves room for sums.
 const NEVER: u64 = u64::MAX / 64;
 const LONGEST_INSTRUCTION: u64 = 8;
-/// The most cycles for one [`Cpu::run`].
-const LONGEST_RUN: u64 = 500;
+/// The most cycles for one [`Cpu::run`]. Stopping at arbitrary places spoils the host's prediction of branches, so this
+/// is as long as the stack allows if no action's call became a jump.
+const LONGEST_RUN: u64 = if cfg!(unoptimised) { 500 } else { 8000 };
 
 #[derive(Clone)]
 pub(crate) struct Fast {
@@ -78,18 +79,23 @@ impl Fast {
         // A bank switch clears the deadline, so these pages hold until then.
         let pages = self.program.pages(self.bus.prg_banks());
         while self.cpu.cycle < self.bus.deadline {
-            let cycles = LONGEST_RUN.min(self.bus.deadline - self.cpu.cycle);
-            if self.cpu.run(&mut self.bus, &pages, cycles) {
-                self.lookout
-                    .look_if_due(&mut self.cpu, &mut self.bus, &pages);
-                continue;
+            // The last few instructions are run one at a time.
+            let room = (self.bus.deadline - self.cpu.cycle).saturating_sub(Cpu::OVERRUN);
+            if room > 0 && pages.page(self.cpu.pc).is_rom() {
+                let cycles = self.lookout.cycles_to_run(&self.cpu, room).min(LONGEST_RUN);
+                if self.cpu.run(&mut self.bus, &pages, cycles) {
+                    self.lookout
+                        .look_if_due(&mut self.cpu, &mut self.bus, &pages);
+                    continue;
+                } else if self.bus.deadline == 0 {
+                    break;
+                } else if idle::is_at_loop(&self.cpu, &pages) {
+                    idle::run_loop(&mut self.cpu, &mut self.bus, &pages);
+                    continue;
+                }
             }
             let (start, was_masked) = (self.cpu.cycle, self.cpu.masks_irq());
-            let code = match self.cpu.step_to_device(&mut self.bus, &pages) {
-                Some(code) => code,
-                None if idle::run_loop(&mut self.cpu, &mut self.bus, &pages) => continue,
-                None => self.cpu.step(&mut self.bus, &pages),
-            };
+            let code = self.cpu.step(&mut self.bus, &pages);
             if self.bus.deadline == 0 || opcode::affects_interrupts(code) || self.cpu.jammed {
                 return self.finish_step(code, start, was_masked);
             }
@@ -101,7 +107,8 @@ impl Fast {
     fn skip_idle_turns(&mut self, turn: &mut Cpu) {
         const LONGEST_TURN: u64 = 80;
         let pages = self.program.pages(self.bus.prg_banks());
-        if pages.page(self.cpu.pc).action(self.cpu.pc) == Action::from(opcode::LEAVE) {
+        let (page, place) = (pages.page(self.cpu.pc), usize::from(self.cpu.pc) % PAGE);
+        if page.is_handed_over(place) && !page.is_landmark(place) {
             self.bus.deadline = self
                 .bus
                 .next_event(self.cpu.masks_irq())
@@ -109,8 +116,10 @@ impl Fast {
             if self.cpu.repeats(turn)
                 && self.cpu.cycle - turn.cycle < LONGEST_TURN
                 && self.cpu.cycle < self.bus.deadline
+                && idle::is_at_loop(&self.cpu, &pages)
+                && let Some(cycles) = idle::run_turn(&mut self.cpu, &mut self.bus, &pages)
             {
-                idle::run_loop(&mut self.cpu, &mut self.bus, &pages);
+                idle::skip_turns(&mut self.cpu, &mut self.bus, cycles);
             }
             *turn = self.cpu;
         }
@@ -126,9 +135,6 @@ impl Fast {
 
     /// Looks for interrupts after an instruction: <https://www.nesdev.org/wiki/CPU_interrupts>.
     fn finish_step(&mut self, code: u8, start: u64, was_masked: bool) {
-        if let Some(rewrite) = self.bus.take_rewrite() {
-            Rc::make_mut(&mut self.program).rewrite(rewrite);
-        }
         // These change the flag after the CPU has looked for an interrupt.
         let late_flag = matches!(code, opcode::CLI | opcode::SEI | opcode::PLP);
         // A taken branch within a page doesn't look again in its extra cycle.
@@ -151,6 +157,9 @@ impl Fast {
     }
 
     fn serve_events(&mut self, irq_masked: bool, irq_delay: u64) {
+        if let Some(rewrite) = self.bus.take_rewrite() {
+            Rc::make_mut(&mut self.program).rewrite(rewrite);
+        }
         self.bus.catch_up(self.cpu.cycle);
         let irq = !irq_masked && self.bus.irq_at() + irq_delay < self.cpu.cycle;
         if (irq || self.bus.ppu.nmi_at < self.cpu.cycle) && !self.cpu.jammed {

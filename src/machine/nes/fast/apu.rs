@@ -184,6 +184,10 @@ impl Apu {
         self.dmc.fetch_at
     }
 
+    pub(super) fn fetch_may_interrupt(&self) -> bool {
+        self.dmc.may_interrupt()
+    }
+
     pub(super) fn put_off_fetch(&mut self, soonest: u64) {
         self.dmc.fetch_at = self.dmc.fetch_at.max(soonest);
     }

@@ -32,7 +32,7 @@ mod vrc6;
 mod vrc7;
 mod vrc_timer;
 
-pub(super) use map::{CHR_PAGE, EXTRA_SCREEN, Map, Screen, Wiring};
+pub(super) use map::{CHR_PAGE, EXTRA_SCREEN, Map, Screen, Wiring, wrap};
 
 use super::NEVER;
 use crate::machine::nes::{EmulatorError, Rom};

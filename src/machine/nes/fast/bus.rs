@@ -17,6 +17,7 @@ pub(super) enum Reads {
     Memory,
     /// Also the PPU's status, which was always this.
     Status(u8),
+    /// Another device, or it wrote to one.
     Other,
 }
 
@@ -187,11 +188,17 @@ impl Bus {
             .or_else(|| self.ram_at(address))
     }
 
+    /// A byte of the console's RAM, or of a mirror of it.
+    #[inline(always)]
+    pub(super) fn ram_mut(&mut self, address: u16) -> &mut u8 {
+        &mut self.ram[usize::from(address) % RAM_SIZE]
+    }
+
     /// A byte of RAM that no board watches.
     #[inline(always)]
     pub(super) fn memory_mut(&mut self, address: u16) -> Option<&mut u8> {
         match address {
-            ..0x2000 => Some(&mut self.ram[usize::from(address) % RAM_SIZE]),
+            ..0x2000 => Some(self.ram_mut(address)),
             0x6000.. if address < self.plain_ram_end => {
                 Some(&mut self.cart_ram[usize::from(address) % PAGE])
             }
@@ -268,6 +275,7 @@ impl Bus {
     #[inline(never)]
     fn write_device(&mut self, pages: &Pages, address: u16, value: u8, cycle: u64) {
         let cycle = self.after_stalls(cycle, false);
+        self.reads = Reads::Other;
         match address {
             ..0x4000 => {
                 self.run_ppu(self.clock.dot_at_access(cycle));
@@ -405,18 +413,39 @@ impl Bus {
     /// How far the CPU can run unwatched. It stops short of an IRQ or a sample fetch, whose timing depends on the
     /// instruction that they meet.
     pub(super) fn next_event(&self, irq_masked: bool) -> u64 {
+        let fetch = self.apu.fetch_at().saturating_sub(LONGEST_INSTRUCTION);
+        self.next_event_but_a_fetch(irq_masked).min(fetch)
+    }
+
+    fn next_event_but_a_fetch(&self, irq_masked: bool) -> u64 {
         if self.sprite_page.is_some() {
             return 0;
         }
-        let delicate = self
-            .apu
-            .fetch_at()
-            .min(if irq_masked { NEVER } else { self.irq_at() });
-        let plain = self
-            .clock
+        let irq = if irq_masked { NEVER } else { self.irq_at() };
+        self.clock
             .cycle_of(self.ppu.next_event())
-            .min(self.ppu.nmi_at + 1);
-        plain.min(delicate.saturating_sub(LONGEST_INSTRUCTION))
+            .min(self.ppu.nmi_at + 1)
+            .min(irq.saturating_sub(LONGEST_INSTRUCTION))
+    }
+
+    /// Counts turns of a loop that only reads memory, from `cycle` to the last sample fetch before any other event, and
+    /// returns the cycle then. A CPU that never writes is halted at once, whichever instruction it is in.
+    pub(super) fn wait_through_fetches(
+        &mut self,
+        mut cycle: u64,
+        turn: u64,
+        irq_masked: bool,
+    ) -> u64 {
+        /// A turn may meet two fetches, when a sample starts.
+        const LONGEST_STALLS: u64 = 8;
+        let limit = self.next_event_but_a_fetch(irq_masked);
+        while self.apu.fetch_at() + turn + LONGEST_STALLS < limit && !self.apu.fetch_may_interrupt()
+        {
+            let turns = self.apu.fetch_at().saturating_sub(cycle).div_ceil(turn);
+            cycle = self.fetch_sample(cycle + turns * turn, 0);
+            self.deadline = self.next_event(irq_masked);
+        }
+        cycle
     }
 
     /// The cycle up to which the reads noted in `reads` would give the same again.

@@ -3,12 +3,12 @@
 mod actions;
 mod execute;
 mod operations;
-mod pairs;
+mod sequences;
 
-pub(super) use pairs::{Action, join_pairs};
+pub(super) use sequences::{Action, LONGEST_SEQUENCE, UNDECODED, longest_action};
 
 use super::bus::Bus;
-use super::program::{Pages, Program};
+use super::program::{PAGE, Pages, Program};
 use crate::machine::nes::tracer::Registers;
 use operations::Running;
 
@@ -22,16 +22,10 @@ pub(super) mod opcode {
     pub(crate) const DEY: u8 = 0x88;
     pub(crate) const DEX: u8 = 0xCA;
     pub(crate) const BNE: u8 = 0xD0;
-    /// These three have an absolute address.
-    pub(crate) const BIT: u8 = 0x2C;
-    pub(crate) const STA: u8 = 0x8D;
-    pub(crate) const LDA: u8 = 0xAD;
-    /// Halts a real CPU. Like the others that do, it ends [`super::Cpu::run`].
-    pub(crate) const LEAVE: u8 = 0x02;
-    /// Another that does, which stands in for the instruction that marks a tick.
-    pub(crate) const LANDMARK: u8 = 0x12;
+    /// One of those that halt the CPU.
+    pub(crate) const HALT: u8 = 0x02;
 
-    pub(crate) fn is_branch(code: u8) -> bool {
+    pub(crate) const fn is_branch(code: u8) -> bool {
         code & 0x1F == 0x10
     }
 
@@ -127,48 +121,27 @@ impl Cpu {
         self.modes & IRQ_MASK != 0
     }
 
-    /// Runs the next instruction if it is the usual kind of access to a device, and returns its opcode. This is quicker
-    /// than [`Cpu::step`], which can run it too.
-    #[inline(always)]
-    pub(super) fn step_to_device(&mut self, bus: &mut Bus, pages: &Pages) -> Option<u8> {
-        let page = pages.page(self.pc);
-        let (code, operand) = (page.byte(self.pc), page.operand(self.pc));
-        if page.is_handed_over(self.pc) {
-            return None;
-        }
-        let mut running = Running::<false>::new(*self, bus, pages);
-        match code {
-            opcode::STA => running.execute_known::<{ opcode::STA }>(operand)?,
-            opcode::LDA => running.execute_known::<{ opcode::LDA }>(operand)?,
-            opcode::BIT => running.execute_known::<{ opcode::BIT }>(operand)?,
-            _ => return None,
-        }
-        *self = running.cpu;
-        Some(code)
-    }
-
     /// Runs any one instruction, from ROM or RAM, and returns its opcode.
     #[inline(never)]
     pub(super) fn step(&mut self, bus: &mut Bus, pages: &Pages) -> u8 {
-        let page = pages.page(self.pc);
-        let (code, operand) = if page.is_handed_over(self.pc) {
-            bus.passed_landmark |= page.action(self.pc) == Action::from(opcode::LANDMARK);
+        let (page, place) = (pages.page(self.pc), usize::from(self.pc) % PAGE);
+        let (code, operand) = page.instruction(place).unwrap_or_else(|| {
+            bus.passed_landmark |= page.is_landmark(place);
             let [code, low, high] =
                 [0, 1, 2].map(|ahead| bus.peek(pages, self.pc.wrapping_add(ahead)));
             (code, u16::from_le_bytes([low, high]))
-        } else {
-            (page.byte(self.pc), page.operand(self.pc))
-        };
-        let mut running = Running::<false>::new(*self, bus, pages);
-        running.cpu.jammed = running.execute(code, operand).is_none();
-        *self = running.cpu;
+        });
+        let mut running = Running::<false>::new(self, bus, pages, page, self.pc, self.cycle);
+        let jammed = running.execute(code, operand).is_none();
+        (self.pc, self.cycle, self.jammed) = (running.pc, running.cycle, jammed);
         code
     }
 
     pub(super) fn interrupt(&mut self, bus: &mut Bus, pages: &Pages) {
-        let mut running = Running::<false>::new(*self, bus, pages);
+        let page = pages.page(self.pc);
+        let mut running = Running::<false>::new(self, bus, pages, page, self.pc, self.cycle);
         running.enter_handler(0);
-        *self = running.cpu;
+        (self.pc, self.cycle) = (running.pc, running.cycle);
     }
 
     #[inline(always)]

@@ -55,18 +55,14 @@ pub(super) fn may_close_loop(page: &[u8], at: usize) -> bool {
     next == at
 }
 
-/// Runs a turn of the loop that the next instruction closes, then skips all it can. False if there is no such loop.
-pub(super) fn run_loop(cpu: &mut Cpu, bus: &mut Bus, pages: &Pages) -> bool {
-    let page = pages.page(cpu.pc);
-    if reach(
-        page.byte(cpu.pc),
-        page.operand(cpu.pc),
-        usize::from(cpu.pc) % PAGE,
-    )
-    .is_none()
-    {
-        return false;
-    }
+/// The next instruction is a branch or a jump to a little before itself.
+pub(super) fn is_at_loop(cpu: &Cpu, pages: &Pages) -> bool {
+    let (page, place) = (pages.page(cpu.pc), usize::from(cpu.pc) % PAGE);
+    reach(pages.byte(cpu.pc), page.operand(place), place).is_some()
+}
+
+/// Runs a turn of the loop that the CPU [is at](is_at_loop). If that changed nothing, returns its length in cycles.
+pub(super) fn run_turn(cpu: &mut Cpu, bus: &mut Bus, pages: &Pages) -> Option<u64> {
     let before = *cpu;
     bus.reads = Reads::Memory;
     cpu.step(bus, pages);
@@ -79,11 +75,22 @@ pub(super) fn run_loop(cpu: &mut Cpu, bus: &mut Bus, pages: &Pages) -> bool {
         }
         cpu.step(bus, pages);
     }
-    if cpu.repeats(&before) {
-        let turn = cpu.cycle - before.cycle;
-        cpu.cycle += bus.reads_hold_until(cpu.cycle).saturating_sub(cpu.cycle) / turn * turn;
+    cpu.repeats(&before).then(|| cpu.cycle - before.cycle)
+}
+
+/// Skips all the turns like the last one that end before the deadline.
+pub(super) fn skip_turns(cpu: &mut Cpu, bus: &mut Bus, turn: u64) {
+    cpu.cycle += bus.reads_hold_until(cpu.cycle).saturating_sub(cpu.cycle) / turn * turn;
+}
+
+/// Runs a turn of the loop that the CPU is at, then skips all it can, even while a sample plays.
+pub(super) fn run_loop(cpu: &mut Cpu, bus: &mut Bus, pages: &Pages) {
+    if let Some(turn) = run_turn(cpu, bus, pages) {
+        if bus.reads == Reads::Memory {
+            cpu.cycle = bus.wait_through_fetches(cpu.cycle, turn, cpu.masks_irq());
+        }
+        skip_turns(cpu, bus, turn);
     }
-    true
 }
 
 /// Now and then, sees whether the CPU comes back to the very same state, as in a menu that reads the pad over and over.
@@ -101,6 +108,21 @@ impl Lookout {
     const LONGEST_TURN: u64 = 1500;
     /// Several frames, but no whole number of them.
     const LONGEST_WAIT: u64 = 250_000;
+    /// For a loop to settle in.
+    const SHORTEST_WAIT: u64 = 500;
+
+    /// How much of `room`, the cycles before the next event, the CPU should run before a look.
+    pub(super) fn cycles_to_run(&self, cpu: &Cpu, room: u64) -> u64 {
+        let wait = self
+            .next_look
+            .saturating_sub(cpu.cycle)
+            .max(Self::SHORTEST_WAIT);
+        if wait + 2 * Self::LONGEST_TURN < room {
+            wait
+        } else {
+            room
+        }
+    }
 
     #[inline(always)]
     pub(super) fn look_if_due(&mut self, cpu: &mut Cpu, bus: &mut Bus, pages: &Pages) {
@@ -113,7 +135,9 @@ impl Lookout {
     fn look(&mut self, cpu: &mut Cpu, bus: &mut Bus, pages: &Pages) {
         let (before, ram, pads) = (*cpu, bus.ram, bus.pads.clone());
         let cart_ram = bus.cart_ram().to_vec();
-        while cpu.cycle < before.cycle + Self::LONGEST_TURN && cpu.run(bus, pages, 1) {
+        let end = cpu.cycle + Self::LONGEST_TURN;
+        bus.reads = Reads::Memory;
+        while cpu.come_back(bus, pages, end) && bus.reads == Reads::Memory {
             if cpu.repeats(&before)
                 && bus.pads == pads
                 && bus.ram == ram
@@ -135,23 +159,29 @@ mod tests {
     use super::*;
     use crate::machine::nes::fast::Fast;
     use crate::machine::nes::{Rom, Setup};
+    use crate::machine::{Frame, Input};
+
+    /// Runs `code` over and over. It is also the handler of each interrupt.
+    fn looping(code: &[u8]) -> Fast {
+        let mut program = [code, &[opcode::JMP, 0x00, 0x80]].concat();
+        program.resize(0x3FFA, 0);
+        program.extend([0x00, 0x80].repeat(3));
+        let rom = Rom::parse(&[&b"NES\x1a\x01"[..], &[0; 11], &program].concat()).unwrap();
+        Fast::new(&rom, Setup::default()).unwrap()
+    }
 
     /// The cycles that one look gains in a loop of `code`.
     fn cycles_of_a_look(code: &[u8]) -> u64 {
-        let mut program = [code, &[opcode::JMP, 0x00, 0x80]].concat();
-        program.resize(0x4000, 0);
-        program[0x3FFD] = 0x80;
-        let rom = Rom::parse(&[&b"NES\x1a\x01"[..], &[0; 11], &program].concat()).unwrap();
         let Fast {
             mut cpu,
             mut bus,
             program,
             mut lookout,
-        } = Fast::new(&rom, Setup::default()).unwrap();
+        } = looping(code);
         let pages = program.pages(bus.prg_banks());
+        bus.deadline = 20_250;
         assert!(cpu.run(&mut bus, &pages, 200));
         let before = cpu.cycle;
-        bus.deadline = before + 20_000;
         lookout.look_if_due(&mut cpu, &mut bus, &pages);
         cpu.cycle - before
     }
@@ -162,5 +192,35 @@ mod tests {
         let count_in_ram = [0xE6, 0x10, 0xD0, 0x02, 0xE6, 0x11];
         assert!(cycles_of_a_look(&read_pad_into_ram) > 19_900);
         assert!(cycles_of_a_look(&count_in_ram) < 2000);
+    }
+
+    #[test]
+    fn a_loop_that_writes_to_a_device_is_not_skipped() {
+        let fill_video_memory = [0x8D, 0x07, 0x20];
+        assert!(cycles_of_a_look(&fill_video_memory) < 2000);
+    }
+
+    #[test]
+    fn skipping_a_loop_while_a_sample_plays_changes_nothing() {
+        let set = |register: u8, value: u8| [0xA9, value, 0x8D, register, 0x40];
+        let allow_interrupts_and_wait = [0x58, 0xA5, 0x10, 0x18, 0xC5, 0x10, 0xF0, 0xF9];
+        // Samples that repeat, end, and end with an interrupt.
+        for control in [0x4F, 0x4A, 0x0F, 0x8F] {
+            let start = [
+                set(0x17, 0x40),
+                set(0x10, control),
+                set(0x13, 2),
+                set(0x15, 0x10),
+            ];
+            let mut skipping =
+                looping(&[start.as_flattened(), &allow_interrupts_and_wait].concat());
+            let mut stepping = skipping.clone();
+            for _ in 0..10 {
+                skipping.frame_by(Input::default(), &mut Frame::default(), Fast::run_to_event);
+                stepping.frame_by(Input::default(), &mut Frame::default(), Fast::step);
+                assert!(skipping.cpu == stepping.cpu, "{control:#X}");
+                assert_eq!(skipping.bus.ram, stepping.bus.ram, "{control:#X}");
+            }
+        }
     }
 }

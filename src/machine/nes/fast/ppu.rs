@@ -235,6 +235,7 @@ impl Ppu {
         let count = closes.map_or(256, |closes| {
             closes.saturating_sub(first_cycle).div_ceil(2).min(256) as usize
         });
+        let earlier = self.oam;
         self.oam.rotate_left(self.oam_address.into());
         self.oam[..count].copy_from_slice(&bytes[..count]);
         self.oam.rotate_right(self.oam_address.into());
@@ -242,6 +243,8 @@ impl Ppu {
         for entry in self.oam.as_chunks_mut().0 {
             *entry = (u32::from_ne_bytes(*entry) & u32::from_ne_bytes(OAM_BITS)).to_ne_bytes();
         }
-        self.overflow_at = None;
+        if self.oam != earlier {
+            self.overflow_at = None;
+        }
     }
 }

@@ -1,9 +1,10 @@
-//! Program ROM, decoded once so that one load fetches a whole instruction.
+//! Program ROM, and the quick CPU's action at each place that it has reached.
 
+use std::cell::Cell;
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::cpu::{Action, join_pairs, opcode};
+use super::cpu::{Action, LONGEST_SEQUENCE, UNDECODED, longest_action, opcode};
 use super::idle;
 use crate::machine::nes::Rom;
 
@@ -11,48 +12,75 @@ pub(super) const PAGE: usize = 0x2000;
 /// The most that any of our boards can address.
 const MOST_PAGES: usize = 1024;
 
-/// 8 KiB of ROM.
+/// The most bytes in an action. A page has this many to spare, so that an action needs no check of its bounds.
+const SPARE: usize = 3 * LONGEST_SEQUENCE;
+
+/// 8 KiB of ROM. A *place* counts from its start.
 pub(crate) struct Page {
-    /// With two spare bytes, so that an operand can be read anywhere.
-    bytes: [u8; PAGE + 2],
-    /// What the quick CPU does at each byte. It is [`opcode::LEAVE`] where that must hand over.
-    actions: [Action; PAGE],
+    bytes: [u8; PAGE + SPARE],
+    pub actions: [Cell<Action>; PAGE + SPARE],
+    /// Each instruction that starts before this place lies within the page.
+    whole_before: usize,
+    landmark: Option<usize>,
 }
 
 impl Page {
-    #[inline(always)]
-    pub(super) fn byte(&self, address: u16) -> u8 {
-        self.bytes[usize::from(address) % PAGE]
+    /// With no bytes, it stands for what isn't ROM.
+    fn new(bytes: &[u8], landmark: Option<usize>) -> Rc<Page> {
+        let mut page = Page {
+            bytes: [0; _],
+            actions: [const { Cell::new(UNDECODED) }; _],
+            whole_before: bytes.len().saturating_sub(3),
+            landmark,
+        };
+        page.bytes[..bytes.len()].copy_from_slice(bytes);
+        Rc::new(page)
     }
 
-    /// Of the instruction that starts at `address`.
+    /// Of the instruction at `place`.
     #[inline(always)]
-    pub(super) fn operand(&self, address: u16) -> u16 {
-        let at = usize::from(address) % PAGE;
-        u16::from_le_bytes([self.bytes[at + 1], self.bytes[at + 2]])
+    pub(super) fn operand(&self, place: usize) -> u16 {
+        u16::from_le_bytes([self.bytes[place + 1], self.bytes[place + 2]])
+    }
+
+    /// The opcode and operand at `place`. `None` at the landmark, and where they depend on RAM or the next bank.
+    #[inline(always)]
+    pub(super) fn instruction(&self, place: usize) -> Option<(u8, u16)> {
+        (place < self.whole_before && !self.is_landmark(place))
+            .then(|| (self.bytes[place], self.operand(place)))
+    }
+
+    pub(super) fn is_rom(&self) -> bool {
+        self.whole_before > 0
+    }
+
+    pub(super) fn is_landmark(&self, place: usize) -> bool {
+        self.landmark == Some(place)
     }
 
     /// The quick CPU stops here, whatever the instruction's operand leads to.
-    #[inline(always)]
-    pub(super) fn is_handed_over(&self, address: u16) -> bool {
-        let action = self.action(address);
-        action == Action::from(opcode::LEAVE) || action == Action::from(opcode::LANDMARK)
+    pub(super) fn is_handed_over(&self, place: usize) -> bool {
+        self.instruction(place).is_none_or(|(code, _)| {
+            opcode::affects_interrupts(code) || idle::may_close_loop(&self.bytes, place)
+        })
     }
 
     #[inline(always)]
-    pub(super) fn action(&self, address: u16) -> Action {
-        self.actions[usize::from(address) % PAGE]
+    pub(super) fn action(&self, place: usize) -> Action {
+        self.actions[place].get()
+    }
+
+    /// Finds the action at `place`, and keeps it.
+    #[inline(never)]
+    pub(super) fn decode(&self, place: usize) -> Action {
+        let action = longest_action(&self.bytes, place, |place| self.is_handed_over(place));
+        self.actions[place].set(action);
+        action
     }
 }
 
 /// The CPU's address space, in eighths.
 pub(super) struct Pages<'a>([&'a Page; 8]);
-
-const BLANK: Page = Page {
-    bytes: [0; PAGE + 2],
-    actions: [opcode::LEAVE as Action; PAGE],
-};
-static NOT_ROM: Page = BLANK;
 
 impl<'a> Pages<'a> {
     #[inline(always)]
@@ -62,7 +90,7 @@ impl<'a> Pages<'a> {
 
     #[inline(always)]
     pub(super) fn byte(&self, address: u16) -> u8 {
-        self.page(address).byte(address)
+        self.page(address).bytes[usize::from(address) % PAGE]
     }
 
     pub(super) fn vector(&self, address: u16) -> u16 {
@@ -80,6 +108,7 @@ pub(crate) enum Rewrite {
 #[derive(Clone)]
 pub(super) struct Program {
     pages: Vec<Rc<Page>>,
+    not_rom: Rc<Page>,
     /// Where it is in the ROM file.
     span: Range<u32>,
     /// The instruction that marks a tick, from the program's start.
@@ -89,26 +118,6 @@ pub(super) struct Program {
 /// A chip smaller than a page repeats within it.
 pub(super) fn page_count(prg: &[u8]) -> usize {
     prg.len().div_ceil(PAGE).clamp(1, MOST_PAGES)
-}
-
-/// `landmark` is a place in the page.
-fn decode(bytes: &[u8], landmark: Option<usize>) -> Rc<Page> {
-    let mut page = BLANK;
-    page.bytes[..PAGE].copy_from_slice(bytes);
-    // What follows the page's end depends on the banks, so the last instructions hand over.
-    for (at, &byte) in bytes[..PAGE - 3].iter().enumerate() {
-        if byte != opcode::LANDMARK
-            && !opcode::affects_interrupts(byte)
-            && !idle::may_close_loop(bytes, at)
-        {
-            page.actions[at] = byte.into();
-        }
-    }
-    if let Some(at) = landmark {
-        page.actions[at] = opcode::LANDMARK.into();
-    }
-    join_pairs(&mut page.actions);
-    Rc::new(page)
 }
 
 impl Program {
@@ -121,7 +130,11 @@ impl Program {
             .take(page_count(&rom.prg) * PAGE)
             .collect();
         Program {
-            pages: bytes.chunks(PAGE).map(|page| decode(page, None)).collect(),
+            pages: bytes
+                .chunks(PAGE)
+                .map(|page| Page::new(page, None))
+                .collect(),
+            not_rom: Page::new(&[], None),
             span: rom.prg_span(),
             landmark: None,
         }
@@ -169,7 +182,7 @@ impl Program {
                 .landmark
                 .filter(|landmark| landmark / PAGE == page)
                 .map(|landmark| landmark % PAGE);
-            self.pages[page] = decode(&bytes, landmark);
+            self.pages[page] = Page::new(&bytes, landmark);
         }
     }
 
@@ -189,15 +202,16 @@ impl Program {
 
     /// `banks` are the pages at $6000, $8000, $A000, $C000 and $E000.
     pub(super) fn pages(&self, banks: &[Option<usize>; 5]) -> Pages<'_> {
+        let not_rom = &*self.not_rom;
         let page = |slot: usize| {
             banks[slot]
                 .and_then(|bank| self.pages.get(bank))
-                .map_or(&NOT_ROM, |page| page)
+                .map_or(not_rom, |page| page)
         };
         Pages([
-            &NOT_ROM,
-            &NOT_ROM,
-            &NOT_ROM,
+            not_rom,
+            not_rom,
+            not_rom,
             page(0),
             page(1),
             page(2),

@@ -105,6 +105,10 @@ impl Dmc {
         self.plan_fetch(cycle);
     }
 
+    pub(super) fn may_interrupt(&self) -> bool {
+        self.control & IRQ != 0
+    }
+
     pub(super) fn status(&self) -> u8 {
         u8::from(self.irq_at != NEVER) << 7 | u8::from(self.bytes_left > 0) << 4
     }

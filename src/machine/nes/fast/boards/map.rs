@@ -96,7 +96,7 @@ pub(crate) struct Map {
 }
 
 /// A bank number past the end of a chip wraps. Most chips need no division for that.
-pub(super) fn wrap(page: usize, pages: usize) -> usize {
+pub(crate) fn wrap(page: usize, pages: usize) -> usize {
     if page < pages { page } else { page % pages }
 }
 

@@ -1,6 +1,7 @@
 //! All 256 opcodes: <https://www.nesdev.org/wiki/CPU_unofficial_opcodes>.
 
 use super::operations::{Done, Mode, Running};
+use super::sequences::Form;
 use super::{BREAK, Cpu, DECIMAL, IRQ_MASK};
 
 /// Makes `execute` and `execute_known` from one table. The compiler checks that no opcode is missing or repeated.
@@ -9,21 +10,21 @@ macro_rules! opcodes {
         /// Runs an instruction. Even the CPU that isn't quick declines an opcode that halts it.
         #[inline(always)]
         pub(super) fn execute(&mut $self, code: u8, $operand: u16) -> Done {
-            let $registers = $self.cpu;
+            let $registers = *$self.cpu;
             opcodes!(match code, $self, $operand, $($table)+);
             Some(())
         }
 
         /// The same for a constant. Only its own arm reaches the optimiser, which is slow on copies of the whole table.
         #[inline(always)]
-        pub(super) fn execute_known<const CODE: u8>(&mut $self, $operand: u16) -> Done {
-            let $registers = $self.cpu;
-            opcodes!(match CODE, $self, $operand, $($table)+);
+        pub(super) fn execute_known<const FORM: Form>(&mut $self, $operand: u16) -> Done {
+            let $registers = *$self.cpu;
+            opcodes!(match const { FORM as u8 }, $self, $operand, $($table)+);
             Some(())
         }
     };
     (
-        match $code:ident, $self:ident, $operand:ident,
+        match $code:expr, $self:ident, $operand:ident,
         load { $($load:ident: $($load_code:literal $load_mode:ident),+;)+ }
         modify { $($modify:ident: $($modify_code:literal $modify_mode:ident),+;)+ }
         store { $($value:ident: $($store_code:literal $store_mode:ident),+;)+ }

@@ -6,15 +6,23 @@
 use super::{Bus, Cpu, IRQ_MASK, Pages};
 use crate::machine::nes::fast::NEVER;
 use crate::machine::nes::fast::pads::FIRST_PAD;
-use crate::machine::nes::fast::program::Page;
+use crate::machine::nes::fast::program::{PAGE, Page};
 
 /// The CPU at work. If `QUICK`, it declines whatever would need a call, and its clock counts up to 0.
 pub(super) struct Running<'a, 'bus, const QUICK: bool> {
-    pub cpu: Cpu,
+    /// Its `pc` and `cycle` are out of date, since those below can stay in the host's registers.
+    pub cpu: &'bus mut Cpu,
+    pub pc: u16,
+    pub cycle: u64,
     pub bus: &'bus mut Bus,
     pub pages: &'a Pages<'a>,
     /// The page that the program counter is in.
     pub page: &'a Page,
+    /// Where it is in that page. Kept apart, so that the optimiser sees that it stays in bounds.
+    pub place: usize,
+    /// The instruction is known not to be [far](super::sequences::FAR).
+    pub is_near: bool,
+    pub has_jumped: bool,
 }
 
 /// `None` if an instruction was declined, which changes nothing.
@@ -45,29 +53,45 @@ struct Access {
 
 impl<'a, 'bus, const QUICK: bool> Running<'a, 'bus, QUICK> {
     #[inline(always)]
-    pub(super) fn new(cpu: Cpu, bus: &'bus mut Bus, pages: &'a Pages) -> Self {
+    pub(super) fn new(
+        cpu: &'bus mut Cpu,
+        bus: &'bus mut Bus,
+        pages: &'a Pages,
+        page: &'a Page,
+        pc: u16,
+        cycle: u64,
+    ) -> Self {
         Running {
             cpu,
+            pc,
+            cycle,
             bus,
             pages,
-            page: pages.page(cpu.pc),
+            page,
+            place: usize::from(pc) % PAGE,
+            is_near: false,
+            has_jumped: false,
         }
     }
 
     #[inline(always)]
-    pub(super) fn has_time(&self) -> bool {
-        self.cpu.cycle.cast_signed() < 0
+    pub(super) fn jump(&mut self, address: u16) {
+        self.page = self.pages.page(address);
+        self.jump_within_page(address);
     }
 
     #[inline(always)]
-    pub(super) fn jump(&mut self, address: u16) {
-        (self.cpu.pc, self.page) = (address, self.pages.page(address));
+    fn jump_within_page(&mut self, address: u16) {
+        self.pc = address;
+        self.place = usize::from(address) % PAGE;
+        self.has_jumped = true;
     }
 
     #[inline(always)]
     pub(super) fn advance(&mut self, bytes: u16, cycles: u64) {
-        self.cpu.pc = self.cpu.pc.wrapping_add(bytes);
-        self.cpu.cycle = self.cpu.cycle.wrapping_add(cycles);
+        self.pc = self.pc.wrapping_add(bytes);
+        self.place += usize::from(bytes);
+        self.cycle = self.cycle.wrapping_add(cycles);
     }
 
     #[inline(always)]
@@ -75,7 +99,17 @@ impl<'a, 'bus, const QUICK: bool> Running<'a, 'bus, QUICK> {
         if QUICK {
             self.bus.memory(self.pages, address)
         } else {
-            Some(self.bus.read(self.pages, address, self.cpu.cycle))
+            Some(self.bus.read(self.pages, address, self.cycle))
+        }
+    }
+
+    /// The mode and the form alone say that the operand is in the console's RAM.
+    #[inline(always)]
+    fn is_in_ram(&self, mode: Mode) -> bool {
+        match mode {
+            Mode::Zp | Mode::ZpX | Mode::ZpY => true,
+            Mode::Abs | Mode::AbsX | Mode::AbsY => self.is_near,
+            Mode::Imm | Mode::IndX | Mode::IndY => false,
         }
     }
 
@@ -89,7 +123,7 @@ impl<'a, 'bus, const QUICK: bool> Running<'a, 'bus, QUICK> {
 
     #[inline(always)]
     fn locate(&mut self, mode: Mode, operand: u16, writes: bool) -> Access {
-        let (byte, Cpu { x, y, .. }) = (operand as u8, self.cpu);
+        let (byte, Cpu { x, y, .. }) = (operand as u8, *self.cpu);
         let plain = |address, bytes, cycles| Access {
             address,
             bytes,
@@ -112,7 +146,7 @@ impl<'a, 'bus, const QUICK: bool> Running<'a, 'bus, QUICK> {
         // The quick CPU needn't check: from such a base, the full address isn't memory either, so it declines.
         if !QUICK && extra && (0x2000..0x4100).contains(&base) {
             self.bus
-                .read_device(base & 0xFF00 | address & 0xFF, self.cpu.cycle + cycles);
+                .read_device(base & 0xFF00 | address & 0xFF, self.cycle + cycles);
         }
         plain(address, bytes, cycles + u64::from(extra))
     }
@@ -131,6 +165,7 @@ impl<'a, 'bus, const QUICK: bool> Running<'a, 'bus, QUICK> {
         } = self.locate(mode, operand, false);
         let value = match mode {
             Mode::Imm => address as u8,
+            _ if self.is_in_ram(mode) => *self.bus.ram_mut(address),
             // An indexed read that crosses a page would touch a second device on its way.
             Mode::Abs | Mode::AbsX | Mode::AbsY if QUICK && cycles == 4 => {
                 match self.bus.memory(self.pages, address) {
@@ -139,10 +174,10 @@ impl<'a, 'bus, const QUICK: bool> Running<'a, 'bus, QUICK> {
                 }
             }
             _ if QUICK => self.bus.memory(self.pages, address)?,
-            _ => self.bus.read(self.pages, address, self.cpu.cycle + cycles),
+            _ => self.bus.read(self.pages, address, self.cycle + cycles),
         };
         self.advance(bytes, cycles);
-        operation(&mut self.cpu, value);
+        operation(self.cpu, value);
         Some(())
     }
 
@@ -153,7 +188,9 @@ impl<'a, 'bus, const QUICK: bool> Running<'a, 'bus, QUICK> {
             bytes,
             cycles,
         } = self.locate(mode, operand, true);
-        if QUICK {
+        if self.is_in_ram(mode) {
+            *self.bus.ram_mut(address) = value;
+        } else if QUICK {
             match self.bus.memory_mut(address) {
                 Some(byte) => *byte = value,
                 None if matches!(mode, Mode::Abs) && address == FIRST_PAD => {
@@ -163,7 +200,7 @@ impl<'a, 'bus, const QUICK: bool> Running<'a, 'bus, QUICK> {
             }
         } else {
             self.bus
-                .write(self.pages, address, value, self.cpu.cycle + cycles);
+                .write(self.pages, address, value, self.cycle + cycles);
         }
         self.advance(bytes, cycles);
         Some(())
@@ -182,19 +219,19 @@ impl<'a, 'bus, const QUICK: bool> Running<'a, 'bus, QUICK> {
             cycles,
         } = self.locate(mode, operand, true);
         if QUICK {
-            let byte = self.bus.memory_mut(address)?;
-            *byte = operation(&mut self.cpu, *byte);
+            let byte = if self.is_in_ram(mode) {
+                self.bus.ram_mut(address)
+            } else {
+                self.bus.memory_mut(address)?
+            };
+            *byte = operation(self.cpu, *byte);
         } else {
-            let cycle = self.cpu.cycle + cycles;
+            let cycle = self.cycle + cycles;
             let old = self.bus.read(self.pages, address, cycle);
             // The CPU writes the old value back while it computes the new one.
             self.bus.write(self.pages, address, old, cycle + 1);
-            self.bus.write(
-                self.pages,
-                address,
-                operation(&mut self.cpu, old),
-                cycle + 2,
-            );
+            self.bus
+                .write(self.pages, address, operation(self.cpu, old), cycle + 2);
         }
         self.advance(bytes, cycles + 2);
         Some(())
@@ -218,25 +255,27 @@ impl<'a, 'bus, const QUICK: bool> Running<'a, 'bus, QUICK> {
         let crossed = low < index;
         let value = value & high.wrapping_add(u8::from(!crossed));
         let address = u16::from_le_bytes([low, if crossed { value } else { high }]);
-        self.bus.write(self.pages, address, value, self.cpu.cycle);
+        self.bus.write(self.pages, address, value, self.cycle);
     }
 
     #[inline(always)]
     pub(super) fn implied(&mut self, operation: impl FnOnce(&mut Cpu)) {
         self.advance(1, 2);
-        operation(&mut self.cpu);
+        operation(self.cpu);
     }
 
     #[inline(always)]
     pub(super) fn branch(&mut self, operand: u16, taken: bool) {
         self.advance(2, 2);
         if taken {
-            let from = self.cpu.pc;
-            self.cpu.pc = from.wrapping_add_signed((operand as i8).into());
-            self.advance(0, 1);
-            if (from ^ self.cpu.pc) > 0xFF {
+            let from = self.pc;
+            let to = from.wrapping_add_signed((operand as i8).into());
+            if self.is_near || (from ^ to) <= 0xFF {
                 self.advance(0, 1);
-                self.jump(self.cpu.pc);
+                self.jump_within_page(to);
+            } else {
+                self.advance(0, 2);
+                self.jump(to);
             }
         }
     }
@@ -255,8 +294,8 @@ impl<'a, 'bus, const QUICK: bool> Running<'a, 'bus, QUICK> {
 
     #[inline(always)]
     pub(super) fn push_pc(&mut self) {
-        self.push((self.cpu.pc >> 8) as u8);
-        self.push(self.cpu.pc as u8);
+        self.push((self.pc >> 8) as u8);
+        self.push(self.pc as u8);
     }
 
     #[inline(always)]
@@ -270,13 +309,13 @@ impl<'a, 'bus, const QUICK: bool> Running<'a, 'bus, QUICK> {
         self.push_pc();
         self.push(self.cpu.flags() | break_flag);
         self.cpu.modes |= IRQ_MASK;
-        self.bus.catch_up(self.cpu.cycle + 4);
-        let nmi = self.bus.ppu.nmi_at <= self.cpu.cycle + 4;
+        self.bus.catch_up(self.cycle + 4);
+        let nmi = self.bus.ppu.nmi_at <= self.cycle + 4;
         if nmi {
             self.bus.ppu.nmi_at = NEVER;
         }
         let vector = if nmi { 0xFFFA } else { 0xFFFE };
-        self.cpu.pc = self.pages.vector(vector);
+        self.pc = self.pages.vector(vector);
         self.advance(0, 7);
     }
 }

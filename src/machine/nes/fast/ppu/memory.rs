@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::PALETTE_START;
 use crate::machine::nes::Rom;
-use crate::machine::nes::fast::boards::{CHR_PAGE, EXTRA_SCREEN, Map, Screen, Wiring};
+use crate::machine::nes::fast::boards::{CHR_PAGE, EXTRA_SCREEN, Map, Screen, Wiring, wrap};
 
 #[derive(Clone)]
 pub(crate) struct Memory {
@@ -51,7 +51,11 @@ impl Memory {
             Some(latched) if self.latches[table] => latched.banks[table] + page % 4,
             _ => self.wiring.chr[page],
         };
-        (bank * CHR_PAGE + usize::from(address) % CHR_PAGE) % self.chr.len()
+        self.index_in(bank, address)
+    }
+
+    fn index_in(&self, page: usize, address: u16) -> usize {
+        wrap(page, self.chr.len() / CHR_PAGE) * CHR_PAGE + usize::from(address) % CHR_PAGE
     }
 
     fn screen(&self, address: u16) -> Screen {
@@ -59,7 +63,7 @@ impl Memory {
     }
 
     fn chr_byte(&self, page: usize, address: u16) -> u8 {
-        self.chr[(page * CHR_PAGE + usize::from(address) % CHR_PAGE) % self.chr.len()]
+        self.chr[self.index_in(page, address)]
     }
 
     pub(crate) fn extra(&self, address: u16) -> u8 {
