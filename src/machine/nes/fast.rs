@@ -56,6 +56,7 @@ impl Fast {
     fn frame_by(&mut self, input: Input, frame: &mut Frame, mut advance: impl FnMut(&mut Fast)) {
         self.bus.pads.hold(input.pads);
         self.bus.passed_landmark = false;
+        self.bus.deadline = 0;
         let number = self.bus.ppu.frames();
         while self.bus.ppu.frames() == number && !self.cpu.jammed {
             advance(self);
@@ -108,7 +109,7 @@ impl Fast {
         const LONGEST_TURN: u64 = 80;
         let pages = self.program.pages(self.bus.prg_banks());
         let (page, place) = (pages.page(self.cpu.pc), usize::from(self.cpu.pc) % PAGE);
-        if page.is_handed_over(place) && !page.is_landmark(place) {
+        if page.leaves_at(place) && !page.is_landmark(place) {
             self.bus.deadline = self
                 .bus
                 .next_event(self.cpu.masks_irq())
@@ -130,7 +131,13 @@ impl Fast {
         self.cpu.cycle = self.bus.copy_sprites(&pages, self.cpu.cycle);
         let (start, was_masked) = (self.cpu.cycle, self.cpu.masks_irq());
         let code = self.cpu.step(&mut self.bus, &pages);
-        self.finish_step(code, start, was_masked);
+        if self.cpu.cycle >= self.bus.deadline
+            || opcode::affects_interrupts(code)
+            || self.cpu.jammed
+        {
+            self.finish_step(code, start, was_masked);
+            self.bus.deadline = self.bus.next_event(self.cpu.masks_irq());
+        }
     }
 
     /// Looks for interrupts after an instruction: <https://www.nesdev.org/wiki/CPU_interrupts>.

@@ -342,7 +342,7 @@ impl Tracer {
     }
 
     fn execute(&mut self, core: &impl Processor, pc: u16, [opcode, low, high]: [u8; 3]) {
-        let (name, mode) = opcodes::decode(opcode);
+        let (name, mode) = opcodes::DECODED[usize::from(opcode)];
         let (address, chosen_by) = self.locate(core, pc, mode, u16::from_le_bytes([low, high]));
         let (a, carry) = (self.data[A], self.flags.carry);
         let operand = match (name, mode) {

@@ -5,7 +5,7 @@ mod execute;
 mod operations;
 mod sequences;
 
-pub(super) use sequences::{Action, LONGEST_SEQUENCE, UNDECODED, longest_action};
+pub(super) use sequences::{Action, LEAVE, LONGEST_SEQUENCE, UNDECODED, longest_action};
 
 use super::bus::Bus;
 use super::program::{PAGE, Pages, Program};

@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::cpu::{Action, LONGEST_SEQUENCE, UNDECODED, longest_action, opcode};
+use super::cpu::{Action, LEAVE, LONGEST_SEQUENCE, UNDECODED, longest_action, opcode};
 use super::idle;
 use crate::machine::nes::Rom;
 
@@ -59,7 +59,7 @@ impl Page {
     }
 
     /// The quick CPU stops here, whatever the instruction's operand leads to.
-    pub(super) fn is_handed_over(&self, place: usize) -> bool {
+    fn is_handed_over(&self, place: usize) -> bool {
         self.instruction(place).is_none_or(|(code, _)| {
             opcode::affects_interrupts(code) || idle::may_close_loop(&self.bytes, place)
         })
@@ -68,6 +68,14 @@ impl Page {
     #[inline(always)]
     pub(super) fn action(&self, place: usize) -> Action {
         self.actions[place].get()
+    }
+
+    /// The action at `place` is to stop.
+    pub(super) fn leaves_at(&self, place: usize) -> bool {
+        match self.action(place) {
+            UNDECODED => self.decode(place) == LEAVE,
+            action => action == LEAVE,
+        }
     }
 
     /// Finds the action at `place`, and keeps it.

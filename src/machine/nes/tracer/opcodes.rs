@@ -1,6 +1,8 @@
 //! The official instructions that have an operand, by the bits of their opcodes:
 //! <https://www.nesdev.org/wiki/CPU_unofficial_opcodes>.
 
+use std::sync::LazyLock;
+
 use tetanes_core::cpu::Cpu;
 use tetanes_core::cpu::instr::AddrMode;
 
@@ -41,7 +43,7 @@ pub(super) enum Mode {
 }
 
 /// An opcode is `aaabbbcc`: `cc` is its group, `aaa` its operation, and `bbb` its mode.
-pub(super) fn decode(opcode: u8) -> (Name, Mode) {
+fn decode(opcode: u8) -> (Name, Mode) {
     use {Mode::*, Name::*};
     let (operation, column) = (usize::from(opcode >> 5), usize::from(opcode >> 2 & 7));
     let by_y = matches!(operation, 4 | 5);
@@ -111,6 +113,10 @@ pub(super) fn decode(opcode: u8) -> (Name, Mode) {
         _ => (Other, None),
     }
 }
+
+/// By opcode.
+pub(super) static DECODED: LazyLock<[(Name, Mode); 256]> =
+    LazyLock::new(|| std::array::from_fn(|opcode| decode(opcode as u8)));
 
 /// With its address, such as `$C123: LDA #$B0`.
 pub(super) fn spell(instruction: &Instruction) -> String {
