@@ -25,20 +25,33 @@ pub(super) const MOVE: Move = Move {
 };
 
 fn measure(session: &Session, findings: &mut Findings) -> Result<String, Gap> {
-    let (control, steering) = control(session, session.terrain())?;
+    let steering = steering(session, session.terrain())?;
+    let control = match steering {
+        Steering::None => AirControl::None,
+        Steering::AsOnTheGround => AirControl::Full,
+        _ => AirControl::Partial,
+    };
     findings.cell("air_control", control.word());
     findings.mechanics.air_control = Some(control);
-    findings.mechanics.air = steering.map(|stride| stride.gait("air", &mut findings.intervals));
-    Ok(match (control, steering) {
-        (AirControl::None, _) => "The pad doesn't steer in the air.".into(),
-        (AirControl::Full, _) => "The pad steers in the air as it does on the ground.".into(),
-        (AirControl::Partial, Some(steering)) => {
-            format!("Steering in the air {}.", steering.in_words())
+    Ok(match steering {
+        Steering::None => "The pad doesn't steer in the air.".into(),
+        Steering::AsOnTheGround => "The pad steers in the air as it does on the ground.".into(),
+        Steering::Own(stride) => {
+            findings.mechanics.air = Some(stride.gait("air", &mut findings.intervals));
+            format!("Steering in the air {}.", stride.in_words())
         }
-        (AirControl::Partial, None) => {
-            "The pad steers in the air, but not as it does on the ground.".into()
-        }
+        Steering::OwnBraking => "In the air the pad speeds the player up as it does on the ground, but they slow down differently.".into(),
+        Steering::Other => "The pad steers in the air, but not as it does on the ground.".into(),
     })
+}
+
+enum Steering {
+    None,
+    AsOnTheGround,
+    Own(Stride),
+    /// These two have no known top speed.
+    OwnBraking,
+    Other,
 }
 
 /// A jump to steer: the probe just off the ground, and what is left of the press and of the flight.
@@ -107,6 +120,9 @@ struct Trial {
     aloft: Aloft,
     heading: Heading,
     paces: Vec<f64>,
+    /// The paces are the ground's while the direction is held.
+    speeds_up_alike: bool,
+    /// They are after it is let go too.
     as_on_the_ground: bool,
 }
 
@@ -120,20 +136,23 @@ fn trial(walk: &Walk) -> Option<Trial> {
     let (aloft, heading) = (Aloft::new(&walk.from, Buttons::NONE)?, walk.heading);
     let paces = aloft.steer(heading);
     let ticks = Some(paces.len().min(walk.free)).filter(|&ticks| ticks >= STEADY_TICKS)?;
-    let as_on_the_ground = [ticks, ticks / 2].into_iter().all(|steered| {
+    let is_alike = |steered: usize| {
         let mut grounded = walk.after(steered);
         grounded.hold(Buttons::NONE, ticks - steered);
         alike(&aloft.fly(heading.button(), steered, ticks), &grounded)
-    });
+    };
+    let speeds_up_alike = is_alike(ticks);
+    let as_on_the_ground = speeds_up_alike && is_alike(ticks / 2);
     Some(Trial {
         aloft,
         heading,
         paces,
+        speeds_up_alike,
         as_on_the_ground,
     })
 }
 
-fn control(session: &Session, terrain: &Terrain) -> Result<(AirControl, Option<Stride>), Gap> {
+fn steering(session: &Session, terrain: &Terrain) -> Result<Steering, Gap> {
     session.has_frames()?;
     let walk = match session.walk() {
         Err(CANNOT_WALK) => return Err(CANNOT_WALK),
@@ -146,17 +165,18 @@ fn control(session: &Session, terrain: &Terrain) -> Result<(AirControl, Option<S
             .filter(|(trial, _)| trial.as_on_the_ground)
             .count()
     };
-    for runway in terrain.runways().into_iter().take(3 * tries) {
+    for runway in terrain.runways() {
         trials.extend(trial(runway).zip(Some(runway)));
-        if trials.len() == tries || alike(&trials) > 1 {
+        if trials.len() == tries || alike(&trials) > 1 || session.has_frames().is_err() {
             break;
         }
     }
-    let least = if session.home.subject.x.position.is_some() {
-        0.5
-    } else {
-        4.0
-    };
+    // Any move of a position in RAM is steering, but a pose moves the sprites too.
+    let x = &session.home.subject.x;
+    let least = x
+        .position
+        .as_ref()
+        .map_or(x.resolution().slack() + 1.0, |position| position.grain());
     // A wall or an enemy can make steering unlike the ground's, or shorter, but nothing makes it alike by chance.
     trials.sort_by(|(a, _), (b, _)| {
         b.as_on_the_ground
@@ -195,11 +215,20 @@ fn control(session: &Session, terrain: &Terrain) -> Result<(AirControl, Option<S
         let turns = |walk: &Walk| turns_a_running_jump(walk, going.steady);
         turns(&going.walk) && going.walk.later().is_some_and(|later| turns(&later))
     };
-    Ok(match () {
-        () if best.reach() < least && walk.is_some_and(turns) => (AirControl::Partial, None),
-        () if best.reach() < least => (AirControl::None, None),
-        () if best.as_on_the_ground => (AirControl::Full, None),
-        () => (AirControl::Partial, stride(best, walk)),
+    if best.reach() < least {
+        return Ok(if walk.is_some_and(turns) {
+            Steering::Other
+        } else {
+            Steering::None
+        });
+    }
+    if best.as_on_the_ground {
+        return Ok(Steering::AsOnTheGround);
+    }
+    Ok(match stride(best, walk) {
+        Some(stride) => Steering::Own(stride),
+        None if best.speeds_up_alike => Steering::OwnBraking,
+        None => Steering::Other,
     })
 }
 

@@ -6,8 +6,9 @@ use crate::explore::site::Site;
 pub(super) const DIFFERED: Gap = "experiments from other frames and places gave different answers";
 pub(super) const UNREPEATED: Gap =
     "the one experiment that gave an answer didn't give it again from a later frame";
-/// Where the first two sites differ, this many are asked, so that two may be left once an enemy's answers are out.
-const MOST_ANSWERS: usize = 4;
+/// The sites at which an experiment is made before it is given up, so that two may be left once the answers that an
+/// enemy or a wall spoiled are out.
+pub(super) const MOST_ANSWERS: usize = 4;
 
 /// The answer that `experiment` gives at several `sites`, with the evidence from the first that gave it.
 /// `no_site` is the gap if there are none.
@@ -46,4 +47,30 @@ pub(super) fn confirm<'a, S: Site + 'a, Answer: PartialEq, Evidence>(
     } else {
         Err(gap)
     }
+}
+
+/// What `experiment` finds at one of the first `sites`, if it finds the `same` at another site too. Where there is no
+/// other, a later frame stands in.
+pub(super) fn twice<'a, S: Site + 'a, Found>(
+    session: &Session,
+    sites: impl IntoIterator<Item = &'a S>,
+    experiment: impl Fn(&S) -> Option<Found>,
+    same: impl Fn(&Found, &Found) -> bool,
+) -> Option<Found> {
+    let sites: Vec<&S> = sites.into_iter().take(MOST_ANSWERS).collect();
+    sites
+        .iter()
+        .enumerate()
+        .take(MOST_ANSWERS / 2)
+        .find_map(|(at, site)| {
+            session.has_frames().ok()?;
+            let found = experiment(site)?;
+            let agrees = |site: &S| experiment(site).is_some_and(|again| same(&found, &again));
+            let mut others = sites.iter().enumerate().filter(|(other, _)| *other != at);
+            let is_confirmed = match sites.len() {
+                1 => site.later().is_some_and(|later| agrees(&later)),
+                _ => others.any(|(_, other)| agrees(other)),
+            };
+            is_confirmed.then_some(found)
+        })
 }

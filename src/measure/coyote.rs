@@ -11,20 +11,19 @@ use crate::explore::walk::{End, Walk};
 use crate::machine::Buttons;
 use crate::model::arcs::MIN_RISE;
 use crate::observe::log::STALL_TICKS;
+use crate::observe::player::LONGEST_HOLD;
 use crate::observe::probe::Probe;
 use crate::observe::ram::Axis;
 use crate::support::phrases::count;
 
 /// Ticks before a fall shows among which the ledge is looked for, and that a stopped player gets to fall.
-const LOOK_BACK: usize = 30;
+pub(super) const LOOK_BACK: usize = 30;
 /// A slope or a step lowers a stopped player by less.
 const SHORTEST_FALL: f64 = 6.0;
 /// A stopped player may creep by less than this in a tick, on a remainder that the speed variable lacks.
 const CREEP: f64 = 0.25;
 /// Ticks of a real fall that are followed.
 const LONGEST_FALL: usize = 40;
-/// A player is kept falling for this many ticks, many times any window that a designer would choose.
-const LONGEST_WINDOW: usize = 120;
 const NO_LIMIT: Gap = "after a ledge a press still jumped 120 ticks into the fall, so there is no limit as far as was tried";
 const TOO_SHALLOW: Gap = "at each ledge found, a press still jumped when the fall ended";
 
@@ -158,7 +157,7 @@ fn at_ledge(
         .saturating_sub(ground.lift + STALL_TICKS)
         .max(supported + 1);
     let mut falling = states[..=sagged.max(supported + 1)].to_vec();
-    keep_falling(&mut falling, walk, supported + 1 + LONGEST_WINDOW);
+    keep_falling(&mut falling, walk, supported + 1 + LONGEST_HOLD);
     let is_kept_up = falling.len() > last_clear + 1;
     let works = |at: usize| match is_kept_up {
         true => {
@@ -177,7 +176,7 @@ fn at_ledge(
         },
     );
     if working >= landing || works(failing) {
-        return if failing > supported + LONGEST_WINDOW {
+        return if failing > supported + LONGEST_HOLD {
             Ok((None, ground.probe))
         } else {
             Err(TOO_SHALLOW)

@@ -22,6 +22,7 @@ mod thresholds;
 
 pub(super) use learn::learn;
 pub(crate) use phases::Phases;
+pub(super) use states::FEWEST_WAITS;
 
 use super::{Gap, air_jumps};
 use crate::model::Clock;
@@ -35,6 +36,7 @@ use check::Landings;
 use learners::{Candidate, Evidence};
 use rule::Takes;
 use states::{Room, States};
+use std::cell::OnceCell;
 use take::{Meddling, Script, Take};
 
 /// A model that gives a smaller share of its check isn't worth having.
@@ -56,6 +58,8 @@ pub(crate) struct Holds {
     pub second_rise: Option<i32>,
     /// The peak by the position variable, where that is too far from the sprites' to believe either.
     pub disputed_peak: Option<i32>,
+    /// A tether leaves the held jump's height as it is. Only `patch` asks.
+    bears_a_tether: OnceCell<bool>,
 }
 
 pub(crate) struct Exact {
@@ -166,6 +170,7 @@ impl Holds {
             takes,
             second_rise,
             disputed_peak: None,
+            bears_a_tether: OnceCell::new(),
         }
     }
 
@@ -268,7 +273,7 @@ pub(crate) fn measure(name: &str, mut holds: Holds) -> Exact {
     };
 
     let mut model = best.and_then(|best| worth_keeping(best, &holds));
-    let (stated, mut proved) = summary::read(home, &takes, model.as_ref().ok());
+    let (mut stated, mut proved) = summary::read(home, &takes, model.as_ref().ok());
     if let Ok(model) = &mut model {
         model.name = name.into();
         model.frames_per_second = home.console.hardware.frames_per_second;
@@ -283,6 +288,12 @@ pub(crate) fn measure(name: &str, mut holds: Holds) -> Exact {
             model.variables.extend(counters(&states, home));
         }
         model.constants = constants::vertical(home, &takes, model, &stated);
+        // With no speed in RAM, only a patch can show a program's take-off.
+        if home.subject.y.speed.is_none() && stated.takeoff_speed.is_none() {
+            stated.takeoff_speed = model
+                .constant("takeoff_speed")
+                .map(|constant| constant.value);
+        }
         summary::add_patched(&mut proved, &stated, &model.constants);
         if model.constants_from == Source::Ram && !model.constants.is_empty() {
             model.constants_from = Source::Code;

@@ -1,6 +1,6 @@
 //! Walking and running: top speed, acceleration and braking.
 
-use super::confirm::{DIFFERED, UNREPEATED};
+use super::confirm::{DIFFERED, MOST_ANSWERS, UNREPEATED};
 use super::paces::{self, Estimate, STEADY_TICKS, Stride};
 use super::pad::TAP;
 use super::{CANNOT_WALK, Findings, Gap, Move, Session, commonest};
@@ -24,8 +24,6 @@ const LASTING_TICKS: usize = 150;
 const BRIEFEST_PROOF: usize = 48;
 /// The speed at the end of a walk is the mean of this many ticks, which whole pixels blur by under `SAME_SPEED`.
 const ENDING_TICKS: usize = 16;
-/// Run-ups on which the run button has to add nothing before it is taken for none.
-const RUN_BUTTON_TRIES: usize = 3;
 
 pub(super) const WALK: Move = Move {
     name: "Walking",
@@ -188,7 +186,7 @@ pub(super) fn run(
     let walking = walk.stride.top_speed.value + SAME_SPEED;
     if runways
         .iter()
-        .take(RUN_BUTTON_TRIES)
+        .take(MOST_ANSWERS)
         .any(|runway| dashes(runway, button, walking))
     {
         return Err(DASH_OR_RUN);
@@ -200,7 +198,7 @@ pub(super) fn run(
         (run.gain(both) > runway.gain(both) + 1.0).then_some(run)
     };
     let mut runs = runways.iter().take(session.effort.tries).map(if_ahead);
-    let mut faster: Vec<Walk> = runs.by_ref().take(RUN_BUTTON_TRIES).flatten().collect();
+    let mut faster: Vec<Walk> = runs.by_ref().take(MOST_ANSWERS).flatten().collect();
     if !faster.is_empty() {
         faster.extend(runs.flatten());
     }
@@ -385,6 +383,14 @@ fn with_braking(session: &Session, mut going: Going, movie: &str) -> Going {
         },
         _ => paces::rate(&losses, top, fine),
     };
+    let dead_stop = |paces: &[f64]| {
+        let braking = going.stride.braking.pinned()?;
+        let last = paces.iter().take_while(|&&pace| pace > 0.0).last()?;
+        // A game may round the last step up, or test for rest before it brakes.
+        (paces.last() == Some(&0.0) && *last > 2.0 * braking).then_some(*last)
+    };
+    let again = || dead_stop(&skid(&going, &going.walk.later()?).1);
+    going.stride.stops_from = dead_stop(&paces).filter(|&pace| again() == Some(pace));
     session.film(movie, &probe);
     going
 }

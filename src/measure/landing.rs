@@ -4,6 +4,7 @@
 //! counts only if its window is limited, since otherwise it is a held button.
 
 use super::confirm::confirm;
+use super::exact::FEWEST_WAITS;
 use super::pad::TAP;
 use super::{Findings, Gap, Move, Session};
 use crate::explore::leap::{Leap, Until};
@@ -17,8 +18,6 @@ use crate::observe::probe::Probe;
 use crate::support::phrases::count;
 
 const NO_LANDING: Gap = "the standing jump's landing wasn't seen";
-/// A buffer of one tick has to show in jumps from this many ticks in a row.
-const PHASES: usize = 8;
 
 pub(super) const HELD_BUTTON: Move = Move {
     name: "Held button",
@@ -161,7 +160,7 @@ fn buffer(session: &Session, from: &Probe, repeats: bool) -> Result<(Buffer, Pro
 /// reads the pad.
 fn lapses(from: &Probe) -> bool {
     let mut probe = from.mark();
-    (1..PHASES).any(|_| {
+    (1..FEWEST_WAITS).any(|_| {
         probe.tick(Buttons::NONE);
         let descent =
             Leap::new(&probe, Buttons::NONE, Until::Apex).and_then(|leap| Descent::new(&leap).ok());
@@ -186,7 +185,11 @@ impl Descent {
         let mut top = leap.probe.clone();
         top.tick(Buttons::NONE);
         let top = top.mark();
-        let floor = top.at_rest().ok_or(NO_LANDING)?.now().y;
+        let floor = top
+            .at_rest()
+            .ok_or("the player didn't come to rest after a jump")?
+            .now()
+            .y;
         let mut probe = top.clone();
         while !probe.log.is_on(floor, probe.ticks()) && probe.ticks() < 2 * PATIENCE {
             probe.tick(Buttons::NONE);
@@ -199,7 +202,7 @@ impl Descent {
                 floor,
                 landing,
             }),
-            None => Err(NO_LANDING),
+            None => Err("the fall is too short to press in"),
             Some(_) => Err("the player leaves the ground again with no press"),
         }
     }

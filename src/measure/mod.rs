@@ -229,19 +229,37 @@ pub(crate) fn moves(exact: &Exact) -> Findings {
 
 /// A move that wasn't met may be further on, or need an item, so it is never called absent.
 fn unseen(session: &Session, findings: &Findings) -> Option<String> {
-    let screens = session
-        .terrain()
-        .screens(session.home.console.hardware.screen);
+    let x = &session.home.subject.x;
+    // One byte of pixels may wrap round a single screen, and then a long walk sees nothing new.
+    let may_wrap = x.camera.is_none()
+        && x.position
+            .as_ref()
+            .is_some_and(|position| position.range() <= 256.0);
+    let screens = if may_wrap
+        && !session
+            .terrain()
+            .walks
+            .iter()
+            .any(|walk| walk.probe.was_carried)
+    {
+        1
+    } else {
+        session
+            .terrain()
+            .screens(session.home.console.hardware.screen)
+    };
     let of_the_level: &[&str] = if session.level().is_ok() {
         &OF_THE_LEVEL
     } else {
         &[]
     };
+    let may_dash = session.run().is_err_and(|gap| gap == ground::DASH_OR_RUN);
     let is_unseen = |name: &&&str| {
-        findings
+        let is_found = findings
             .quantities
             .iter()
-            .all(|quantity| quantity.of != **name)
+            .any(|quantity| quantity.of == **name);
+        !(is_found || may_dash && **name == "dash")
     };
     let names: Vec<&str> = OF_THE_PAD
         .iter()

@@ -47,6 +47,8 @@ pub(crate) struct Stride {
     /// Each comes before an instant change of speed.
     pub inching: Option<Creep>,
     pub halting: Option<Creep>,
+    /// The last pace of a skid, where the player stops dead from more than one tick's braking.
+    pub stops_from: Option<f64>,
 }
 
 impl Stride {
@@ -57,6 +59,7 @@ impl Stride {
             braking,
             inching: None,
             halting: None,
+            stops_from: None,
         }
     }
 
@@ -119,8 +122,11 @@ impl Stride {
             true => format!("{at_once} at once"),
             false => format!("{verb} {} a tick", rate.in_words()),
         };
+        let dead_stop = self
+            .stops_from
+            .map(|pace| format!(", down to {}, and then stops at once", exactly(pace)));
         format!(
-            "reaches {} px a tick; it {} and, with the pad released, {}",
+            "reaches {} px a tick; it {} and, with the pad released, {}{}",
             self.top_speed.in_words(),
             self.inching
                 .map_or(rate(self.acceleration, "starts", "gains"), |_| {
@@ -128,7 +134,8 @@ impl Stride {
                 }),
             self.halting
                 .map_or(rate(self.braking, "stops", "loses"), |_| "slides to a halt"
-                    .into())
+                    .into()),
+            dead_stop.unwrap_or_default()
         )
     }
 }

@@ -1,5 +1,6 @@
 //! Jumps with a run-up, from wherever there is room for one.
 
+use super::confirm::MOST_ANSWERS;
 use super::ground::Going;
 use super::paces::SAME_SHARE;
 use super::paces::STEADY_TICKS;
@@ -14,8 +15,6 @@ use crate::observe::probe::Probe;
 
 /// Ticks at the top speed before the press, for a game that counts them.
 const SETTLING: usize = 2;
-/// Unhindered jumps of which the highest is taken, since a ceiling may just graze one.
-const CLEAR_JUMPS: usize = 3;
 /// Two ticks' gain may halve and then lose this many more pixels by rounding alone.
 const ROUNDING: f64 = 0.5;
 /// Run-ups tried for each of `Effort::tries`.
@@ -199,7 +198,7 @@ pub(super) fn best_after(
         let full = found.iter().filter(|(run_up, ..)| {
             is_clear(&run_up.leap) && run_up.leap.peak() >= standing.peak() - 1
         });
-        if full.count() >= CLEAR_JUMPS.min(session.effort.tries) || session.has_frames().is_err() {
+        if full.count() >= MOST_ANSWERS.min(session.effort.tries) || session.has_frames().is_err() {
             break;
         }
     }

@@ -238,7 +238,8 @@ impl Model {
         }
     }
 
-    fn blank(name: &str, frames_per_second: f64, constants_from: Source) -> Model {
+    /// With no jump.
+    pub(crate) fn blank(name: &str, frames_per_second: f64, constants_from: Source) -> Model {
         Model {
             format: FORMAT,
             name: name.into(),

@@ -6,7 +6,7 @@ mod snapshots;
 mod words;
 
 pub(super) use candidates::Columns;
-pub(crate) use search::{complete, find_position, find_speed};
+pub(crate) use search::{PROOF_TICKS, complete, find_position, find_speed};
 pub(crate) use snapshots::Snapshots;
 
 use super::log::Resolution;
@@ -91,6 +91,11 @@ impl Variable {
 
     pub(crate) fn grain(&self) -> f64 {
         1.0 / f64::from(self.units)
+    }
+
+    /// The pixels after which it comes round.
+    pub(crate) fn range(&self) -> f64 {
+        self.radices().product::<i64>() as f64 * self.grain()
     }
 
     /// How many values each byte takes.

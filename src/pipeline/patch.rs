@@ -99,7 +99,7 @@ pub(crate) fn patch(
 ) -> Result<Patch, PatchError> {
     let names: Vec<&str> = given.iter().map(|setting| setting.name.as_str()).collect();
     let base = Base::measure(game, &names, options)?;
-    let (mut changes, mut edits) = edits::plan(given, base.model()?, &base.original)?;
+    let (mut changes, mut edits) = edits::plan(given, &base.model, &base.original)?;
     let mut warnings = prefixed("before", &base.before);
     let mut target = None;
     if aim.is_given() {
@@ -124,7 +124,7 @@ pub(crate) fn patch(
         }
         target = Some((wanted, found.shape));
     }
-    warnings.extend(side_effects(&base, &changes, &edits)?);
+    warnings.extend(side_effects(&base, &changes, &edits));
 
     let rom = base.changed(&edits);
     let after = match base.measure_changed(&rom) {
@@ -147,7 +147,17 @@ pub(crate) fn patch(
         }
     };
     warnings.extend(prefixed("after", &after));
-    warnings.extend(target.and_then(|(_, tried)| verdict::confirm_height(tried, &after)));
+    if let Some((wanted, tried)) = target {
+        let doubt = verdict::confirm_height(tried, &after);
+        // Nothing but the new height vouches for a byte that has no name.
+        let is_nameless = |change: &Change| change.constant.name.starts_with(search::NAMELESS);
+        if changes.iter().any(is_nameless)
+            && (doubt.is_some() || after.record.row.max_height.is_none())
+        {
+            return Err(PatchError::OutOfReach(wanted.to_string()));
+        }
+        warnings.extend(doubt);
+    }
     // What the search chose was judged by the jump itself.
     for change in changes
         .iter()
@@ -204,7 +214,7 @@ fn prefixed(when: &str, measurement: &Measurement) -> Vec<String> {
 }
 
 /// Warnings of what else the patch changes.
-fn side_effects(base: &Base, changes: &[Change], edits: &Edits) -> Result<Vec<String>, PatchError> {
+fn side_effects(base: &Base, changes: &[Change], edits: &Edits) -> Vec<String> {
     let mut warnings = Vec::new();
     if let Some(mapper) = base.corrected_mapper() {
         warnings.push(format!(
@@ -213,7 +223,7 @@ fn side_effects(base: &Base, changes: &[Change], edits: &Edits) -> Result<Vec<St
     }
     warnings.extend(readers::other_constants(
         changes,
-        &base.model()?.constants,
+        &base.model.constants,
         edits,
     ));
     if let (Ok(console), Some(button)) = (base.inputs.play_start(Core::Fast), base.inputs.button) {
@@ -222,7 +232,7 @@ fn side_effects(base: &Base, changes: &[Change], edits: &Edits) -> Result<Vec<St
         ));
         warnings.extend(readers::other_motion(&console, edits));
     }
-    Ok(warnings)
+    warnings
 }
 
 /// The offset of each constant's byte, with the address at which the game read it.

@@ -193,6 +193,15 @@ fn a_number_in_a_sentence_has_only_its_own_constant_s_hex() {
     assert!(text.contains("settles at 4 px a tick ($FC00;"), "{text}");
 }
 
+/// The patch that makes this jump a fifth higher.
+fn raised(fly: &str) -> patch::Patch {
+    let aim = Aim {
+        height: Some(Height::Percent(120.0)),
+        ..Aim::default()
+    };
+    patch::patch(&oddities::game(fly, PLAIN_WALK), &[], aim, &options()).unwrap()
+}
+
 #[test]
 fn a_rise_with_no_constant_is_raised_by_the_line_at_which_it_ends_with_a_warning() {
     let fly = "
@@ -202,7 +211,7 @@ fn a_rise_with_no_constant_is_raised_by_the_line_at_which_it_ends_with_a_warning
         lda state
         bne .down
         inc height + 1
-        lda height + 1
+                lda height + 1
         cmp #40
         bcc .done
         inc state
@@ -214,12 +223,7 @@ fn a_rise_with_no_constant_is_raised_by_the_line_at_which_it_ends_with_a_warning
         sta aloft
     .done:
         rts";
-    let game = oddities::game(fly, PLAIN_WALK);
-    let aim = Aim {
-        height: Some(Height::Percent(120.0)),
-        ..Aim::default()
-    };
-    let patch = patch::patch(&game, &[], aim, &options()).unwrap();
+    let patch = raised(fly);
     assert_eq!(patch.after.record.row.max_height, Some(48));
     assert_eq!(
         [&patch.changes[0].constant.stored, &patch.changes[0].stored],
@@ -231,4 +235,35 @@ fn a_rise_with_no_constant_is_raised_by_the_line_at_which_it_ends_with_a_warning
             .iter()
             .any(|warning| warning.contains("is no known constant"))
     );
+}
+
+#[test]
+fn a_line_that_is_tested_twice_is_moved_in_both_places() {
+    let fly = "
+        jsr takes_off
+        lda aloft
+        beq .done
+        lda state
+        bne .down
+        inc height + 1
+        lda height + 1
+        cmp #40
+        bcs .turn
+        jsr .done
+        lda height + 1
+        cmp #40
+        bcc .done
+    .turn:
+        inc state
+        rts
+    .down:
+        dec height + 1
+        bne .done
+        set state, 0
+        sta aloft
+    .done:
+        rts";
+    let patch = raised(fly);
+    assert_eq!(patch.after.record.row.max_height, Some(48));
+    assert_eq!(patch.changes[0].constant.every_offset().count(), 2);
 }

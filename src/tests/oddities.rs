@@ -100,6 +100,144 @@ fn a_table_of_slow_steps_whose_last_step_lands_comes_down() {
 }
 
 #[test]
+fn a_rise_by_the_whole_pixels_of_a_speed_is_no_table_of_steps() {
+    // `state` is the rise's speed, in sixteenths. The fall has none.
+    let fly = "
+        jsr takes_off
+        beq .aloft
+        set state, 0x50
+    .aloft:
+        lda aloft
+        beq .done
+        lda state
+        cmp #3
+        bcc .down
+        lsr
+        lsr
+        lsr
+        lsr
+        clc
+        adc height + 1
+        sta height + 1
+        lda state
+        sec
+        sbc #3
+        sta state
+        rts
+    .down:
+        lda height + 1
+        sec
+        sbc #3
+        sta height + 1
+        beq .land
+        bpl .done
+    .land:
+        set height + 1, 0
+        sta aloft
+    .done:
+        rts";
+    let row = measure(fly, PLAIN_WALK, true).record.row;
+    assert_eq!(
+        (
+            row.model_kind.as_deref(),
+            row.model_match,
+            row.takeoff_speed
+        ),
+        (Some("program"), Some(1.0), Some(5.0))
+    );
+}
+
+#[test]
+fn the_timer_of_an_even_rise_and_fall_is_no_speed() {
+    // `timer` counts 63 ticks each way, and `state` says which.
+    let fly = "
+        jsr takes_off
+        lda aloft
+        beq .done
+        inc timer
+        lda timer
+        and #0x3f
+        sta timer
+        bne .move
+        lda state
+        eor #1
+        sta state
+        bne .done
+        sta aloft
+        rts
+    .move:
+        lda state
+        bne .down
+        inc height + 1
+        rts
+    .down:
+        dec height + 1
+    .done:
+        rts";
+    let model = measure(fly, PLAIN_WALK, true).model.unwrap();
+    let names = Vec::from_iter(
+        model
+            .variables
+            .iter()
+            .map(|variable| variable.name.as_str()),
+    );
+    assert!(
+        names.contains(&"y") && !names.contains(&"y_speed"),
+        "{names:?}"
+    );
+}
+
+#[test]
+fn a_skid_that_stops_dead_says_so() {
+    // `leftward` is the speed, to either side. Below one pixel, braking ends it.
+    let walk = "
+        lda pad
+        and #RIGHT
+        beq .left
+        lda leftward + 1
+        cmp #2
+        beq .move
+        woffset leftward, leftward, 0x20
+        jmp .move
+    .left:
+        lda pad
+        and #LEFT
+        beq .brake
+        lda leftward + 1
+        cmp #0xfe
+        bne .gain
+        lda leftward
+        beq .move
+    .gain:
+        woffset leftward, leftward, -0x20
+        jmp .move
+    .brake:
+        lda leftward + 1
+        beq .stop
+        cmp #0xff
+        beq .stop
+        asl
+        bcs .back
+        woffset leftward, leftward, -0x10
+        jmp .move
+    .back:
+        woffset leftward, leftward, 0x10
+        jmp .move
+    .stop:
+        wset leftward, 0
+    .move:
+        wadd across, across, leftward
+        rts";
+    let text = measure(PLAIN_JUMP, walk, false)
+        .record
+        .description
+        .join(" ");
+    assert!(text.contains("loses 0.0625 a tick, down to "), "{text}");
+    // The screen wraps, so a long walk sees only the one.
+    assert!(text.contains("Not found within 1 screen:"), "{text}");
+}
+
+#[test]
 fn gravity_with_drag_is_exact() {
     // The speed loses a sixteenth of itself on each tick.
     let fly = "

@@ -5,6 +5,7 @@ use super::rule::Takes;
 use super::summary;
 use super::take::{self, Line, Take};
 use crate::machine::Buttons;
+use crate::measure::paces::STEADY_TICKS;
 use crate::measure::stored::play::{Effect, Play};
 use crate::model::{Button, Change, Constant, Model, Summary};
 use crate::observe::code::constants::{Role, Trial, Update};
@@ -14,8 +15,6 @@ use crate::observe::ram::Axis;
 /// A patch of the take-off by one unit changes the height by less than this factor. A byte that is also the number of a
 /// state, say, leaves no jump at all.
 const MOST_HEIGHT_FACTOR: f64 = 4.0;
-/// Gravity that runs on a timer acts on at least one tick in this many.
-const RAREST_GRAVITY: usize = 6;
 
 pub(super) fn buttons(home: &Probe, line: &Line) -> Buttons {
     home.subject.button.when(line.held).and(home.also)
@@ -183,7 +182,7 @@ impl Jump<'_> {
         let last_ticks = (0..fall.ticks.len())
             .rev()
             .filter(is_terminal)
-            .take(RAREST_GRAVITY);
+            .take(STEADY_TICKS);
         let mut updates = last_ticks
             .filter_map(|tick| Update::new(&fall.replay(self.home, tick), self.home.also, Axis::Y));
         // Where gravity runs on a timer, only its own ticks apply the limit.

@@ -178,6 +178,9 @@ impl Evidence<'_> {
         }
         let model =
             rule::from_ram(&tree.home, self.takes, self.air_jumps).ok_or("no short rule fits")?;
+        if model.kind() == Kind::Table && self.states.rises_by_a_hidden_speed() {
+            return Err("no short rule fits");
+        }
         let wait = |wait: usize| Wait {
             start_fraction: model.start_fraction,
             variables: Vec::new(),

@@ -30,7 +30,7 @@ use crate::observe::probe::{LONGEST_STEP, Probe};
 use graph::Graph;
 
 /// The jump is played from at least this many waits, so that a counter that seldom matters is met.
-const FEWEST_WAITS: usize = 8;
+pub(crate) const FEWEST_WAITS: usize = 8;
 /// Ticks played on from a node that was merged into a state, to see that it goes the state's way.
 const TAIL: usize = 4;
 /// Whole jumps of random presses, for a byte that matters only much later.
@@ -191,13 +191,44 @@ impl States {
         self.graph.key.iter().map(|&(address, _)| address).collect()
     }
 
+    /// The held jump, from its root.
+    fn held(&self) -> Vec<Id> {
+        let next = |&id: &Id| self.tree.nodes[id].children[1];
+        std::iter::successors(Some(self.tree.roots[&0]), next)
+            .take(self.flight)
+            .collect()
+    }
+
+    /// Whether each move of the held rise is the whole pixels of a deciding byte that counts finer units. Such moves look
+    /// like a table of steps, and are none.
+    pub(super) fn rises_by_a_hidden_speed(&self) -> bool {
+        let held = self.held();
+        let rise: Vec<&[Id]> = held
+            .windows(2)
+            .filter(|pair| self.tree.nodes[pair[1]].line.moved > Some(0.0))
+            .skip(1)
+            .collect();
+        let is_the_speed = |address: Address, shift: u32, side: usize| {
+            rise.iter().all(|pair| {
+                let pixels = self.tree.memory.byte(pair[side], address) >> shift;
+                self.tree.nodes[pair[1]].line.moved == Some(pixels.into())
+            })
+        };
+        let varies = rise
+            .iter()
+            .any(|pair| self.tree.nodes[pair[1]].step != self.tree.nodes[rise[0][1]].step);
+        varies
+            && self.deciding_bytes().into_iter().any(|address| {
+                (1..u8::BITS)
+                    .any(|shift| is_the_speed(address, shift, 0) || is_the_speed(address, shift, 1))
+            })
+    }
+
     /// The deciding bytes that count the ticks of the held jump by ones, as a timer or a table's index does. Each comes
     /// with 1 if it counts up and -1 if down.
     pub(super) fn counters(&self) -> Vec<(Address, i32)> {
-        let held = std::iter::successors(Some(self.tree.roots[&0]), |&id| {
-            self.tree.nodes[id].children[1]
-        });
-        let held: Vec<Id> = held.take(self.flight).collect();
+        let held = self.held();
+
         let idle: Vec<Id> = (0..self.waits).map(|wait| self.tree.roots[&wait]).collect();
         let counts = |nodes: &[Id], address: Address, by: i32| {
             let bytes: Vec<u8> = nodes

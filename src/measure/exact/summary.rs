@@ -182,13 +182,12 @@ fn as_the_code_sets_it(home: &Probe, held: &Take, speed: f64) -> Option<f64> {
         .iter()
         .filter(|set| set.is_whole)
         .map(|set| set.speed);
-    // A thrust may act on the take-off's own tick, so the first number has the last word, if the ROM holds it too.
+    // Gravity or a thrust may act on the take-off's own tick, so the first number has the last word, if the ROM holds it too.
     let first = whole
         .clone()
-        .find(|&set| set > speed / 2.0 && (set - speed).abs() <= 1.0);
-    if let Some(set) = first.filter(|&set| {
-        set != speed && !has_one_gravity(held) && constants::writes(home, held, tick, set)
-    }) {
+        .find(|&set| set > speed / 2.0 && is_a_tick_away(held, set - speed));
+    if let Some(set) = first.filter(|&set| set != speed && constants::writes(home, held, tick, set))
+    {
         return Some(set);
     }
     // The take-off may be added to the speed of standing, and a negation may leave it one unit off.
@@ -202,6 +201,14 @@ fn as_the_code_sets_it(home: &Probe, held: &Take, speed: f64) -> Option<f64> {
         return Some(speed);
     }
     first.filter(|&set| whole.filter(|&other| other > 0.0).all(|other| other == set))
+}
+
+/// Whether one tick of the rise could change the speed by this much. A thrust and gravity may hide each other.
+fn is_a_tick_away(held: &Take, change: f64) -> bool {
+    let speeds = speeds(held);
+    let mut rise = speeds.windows(2).take_while(|pair| pair[1] > 0.0);
+    rise.any(|pair| (pair[0] - pair[1]).abs() >= change.abs())
+        || change.abs() < 1.0 && !has_one_gravity(held)
 }
 
 /// The rise loses as much on each tick.

@@ -11,7 +11,8 @@ use crate::observe::player::LONGEST_HOLD;
 use crate::observe::probe::{Probe, Subject};
 use crate::observe::ram::Axis;
 
-pub(super) const LONGEST_TAKE: usize = 600;
+/// The longest flight that is followed. It is enough to come down a screen at half a pixel a tick.
+pub(crate) const LONGEST_TAKE: usize = 600;
 /// A press that hasn't left the ground this long after its release was ignored.
 pub(super) const IGNORED_AFTER: usize = 30;
 /// Once this many holds in a row, all past the apex, give the held jump, longer ones are skipped. One wouldn't do, since

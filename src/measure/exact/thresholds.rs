@@ -3,6 +3,7 @@
 
 use super::take::{self, Meddling, Script, Take};
 use crate::fit::induce::Transition;
+use crate::measure::paces;
 use crate::model::{Change, Interval, Phase, Rule, Update};
 use crate::observe::probe::Probe;
 
@@ -180,11 +181,7 @@ fn allowed(
     Some((low, high, if threshold.above { above } else { below }))
 }
 
-/// The binary fraction with the fewest digits in the range.
+/// The binary fraction with the fewest digits in the range, its ends included.
 pub(super) fn simplest(low: f64, high: f64) -> f64 {
-    let on_grid = |digits: i32| (low * 2f64.powi(digits)).ceil() / 2f64.powi(digits) + 0.0;
-    (0..=8)
-        .map(on_grid)
-        .find(|&value| value <= high)
-        .unwrap_or(low)
+    paces::simplest(low.next_down(), high.next_up())
 }

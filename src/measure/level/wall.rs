@@ -1,6 +1,7 @@
 //! What a wall does to a player who falls along it: a jump off it, or a slower fall.
 
 use crate::explore::terrain::Errand;
+use crate::measure::confirm::MOST_ANSWERS;
 use crate::measure::paces::{SLOWER, same_speed};
 use crate::model::arcs::BLOCK;
 use crate::observe::log::STALL_TICKS;
@@ -18,8 +19,6 @@ use crate::support::phrases::exactly;
 /// The wall has held x for this many ticks, and the fall goes on for as many more, so no press is one for the floor.
 const CONTACT_TICKS: usize = 4;
 const SLIDING_TICKS: usize = 40;
-/// Two of this many have to agree.
-const MOST_WITNESSES: usize = 3;
 
 pub(super) const JUMP: Move = Move {
     name: "Wall jump",
@@ -135,7 +134,7 @@ fn jump(session: &Session, findings: &mut Findings) -> Result<String, Gap> {
     };
     let mut kicks: Vec<Kick> = contacts(session)?
         .filter_map(prove)
-        .take(MOST_WITNESSES)
+        .take(MOST_ANSWERS)
         .collect();
     kicks.sort_by_key(|kick| std::cmp::Reverse(kick.launched.rise.map(|rise| rise as i32)));
     let is_witnessed = |kick: &&Kick| {
@@ -200,7 +199,7 @@ fn slide(session: &Session, findings: &mut Findings) -> Result<String, Gap> {
     };
     let slides: Vec<(f64, Probe)> = contacts(session)?
         .filter_map(prove)
-        .take(MOST_WITNESSES)
+        .take(MOST_ANSWERS)
         .collect();
     let is_witnessed =
         |slide: &&(f64, Probe)| slides.iter().filter(|other| other.0 == slide.0).count() > 1;

@@ -7,17 +7,17 @@ use crate::explore::walk::Walk;
 use crate::machine::Buttons;
 use crate::measure::Session;
 use crate::measure::belt::Belt;
+use crate::measure::confirm::MOST_ANSWERS;
 use crate::measure::ground::{spare_button, steps};
 use crate::measure::paces::{running_sums, simplest, slopes};
 use crate::model::arcs::BLOCK;
 use crate::model::{Dash, Trigger};
+use crate::observe::player::LONGEST_HOLD;
 use crate::observe::probe::Probe;
 use crate::support::phrases::{count, exactly};
 
 /// A burst is under way within this many ticks of its press, wind-up included.
 const ONSET: usize = 14;
-/// A speed that lasts this many ticks lasts for as long as the pad asks.
-const LONGEST: usize = 120;
 /// Speeds are compared over this many ticks, and no burst is shorter.
 const WINDOW: usize = 4;
 /// A burst is this many times as fast as the player goes without it.
@@ -155,7 +155,7 @@ pub(super) fn find(session: &Session, gestures: &[Gesture], in_the_air: bool) ->
     let starts: Vec<Start> = runways(session)
         .into_iter()
         .filter_map(|walk| Start::new(session, walk, in_the_air))
-        .take(2 * super::SITES)
+        .take(MOST_ANSWERS)
         .collect();
     let attempts = gestures.iter().flat_map(|&gesture| {
         let ways: &[bool] = if matches!(gesture, Gesture::DoubleTap(_)) {
@@ -167,7 +167,7 @@ pub(super) fn find(session: &Session, gestures: &[Gesture], in_the_air: bool) ->
             gesture,
             in_the_air,
             steers,
-            hold: LONGEST,
+            hold: LONGEST_HOLD,
         })
     });
     attempts.into_iter().find_map(|attempt| {
@@ -328,11 +328,17 @@ impl<'a> Start<'a> {
         let least = if is_low {
             usual / 2.0
         } else {
-            usual * FASTER + if since(&belt).1 { 0.0 } else { 0.25 }
+            // Whole pixels may add one to a window.
+            usual * FASTER
+                + if since(&belt).1 {
+                    0.0
+                } else {
+                    1.0 / WINDOW as f64
+                }
         };
 
         let (mut shown, mut length) = (belt.probe.clone(), Length::WhileHeld);
-        for tick in 0..LONGEST {
+        for tick in 0..LONGEST_HOLD {
             if belt.tick(buttons(tick)).is_none() {
                 length = Length::Unseen;
                 break;

@@ -1,6 +1,7 @@
 //! The way down from the highest jump, under one use of the pad or another. Floats, glides and flutters show in it.
 
 use super::TAP;
+use crate::measure::exact::take::LONGEST_TAKE;
 use crate::measure::paces::{SLOWER, longest_steady, rounded};
 use crate::model::arcs::TILE;
 use std::ops::Range;
@@ -11,9 +12,6 @@ use crate::measure::paces::running_sums;
 use crate::measure::{Findings, Session};
 use crate::model::{Body, Controls, SlowFall};
 use crate::observe::probe::Probe;
-
-/// Enough to come down a screen at half a pixel a tick.
-const LONGEST: usize = 480;
 
 /// What the pad does from the top of the jump.
 #[derive(Clone, Copy, PartialEq)]
@@ -28,7 +26,7 @@ pub(super) enum Use {
 }
 
 impl Use {
-    pub(super) const THROUGHOUT: usize = LONGEST;
+    pub(super) const THROUGHOUT: usize = LONGEST_TAKE;
 
     fn buttons(self, jump: Buttons, tick: usize) -> Buttons {
         match self {
@@ -147,7 +145,7 @@ impl Descent {
     fn new(top: &Probe, floor: f64, pad: Use) -> Option<Descent> {
         let (mut probe, slack) = (top.mark(), top.log.slack());
         let (mut lowest, mut lands) = (top.now().y, false);
-        while !lands && probe.ticks() < LONGEST {
+        while !lands && probe.ticks() < LONGEST_TAKE {
             let now = probe.tick(pad.buttons(top.subject.button, probe.ticks()));
             lowest = lowest.min(now.y);
             if probe.lost

@@ -125,7 +125,12 @@ fn turn(session: &Session, walk: &Walk, in_the_air: bool) -> Option<(f64, Probe)
     let (turned, floor) = (belt.probe.ticks(), walk.from.now().y);
     let from = heading.sign() * belt.probe.now().pace;
     let longest = if in_the_air {
-        LONGEST.min(standing.apex.saturating_sub(standing.lift) * 3 / 2)
+        LONGEST.min(
+            standing
+                .apex
+                .midpoint(standing.probe.ticks())
+                .saturating_sub(standing.lift),
+        )
     } else {
         LONGEST
     };

@@ -8,10 +8,9 @@ use crate::explore::walk::Walk;
 use crate::machine::Address;
 use crate::model;
 use crate::observe::probe::Probe;
+use crate::observe::ram::PROOF_TICKS;
 use crate::observe::ram::{Axis, Variable};
 
-/// A game shows a write within this many ticks.
-const SHOWING_TICKS: usize = 4;
 /// A scroll is watched for this many pixels, which is more than a camera that follows the player lags by in a tick.
 const WATCHED_PIXELS: i32 = 8;
 /// A write moves the camera by this many pixels, which is too few to put the player in a wall.
@@ -86,7 +85,7 @@ impl Scrolling<'_> {
     }
 
     fn later(&self, mut probe: Probe) -> Probe {
-        probe.hold(self.walk.buttons(), SHOWING_TICKS);
+        probe.hold(self.walk.buttons(), PROOF_TICKS);
         probe
     }
 
@@ -149,7 +148,7 @@ impl Scrolling<'_> {
         };
         let mut probe = written(&self.now, pixels, brink);
         probe.add(self.now.subject.y.position.as_ref()?, lift);
-        for _ in 0..SHOWING_TICKS {
+        for _ in 0..PROOF_TICKS {
             let before = ram(&probe);
             probe.tick(self.walk.buttons());
             probe.finish_tick();

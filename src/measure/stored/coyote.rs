@@ -4,21 +4,20 @@ use super::Session;
 use super::moves::rewound;
 use super::play::Play;
 use crate::machine::{Address, Buttons};
+use crate::measure::coyote::LOOK_BACK;
 use crate::model::Constant;
 use crate::observe::code::constants::{Update, patched};
 use crate::observe::probe::Probe;
 use crate::observe::ram::Variable;
 
-/// The movie is played from this many frames before its press, when the player is still on the ledge.
-const LEAD_IN: usize = 32;
-
 /// The end of the movie, if there is one. It has a frame for each tick, so a game with a slower clock proves nothing.
 pub(super) fn play(session: &Session) -> Option<Play> {
     let movies = session.movies.borrow();
     let (_, shown) = movies.iter().find(|movie| movie.0 == "coyote")?;
+    // The player is still on the ledge then.
     let age = shown.log[0]
         .age
-        .saturating_sub(LEAD_IN)
+        .saturating_sub(LOOK_BACK)
         .max(session.home.console.age());
     let history = shown.console.history();
     let buttons = history

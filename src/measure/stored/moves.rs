@@ -4,6 +4,7 @@ use super::play::{self, Effect, Play};
 use super::{Session, both_ways, one_way};
 use crate::machine::Buttons;
 use crate::measure::paces::STEADY_TICKS;
+use crate::measure::pad::TAP;
 use crate::model::{Constant, Quantity, Variable};
 use crate::observe::log::{HEADINGS, Heading, Tick};
 use crate::observe::probe::Probe;
@@ -11,8 +12,6 @@ use crate::observe::ram::Axis;
 
 /// A launch's own tick may already have taken this many pixels of gravity from its speed, or added them.
 const LAUNCH_SLACK: f64 = 1.0;
-/// A tap of this many ticks turns the player round.
-const TURNING_TICKS: usize = 3;
 const UP: (Axis, f64) = (Axis::Y, 1.0);
 
 /// The constants, and the counters that their timers run in.
@@ -199,7 +198,7 @@ fn mirrored(session: &Session, shown: &Probe, speed: f64) -> Vec<(Heading, Play)
     let Some(mut turned) = own.until(own.from.mark(), usize::MAX).at_rest() else {
         return plays;
     };
-    turned.hold(back.button(), TURNING_TICKS);
+    turned.hold(back.button(), TAP);
     let swapped = |&buttons: &Buttons| {
         let swap = |button: Buttons| match HEADINGS.into_iter().find(|it| it.button() == button) {
             Some(heading) => heading.reversed().button(),

@@ -4,11 +4,10 @@ use super::play::ram;
 use super::{Session, coyote};
 use crate::machine::{Address, Buttons};
 use crate::model::{self, Constant};
+use crate::observe::log::REST_TICKS;
 use crate::observe::probe::Probe;
 use crate::observe::ram::{Axis, Variable};
 
-/// A byte is watched for this many ticks while the player stands.
-const STANDING_TICKS: usize = 8;
 /// A state has one value for the whole flight, or one for the rise and one for the fall.
 const MOST_AIR_VALUES: usize = 2;
 /// The lengths that coyote time may have. A byte that is 1 or greater than these is a flag, or a set of flags.
@@ -76,7 +75,7 @@ fn permits(session: &Session) -> Option<Vec<Permit>> {
         ram(probe)
     };
     let mut idle = home.mark();
-    let standing: Vec<_> = (0..STANDING_TICKS)
+    let standing: Vec<_> = (0..REST_TICKS)
         .map(|_| after_a_tick(&mut idle, Buttons::NONE))
         .collect();
 

@@ -6,12 +6,12 @@
 mod comparisons;
 mod listing;
 mod number;
+mod operands;
 mod proof;
 mod weights;
 
+pub(crate) use operands::operands;
 pub(crate) use proof::{Trial, patched};
-
-use std::collections::BTreeMap;
 
 use crate::machine::trace::{Detail, Id, Origin, Trace};
 use crate::machine::{Address, Buttons, Console};
@@ -201,20 +201,6 @@ impl Update {
             .into_iter()
             .chain(compared)
             .map(Number::count);
-        numbers
-            .map(|number| self.constant(name, number.size, &number, None))
-            .collect()
-    }
-
-    /// The same for every byte of ROM that the tick reads as data, and that an `idle` tick doesn't.
-    pub(crate) fn operands(&self, name: &str, idle: &Update) -> Vec<Constant> {
-        let bytes = |trace: &Trace| -> BTreeMap<u32, Byte> {
-            let all = (0..trace.values.len() as Id).filter_map(|id| Byte::new(trace, id, 1.0));
-            all.map(|byte| (byte.offset, byte)).collect()
-        };
-        let (mut own, usual) = (bytes(&self.trace), bytes(&idle.trace));
-        own.retain(|offset, _| !usual.contains_key(offset));
-        let numbers = own.into_values().map(Number::count);
         numbers
             .map(|number| self.constant(name, number.size, &number, None))
             .collect()

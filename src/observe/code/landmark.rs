@@ -12,7 +12,7 @@ use crate::observe::ram::Coordinate;
 /// A game that skips one frame in twelve skips two of these.
 const IDLE_FRAMES: usize = 24;
 /// One bit each, beside the idle ones.
-const JUMP_FRAMES: usize = 64;
+const JUMP_FRAMES: usize = u64::BITS as usize;
 /// Then come these, for a few frames each, since walking or a new press may take the code another way.
 const MIXED: [Buttons; 8] = [
     Buttons::RIGHT,

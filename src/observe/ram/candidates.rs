@@ -3,6 +3,7 @@
 use super::snapshots::LastSeen;
 use crate::model::arcs::TILE;
 use crate::observe::code::Proposals;
+use crate::observe::probe::LONGEST_STEP;
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
@@ -21,8 +22,6 @@ pub(super) const SPEED_SLACK: f64 = 1.05;
 const PART_COST: f64 = 0.25;
 /// A position's moves leave less than this share of the sprites' unexplained. Poses make some.
 const FOLLOWS: f64 = 0.7;
-/// The top byte of a two-byte speed stays this near 0.
-const HIGHEST_TOP_BYTE: f64 = 20.0;
 /// A fraction byte has to remove this share of a series' jitter. It is small, since a speed just under a whole
 /// number jitters only once in a walk.
 const SMOOTHER: f64 = 0.1;
@@ -364,7 +363,7 @@ impl Columns {
                 });
                 if contrary.count() * 10 <= moving().count()
                     && moving().all(|row| {
-                        values[row].abs() <= HIGHEST_TOP_BYTE
+                        values[row].abs() <= LONGEST_STEP
                             || moves[row] * moves[row + usize::from(row + 1 < moves.len())] <= 0.0
                     })
                 {

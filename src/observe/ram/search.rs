@@ -17,7 +17,7 @@ const MOST_PROOFS: usize = 40;
 /// The frames after which a search tries no further candidate. A large RAM has thousands.
 const MOST_FRAMES: u64 = 8_000;
 /// Ticks that a write gets to show, and to last.
-const PROOF_TICKS: usize = 4;
+pub(crate) const PROOF_TICKS: usize = 4;
 /// Ticks of walking that are filmed. The shorter is for a player who soon meets an enemy or leaves the room.
 const WALK_TICKS: [usize; 2] = [36, 16];
 const SKID_TICKS: usize = 10;

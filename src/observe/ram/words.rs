@@ -2,10 +2,9 @@
 
 use super::{Columns, Variable};
 use crate::machine::{Address, Hardware, Words};
+use crate::observe::probe::LONGEST_STEP;
 
 const MOST_BYTES: usize = 4;
-/// Pixels in a tick.
-const LONGEST_STEP: i32 = 10;
 
 impl Columns {
     /// Each byte that changes at least this often, alone and under each neighbour that changes too. All grow upward.
@@ -21,7 +20,7 @@ impl Columns {
         let height = hardware.screen.1;
         let wraps = |column: &[u8]| {
             let is_a_wrap = |pair: &[u8]| {
-                (height - LONGEST_STEP..height).contains(&pair[0].abs_diff(pair[1]).into())
+                (height - LONGEST_STEP as i32..height).contains(&pair[0].abs_diff(pair[1]).into())
             };
             column.iter().all(|&value| i32::from(value) < height)
                 && column.windows(2).any(is_a_wrap)

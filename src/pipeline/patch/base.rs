@@ -7,7 +7,7 @@ use crate::input::{rom, start};
 use crate::machine::System;
 use crate::machine::nes::Core;
 use crate::measure::exact::Holds;
-use crate::model::{Constant, Model};
+use crate::model::{Constant, Model, Source};
 use crate::pipeline::standing::{self, Answer};
 use crate::pipeline::{self, Inputs, Measurement, Options, fallback};
 use crate::results::table::Status;
@@ -16,6 +16,8 @@ pub(super) struct Base {
     /// Its file.
     pub original: Vec<u8>,
     pub before: Measurement,
+    /// The game's, or a blank one, since a height can be reached with no constant known.
+    pub model: Model,
     pub inputs: Inputs,
     /// With the start, button and region that were found.
     game: Game,
@@ -47,25 +49,22 @@ impl Base {
         if detail.contains(fallback::OWN_HEADER) {
             inputs.restore_header();
         }
+        let blank = || Model::blank("", inputs.setup.region.frames_per_second(), Source::Pixels);
         let base = Base {
+            model: before.model.clone().unwrap_or_else(blank),
             original: image.bytes,
             before,
             inputs,
             game,
             options,
         };
-        let is_found = |name: &str| {
-            base.model()
-                .is_ok_and(|model| model.constant(name).is_some())
-        };
-        match names.iter().find(|name| !is_found(name)) {
+        match names
+            .iter()
+            .find(|name| base.model.constant(name).is_none())
+        {
             Some(name) => Err(base.unknown(name)),
             None => Ok(base),
         }
-    }
-
-    pub(super) fn model(&self) -> Result<&Model, PatchError> {
-        self.before.model.as_ref().ok_or(PatchError::NoConstants)
     }
 
     /// The error lists every name that the game has, and so needs its other moves too.

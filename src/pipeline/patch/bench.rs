@@ -10,8 +10,8 @@ use crate::model::{Constant, Model};
 
 /// Fewer numbers than this that set a speed are a rise and a fall, and no table.
 const FEWEST_STEPS: usize = 3;
-/// A byte is tried this much higher and lower. A timer that counts by twos shows no smaller change.
-const NUDGES: [i8; 2] = [2, -2];
+/// A byte is tried this much higher and lower: as a whole speed, a timer that counts by twos, and a fraction.
+const NUDGES: [i8; 3] = [1, 2, 16];
 
 pub(super) struct Bench {
     /// The game's. If it jumps by a table, each step is one of its constants.
@@ -30,7 +30,7 @@ impl Bench {
         let seen = holds
             .patched_jump(usize::MAX, &[])
             .ok_or(PatchError::NoHeight)?;
-        let mut model = base.model()?.clone();
+        let mut model = base.model.clone();
         let has_gravity = model
             .constants
             .iter()
@@ -57,35 +57,69 @@ impl Bench {
     /// Adds a constant for each nameless byte that steadily raises the jump, such as the line at which a rise ends. Its
     /// value is the jump's height.
     pub(super) fn add_nameless_bytes(&mut self, rom: &[u8]) {
-        for byte in self.holds.operands(NAMELESS).unwrap_or_default() {
-            let offset = byte.offsets[0];
-            if self
-                .model
-                .constants
-                .iter()
-                .any(|known| known.every_offset().any(|own| own == offset))
-            {
-                continue;
-            }
-            let gain = |by: i8| {
-                let edit = (offset, rom[offset as usize].checked_add_signed(by)?);
-                Some(f64::from(self.holds.patched_height(edit)?) - self.seen.height)
+        let known: Vec<u32> = self
+            .model
+            .constants
+            .iter()
+            .flat_map(Constant::every_offset)
+            .collect();
+        let widest = NUDGES[NUDGES.len() - 1];
+        let mut bytes = self.holds.operands(NAMELESS).unwrap_or_default();
+        bytes.retain(|byte| {
+            let matters = |by: i8| self.gain(rom, &byte.offsets, by) != Some(0.0);
+            !known.contains(&byte.offsets[0]) && (matters(widest) || matters(-widest))
+        });
+        for byte in &bytes {
+            // A limit that is tested in two places has to move in both.
+            let is_a_twin =
+                |other: &&Constant| other.stored == byte.stored && self.lowers(rom, other);
+            let twins = || {
+                let twins: Vec<u32> = bytes
+                    .iter()
+                    .filter(is_a_twin)
+                    .map(|twin| twin.offsets[0])
+                    .collect();
+                (twins.len() > 1 && twins[0] == byte.offsets[0]).then_some(twins)
             };
-            let slope = |by: i8| {
-                let first = gain(by).filter(|&gain| 0.0 < gain && gain < self.seen.height)?;
-                let is_steady = gain(2 * by)? > first && gain(-by)? < 0.0;
-                is_steady.then(|| first / f64::from(by))
-            };
-            if let Some(pixels_per_unit) = NUDGES.into_iter().find_map(slope) {
-                let name = format!("{NAMELESS}{offset:X}");
+            let with_slope = |offsets: Vec<u32>| Some((self.slope(rom, &offsets)?, offsets));
+            let found = with_slope(byte.offsets.clone())
+                .or_else(|| self.lowers(rom, byte).then(twins)?.and_then(with_slope));
+            if let Some((pixels_per_unit, offsets)) = found {
                 self.model.constants.push(Constant {
-                    name,
+                    name: format!("{NAMELESS}{:X}", offsets[0]),
                     value: self.own.height,
                     pixels_per_unit,
-                    ..byte
+                    copies: offsets[1..].iter().map(|&offset| vec![offset]).collect(),
+                    copy_units: vec![pixels_per_unit; offsets.len() - 1],
+                    ..byte.clone()
                 });
             }
         }
+    }
+
+    /// The pixels that the held jump gains when `by` is added to each of these bytes.
+    fn gain(&self, rom: &[u8], offsets: &[u32], by: i8) -> Option<f64> {
+        let edit = |&offset: &u32| (offset, rom[offset as usize].wrapping_add_signed(by));
+        let height = self
+            .holds
+            .patched_height(&Vec::from_iter(offsets.iter().map(edit)))?;
+        Some(f64::from(height) - self.seen.height)
+    }
+
+    /// Whether the byte lowers the jump one way, and leaves it the other way.
+    fn lowers(&self, rom: &[u8], byte: &Constant) -> bool {
+        let gains = [2, -2].map(|by| self.gain(rom, &byte.offsets, by));
+        gains.contains(&Some(0.0)) && gains.iter().flatten().any(|&gain| gain < 0.0)
+    }
+
+    /// The pixels for each 1 that is added to these bytes, if they raise the jump steadily.
+    fn slope(&self, rom: &[u8], offsets: &[u32]) -> Option<f64> {
+        let gain = |by: i8| self.gain(rom, offsets, by);
+        NUDGES.into_iter().flat_map(|by| [by, -by]).find_map(|by| {
+            let first = gain(by).filter(|&gain| 0.0 < gain && gain < self.seen.height)?;
+            let is_steady = gain(2 * by)? > first && gain(-by)? < 0.0;
+            is_steady.then(|| first / f64::from(by))
+        })
     }
 
     /// The jump that the changed game's row would have. `None` if it has none.

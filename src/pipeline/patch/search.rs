@@ -119,6 +119,8 @@ pub(super) fn search(
         }
     }
 
+    search.in_pairs(&knobs);
+
     let (numbers, got) = search.best()?;
     let is_met = target.height_error(&got) <= 2.0 * NEAR && target.time_error(&got) <= 2.0 * NEAR;
     if numbers == original && !is_met && fixed.is_empty() {
@@ -307,6 +309,39 @@ impl<F: FnMut(&[Setting]) -> Option<Shape>> Search<'_, F> {
                     let fall = wanted.fall().zip(got.fall());
                     factors.fall *= fall.map_or(1.0, |(wanted, got)| wanted / got);
                 }
+            }
+        }
+    }
+
+    /// Where each constant alone moves the height in steps that are too large, one up and another down may fit between.
+    fn in_pairs(&mut self, knobs: &[usize]) {
+        let Some((start, _)) = self.best() else {
+            return;
+        };
+        let steps = [-1, 1, -2, 2];
+        let pairs = knobs
+            .iter()
+            .flat_map(|&a| knobs.iter().filter(move |&&b| a < b).map(move |&b| [a, b]));
+        let changes = pairs.flat_map(|pair| {
+            steps
+                .into_iter()
+                .flat_map(move |a| steps.map(|b| (pair, [a, b])))
+        });
+        for (pair, by) in changes.take(ROUNDS * TRIES) {
+            if self
+                .best()
+                .is_some_and(|(_, got)| self.target.height_error(&got) <= 2.0 * NEAR)
+            {
+                return;
+            }
+            let mut numbers = start.clone();
+            numbers[pair[0]] += by[0];
+            numbers[pair[1]] += by[1];
+            if pair
+                .iter()
+                .all(|&knob| self.cells[knob].value(numbers[knob]) > 0.0)
+            {
+                self.measure(&numbers);
             }
         }
     }

@@ -1,5 +1,6 @@
 //! Growing the tree that picks how a tick computes one result, from the game's own branches.
 
+use fixedbitset::FixedBitSet;
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
@@ -37,47 +38,21 @@ impl Tree {
 }
 
 /// Some of the recorded ticks, a bit each.
-#[derive(Clone, PartialEq)]
-struct Set(Vec<u64>);
+type Set = FixedBitSet;
 
-impl Set {
-    fn of(members: impl Iterator<Item = bool>) -> Set {
-        let members: Vec<bool> = members.collect();
-        Set(members
-            .chunks(64)
-            .map(|some| {
-                some.iter()
-                    .rev()
-                    .fold(0, |bits, &bit| bits << 1 | u64::from(bit))
-            })
-            .collect())
+fn set_of(members: impl ExactSizeIterator<Item = bool>) -> Set {
+    let mut set = Set::with_capacity(members.len());
+    for (row, is_member) in members.enumerate() {
+        set.set(row, is_member);
     }
+    set
+}
 
-    /// Those that are in `other`, or those that aren't.
-    fn split(&self, other: &Set, inside: bool) -> Set {
-        Set(self
-            .0
-            .iter()
-            .zip(&other.0)
-            .map(|(&own, &other)| own & if inside { other } else { !other })
-            .collect())
-    }
-
-    fn shared(&self, other: &Set) -> u32 {
-        self.0
-            .iter()
-            .zip(&other.0)
-            .map(|(own, other)| (own & other).count_ones())
-            .sum()
-    }
-
-    fn len(&self) -> u32 {
-        self.shared(self)
-    }
-
-    fn members(&self) -> impl Iterator<Item = usize> {
-        (0..self.0.len() * 64).filter(|at| self.0[at / 64] >> (at % 64) & 1 == 1)
-    }
+/// The rows that are in `other`, and those that aren't.
+fn split(rows: &Set, other: &Set) -> [Set; 2] {
+    let mut outside = rows.clone();
+    outside.difference_with(other);
+    [rows & other, outside]
 }
 
 /// A term, the ticks on which it is right or true, and what it reads.
@@ -120,7 +95,7 @@ impl Grower {
     ) -> Option<Tree> {
         let (results, all) = (
             ticks.results(target),
-            Set::of((0..ticks.len()).map(|_| true)),
+            set_of((0..ticks.len()).map(|_| true)),
         );
         let mut growth = Growth {
             ticks,
@@ -159,7 +134,7 @@ impl Growth<'_, '_> {
 
     fn add_condition(&mut self, term: Term) {
         if self.shown.conditions.iter().all(|known| known.term != term) {
-            let ticks = Set::of(
+            let ticks = set_of(
                 self.ticks
                     .terms
                     .values(term)
@@ -178,7 +153,7 @@ impl Growth<'_, '_> {
         if self.shown.traced.insert(row) {
             for term in self.ticks.ways(self.target, row, self.results[row])? {
                 if self.shown.ways.iter().all(|known| known.term != term) {
-                    let ticks = Set::of(
+                    let ticks = set_of(
                         self.ticks
                             .terms
                             .values(term)
@@ -202,22 +177,22 @@ impl Growth<'_, '_> {
         let (mut groups, mut left) = (Vec::new(), rows.clone());
         while let Some(way) = self
             .allowed(&self.shown.ways)
-            .max_by_key(|way| way.ticks.shared(&left))
-            .filter(|way| way.ticks.shared(&left) > 0)
+            .max_by_key(|way| way.ticks.intersection_count(&left))
+            .filter(|way| way.ticks.intersection_count(&left) > 0)
         {
-            groups.push(left.split(&way.ticks, true));
-            left = left.split(&way.ticks, false);
+            groups.push(&left & &way.ticks);
+            left.difference_with(&way.ticks);
         }
         (groups, left)
     }
 
     /// The bits that it takes to say which way each of these ticks goes.
     fn entropy(&self, rows: &Set) -> f64 {
-        let all = f64::from(rows.len());
+        let all = rows.count_ones(..) as f64;
         self.groups(rows)
             .0
             .iter()
-            .map(|group| f64::from(group.len()))
+            .map(|group| group.count_ones(..) as f64)
             .map(|size| size * (all / size).log2())
             .sum()
     }
@@ -277,13 +252,11 @@ impl Growth<'_, '_> {
     fn best_condition(&self, rows: &Set) -> Option<(&Choice, bool)> {
         let entropy = self.entropy(rows);
         let merit = |choice: &Choice| {
-            let sides = [true, false].map(|holds| rows.split(&choice.ticks, holds));
+            let sides = split(rows, &choice.ticks);
             let left: f64 = sides.iter().map(|side| self.entropy(side)).sum();
-            let cost = 1.0
-                + NEW_VARIABLE_COST * self.novelty(choice) as f64
-                + f64::from(self.ticks.terms.size(choice.term).min(100)) * 1e-4;
+            let cost = 1.0 + NEW_VARIABLE_COST * self.novelty(choice) as f64;
             let cost = cost + f64::from(u8::from(choice.inputs.contains(&Input::Position)));
-            (sides.iter().all(|side| side.len() > 0) && left < entropy).then_some((
+            (sides.iter().all(|side| !side.is_clear()) && left < entropy).then_some((
                 (entropy - left) / cost,
                 left == 0.0 && self.novelty(choice) == 0,
             ))
@@ -291,16 +264,17 @@ impl Growth<'_, '_> {
         let rated = self
             .allowed(&self.shown.conditions)
             .filter_map(|choice| Some((choice, merit(choice)?)));
+        let size = |choice: &Choice| self.ticks.terms.size(choice.term);
         rated
-            .max_by(|a, b| a.1.0.total_cmp(&b.1.0))
+            .max_by(|a, b| a.1.0.total_cmp(&b.1.0).then(size(b.0).cmp(&size(a.0))))
             .map(|(choice, merit)| (choice, merit.1))
     }
 
     fn tree(&mut self, rows: &Set) -> Option<Tree> {
-        self.add_ways(rows.members().next()?)?;
+        self.add_ways(rows.ones().next()?)?;
         let groups = loop {
             let (groups, left) = self.groups(rows);
-            let Some(row) = left.members().next() else {
+            let Some(row) = left.ones().next() else {
                 break groups;
             };
             if groups.len() > MOST_LEAVES {
@@ -311,11 +285,11 @@ impl Growth<'_, '_> {
         if groups.len() == 1 {
             let ways = self
                 .allowed(&self.shown.ways)
-                .filter(|way| way.ticks.shared(rows) == rows.len());
+                .filter(|way| rows.is_subset(&way.ticks));
             let way = ways.min_by_key(|way| {
                 (
                     self.novelty(way),
-                    Reverse(way.ticks.len()),
+                    Reverse(way.ticks.count_ones(..)),
                     self.ticks.terms.size(way.term),
                 )
             })?;
@@ -334,8 +308,8 @@ impl Growth<'_, '_> {
             // The first of each, the last of each, and the middle of the largest against the smallest.
             let pick = |group: &Set| {
                 group
-                    .members()
-                    .nth([0, group.len() as usize - 1, group.len() as usize / 2][pair])
+                    .ones()
+                    .nth([0, group.count_ones(..) - 1, group.count_ones(..) / 2][pair])
             };
             let pair = [
                 pick(&groups[0])?,
@@ -351,7 +325,7 @@ impl Growth<'_, '_> {
         let (term, inputs, sides) = (
             choice.term,
             choice.inputs.clone(),
-            [true, false].map(|holds| rows.split(&choice.ticks, holds)),
+            split(rows, &choice.ticks),
         );
         self.known.extend(inputs);
         Some(Tree::Fork(

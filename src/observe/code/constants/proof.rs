@@ -45,10 +45,10 @@ pub(super) fn nudges(probe: &Probe, offset: u32) -> impl Iterator<Item = (u32, u
         [
             byte.wrapping_add(1),
             byte.wrapping_sub(1),
-            0x00,
-            0xFF,
-            0x7F,
-            0x80,
+            u8::MIN,
+            u8::MAX,
+            i8::MAX.cast_unsigned(),
+            i8::MIN.cast_unsigned(),
         ]
     };
     rom(probe, offset)

@@ -118,7 +118,15 @@ impl Search {
         // A number that is only near the moves is part of a speed, or none.
         let values = self.columns.values(&speed);
         let gap = self.columns.gap(&values, &moves);
-        let is_whole = self.axis == Axis::X && speed.units == 1;
+        // A timer is within a pixel of a rise and a fall that have one pace throughout.
+        let mut sizes = moves
+            .iter()
+            .filter(|&&moved| moved != 0.0)
+            .map(|moved| moved.abs());
+        let is_even = sizes
+            .next()
+            .is_some_and(|first| sizes.all(|size| size == first));
+        let is_whole = self.axis == Axis::X && speed.units == 1 || self.axis == Axis::Y && is_even;
         let lacks_a_byte = coordinate
             .position
             .as_ref()
