@@ -25,22 +25,12 @@ use observations::Observations;
 use shape::{Boost, CONSTANT, Moves, Shape};
 pub(crate) use table::ends_unseen;
 
-/// No jump needs more constants than this, and with more a rule could be bent to fit anything.
-const MOST_CONSTANTS: u32 = 10;
-/// A rule may have fewer than this many, and one more for each so many heights. With more, a few short
+/// A rule may have fewer than this many, and one more for each so many heights in whole pixels. With more, a few short
 /// arcs would be explained by luck.
 const FEWEST_CONSTANTS: u32 = 4;
-const HEIGHTS_PER_CONSTANT: usize = 20;
-/// The same for heights that are known to this many pixels, which luck explains far less often.
-const FINE_HEIGHTS_PER_CONSTANT: (usize, f64) = (4, 0.05);
+const HEIGHTS_PER_CONSTANT: f64 = 20.0;
 /// A constant can say about as much as this many steps of a table.
 const STEPS_PER_CONSTANT: u32 = 3;
-/// The shapes that a search may try, which bounds its time.
-const SHAPES: usize = 900;
-/// A rule of fewer constants than this is small.
-const SMALL_RULE: u32 = 6;
-/// The same as `SHAPES`, where only a small rule would do.
-const SHAPES_TO_IMPROVE: usize = 120;
 
 /// The smallest rule that gives every height of every recording, with the range that they allow each constant.
 pub(crate) fn fit(name: &str, frames_per_second: f64, recordings: &[Recording]) -> Option<Model> {
@@ -89,25 +79,13 @@ fn smallest(evidence: &Observations) -> Option<Model> {
         let cost = (steps as u32 / STEPS_PER_CONSTANT * CONSTANT).max(plain.cost() + CONSTANT);
         (model, cost + CONSTANT / 2)
     });
-    let is_fine = evidence
-        .tolerance
-        .is_some_and(|tolerance| tolerance <= FINE_HEIGHTS_PER_CONSTANT.1);
-    let heights_each = if is_fine {
-        FINE_HEIGHTS_PER_CONSTANT.0
-    } else {
-        HEIGHTS_PER_CONSTANT
-    };
-    let affordable = FEWEST_CONSTANTS + (evidence.distinct_heights() / heights_each) as u32;
+    // Luck explains a finer height less often: each halving of its band counts as one more height.
+    let (low, high) = evidence.band(0.0);
+    let heights = evidence.distinct_heights() as f64 * (1.0 - (high - low).log2()).max(1.0);
+    let affordable = (FEWEST_CONSTANTS + (heights / HEIGHTS_PER_CONSTANT) as u32) * CONSTANT;
     let improve = |root: Shape, best: Option<&(Model, u32)>| {
-        let limit = best
-            .map_or(u32::MAX, |best| best.1)
-            .min(affordable.min(MOST_CONSTANTS) * CONSTANT);
-        let shapes = if best.is_some() && limit < SMALL_RULE * CONSTANT {
-            SHAPES_TO_IMPROVE
-        } else {
-            SHAPES
-        };
-        search::smallest(evidence, root, limit, shapes)
+        let limit = best.map_or(affordable, |best| best.1.min(affordable));
+        search::smallest(evidence, root, limit)
     };
     let root = Shape {
         moves: Moves::Down,
@@ -132,12 +110,8 @@ fn smallest(evidence: &Observations) -> Option<Model> {
             boost: Boost::Steps(steps),
             ..plain
         };
-        search::smallest(
-            evidence,
-            root,
-            (SMALL_RULE - 1) * CONSTANT,
-            SHAPES_TO_IMPROVE,
-        )
+        // The table has used up the heights, and stands in for the take-off speed.
+        search::smallest(evidence, root, (FEWEST_CONSTANTS + 1) * CONSTANT)
     };
     best.or_else(|| {
         table::held_lengths(evidence)

@@ -3,33 +3,26 @@
 use super::observations::{Observations, Series};
 use super::replay::{Linear, Replay, Witness};
 use super::shape::{Boost, Moves};
-use super::simplex::{UNKNOWNS, Vector, dot};
+use super::simplex::{UNKNOWNS, Vector, add, dot};
 use super::slot::{Slot, Values};
 use super::template::Template;
 
-/// Heights are linear in the constants but for the switches, so steps settle in a few rounds or never.
-const MOST_STEPS: usize = 6;
-/// Rounds of nudging thresholds and timers.
-const MOST_ROUNDS: usize = 12;
 /// A smaller share of the error is no progress.
 const PROGRESS: f64 = 1e-3;
 /// Keeps a constant that no height depends on where it is.
 const DAMPING: f64 = 1e-6;
 /// A speed that least squares will refine is started from this many places in its range.
 const STARTS: usize = 4;
-/// The fewest and the most speeds at which a release's threshold is tried.
-const CUT_TRIALS: (usize, usize) = (14, 70);
-/// The speeds at which a switch of gravity is tried.
-const SWITCH_TRIALS: usize = 21;
-/// The fastest move is the difference of two heights, so a terminal velocity is tried from this far below it, in pixels.
-const BELOW_THE_FASTEST: (f64, f64) = (0.2, 2.2);
-/// How far off a count of ticks may be, as a factor. A timer is tried at lengths that are this far apart.
+/// A timer is tried at lengths that are this factor apart.
 const LEEWAY: f64 = 1.3;
-/// Nudges for a threshold: about the gravities that games have, since one tick's change of speed is what counts.
-const NUDGES: [f64; 3] = [0.3, 0.1, 0.03];
 /// The apex is tried this far on each side of 0. Least squares misses a speed of exactly 0 by less than the first. The last
 /// two are for floats, which come as near to 0 as they like.
 const APEXES: [f64; 4] = [1.0 / 128.0, 1.0 / 24.0, 1e-3, 1e-5];
+
+/// Whether an error is less than another by enough to count as progress.
+pub(super) fn is_less(error: f64, other: f64) -> bool {
+    error < other * (1.0 - PROGRESS)
+}
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Estimate {
@@ -50,16 +43,12 @@ struct NormalEquations {
 impl Witness for NormalEquations {
     fn seen(&mut self, quantity: &Linear, low: f64, high: f64, _slack: f64) {
         let residual = (low + high) / 2.0 - quantity.value;
-        for (at, &slope) in quantity.slopes[..self.unknowns]
-            .iter()
-            .enumerate()
-            .filter(|(_, slope)| **slope != 0.0)
-        {
-            self.matrix[at]
-                .iter_mut()
-                .zip(&quantity.slopes)
-                .for_each(|(sum, other)| *sum += slope * other);
-            self.right[at] += slope * residual;
+        for at in 0..self.unknowns {
+            let slope = quantity.slopes[at];
+            if slope != 0.0 {
+                add(&mut self.matrix[at], slope, &quantity.slopes);
+                self.right[at] += slope * residual;
+            }
         }
         self.squares += residual * residual;
         self.count += 1.0;
@@ -93,10 +82,7 @@ impl NormalEquations {
             let (row, value) = (matrix[pivot], right[pivot]);
             for at in (0..self.unknowns).filter(|&at| at != pivot) {
                 let times = matrix[at][pivot] / row[pivot];
-                matrix[at]
-                    .iter_mut()
-                    .zip(row)
-                    .for_each(|(cell, above)| *cell -= times * above);
+                add(&mut matrix[at], -times, &row);
                 right[at] -= times * value;
             }
         }
@@ -117,6 +103,14 @@ pub(super) struct Descent<'a> {
 }
 
 impl Descent<'_> {
+    fn rising_gravity(&self) -> Slot {
+        if self.template.unknowns.contains(&Slot::FirstGravity) {
+            Slot::FirstGravity
+        } else {
+            Slot::Gravity
+        }
+    }
+
     /// The error at `values`, and where one step leads if no switch changes on the way.
     fn step(&self, values: Values) -> (f64, Estimate) {
         let unknowns = &self.template.unknowns;
@@ -152,11 +146,7 @@ impl Descent<'_> {
             next[slot] = (next[slot] + change).clamp(low, high);
         }
         // A release's threshold stays between the same two ticks of the rise.
-        let gravity = if unknowns.contains(&Slot::FirstGravity) {
-            Slot::FirstGravity
-        } else {
-            Slot::Gravity
-        };
+        let gravity = self.rising_gravity();
         if unknowns.contains(&Slot::CutAbove)
             && self.template.shape.boost == Boost::Nothing
             && values[gravity] > 0.0
@@ -184,17 +174,17 @@ impl Descent<'_> {
             values,
             error: f64::INFINITY,
         };
-        for _ in 0..MOST_STEPS {
+        loop {
             let (error, next) = self.step(values);
+            let goes_on = is_less(error, best.error) && is_less(next.error, error);
             if error < best.error {
                 best = Estimate { values, error };
             }
-            if next.error >= error * (1.0 - PROGRESS) {
-                break;
+            if !goes_on {
+                return best;
             }
             values = next.values;
         }
-        best
     }
 
     /// Takes a step from each trial, and follows the most promising `keep` of them.
@@ -205,7 +195,7 @@ impl Descent<'_> {
         keep: usize,
     ) -> Estimate {
         let mut steps: Vec<Estimate> = trials.map(|values| self.step(values).1).collect();
-        steps.retain(|step| step.error < best.error * (1.0 - PROGRESS));
+        steps.retain(|step| is_less(step.error, best.error));
         steps.sort_by(|a, b| a.error.total_cmp(&b.error));
         let polished = steps.iter().take(keep).map(|step| self.polish(step.values));
         polished.fold(best, |best, other| {
@@ -228,16 +218,10 @@ impl Descent<'_> {
         let ticks = self.evidence.ticks;
         let trials = match slot {
             // Only one hold may show it, so there is a trial between the speeds of any two ticks of the rise.
-            Slot::CutAbove => {
-                let rising = (LEEWAY * rise / best.values[Slot::Gravity]) as usize;
-                between(0.0, rise, rising.clamp(CUT_TRIALS.0, CUT_TRIALS.1))
-            }
-            Slot::Switch => between(-fall / 2.0, rise, SWITCH_TRIALS),
+            Slot::CutAbove => between(0.0, rise, ticks.div_ceil(2)),
+            Slot::Switch => between(-fall / 2.0, rise, ticks.div_ceil(2)),
             Slot::Cut => between(0.0, rise, STARTS),
-            Slot::Terminal => {
-                let (least, most) = BELOW_THE_FASTEST;
-                between(fall - least, (fall - most).max(fall / 2.0), STARTS)
-            }
+            Slot::Terminal => between(fall / 2.0, fall, STARTS),
             Slot::Glide => between(0.0, -fall, STARTS),
             Slot::Top => between(rise, rise / 2.0, STARTS),
             _ if slot.counts_ticks() => {
@@ -258,7 +242,7 @@ impl Descent<'_> {
 
     /// Nudges thresholds and timers for as long as that helps.
     pub(super) fn climb(&self, mut best: Estimate) -> Estimate {
-        for _ in 0..MOST_ROUNDS {
+        loop {
             let before = best.error;
             for slot in self.template.slots() {
                 let now = best.values[slot];
@@ -274,10 +258,12 @@ impl Descent<'_> {
                             .flat_map(|&apex| [apex, -apex])
                             .collect()
                     }
-                    _ if slot.is_threshold() => NUDGES
-                        .iter()
-                        .flat_map(|nudge| [now - nudge, now + nudge])
-                        .collect(),
+                    // A threshold matters only once it passes the speed of some tick, and those are a gravity apart.
+                    _ if slot.is_threshold() => {
+                        let strong = best.values[Slot::Gravity];
+                        let weak = best.values[self.rising_gravity()] / 2.0;
+                        vec![now - strong, now + strong, now - weak, now + weak]
+                    }
                     // A thrust that fades past 0 takes back what it gave, so a much longer one can add up the same.
                     Slot::BoostTicks if self.template.unknowns.contains(&Slot::Fade) => {
                         let mirrored = (2.0 * best.values[Slot::Thrust] / best.values[Slot::Fade]
@@ -310,11 +296,10 @@ impl Descent<'_> {
                 };
                 best = self.best_of(best, trials.flat_map(shifted), 1);
             }
-            if best.error >= before * (1.0 - PROGRESS) {
-                break;
+            if !is_less(best.error, before) {
+                return best;
             }
         }
-        best
     }
 }
 

@@ -15,8 +15,6 @@ use crate::model::ENDLESS;
 
 /// A pixel of room in a height is worth this much room in a speed, when looking for a cell's middle.
 const SPEED_PER_PIXEL: f64 = 1.0 / 32.0;
-/// Times that the search for a first cell may move to another.
-const MOST_MOVES: usize = 4;
 /// Cells that are looked at, empty ones included.
 const MOST_CELLS: usize = 100;
 /// How far past a wall to look, in pixels a tick.
@@ -180,15 +178,12 @@ impl<'a> Region<'a> {
 
     fn near(&self, values: Values) -> Option<Cell> {
         let mut cell = self.cell(values)?;
-        for _ in 0..MOST_MOVES {
-            if cell.room >= -ROUND_OFF {
-                break;
-            }
+        while cell.room < -ROUND_OFF {
             cell = self
                 .cell(cell.middle)
                 .filter(|next| next.room > cell.room + ROUND_OFF)?;
         }
-        (cell.room >= -ROUND_OFF).then_some(cell)
+        Some(cell)
     }
 
     /// Finds the other cells, and the ranges. `estimate` is the least-squares fit that led to the first.

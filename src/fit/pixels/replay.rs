@@ -2,7 +2,7 @@
 
 use super::observations::{Observations, Series};
 use super::shape::{Factor, Moves};
-use super::simplex::{UNKNOWNS, Vector};
+use super::simplex::{UNKNOWNS, Vector, add};
 use super::slot::{ALMOST_ONE, Slot, Values};
 use super::template::{Clause, Effect, FLOAT_GRAIN, Template};
 use crate::model::Moment;
@@ -179,10 +179,7 @@ impl<'a> Replay<'a> {
             let height = series.heights.get(tick);
             if shape.moves == Moves::SubPixel {
                 y.value += speed.value;
-                y.slopes
-                    .iter_mut()
-                    .zip(&speed.slopes)
-                    .for_each(|(slope, more)| *slope += more);
+                add(&mut y.slopes, 1.0, &speed.slopes);
                 slack += speed_slack;
                 match height {
                     Some(Some(height)) => {

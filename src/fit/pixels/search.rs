@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::descent::{self, Descent, Estimate};
+use super::descent::{self, Descent, Estimate, is_less};
 use super::observations::{Observations, Series};
 use super::region::Region;
 use super::shape::{CONSTANT, Factor, Moves, Shape};
@@ -21,16 +21,8 @@ const NOISE: f64 = 0.07;
 const WORTH: f64 = 0.12;
 /// Error that the sample of jumps doesn't show is a detail, however large. Only this share of its logarithm counts.
 const DETAIL: f64 = 0.2;
-/// A search gives up after this many shapes that the simulation fails to confirm.
-const FALSE_TRAILS: usize = 8;
-/// An error is less than another only if it is less than this share of it.
-const CLEARLY_LESS: f64 = 0.99;
-/// A new release starts by leaving the fastest rise over this.
-const CUT_DIVISOR: f64 = 3.0;
-/// A new timer starts at the longest jump's ticks over this.
-const TIMER_DIVISOR: usize = 5;
-/// A shape is fitted again when a new neighbour leads to it, since a better start can give a better fit.
-const MOST_VISITS: u32 = 3;
+/// The shapes that a search may try, which bounds its time.
+const SHAPES: usize = 900;
 
 #[derive(Clone, Copy)]
 struct Node {
@@ -54,24 +46,19 @@ impl Node {
 
 struct Search<'a> {
     evidence: &'a Observations<'a>,
-    /// Each shape's visits and least error.
-    visited: HashMap<Shape, (u32, f64)>,
+    /// Each shape's least error. A shape is fitted again from a new neighbour, since a better start can give a better fit.
+    visited: HashMap<Shape, f64>,
     open: Vec<Node>,
     shapes_left: usize,
 }
 
-/// The cheapest model that costs less than `limit`, and its cost. It tries about `shapes` shapes at most.
-pub(super) fn smallest(
-    evidence: &Observations,
-    root: Shape,
-    limit: u32,
-    shapes: usize,
-) -> Option<(Model, u32)> {
+/// The cheapest model that costs less than `limit`, and its cost.
+pub(super) fn smallest(evidence: &Observations, root: Shape, limit: u32) -> Option<(Model, u32)> {
     let mut search = Search {
         evidence,
         visited: HashMap::new(),
         open: Vec::new(),
-        shapes_left: shapes,
+        shapes_left: SHAPES,
     };
     let guess = Estimate {
         values: descent::first_guess(evidence),
@@ -97,7 +84,6 @@ pub(super) fn smallest(
             {
                 return Some(answer);
             }
-            search.shapes_left = search.shapes_left.saturating_sub(shapes / FALSE_TRAILS);
         }
         let best = (0..search.open.len()).max_by(|&a, &b| {
             search.open[a]
@@ -167,14 +153,10 @@ impl<'a> Search<'a> {
     /// Fits a shape from its parent's constants, and returns it if it explains everything.
     fn visit(&mut self, parent: &Node, shape: Shape) -> Option<Node> {
         let evidence = self.evidence;
-        let (visits, least) = self
-            .visited
-            .get(&shape)
-            .copied()
-            .unwrap_or((0, f64::INFINITY));
+        let least = self.visited.get(&shape).copied();
         let template = Template::new(shape, evidence);
-        let is_stale = visits >= MOST_VISITS
-            || least < parent.estimate.error * CLEARLY_LESS && shape != parent.shape;
+        let is_stale = shape != parent.shape
+            && least.is_some_and(|least| is_less(least, parent.estimate.error));
         if is_stale || template.unknowns.len() >= UNKNOWNS {
             return None;
         }
@@ -222,8 +204,8 @@ impl<'a> Search<'a> {
             fits_sample,
         };
         self.visited
-            .insert(shape, (visits + 1, least.min(estimate.error)));
-        if estimate.error < least * CLEARLY_LESS && shape != parent.shape || visits == 0 {
+            .insert(shape, estimate.error.min(least.unwrap_or(f64::INFINITY)));
+        if least.is_none_or(|least| shape != parent.shape && is_less(estimate.error, least)) {
             self.open.retain(|other| other.shape != shape);
             self.open.push(node);
         }
@@ -258,15 +240,16 @@ fn starting_values(parent: &Node, shape: Shape, new: &[Slot], evidence: &Observa
         values[slot] = match slot {
             Slot::FirstGravity | Slot::SecondGravity | Slot::ThirdGravity => values[Slot::Gravity],
             Slot::Factor => Factor::HALF,
-            Slot::Cut => evidence.fastest_rise / CUT_DIVISOR,
+            Slot::Cut => evidence.fastest_rise * Factor::HALF,
             Slot::CutAbove => values[Slot::Cut].max(0.0),
             Slot::Terminal => evidence.fastest_fall,
             Slot::Glide => -evidence.fastest_fall,
             Slot::Top => evidence.fastest_rise,
             Slot::Apex => values[slot],
-            Slot::MinHold => 0.0,
+
             Slot::HoverTicks => evidence.longest_stall() as f64,
-            _ if slot.counts_ticks() => (evidence.ticks / TIMER_DIVISOR) as f64,
+            Slot::SwitchTick => (evidence.ticks / 2) as f64,
+            Slot::BoostTicks => 1.0,
             _ => 0.0,
         };
     }

@@ -1,6 +1,7 @@
 //! Which features a rule has, what they cost, and which shapes are one change away.
 
 use super::observations::Observations;
+use super::slot::Slot;
 
 /// The cost of one constant. A choice that needs no number costs less.
 pub(super) const CONSTANT: u32 = 4;
@@ -29,14 +30,27 @@ pub(super) enum Gravity {
 }
 
 impl Gravity {
-    fn count(self) -> u32 {
+    /// The gravities beside the usual one, in the order in which they apply.
+    pub(super) fn cases(self) -> &'static [(When, Slot)] {
+        use Slot::{FirstGravity as First, SecondGravity as Second, ThirdGravity as Third};
+        use When::{Held, HeldRising, Rising};
         match self {
-            Gravity::Constant => 1,
-            Gravity::ByDirection | Gravity::ByButton | Gravity::WeakRise => 2,
-            Gravity::RiseByButton | Gravity::FallByButton => 3,
-            Gravity::ByBoth => 4,
+            Gravity::Constant => &[],
+            Gravity::ByDirection => &[(Rising, First)],
+            Gravity::ByButton => &[(Held, First)],
+            Gravity::WeakRise => &[(HeldRising, First)],
+            Gravity::RiseByButton => &[(HeldRising, First), (Rising, Second)],
+            Gravity::FallByButton => &[(Rising, First), (Held, Third)],
+            Gravity::ByBoth => &[(HeldRising, First), (Rising, Second), (Held, Third)],
         }
     }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum When {
+    Held,
+    Rising,
+    HeldRising,
 }
 
 /// What a release does to the speed.
@@ -144,7 +158,7 @@ impl Shape {
 
     /// Its length as a description. Of two shapes that fit, the cheaper is the answer.
     pub(super) fn cost(&self) -> u32 {
-        let gravity = CONSTANT * self.gravity.count();
+        let gravity = CONSTANT * (self.gravity.cases().len() as u32 + 1);
         let cut = match self.cut {
             Cut::Nothing => 0,
             Cut::Scale(factor) | Cut::ScaleEveryTick(factor) => factor.cost(),

@@ -22,13 +22,13 @@ pub(super) struct Constraint {
 }
 
 pub(super) fn dot(a: &Vector, b: &Vector) -> f64 {
-    // Separate sums, so that the compiler may add them side by side.
-    const LANES: usize = 4;
-    let mut sums = [0.0; LANES];
+    a.iter().zip(b).map(|(a, b)| a * b).sum()
+}
+
+pub(super) fn add(sum: &mut Vector, times: f64, vector: &Vector) {
     for at in 0..UNKNOWNS {
-        sums[at % LANES] += a[at] * b[at];
+        sum[at] += times * vector[at];
     }
-    (sums[0] + sums[2]) + (sums[1] + sums[3])
 }
 
 fn unit(column: usize, sign: f64) -> Vector {
@@ -85,15 +85,10 @@ pub(super) fn extreme(
             .min_by(|&a, &b| price(a).total_cmp(&price(b)))?;
         let pivot = edges[leaving].map(|part| part / rates[leaving]);
         for (edge, rate) in edges.iter_mut().zip(rates) {
-            edge.iter_mut()
-                .zip(pivot)
-                .for_each(|(part, pivot)| *part -= rate * pivot);
+            add(edge, -rate, &pivot);
         }
         edges[leaving] = pivot;
-        point
-            .iter_mut()
-            .zip(pivot)
-            .for_each(|(part, pivot)| *part -= excess * pivot);
+        add(&mut point, -excess, &pivot);
     }
     None
 }

@@ -5,12 +5,11 @@ use super::shape::Moves;
 use super::simplex::{self, ROUND_OFF};
 use super::slot::{ALMOST_ONE, Slot, Values};
 use crate::fit::notation::{self, Notation};
+use crate::model::arcs::BLOCK;
 use crate::model::{Interval, Model};
 
 /// Values tried for one constant before going back to the one before.
-const CHOICES: usize = 6;
-/// Values tried in all, in one notation.
-const MOST_TRIES: usize = 600;
+const CHOICES: usize = 2;
 /// An interval's ends are rounded outward to this many parts.
 const INTERVAL_PARTS: f64 = 1e5;
 
@@ -26,7 +25,6 @@ struct Picker<'a> {
     /// The unknowns with their columns, in the order in which they are fixed.
     order: &'a [(usize, Slot)],
     notation: Notation,
-    tries: usize,
 }
 
 /// The model with the simplest constants that the real simulation confirms, and their intervals.
@@ -48,7 +46,6 @@ pub(super) fn simplest(region: &Region) -> Option<Model> {
             region,
             order: &order,
             notation,
-            tries: 0,
         }
         .pick(&cells, &mut region.bounds(), 0)
     };
@@ -90,7 +87,7 @@ pub(super) fn simplest(region: &Region) -> Option<Model> {
 
 impl Picker<'_> {
     /// Fixes the rest of the unknowns. The first `fixed` in the order have `bounds` of one value.
-    fn pick(&mut self, cells: &[&Cell], bounds: &mut [(f64, f64)], fixed: usize) -> Option<Pick> {
+    fn pick(&self, cells: &[&Cell], bounds: &mut [(f64, f64)], fixed: usize) -> Option<Pick> {
         let Some(&(column, slot)) = self.order.get(fixed) else {
             return cells.iter().find_map(|cell| self.confirm(cell, bounds));
         };
@@ -106,10 +103,6 @@ impl Picker<'_> {
             .collect();
         let open = bounds[column];
         for (value, bits) in self.choices(slot, &ranges) {
-            if self.tries == MOST_TRIES {
-                break;
-            }
-            self.tries += 1;
             bounds[column] = (value, value);
             let left: Vec<&Cell> = ranges
                 .iter()
@@ -149,7 +142,7 @@ impl Picker<'_> {
         };
         // Within a cell, one threshold is as good as another.
         let most = if slot.is_threshold() {
-            ranges.len().min(2)
+            ranges.len().min(CHOICES)
         } else {
             CHOICES
         };
@@ -215,9 +208,8 @@ impl Picker<'_> {
                 values.with(slot, fixed.0)
             });
         let mut model = template.fill(&values, evidence).0;
-        // No game snaps to a floor from further than a tile.
-        const FURTHEST_LANDING: i32 = 16;
-        (0..=(landing_height as i32).min(FURTHEST_LANDING)).find(|&height| {
+        // No game snaps to a floor from further than a block.
+        (0..=(landing_height as i32).min(BLOCK)).find(|&height| {
             model.landing_height = height;
             evidence.is_explained_by(&model)
         })?;

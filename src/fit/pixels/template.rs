@@ -1,7 +1,7 @@
 //! A shape's rule with a slot in place of each constant, and the model that filling the slots gives.
 
 use super::observations::Observations;
-use super::shape::{Boost, Cut, Factor, Gravity, Moves, Order, Shape};
+use super::shape::{Boost, Cut, Factor, Moves, Order, Shape, When};
 use super::slot::{ALMOST_ONE, Slot, Values};
 use super::table;
 use crate::model::{Button, Change, Model, Phase, Rounding, Rule, Source, Step, Update};
@@ -62,47 +62,27 @@ pub(super) struct Position {
 
 /// The clauses for gravity, and the slots that apply to a rise with the button held and released.
 fn gravities(shape: &Shape, held: Button) -> (Vec<Clause>, [Slot; 2]) {
-    use Slot::{FirstGravity as First, SecondGravity as Second, ThirdGravity as Third};
-    let (held, rising) = (Some(held), Some(Slot::Apex));
-    let (cases, released): (&[_], _) = match shape.gravity {
-        Gravity::Constant => (&[], Slot::Gravity),
-        Gravity::ByDirection => (&[(None, rising, First)], First),
-        Gravity::ByButton => (&[(held, None, First)], Slot::Gravity),
-        Gravity::WeakRise => (&[(held, rising, First)], Slot::Gravity),
-        Gravity::RiseByButton => (&[(held, rising, First), (None, rising, Second)], Second),
-        Gravity::FallByButton => (&[(None, rising, First), (held, None, Third)], First),
-        Gravity::ByBoth => (
-            &[
-                (held, rising, First),
-                (None, rising, Second),
-                (held, None, Third),
-            ],
-            Second,
-        ),
+    let cases = shape.gravity.cases();
+    let clause = |gravity: Slot| Clause {
+        gravity: Some(gravity),
+        ..Clause::default()
     };
-    let mut clauses: Vec<Clause> = (cases.iter().chain(&[(None, None, Slot::Gravity)]))
-        .map(|&(button, above, gravity)| Clause {
-            button,
-            above,
-            gravity: Some(gravity),
-            ..Clause::default()
-        })
-        .collect();
+    let mut clauses = Vec::new();
+    for &(when, gravity) in cases {
+        clauses.push(Clause {
+            button: (when != When::Rising).then_some(held),
+            above: (when != When::Held).then_some(Slot::Apex),
+            ..clause(gravity)
+        });
+    }
+    clauses.push(clause(Slot::Gravity));
     if shape.switch_speed {
         clauses[0].above = Some(Slot::Switch);
     }
     clauses[0].before = shape.switch_tick.then_some(Slot::SwitchTick);
-    (
-        clauses,
-        [
-            if cases.is_empty() {
-                Slot::Gravity
-            } else {
-                First
-            },
-            released,
-        ],
-    )
+    let released = cases.iter().find(|case| case.0 == When::Rising);
+    let slots = [cases.first(), released].map(|case| case.map_or(Slot::Gravity, |case| case.1));
+    (clauses, slots)
 }
 
 fn cut(shape: &Shape) -> Option<Clause> {
