@@ -15,6 +15,8 @@ use effects::Effect;
 
 const BEAM_WIDTH: usize = 6;
 const PROGRESS_WEIGHT: f64 = 4.0;
+/// What a phase costs, and each number in it. The other costs are in this unit.
+const PART_COST: f64 = 1.0;
 /// More phases than this would be a description of the trials, not a rule.
 const MOST_PHASES: usize = 7;
 /// Enough conditions can imitate any short table, so phases past the first few cost more.
@@ -35,6 +37,8 @@ struct Case {
     sample: Transition,
     explained_by: u64,
     in_reach_of: u64,
+    /// A bit for each condition on the button that it meets.
+    buttons: u8,
 }
 
 #[derive(Clone)]
@@ -115,6 +119,7 @@ fn search(
             sample,
             explained_by: 0,
             in_reach_of: 0,
+            buttons: conditions::buttons_met(sample.moment),
         };
         for (bit, effect) in effects.iter().enumerate() {
             let result = effect
@@ -150,11 +155,12 @@ fn search(
                 continue;
             }
             for (bit, effect) in effects.iter().enumerate() {
-                if partial.cost + effect.cost >= budget {
+                let extra = extra_cost(partial.phases.len());
+                if partial.cost + effect.cost + extra >= budget {
                     continue;
                 }
                 for (phase, cost) in conditions::suggest(&left, bit, &effect.phase, grain) {
-                    let cost = partial.cost + effect.cost + cost + extra_cost(partial.phases.len());
+                    let cost = partial.cost + effect.cost + cost + extra;
                     if cost < budget {
                         let left = untaken(&partial.left, &cases, &phase, bit);
                         let phases: Vec<Phase> =

@@ -1,6 +1,6 @@
 //! The conditions under which an effect could apply without contradicting a sample.
 
-use super::Case;
+use super::{Case, PART_COST};
 use crate::model::{Button, Change, Moment, Phase};
 
 /// With what each costs. The plainer wording wins a tie.
@@ -13,11 +13,10 @@ const BUTTONS: [(Option<Button>, f64); 7] = [
     (Some(Button::JustReleased), 1.3),
     (Some(Button::WasUnbroken), 1.25),
 ];
-const SPEED_COST: f64 = 1.0;
 /// A bound at 0, or at the speed that the phase sets, brings no new number.
 const PLAIN_SPEED_COST: f64 = 0.5;
+/// A bound on the tick, or on the number of ticks that a phase acts on. A bound on the speed wins a tie.
 pub(super) const TICK_COST: f64 = 1.1;
-const LIMIT_COST: f64 = 1.2;
 
 /// A phase has four bounds. Each is kept here as a least value: of the speed, its negative, the tick
 /// and its negative.
@@ -37,45 +36,84 @@ fn sides(set: usize) -> impl Iterator<Item = usize> {
     (0..SIDES).filter(move |side| set >> side & 1 != 0)
 }
 
+pub(super) fn buttons_met(moment: Moment) -> u8 {
+    let mut bits = 0;
+    for (bit, (button, _)) in BUTTONS.iter().enumerate() {
+        bits |= u8::from(button.is_none_or(|button| moment.has(button))) << bit;
+    }
+    bits
+}
+
+/// The cases in an effect's reach that meet the same conditions on the button.
+#[derive(Default)]
+struct Group {
+    buttons: u8,
+    /// Those that the effect gets right, and whose speed changes.
+    changed: Vec<Corner>,
+    /// Those that it gets right, and whose speed stays the same.
+    steady: Vec<Corner>,
+    wrong: Vec<Corner>,
+}
+
 /// Phases with the effect `base`, which is bit `bit` of the cases, and the cost of their conditions.
 pub(super) fn suggest(cases: &[Case], bit: usize, base: &Phase, grain: f64) -> Vec<(Phase, f64)> {
-    let mut found = boxes(cases, bit, base, grain, false);
-    if bit == 0 || base.change.is_some() {
-        found.extend(boxes(cases, bit, base, grain, true));
+    // A sample whose speed stays the same needs no phase, so it may be right by coincidence. But a
+    // phase that holds a speed steady consists of such samples.
+    let may_hold_steady = bit == 0 || base.change.is_some();
+    let is_right = |case: &Case| case.explained_by >> bit & 1 != 0;
+    if !cases.iter().any(is_right) {
+        return Vec::new();
+    }
+    let mut groups: Vec<Group> = Vec::new();
+    for case in cases.iter().filter(|case| case.in_reach_of >> bit & 1 != 0) {
+        let known = groups
+            .iter()
+            .position(|group| group.buttons == case.buttons);
+        let at = known.unwrap_or_else(|| {
+            groups.push(Group {
+                buttons: case.buttons,
+                ..Group::default()
+            });
+            groups.len() - 1
+        });
+        let corners = match (is_right(case), case.explained_by & 1 != 0) {
+            (true, false) => &mut groups[at].changed,
+            (true, true) => &mut groups[at].steady,
+            (false, _) => &mut groups[at].wrong,
+        };
+        corners.push(corner(case.sample.moment));
+    }
+    let limit = |phase: Phase| limited(phase, cases, is_right);
+    let mut found = boxes(&groups, base, grain, limit);
+    if may_hold_steady && groups.iter().any(|group| !group.steady.is_empty()) {
+        for group in &mut groups {
+            group.changed.append(&mut group.steady);
+        }
+        found.extend(boxes(&groups, base, grain, limit));
     }
     found
 }
 
+/// The conditions that let in the groups' `changed` cases, or many of them, and no wrong one.
 fn boxes(
-    cases: &[Case],
-    bit: usize,
+    groups: &[Group],
     base: &Phase,
     grain: f64,
-    with_steady: bool,
+    limited: impl Fn(Phase) -> Option<Phase>,
 ) -> Vec<(Phase, f64)> {
     let mut found: Vec<(Phase, f64)> = Vec::new();
-    let is_right = |case: &Case| case.explained_by >> bit & 1 != 0;
-    // A sample whose speed stays the same needs no phase, so it may be right by coincidence. But a
-    // phase that holds a speed steady consists of such samples.
-    let counts = |case: &Case| with_steady || case.explained_by & 1 == 0;
-    if !cases.iter().any(|case| is_right(case) && counts(case)) {
-        return found;
-    }
     let mut sizes_seen = Vec::new();
-    for (button, button_cost) in BUTTONS {
-        let admitted = || {
-            cases.iter().filter(|case| {
-                case.in_reach_of >> bit & 1 != 0
-                    && button.is_none_or(|button| case.sample.moment.has(button))
-            })
-        };
+    for (bit, (button, button_cost)) in BUTTONS.into_iter().enumerate() {
+        let admitted = || groups.iter().filter(|group| group.buttons >> bit & 1 != 0);
         // The box around the samples that the effect gets right.
         let (mut least, mut sizes) = ([f64::INFINITY; SIDES], (0, 0));
-        for case in admitted() {
-            sizes = (sizes.0 + 1, sizes.1 + usize::from(is_right(case)));
-            if is_right(case) && counts(case) {
-                let corner = corner(case.sample.moment);
-                (0..SIDES).for_each(|side| least[side] = least[side].min(corner[side]));
+        for group in admitted() {
+            sizes.0 += group.wrong.len();
+            sizes.1 += group.changed.len() + group.steady.len();
+            for corner in &group.changed {
+                for side in 0..SIDES {
+                    least[side] = least[side].min(corner[side]);
+                }
             }
         }
         if least[0].is_infinite() || sizes_seen.contains(&sizes) {
@@ -85,15 +123,17 @@ fn boxes(
 
         // The wrong ones, grouped by the sides of the box that shut them out, with how far each group reaches.
         let mut wrong: [Option<Corner>; 1 << SIDES] = [None; 1 << SIDES];
-        for corner in admitted()
-            .filter(|case| !is_right(case))
-            .map(|case| corner(case.sample.moment))
-        {
-            let shut_out_by: usize = (0..SIDES)
-                .map(|side| usize::from(corner[side] < least[side]) << side)
-                .sum();
-            let reach = wrong[shut_out_by].get_or_insert(corner);
-            (0..SIDES).for_each(|side| reach[side] = reach[side].max(corner[side]));
+        for group in admitted() {
+            for &corner in &group.wrong {
+                let mut shut_out_by = 0;
+                for side in 0..SIDES {
+                    shut_out_by |= usize::from(corner[side] < least[side]) << side;
+                }
+                let reach = wrong[shut_out_by].get_or_insert(corner);
+                for side in 0..SIDES {
+                    reach[side] = reach[side].max(corner[side]);
+                }
+            }
         }
         let let_in = |set: usize| {
             wrong
@@ -143,9 +183,9 @@ fn boxes(
         // No simple box holds them all: take those beyond every wrong one on some side.
         for side in 0..SIDES {
             let edge = nearest(0, side);
-            let beyond = admitted().filter(|case| is_right(case) && counts(case));
-            let first = beyond
-                .map(|case| corner(case.sample.moment)[side])
+            let first = admitted()
+                .flat_map(|group| &group.changed)
+                .map(|corner| corner[side])
                 .filter(|&value| value > edge)
                 .reduce(f64::min);
             found.extend(first.and_then(|first| phase(1 << side, [first; SIDES])));
@@ -156,9 +196,9 @@ fn boxes(
             let boxed = [0b0000, 0b0001, 0b0010, 0b0101]
                 .into_iter()
                 .filter_map(|set| phase(set, least));
-            found.extend(boxed.filter_map(|(phase, cost)| {
-                Some((limited(phase, cases, is_right)?, cost + LIMIT_COST))
-            }));
+            found.extend(
+                boxed.filter_map(|(phase, cost)| Some((limited(phase)?, cost + TICK_COST))),
+            );
         }
     }
     found
@@ -176,7 +216,7 @@ fn bound(phase: &mut Phase, side: usize, outside: f64, inside: f64, grain: f64) 
             .into_iter()
             .flatten()
             .find(|value| (low..=high).contains(value));
-        plain.map_or((if side == 0 { high } else { low }, SPEED_COST), |value| {
+        plain.map_or((if side == 0 { high } else { low }, PART_COST), |value| {
             (value, PLAIN_SPEED_COST)
         })
     };

@@ -2,13 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::Transition;
+use super::{MOST_PHASES, PART_COST, Transition};
 use crate::model::{Button, Change, Phase, Update};
 
 /// Effects are told apart by a bit each.
 const MOST_EFFECTS: usize = u64::BITS as usize;
-/// Each round adds the effects that explain most of the samples still unexplained.
-const SIMPLE_ROUNDS: usize = 10;
 /// The most that are kept of one round's equally good effects, and of the lengths of one list.
 const CHOICES: usize = 3;
 /// What a console multiplies a speed by, with a shift or two.
@@ -16,7 +14,6 @@ const FACTORS: [f64; 3] = [0.5, 0.25, 0.75];
 /// What such a product costs alone, and with a gravity that another phase has too.
 const SCALE_COSTS: [f64; 2] = [1.2, 1.6];
 
-pub(super) const PHASE_COST: f64 = 1.0;
 /// A list has to beat the two or three phases that could stand in for a short one.
 const LIST_COST: f64 = 3.0;
 const SHORTEST_LIST: usize = 4;
@@ -35,7 +32,7 @@ impl Effect {
                 gravity,
                 ..Phase::default()
             },
-            cost: PHASE_COST + cost,
+            cost: PART_COST + cost,
         }
     }
 
@@ -77,7 +74,8 @@ pub(super) fn suggest(samples: &[Transition], cap: &Update, grain: f64) -> Vec<E
     );
     odd.retain(|sample| !effects[0].explains(sample, cap));
 
-    for _ in 0..SIMPLE_ROUNDS {
+    // Each round adds the effects that explain most of the samples still unexplained, and a rule needs one of each round.
+    for _ in 0..=MOST_PHASES {
         let mut found: Vec<(Effect, usize)> = Vec::new();
         let losses = odd.iter().map(|sample| sample.moment.speed - sample.result);
         found.extend(
@@ -233,7 +231,7 @@ fn lists(
                 )
             } else {
                 // Steps are the plainer way to say the same.
-                (Change::Thrusts(list), runs + PHASE_COST / 2.0)
+                (Change::Thrusts(list), runs + PART_COST / 2.0)
             };
             let mut effect = Effect::new(Some(change), 0.0, LIST_COST + cost);
             effect.phase.from_tick = Some(first).filter(|&tick| tick > 0);

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::Transition;
 use super::conditions::TICK_COST;
-use super::effects::PHASE_COST;
+use super::{PART_COST, Transition};
+
 use crate::model::{Button, Skip};
 
 /// The skip under which the released jumps best follow the held one, and its cost. `None` unless it accounts for most of
@@ -50,7 +50,7 @@ pub(super) fn suggest(samples: &[Transition]) -> Option<(Skip, f64)> {
         }
     }
     let numbers = if has_least_hold { 2.0 } else { 1.0 };
-    Some((best?, PHASE_COST + numbers * TICK_COST))
+    Some((best?, PART_COST + numbers * TICK_COST))
 }
 
 /// The samples with the ticks that an update with this skip gives its phases.
