@@ -57,7 +57,8 @@ impl Archive {
     pub(super) fn offer(&mut self, node: &Node) -> bool {
         let mut novelty = 0.0;
         for (values, value) in self.seen.iter_mut().zip(node.console.own_ram()) {
-            let (word, bit) = (usize::from(value >> 6), 1 << (value & 63));
+            let value = u32::from(value);
+            let (word, bit) = ((value / u64::BITS) as usize, 1 << (value % u64::BITS));
             if values[word] & bit == 0 {
                 novelty += f64::from(
                     values

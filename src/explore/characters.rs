@@ -3,7 +3,7 @@
 
 use super::{Finding, Move, SafeState, Verdict, after_start, inspect, settle};
 use crate::machine::{Buttons, Console, Input};
-use crate::model::arcs::JumpArc;
+use crate::model::arcs::{JumpArc, SAME_PEAK};
 use crate::observe::player::REACTION_FRAMES;
 use crate::observe::player::{Player, TAP};
 
@@ -90,7 +90,8 @@ fn arrive(
 /// By more than the fraction of a pixel that a jump leaves from could explain.
 pub(crate) fn differ(a: &JumpArc, b: &JumpArc) -> bool {
     let both_level = a.level() == 0 && b.level() == 0;
-    (a.peak() - b.peak()).abs() > 1 || both_level && a.air_frames().abs_diff(b.air_frames()) > 2
+    (a.peak() - b.peak()).abs() > SAME_PEAK
+        || both_level && a.air_frames().abs_diff(b.air_frames()) > 2
 }
 
 fn seem_to_differ(a: &Player, b: &Player) -> bool {

@@ -3,9 +3,9 @@
 use super::motion::{self, Lift};
 use super::response;
 use super::steering::{Steered, steered};
-use super::survey::SAME_PEAK;
+
 use crate::machine::{Buttons, Console, Rect};
-use crate::model::arcs::Motion;
+use crate::model::arcs::{Motion, SAME_PEAK};
 use crate::observe::marker::Marker;
 use crate::observe::player;
 use crate::observe::player::{Miss, Player};

@@ -1,6 +1,6 @@
 //! A *safe state*: the player stands still under clear air, and a jump from there finishes (paper, §3.2).
 //!
-//! `search` gets into the game, `inspect` says what a state offers, and `survey` finds the best spot nearby.
+//! `search` gets into the game, `inspect` says what a state offers, `worth` judges that, and `survey` finds the best spot nearby.
 
 mod archive;
 pub(crate) mod characters;
@@ -10,13 +10,13 @@ pub(crate) mod leap;
 mod motion;
 mod moves;
 mod response;
-
 mod search;
 pub(crate) mod site;
 mod steering;
 mod survey;
 pub(crate) mod terrain;
 pub(crate) mod walk;
+mod worth;
 
 pub(crate) use inspect::{Control, Finding, SafeState, Unusual};
 pub(crate) use moves::Move;
@@ -28,17 +28,18 @@ use crate::model::arcs::Motion;
 use crate::observe::player::Miss;
 use crate::observe::stage::LEAD_IN;
 use inspect::inspect;
+use survey::SETTLE_FRAMES;
 
 /// A start that ends a little early, in mid-air, during a fade or while the player makes an entrance,
 /// gets these further waits.
 const WAITS: [usize; 5] = [LEAD_IN, 30 - LEAD_IN, 60, 120, 240];
 
 /// A character wedged under a ceiling can't jump until it has walked this long.
-const STEPS_ASIDE: [(Buttons, usize); 4] = [
-    (Buttons::RIGHT, 24),
-    (Buttons::LEFT, 24),
-    (Buttons::RIGHT, 80),
-    (Buttons::LEFT, 80),
+const STEPS_ASIDE: [Move; 4] = [
+    Move::new(Buttons::RIGHT, 24, SETTLE_FRAMES),
+    Move::new(Buttons::LEFT, 24, SETTLE_FRAMES),
+    Move::new(Buttons::RIGHT, 80, SETTLE_FRAMES),
+    Move::new(Buttons::LEFT, 80, SETTLE_FRAMES),
 ];
 
 /// What the end of a user's start offers, there or very soon after.
@@ -54,7 +55,7 @@ pub(crate) fn after_start(end: &Console, button: Option<Buttons>) -> Finding {
                 .unwrap_or(best);
         }
     }
-    for (direction, frames) in STEPS_ASIDE {
+    for step in STEPS_ASIDE {
         let stage = match &best {
             Finding::Control(control) => Some(&control.stage),
             Finding::Unusual(unusual) if unusual.walks && unusual.motion == Motion::Other => {
@@ -64,7 +65,7 @@ pub(crate) fn after_start(end: &Console, button: Option<Buttons>) -> Finding {
         };
         if let Some(stage) = stage {
             let mut console = stage.origin.clone();
-            Move::new(direction, frames, survey::SETTLE_FRAMES).play(&mut console);
+            step.play(&mut console);
             best = Some(inspect(console, button))
                 .filter(|next| matches!(next, Finding::Jump(_)))
                 .unwrap_or(best);
@@ -120,7 +121,7 @@ fn with_fewer_buttons(safe: SafeState) -> SafeState {
     Move::new(
         player.button,
         player.held.plateau().0,
-        player.held.landing() + survey::SETTLE_FRAMES,
+        player.held.landing() + SETTLE_FRAMES,
     )
     .play(&mut console);
     match inspect(console, None) {

@@ -2,12 +2,11 @@
 
 use super::gravity;
 use crate::machine::Buttons;
-use crate::model::arcs::LOWEST_JUMP;
-use crate::model::arcs::TILE;
-use crate::model::arcs::{JumpArc, MIN_RISE, Motion, POSE_SLACK, rising_steps, stops_abruptly};
-use crate::observe::player::REACTION_FRAMES;
-use crate::observe::player::{LONGEST_HOLD, Player, TAP};
-use crate::observe::probe::{LONGEST_STEP, Probe};
+use crate::model::arcs::{
+    JumpArc, LOWEST_JUMP, MIN_RISE, Motion, POSE_SLACK, TILE, rising_steps, stops_abruptly,
+};
+use crate::observe::player::{LONGEST_HOLD, Player, REACTION_FRAMES, TAP};
+use crate::observe::probe::{LONGEST_STEP, PATIENCE, Probe};
 use crate::observe::ram::{self, Axis, Coordinate};
 use crate::observe::stage::Stage;
 
@@ -16,9 +15,6 @@ const ENDLESS_LIFTS: usize = 5;
 
 /// A standing jump goes straight up. Its poses can shift its middle by this much.
 pub(super) const WIDEST_DRIFT: i32 = TILE;
-
-/// How far a flight has to sink before it counts as falling.
-const SAG: i32 = 6;
 
 /// The one reason that an experiment settles.
 pub(super) const NO_GRAVITY: &str = "it has no gravity: lifted in RAM, it stays in the air";
@@ -63,7 +59,8 @@ pub(super) fn classify(
         return Err(Some(AT_A_STROKE));
     }
     // A low roof or a crash can end a flight before it shows what it is.
-    if motion == Motion::Jump && gravity::is_a_thruster(&home, ENDLESS_LIFTS) {
+    if matches!(motion, Motion::Jump | Motion::Flap) && gravity::is_a_thruster(&home, ENDLESS_LIFTS)
+    {
         (motion, how) = JETPACK;
     }
     // Where nothing walks, a few lifts pass for flaps. An air jump or a flutter gives as many, and then no more.
@@ -122,7 +119,7 @@ fn is_charged(player: &Player) -> bool {
 
 /// No take-off gives most of its height in one frame.
 pub(super) fn is_one_step(arc: &JumpArc) -> bool {
-    arc.longest_step() * 4 >= arc.peak() * 3
+    2 * arc.longest_step() > arc.peak()
 }
 
 /// The first step may be two, where sprites are drawn a move ahead.
@@ -152,43 +149,39 @@ fn name(
     }
     let stays_up = held
         .airborne()
-        .any(|(frame, height)| frame >= LONGEST_HOLD - 1 && held.peak() - height <= SAG)
+        .any(|(frame, height)| frame >= LONGEST_HOLD - 1 && held.peak() - height <= POSE_SLACK)
         && hangs(stage, player);
     let lifts = lifts_in_the_air(stage, player);
     let grounded = player.standing && !falls_through(stage, player);
-    // Thrust gathers speed for as long as it lasts, while a flap is at its fastest at once.
-    let thrusts = stays_up
-        || held
-            .airborne()
-            .nth(TAP - 1)
-            .is_some_and(|(_, early)| early * 12 < held.peak());
     // Where the screen scrolls by itself, something may end the flight before the count is full.
     let flaps = if walks {
         lifts >= ENDLESS_LIFTS && !grounded
     } else {
         lifts >= 2 || climbs_by_tapping(stage, player)
     };
-    match () {
-        () if thrusts && lifts >= ENDLESS_LIFTS || stays_up && lifts > 0 => Ok(JETPACK),
-        () if flaps && player.drift <= WIDEST_DRIFT => Ok((
+    let drifts = player.drift > WIDEST_DRIFT;
+    if stays_up && lifts > 0 {
+        Ok(JETPACK)
+    } else if flaps && !drifts {
+        Ok((
             Motion::Flap,
             "flaps, and every press in the air flaps again",
-        )),
-        () if !grounded => Err(NO_GROUND),
-        () if player.button.has(Buttons::UP) && (stays_up || held.level() > 0) => {
-            Err("it stayed up, as on a ladder")
-        }
-        () if stays_up => Ok((
+        ))
+    } else if !grounded {
+        Err(NO_GROUND)
+    } else if player.button.has(Buttons::UP) && (stays_up || held.level() > 0) {
+        Err("it stayed up, as on a ladder")
+    } else if stays_up {
+        Ok((
             Motion::Other,
             "lifts the character and keeps it up while held",
-        )),
-        () if player.drift > WIDEST_DRIFT && held.air_frames() > LONGEST_HOLD => {
-            Err("it drifted about for longer than any leap lasts")
-        }
-        () if player.drift > WIDEST_DRIFT => {
-            Ok((Motion::Other, "sends the character sideways as well as up"))
-        }
-        () => Ok((Motion::Jump, "")),
+        ))
+    } else if drifts && held.air_frames() > LONGEST_HOLD {
+        Err("it drifted about for longer than any leap lasts")
+    } else if drifts {
+        Ok((Motion::Other, "sends the character sideways as well as up"))
+    } else {
+        Ok((Motion::Jump, ""))
     }
 }
 
@@ -229,13 +222,12 @@ fn falls_through(stage: &Stage, player: &Player) -> bool {
 
 /// How many times in a row a press in mid-fall lifts the player again, up to `ENDLESS_LIFTS`.
 fn lifts_in_the_air(stage: &Stage, player: &Player) -> usize {
-    const PATIENCE: usize = 90;
     let mut probe = Probe::new(stage, player);
     // Up, but not so far that a jetpack leaves the screen.
     let high_enough = player
         .held
         .airborne()
-        .find(|&(_, height)| height >= player.held.peak().min(48));
+        .find(|&(_, height)| height >= player.held.peak().min(player.rect().top / 2));
     for _ in 0..high_enough.map_or(TAP, |(frame, _)| frame + 1) {
         probe.step(player.button);
     }
@@ -248,7 +240,7 @@ fn lifts_in_the_air(stage: &Stage, player: &Player) -> usize {
             top = top.max(probe.seen_height());
             frame >= 2
                 && probe.seen_height() < before
-                && probe.seen_height() <= level.unwrap_or(top - SAG.min(top / 3))
+                && probe.seen_height() <= level.unwrap_or(top - MIN_RISE)
         });
         let level = *level.get_or_insert(probe.seen_height());
         let mut lowest = probe.seen_height();

@@ -1,26 +1,24 @@
 //! From power-on into play, with no help.
 
-use crate::model::arcs::MIN_RISE;
-use crate::model::flight::Flight;
-use crate::observe::log::REST_TICKS;
-use crate::observe::player::REACTION_FRAMES;
-use crate::observe::probe::Probe;
 use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::archive::{Archive, Node};
 use super::inspect::{inspect, inspect_stage};
-use super::{Control, Finding, Move, STEPS_ASIDE, SafeState, Verdict, gravity, response, survey};
+use super::worth::{self, Worth};
+use super::{Control, Finding, Move, STEPS_ASIDE, response};
 use crate::machine::{Buttons, Console, FrameCost};
-use crate::model::arcs::{Motion, stops_abruptly};
-use crate::observe::player::{self, LONGEST_HOLD, Miss, Player, TAP};
+use crate::observe::player::{self, Miss, Player, REACTION_FRAMES, TAP};
 use crate::observe::stage::Stage;
 
 const WAIT: Move = Move::new(Buttons::NONE, 0, 40);
 /// A game with no title screen may be over within two seconds.
 const FIRST_LOOK: Move = Move::new(Buttons::NONE, 0, 16);
 const LONG_WAIT: Move = Move::new(Buttons::NONE, 0, 150);
+
+/// Across a few squares of a map.
+const WALK: Move = Move::new(Buttons::NONE, 50, 20);
 
 const fn tap(buttons: Buttons) -> Move {
     Move::new(buttons, TAP, TAP + REACTION_FRAMES)
@@ -31,7 +29,7 @@ const fn nudge(buttons: Buttons) -> Move {
 }
 
 const fn walk(buttons: Buttons) -> Move {
-    Move::new(buttons, 50, 20)
+    Move { buttons, ..WALK }
 }
 
 /// Most games open to Start and A alone, so the first try is only those, with a wait for each screen.
@@ -107,25 +105,6 @@ const SHORTENING: u64 = 16;
 
 /// Where nothing walks, this many states are tried for any answer to the pad.
 const LAST_LOOKS: usize = 50;
-
-/// What a finding is worth, from least to most.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Worth {
-    Nothing,
-    /// A press lifts something that doesn't walk, and that is no jump.
-    Answer,
-    /// A jump that can't be done twice, as in a game that ends at once, or a lift that only one spot gives.
-    OneOff,
-    Control,
-    OtherMotion,
-    NamedMotion,
-    /// From the ground, where there is more to measure.
-    NamedMotionFromRest,
-    /// It ends on something, so its fall is unknown.
-    CutShortJump,
-    UnconfirmedJump,
-    ConfirmedJump,
-}
 
 struct Search {
     button: Option<Buttons>,
@@ -323,13 +302,10 @@ impl Search {
     }
 
     fn step_aside(&mut self, from: &Node) {
-        for (direction, frames) in STEPS_ASIDE {
+        for step in STEPS_ASIDE {
             if !self.is_over() {
                 let mut node = from.clone();
-                self.play(
-                    &mut node,
-                    Move::new(direction, frames, survey::SETTLE_FRAMES),
-                );
+                self.play(&mut node, step);
                 self.look(&node);
             }
         }
@@ -362,22 +338,12 @@ impl Search {
         let steer = self.worth < Worth::Control || self.looks.is_multiple_of(SPARSE_LOOKS);
         let finding = inspect_stage(Stage::new(node.console.clone()), self.button, steer);
         self.has_seen_a_flight |= finding.motion().is_some();
-        let mut worth = worth(&finding);
-        if worth > self.worth.max(Worth::Control)
-            && worth != Worth::ConfirmedJump
-            && is_local(&finding, self.button)
-        {
-            worth = Worth::OneOff;
-        }
+        let worth = worth::beside(self.worth, &finding, self.button);
         let ruled_out = match &finding {
             Finding::Control(control) if control.walks || self.worth < Worth::Control => {
                 control.ruled_out.clone()
             }
-            Finding::Jump(safe)
-                if worth < Worth::Control
-                    && looks_like_a_jump(safe)
-                    && !safe.player.button.has(Buttons::UP) =>
-            {
+            Finding::Jump(safe) if worth < Worth::Control && worth::looks_like_a_jump(safe) => {
                 Some(format!(
                     "{} lifted it once, but not on a second try or in another place",
                     safe.player.button
@@ -404,118 +370,6 @@ impl Search {
             }
         }
     }
-}
-
-/// Among thousands of states, some press will coincide with a knock or a respawn that looks like a
-/// jump. A real one can be done again, and in another place.
-fn worth(finding: &Finding) -> Worth {
-    match finding {
-        Finding::Nothing(_) => Worth::Nothing,
-        Finding::Control(control) if !control.walks => Worth::Answer,
-        Finding::Control(_) => Worth::Control,
-        Finding::Unusual(_) if finding.is_on_the_ground() => Worth::NamedMotionFromRest,
-        Finding::Unusual(unusual) if unusual.motion != Motion::Other => Worth::NamedMotion,
-        Finding::Unusual(unusual)
-            if unusual.player.as_ref().is_none_or(|player| {
-                waits_for_release(&unusual.stage, player) || repeats(&unusual.stage, player)
-            }) =>
-        {
-            Worth::OtherMotion
-        }
-        Finding::Unusual(_) => Worth::Nothing,
-        Finding::Jump(safe) => {
-            let smooth = !stops_abruptly(safe.player.held.rise());
-            if !repeats(&safe.stage, &safe.player) {
-                let undisputed = || survey::survey(safe, false).1 != Verdict::Disputed;
-                return if smooth && !safe.walks && undisputed() {
-                    Worth::OneOff
-                } else {
-                    Worth::Nothing
-                };
-            }
-            match survey::survey(safe, false) {
-                (_, Verdict::Agreed) => Worth::ConfirmedJump,
-                (None, Verdict::Alone | Verdict::Disputed) if !smooth => Worth::Nothing,
-                (None, _) if safe.player.held.level() != 0 => Worth::CutShortJump,
-                _ => Worth::UnconfirmedJump,
-            }
-        }
-    }
-}
-
-/// A character that walks rises freely, by its position in RAM, and comes back to where it stood.
-fn looks_like_a_jump(safe: &SafeState) -> bool {
-    safe.walks
-        && safe.player.held.level() == 0
-        && gravity::rise(&safe.probe()).is_some_and(|rise| rise.is_free)
-}
-
-/// Whether a character that walks loses the motion a few steps away. Against a wall, a grapple
-/// passes for a jump or a jetpack, while a game's own way off the ground works nearly everywhere.
-fn is_local(finding: &Finding, button: Option<Buttons>) -> bool {
-    let stage = match finding {
-        Finding::Jump(safe)
-            if safe.walks
-                && matches!(
-                    survey::survey(safe, false).1,
-                    Verdict::Alone | Verdict::Unobstructed
-                ) =>
-        {
-            &safe.stage
-        }
-        Finding::Unusual(unusual) if unusual.walks => &unusual.stage,
-        _ => return false,
-    };
-    let (mut same, mut different) = (0, 0);
-    for (direction, frames) in STEPS_ASIDE {
-        let mut console = stage.origin.clone();
-        Move::new(direction, frames, survey::SETTLE_FRAMES).play(&mut console);
-        match inspect(console, button) {
-            Finding::Nothing(_) => {}
-            there if there.motion() == finding.motion() => same += 1,
-            _ => different += 1,
-        }
-    }
-    // A walk into the wall ends where it began, so half the walks may agree. A jump has already been
-    // done twice, and so stands where every walk is fatal.
-    different >= same && (different > 0 || finding.motion() != Some(Motion::Jump))
-}
-
-/// Whether the take-off follows the release, for a hold between a tap and the longest. No accident does.
-fn waits_for_release(stage: &Stage, player: &Player) -> bool {
-    let hold = REACTION_FRAMES + TAP;
-    let takeoff = || Flight::read(&Probe::new(stage, player).film(hold, 2 * hold), hold).takeoff();
-    player.held.takeoff >= LONGEST_HOLD
-        && takeoff().is_some_and(|frame| (hold..hold + 2 * TAP).contains(&frame))
-}
-
-/// Whether the press does the same again after the landing, or after a tap's if the held jump lands elsewhere.
-fn repeats(stage: &Stage, player: &Player) -> bool {
-    let mut console = stage.console.clone();
-    let (hold, arc) = match player.tapped.arc() {
-        Some(tapped) if player.held.level() != 0 || player.held.takeoff >= LONGEST_HOLD => {
-            (TAP, tapped)
-        }
-        _ => (player.held.plateau().0.max(TAP), &player.held),
-    };
-    Move::new(player.button, hold, arc.landing().saturating_sub(hold)).play(&mut console);
-    let same = |(_, again): (Stage, Player)| {
-        let peaks = [&again, player].map(|player| player.held.peak());
-        // A timer that carries over from one jump can make the next much higher or lower.
-        let is_another_arch = [&again, player]
-            .iter()
-            .all(|player| player.held.level() == 0 && !stops_abruptly(player.held.rise()))
-            && again.held.takeoff == player.held.takeoff
-            && peaks[0].abs_diff(peaks[1]) as i32 <= peaks[0].min(peaks[1]);
-        again.standing && ((peaks[0] - peaks[1]).abs() <= MIN_RISE || is_another_arch)
-    };
-    // Some players take a while to recover from a landing.
-    [REST_TICKS, player::LONGEST_WIND_UP]
-        .into_iter()
-        .any(|wait| {
-            console.hold(Buttons::NONE, wait);
-            player::find_again(console.clone(), player).is_some_and(same)
-        })
 }
 
 /// Drops the moves that the way into play doesn't need, halves at a time and then one by one.
@@ -554,5 +408,5 @@ fn shorten(
         }
         size /= 2;
     }
-    Some(inspect(shortest?, button)).filter(|finding| self::worth(finding) >= worth)
+    Some(inspect(shortest?, button)).filter(|finding| worth::of(finding) >= worth)
 }

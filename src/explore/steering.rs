@@ -2,20 +2,13 @@
 
 use super::motion::{WIDEST_DRIFT, is_arched};
 use crate::machine::{Buttons, Frame, Rect};
-use crate::model::arcs::LOWEST_JUMP;
-use crate::model::arcs::{BLOCK, TILE};
-use crate::model::arcs::{JumpArc, MIN_RISE, stops_abruptly};
+use crate::model::arcs::{BLOCK, JumpArc, LOWEST_JUMP, MIN_RISE, TILE, stops_abruptly};
 use crate::model::flight::Flight;
-use crate::observe::player::{LONGEST_HOLD, TAP};
+use crate::observe::player::{FEWEST_STEPS, LONGEST_HOLD, TAP, WALK_FRAMES};
 use crate::observe::sprites::ruler::Ruler;
 use crate::observe::sprites::tracks::{Sighting, Track, Tracker};
 use crate::observe::sprites::{self, Segmenter};
 use crate::observe::stage::Stage;
-
-const WALK_FRAMES: usize = 40;
-
-/// A character passes through many positions on its way. A menu's cursor has a few, far apart.
-const FEWEST_POSITIONS: usize = 5;
 
 /// Long enough for two bounces.
 const IDLE_FRAMES: usize = 220;
@@ -71,7 +64,7 @@ fn is_steered(idle: &Track, walk: &Track, tap: &Track, sign: i32) -> bool {
     }
     // A piece that falls by itself is no cursor, even if it moves a whole block at a time.
     let falls = idle.rest.base() - idle.last_seen().base() >= TILE;
-    let walks = positions >= FEWEST_POSITIONS && longest_stride < TILE;
+    let walks = positions > FEWEST_STEPS && longest_stride < TILE;
     let shifts = falls && positions >= 2 && longest_stride <= BLOCK;
     // A cursor that glides to the next choice goes as far for a tap as for a long press.
     (walks || shifts) && reached > gains(tap).into_iter().max().unwrap_or(0) + MIN_RISE
@@ -104,7 +97,7 @@ impl Steered {
             && levels
                 .iter()
                 .all(|level| level - held.last_seen().base() < MIN_RISE)
-            && levels.len() >= FEWEST_POSITIONS
+            && levels.len() > FEWEST_STEPS
             && levels
                 .windows(2)
                 .all(|pair| (pair[1] - pair[0]).abs() < TILE)
@@ -154,7 +147,6 @@ impl Steered {
 
     /// The times that it leaves the ground with no button down.
     pub(super) fn bounces(&self, stage: &mut Stage) -> Vec<JumpArc> {
-        const LOWEST_BOUNCE: i32 = 12;
         let idle = self
             .tracker
             .watched(stage.control.film(IDLE_FRAMES))
@@ -169,7 +161,7 @@ impl Steered {
         let mut bounces = Vec::new();
         while let Some(near) = heights
             .iter()
-            .position(|&height| height - floor < LOWEST_BOUNCE / 2)
+            .position(|&height| height - floor < LOWEST_JUMP / 2)
         {
             let low = near
                 + heights[near..]
@@ -185,7 +177,7 @@ impl Steered {
             };
             heights.drain(..low + arc.landing().max(1));
             bounces.extend(Some(arc).filter(|arc| {
-                arc.peak() - arc.level() >= LOWEST_BOUNCE
+                arc.peak() - arc.level() >= LOWEST_JUMP
                     && !stops_abruptly(arc.rise())
                     && is_arched(arc)
             }));

@@ -1,20 +1,18 @@
 //! Jumping in several places. A ceiling silently shortens a jump, so one place proves nothing.
 
-use super::site::LATER;
-use crate::model::arcs::{BLOCK, TILE};
 use std::cmp::Reverse;
 
 use super::motion::WIDEST_DRIFT;
+use super::site::LATER;
 use super::{Move, SafeState, gravity};
 use crate::machine::{Buttons, Console, Frame, Input};
-use crate::model::arcs::{JumpArc, MIN_RISE, POSE_SLACK, rising_steps, stops_abruptly};
+use crate::model::arcs::{
+    BLOCK, JumpArc, MIN_RISE, POSE_SLACK, SAME_PEAK, TILE, rising_steps, stops_abruptly,
+};
 use crate::observe::player::{self, Player};
 use crate::observe::probe::Probe;
 use crate::observe::ram::{self, Axis, Coordinate};
 use crate::observe::stage::Stage;
-
-/// The sub-pixel that a jump starts on can move its peak by this much.
-pub(super) const SAME_PEAK: i32 = 1;
 
 /// A player slides or falls for a while after a walk.
 pub(super) const SETTLE_FRAMES: usize = 30;

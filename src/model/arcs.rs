@@ -24,8 +24,8 @@ pub(crate) const LOWEST_JUMP: i32 = TILE;
 /// Poses explain a difference of up to this many pixels between the sprites' peak and RAM's.
 pub(crate) const POSE_SLACK: i32 = 10;
 
-/// Peaks that differ by less are one jump, seen through different rounding.
-const CONTROL_PIXELS: i32 = 2;
+/// The fraction of a pixel that a jump starts from can move its peak by this much.
+pub(crate) const SAME_PEAK: i32 = 1;
 
 /// Pixels above the ground, by frame. Frame 0 is the first with the button down, and `None` is a
 /// frame on which the player wasn't seen.
@@ -186,7 +186,7 @@ impl Jumps {
     }
 
     pub(crate) fn has_control(&self) -> bool {
-        self.highest().arc.peak() - self.lowest().arc.peak() >= CONTROL_PIXELS
+        self.highest().arc.peak() - self.lowest().arc.peak() > SAME_PEAK
     }
 
     /// Min hold and max hold. A fixed jump has 1 for both, as in the paper's table.
@@ -201,11 +201,7 @@ impl Jumps {
     /// The shortest press that gives the same whole arc as never letting go, which is the paper's max hold.
     pub(crate) fn paper_max_hold(&self) -> usize {
         // A jump that the hold doesn't make higher must differ by more than rounding to count as another.
-        let slack = if self.has_control() {
-            0
-        } else {
-            CONTROL_PIXELS - 1
-        };
+        let slack = if self.has_control() { 0 } else { SAME_PEAK };
         let Some(other) = self
             .0
             .iter()

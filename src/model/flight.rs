@@ -2,13 +2,11 @@
 
 use super::arcs::{JumpArc, MIN_RISE};
 
-/// A landing pose may be drawn this far off the ground.
-const GROUND_SLACK: i32 = 2;
+/// Whole pixels stand still for up to this many ticks in any motion that isn't a crawl.
+pub(crate) const STALL_TICKS: usize = 3;
 /// With the button up, a height that holds this long is a floor. Gravity as weak as 1/32 px a
 /// frame keeps an apex within two pixel rows for 23 frames.
 const REST_FRAMES: usize = 24;
-/// Where the ground could be at any height, a fall that gains no pixel in this long has met it.
-const STOPPED_FRAMES: usize = 4;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Ground {
@@ -51,8 +49,8 @@ impl Flight {
         let Some((frame, level)) = landing(ground, &seen[first..], hold) else {
             return Flight::Airborne(takeoff);
         };
-        // A step up that stays within the ground's slack never flew.
-        let is_the_ground = ground != Ground::Any && level <= GROUND_SLACK;
+        // A pose may be drawn a little off the ground, and a step up by no more than that never flew.
+        let is_the_ground = ground != Ground::Any && level < MIN_RISE;
         if is_the_ground && frame == takeoff {
             return Flight::Grounded;
         }
@@ -119,7 +117,7 @@ pub(crate) fn landing(ground: Ground, seen: &[Seen], hold: usize) -> Option<Seen
             low = at;
         }
         let has_fallen = seen[peak].1 - height >= MIN_RISE;
-        let has_stopped = !is_level && has_fallen && frame - seen[low].0 >= STOPPED_FRAMES;
+        let has_stopped = !is_level && has_fallen && frame - seen[low].0 > STALL_TICKS;
         if has_stopped || has_rested(&seen[..=at], hold) {
             return Some(seen[low]);
         }

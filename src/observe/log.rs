@@ -6,10 +6,9 @@ use std::ops::{Deref, DerefMut, RangeBounds};
 use super::ram::Axis;
 use crate::machine::Buttons;
 use crate::model::arcs::MIN_RISE;
+pub(crate) use crate::model::flight::STALL_TICKS;
 use crate::model::flight::{self, Ground, Seen};
 
-/// Whole pixels stand still for up to this many ticks in any motion that isn't a crawl.
-pub(crate) const STALL_TICKS: usize = 3;
 /// A slow apex stays within a pixel for nearly this many ticks.
 pub(crate) const REST_TICKS: usize = 12;
 

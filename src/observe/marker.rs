@@ -10,11 +10,12 @@ mod position;
 mod spot;
 mod witness;
 
-use crate::model::arcs::BLOCK;
 use std::rc::Rc;
 
 use super::ram::{Axis, Coordinate};
 use crate::machine::{Buttons, Console, Figure, Picture, Rect};
+use crate::model::arcs::BLOCK;
+use crate::model::tidy;
 use position::{Control, Proven};
 use spot::{Press, Spot};
 pub(crate) use witness::is_scroll_shown;
@@ -173,8 +174,8 @@ impl Marker {
         Some((spots[0].1.picture().clone(), rect))
     }
 
-    /// Frames from a state to its [photograph](Marker::photograph).
-    pub(crate) const EXPOSURE: usize = spot::LOOKS[0];
+    /// Frames from a state to its [photograph](Marker::photograph). No picture is further behind RAM.
+    pub(crate) const EXPOSURE: usize = 4;
 }
 
 /// A fork whose frames show what `button` lifts: by a marker where one is needed and found, and else by any sprites.
@@ -200,7 +201,7 @@ impl Figure for Marker {
             (*raw, *pixels) = (axis.raw(console), *pixels + axis.moved(*raw, console));
         }
         let [right, up] = self.last.map(|(_, pixels)| {
-            ((pixels + 1e-9 + WORLD / 2.0).rem_euclid(WORLD) - WORLD / 2.0).floor() as i32
+            ((tidy(pixels) + WORLD / 2.0).rem_euclid(WORLD) - WORLD / 2.0).floor() as i32
         });
         let Rect {
             left, top, bottom, ..

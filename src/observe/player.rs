@@ -17,10 +17,16 @@ pub(crate) const LONGEST_HOLD: usize = 120;
 /// A short press that even a game with wind-up or skipped frames notices.
 pub(crate) const TAP: usize = 4;
 
+/// How long a walk is watched, to see what it moves.
+pub(crate) const WALK_FRAMES: usize = 40;
+
 /// Nearly every character has answered the pad by this frame: it has left the ground, or turned round and begun to walk.
 pub(crate) const REACTION_FRAMES: usize = 24;
 /// Nothing that waits longer is taken for a jump.
 pub(crate) const LONGEST_WIND_UP: usize = 48;
+
+/// A character's position changes at least this often on its way. A menu's cursor, a flag or a speed gets there in fewer.
+pub(crate) const FEWEST_STEPS: usize = 4;
 
 /// The films grow through these lengths until the jump has landed.
 const FILM_LENGTHS: [usize; 7] = [

@@ -10,14 +10,13 @@ use crate::measure::Session;
 use crate::measure::belt::Belt;
 use crate::measure::ground::{spare_button, steps};
 use crate::measure::paces::running_sums;
+use crate::model::arcs::{BLOCK, SAME_PEAK};
 use crate::model::{Body, Controls, Model, MotionMatch};
 use crate::observe::log::{Heading, Tick};
 use crate::observe::probe::{Probe, Subject};
 
 /// The player is kept within this many pixels of a place, which the next places on either side show to be open.
 const REACH: f64 = 14.0;
-/// Places looked at for each stage that is wanted.
-const CANDIDATES: usize = 4;
 /// No speed is this far, in pixels a tick, from those of the ticks on both sides of it.
 const STROKE: f64 = 5.0;
 /// A move that is this near to whole pixels more than its neighbours has had them added.
@@ -125,7 +124,7 @@ impl Stage {
         let is_low_nearby = terrain.places.iter().any(|other| {
             other.is_low
                 && is_level(other.probe.now().y)
-                && (other.probe.now().x - here.x).abs() < 2.5 * REACH
+                && (other.probe.now().x - here.x).abs() < REACH + f64::from(BLOCK)
         });
         let room =
             (here.x - low)
@@ -143,7 +142,7 @@ impl Stage {
     /// The standing jump is the usual one, and lands where it began.
     fn is_open(&self, session: &Session) -> bool {
         Leap::new(&self.probe, Buttons::NONE, Until::Landing).is_some_and(|leap| {
-            (leap.peak() - session.standing.peak()).abs() <= 1 && leap.back_down().is_some()
+            (leap.peak() - session.standing.peak()).abs() <= SAME_PEAK && leap.back_down().is_some()
         })
     }
 }
@@ -163,7 +162,7 @@ impl<'a> Stages<'a> {
         });
         let candidates = found.into_iter().chain(middles).map(|(_, stage)| stage);
         let mut stages = Vec::<Stage>::new();
-        for stage in candidates.take(CANDIDATES * session.effort.tries) {
+        for stage in candidates.take_while(|_| session.has_frames().is_ok()) {
             // Neighbours would meet the same obstacle.
             let is_apart = |other: &Stage| {
                 let (a, b) = (stage.probe.now(), other.probe.now());
@@ -202,7 +201,7 @@ impl<'a> Stages<'a> {
 
     /// The script as far as two stages agree on it.
     pub(super) fn witness(&self, script: &[Controls]) -> Option<Episode> {
-        let slack = self.session.home.log.slack().max(self.blur() + 0.5);
+        let slack = self.session.home.log.slack().max(self.blur());
         let (mut stages, mut seen) = (self.stages.borrow_mut(), Vec::<Episode>::new());
         let mut best: Option<(Episode, [usize; 2])> = None;
         for at in (0..stages.len()).take_while(|_| self.session.has_frames().is_ok()) {

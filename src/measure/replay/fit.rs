@@ -2,6 +2,7 @@
 
 use super::episode::Episode;
 use super::steering::{NAMES, NUMBERS, Steering, Values, numbers};
+use crate::model::arcs::LOWEST_JUMP;
 use crate::model::{
     AT_ONCE, AirControl, Body, Controls, Gait, Interval, Mechanics, Model, Mover, Stance,
 };
@@ -19,11 +20,8 @@ const PRICE_OF_A_PIN: usize = 3;
 const MOST_LEFT: f64 = 0.75;
 /// A number that was pinned moves by at most this share. Episodes that ask for more are of something else.
 const PLAY_IN_A_PIN: f64 = 0.25;
-const MOST_CHANGES: usize = 10;
 /// Of two changes that do nearly as well, the earlier is the likelier. A later one must win by this share of a price.
 const HEAD_START: f64 = 0.1;
-/// Where the model and the game are this many pixels apart about leaving the ground, an episode teaches no more.
-const ALOFT: f64 = 6.0;
 
 /// Each tick's controls, late and as they were, the stance that it began in, and the x that it left.
 pub(super) type Lesson = Vec<([Controls; 2], Stance, f64)>;
@@ -108,18 +106,18 @@ fn lesson(model: &Model, episode: &Episode) -> Lesson {
         Body::new(model),
         late.chain(episode.ticks.iter().map(|tick| tick.0)),
     );
-    let ticks =
-        episode
-            .ticks
-            .iter()
-            .zip(seen)
-            .map_while(|(&(controls, game), seen)| {
-                let stance = body.stance();
-                body.tick(controls);
-                let heights = [game.y, body.height().into()];
-                (heights[0].min(heights[1]) > 0.0 || heights[0].max(heights[1]) < ALOFT)
-                    .then_some(([seen, controls], stance, game.x))
-            });
+    let ticks = episode
+        .ticks
+        .iter()
+        .zip(seen)
+        .map_while(|(&(controls, game), seen)| {
+            let stance = body.stance();
+            body.tick(controls);
+            let heights = [game.y, body.height().into()];
+            // Once one has jumped and the other stands, the episode teaches no more.
+            (heights[0].min(heights[1]) > 0.0 || heights[0].max(heights[1]) < LOWEST_JUMP.into())
+                .then_some(([seen, controls], stance, game.x))
+        });
     ticks.collect()
 }
 
@@ -174,7 +172,7 @@ impl Search<'_> {
     /// Takes the best change for as long as one pays its price. Each steering is beside its loss.
     fn descend(&self, (mut best, mut least): (Steering, f64), values: &Values) -> (Steering, f64) {
         let mut scratch = self.measured.clone();
-        for _ in 0..MOST_CHANGES {
+        loop {
             let price = (least * PRICE.0).max(PRICE.1);
             let cost =
                 |steering: Steering| Some(price * self.prices(steering, values.tunes)? as f64);
@@ -190,10 +188,11 @@ impl Search<'_> {
                     to_beat = loss + cost - HEAD_START * price;
                 }
             }
-            let Some(better) = next else { break };
+            let Some(better) = next else {
+                return (best, least);
+            };
             (best, least) = better;
         }
-        (best, least)
     }
 
     /// What its changes cost. `None` if it changes a pinned number too much, or at all where none `may_unpin`.

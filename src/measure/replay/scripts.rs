@@ -176,14 +176,18 @@ impl<'a> Scripts<'a> {
     /// The highest jump at the top speed, and the same with the opposite direction from the tick after the press.
     pub(super) fn jumps(&self) -> [Script; 2] {
         let (run, run_up) = (self.has_run, self.run_up + BRIEF / 2);
-        // A running jump may last longer than the standing one.
         [1, -1].map(|then| {
             with_jump(
-                steer(&[(1, run, run_up + 1), (then, run, self.flight * 3 / 2)]),
+                steer(&[(1, run, run_up + 1), (then, run, self.longest_flight())]),
                 run_up,
                 self.hold,
             )
         })
+    }
+
+    /// A running jump may last longer than the standing one.
+    fn longest_flight(&self) -> usize {
+        self.flight * 3 / 2
     }
 
     pub(super) fn tests(&self) -> [Script; 2] {
@@ -210,7 +214,7 @@ impl<'a> Scripts<'a> {
                 at,
                 random.gen_range(self.hold.div_ceil(3)..=self.hold),
             );
-            at += self.flight * 3 / 2 + random.gen_range(STRETCH);
+            at += self.longest_flight() + random.gen_range(STRETCH);
         }
         script
     }

@@ -2,12 +2,13 @@
 //!
 //! Scenery is made of repeated tiles, so only a patch that occurs once in its lane, in both pictures, says anything.
 
-use crate::model::arcs::TILE;
 use std::collections::BTreeMap;
+use std::hash::BuildHasher;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::machine::{Picture, Rect};
+use crate::model::arcs::TILE;
 use crate::observe::ram::Axis;
 
 /// A patch's size across and along its lane, which fits inside the smallest sprite.
@@ -38,8 +39,6 @@ pub(super) fn layers(before: &Picture, after: &Picture, axis: Axis) -> Vec<Layer
     } else {
         (height, width, width, 1)
     };
-    let mix =
-        |hash: u64, value: u64| (hash.rotate_left(23) ^ value).wrapping_mul(0x9E37_79B9_7F4A_7C15);
     let (mut found, mut places) = (
         BTreeMap::<i32, Vec<(i32, i32)>>::new(),
         FxHashMap::default(),
@@ -47,15 +46,10 @@ pub(super) fn layers(before: &Picture, after: &Picture, axis: Axis) -> Vec<Layer
     for lane in (0..=lanes - ACROSS).step_by(LANES_APART) {
         let cells = [before.pixels(), after.pixels()].map(|pixels| {
             let cell = |at: usize| {
-                let (mut hash, mut index) = (0, lane * sideways + at * onward);
-                for _ in 0..ACROSS {
-                    let [red, green, blue] = pixels[index];
-                    (hash, index) = (
-                        mix(hash, u32::from_le_bytes([red, green, blue, 1]).into()),
-                        index + sideways,
-                    );
-                }
-                hash
+                let first = lane * sideways + at * onward;
+                let across: [[u8; 3]; ACROSS] =
+                    std::array::from_fn(|step| pixels[first + step * sideways]);
+                FxBuildHasher.hash_one(across.as_flattened())
             };
             (0..length).map(cell).collect::<Vec<u64>>()
         });
@@ -65,9 +59,8 @@ pub(super) fn layers(before: &Picture, after: &Picture, axis: Axis) -> Vec<Layer
         // For each patch and picture, how often it occurs and where.
         for (picture, cells) in cells.iter().enumerate() {
             for (at, patch) in cells.windows(ALONG).enumerate() {
-                let seen: &mut [(u32, i32); 2] = places
-                    .entry(patch.iter().copied().fold(0, mix))
-                    .or_default();
+                let seen: &mut [(u32, i32); 2] =
+                    places.entry(FxBuildHasher.hash_one(patch)).or_default();
                 seen[picture] = (seen[picture].0 + 1, (at + ALONG / 2) as i32);
             }
         }
@@ -116,13 +109,13 @@ impl Layer {
     }
 
     pub(super) fn is_scenery(&self) -> bool {
-        self.figure().is_none() && self.support() >= 3 * FEWEST_PATCHES
+        self.figure().is_none() && self.support() >= 2 * FEWEST_PATCHES
     }
 
-    /// Its box, if nearly all of it is one character.
+    /// Its box, if most of it is one character.
     pub(super) fn figure(&self) -> Option<Rect> {
         let (rect, support) = self.things().into_iter().max_by_key(|thing| thing.1)?;
-        (support * 4 >= self.support() * 3).then_some(rect)
+        (2 * support > self.support()).then_some(rect)
     }
 
     /// Of the things that it is made of, the one whose middle is nearest to `aim`'s.

@@ -2,14 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::spot::{Parting, Press, Spot};
+use super::spot::{FRAMES, Parting, Press, Spot};
 use crate::machine::{Buttons, Console, Rect};
+use crate::observe::player::FEWEST_STEPS;
 use crate::observe::ram::{Axis, Columns, Variable};
 
-/// Long enough for a wind-up and several ticks of a game at 20 Hz.
-const FRAMES: usize = 32;
-/// A position passes through several values. A flag or a speed gets there at once.
-const FEWEST_STEPS: usize = 4;
 /// A body that curls up, or a fall that the press ends, goes the other way first.
 const MOST_STEPS_BACK: usize = 2;
 /// It rises, falls, and may do so again. A sound's samples, of which there are thousands, turn all the time.
@@ -18,8 +15,10 @@ const MOST_TURNS: usize = 4;
 const MOST_PROOFS: usize = 48;
 /// Candidates share the spots that are this many frames apart.
 const SPOTS_APART: usize = 3;
+/// The share of its way from which a press has shown nearly all that it does.
+pub(super) const NEAR_THE_END: f64 = 0.85;
 /// The points of its way at which a candidate is written. A camera seldom follows the first part.
-const SHARES: [f64; 3] = [0.5, 0.2, 0.85];
+const SHARES: [f64; 3] = [0.5, 0.2, NEAR_THE_END];
 /// Units to a pixel, beside the powers of two.
 const DECIMAL: [u32; 3] = [10, 100, 1000];
 
@@ -94,11 +93,12 @@ impl Candidate {
         let path = path(&steps);
         // The first top, since a second jump may go higher.
         let reach = path.iter().copied().fold(0.0, f64::max);
-        let top = path.iter().position(|&at| at >= reach * 0.9)?;
+        let top = path.iter().position(|&at| at >= reach * NEAR_THE_END)?;
         let steps = &steps[..=top];
         let [onward, back] =
             [1.0, -1.0].map(|way| steps.iter().filter(|&&step| step * way > 0.0).count());
         let longest = steps.iter().map(|step| step.abs()).fold(0.0, f64::max);
+
         if onward < FEWEST_STEPS
             || back > MOST_STEPS_BACK.min(onward / FEWEST_STEPS)
             || longest > reach / 2.0
@@ -112,9 +112,7 @@ impl Candidate {
         if unpressed[..=top].iter().sum::<f64>() * way > reach / 2.0 {
             return None;
         }
-        let drifts = self::path(&unpressed)
-            .iter()
-            .any(|at| at.abs() > reach / 8.0);
+        let drifts = self::path(&unpressed).iter().any(|at| at.abs() > longest);
         let frames = SHARES.map(|share| {
             path.iter()
                 .position(|&at| at >= reach * share)
@@ -138,24 +136,27 @@ impl Candidate {
             BTreeMap::<u32, Parting>::new(),
         );
         for (frame, share) in self.frames.into_iter().zip(SHARES) {
+            // The largest power of two that takes it no more than half way back.
             let (spot, least) = (
                 spots.at(frame),
-                (self.reach * share.min(0.5) / 3.0)
+                (self.reach * share.min(SHARES[0]) / 2.0)
                     .max(2.0)
                     .log2()
-                    .round()
+                    .floor()
                     .exp2(),
             );
             let first = spot.partings(&self.variable, -way * least);
             if first.is_none() && share == SHARES[0] {
                 return None;
             }
-            let second = spot.partings(&self.variable, -way * least * 1.5);
+            // A second amount, half way to the next power of two, has to move the picture in proportion.
+            let more = least * 1.5;
+            let second = spot.partings(&self.variable, -way * more);
             let trials = [
                 (least, first.unwrap_or_default()),
-                (least * 1.5, second.unwrap_or_default()),
+                (more, second.unwrap_or_default()),
             ];
-            let scales = (0..=16)
+            let scales = (0..=u16::BITS)
                 .map(|bits| 1 << bits)
                 .chain(DECIMAL)
                 .filter(|&units| units == 1 || self.variable.page == 256);
@@ -189,7 +190,7 @@ impl Candidate {
         let most = proofs.keys().map(|units| votes[units]).max()?;
         let likely = proofs
             .into_iter()
-            .filter(|(units, _)| votes[units] * 4 >= most * 3);
+            .filter(|(units, _)| 2 * votes[units] > most);
         likely.min_by_key(|&(units, _)| (!units.is_power_of_two(), units))
     }
 }

@@ -1,11 +1,14 @@
 //! A *spot* is a state in which a variable is written, to see how the picture then differs.
 
+use super::Marker;
 use super::layers::{Layer, layers};
 use crate::machine::{Buttons, Console, Picture, Rect};
 use crate::observe::ram::{Axis, Variable};
 
 /// Frames from a write to each look at it. The second is for a game that ticks slowly, or a figure that blinks.
-pub(super) const LOOKS: [usize; 2] = [4, 7];
+const LOOKS: [usize; 2] = [Marker::EXPOSURE, 7];
+/// How long a press is followed: long enough for a wind-up and several ticks of a game at 20 Hz.
+pub(super) const FRAMES: usize = 32;
 /// The pixels by which a known position is moved to show the player.
 const NUDGE: i32 = 4;
 
@@ -18,12 +21,12 @@ pub(super) struct Press {
 }
 
 impl Press {
-    /// It is let go, since some jumps wait for that.
+    /// It is let go half way, since some jumps wait for that.
     pub(super) fn lifting(buttons: Buttons) -> Press {
         Press {
             axis: Axis::Y,
             buttons,
-            frames: 16,
+            frames: FRAMES / 2,
         }
     }
 
@@ -63,11 +66,7 @@ impl Parting {
 
     /// How much it says. Repeated tiles can pass for a figure only where the scenery has moved.
     pub(super) fn weight(self) -> usize {
-        if self.scrolled == 0 {
-            3
-        } else {
-            1 + usize::from(self.is_seen())
-        }
+        1 + usize::from(self.is_seen()) + usize::from(self.scrolled == 0)
     }
 }
 

@@ -3,24 +3,19 @@
 //! A write proves a variable in one place. It may still be a place on the screen, which stands still while the camera
 //! goes on, so the player's box and the scenery's shift are compared with it all the way.
 
+use super::Marker;
 use super::layers::{Layer, layers};
-use super::position::{Proven, path};
-use super::spot::{LOOKS, Parting, Press, Spot};
+use super::position::{NEAR_THE_END, Proven, path};
+use super::spot::{Parting, Press, Spot};
 use crate::machine::{Buttons, Console, Rect};
 use crate::model::arcs::MIN_RISE;
 use crate::observe::log::REST_TICKS;
-use crate::observe::player::LONGEST_HOLD;
+use crate::observe::player::{LONGEST_HOLD, REACTION_FRAMES, WALK_FRAMES};
+use crate::observe::probe::PATIENCE;
 use crate::observe::ram::{Axis, Columns, Coordinate, Variable};
 
-/// Frames of a walk that are watched.
-const LONGEST_WALK: usize = 48;
-/// A picture is up to this many frames behind RAM.
-const LONGEST_DELAY: usize = 4;
 /// Poses move some edge of a figure, or its middle, by no more than this.
 const POSES: f64 = 6.0;
-/// Frames of a walk too short to meet much, and of the longest skid after it.
-const FEW_STEPS: usize = 16;
-const LONGEST_SKID: usize = 90;
 
 pub(super) struct Watched {
     pub coordinate: Coordinate,
@@ -89,9 +84,9 @@ fn watch(
     let (width, height) = console.hardware.screen;
     // Two pictures have to have some scenery in common.
     let (frames, furthest) = if axis == Axis::Y {
-        (LONGEST_HOLD, height * 2 / 3)
+        (LONGEST_HOLD, height / 2)
     } else {
-        (LONGEST_WALK, width / 2)
+        (WALK_FRAMES, width / 2)
     };
 
     let at_rest = Spot::new(
@@ -115,7 +110,7 @@ fn watch(
         && route[top].abs() < furthest.into()
     {
         let spot = Spot::new(pressed.clone(), press, route.len() - 1);
-        for _ in 0..LOOKS[0] {
+        for _ in 0..Marker::EXPOSURE {
             let (from, before) = (position.raw(&pressed), route[route.len() - 1]);
             pressed.step(press.on(route.len() - 1));
             route.push(before + position.between(from, position.raw(&pressed)));
@@ -125,7 +120,7 @@ fn watch(
                 top
             };
         }
-        control.hold(Buttons::NONE, LOOKS[0] - 1);
+        control.hold(Buttons::NONE, Marker::EXPOSURE - 1);
         let scrolled = camera(
             &layers(&control.film(Buttons::NONE), spot.picture(), axis),
             way,
@@ -165,7 +160,7 @@ fn watch(
     let is_placed = samples
         .iter()
         .any(|sample| sample.sight.is_some_and(|sight| sight.rect.is_some()));
-    let is_late = |sample: &Sample| route[sample.frame].abs() >= route[top].abs() * 0.75;
+    let is_late = |sample: &Sample| route[sample.frame].abs() >= route[top].abs() * NEAR_THE_END;
     Watched {
         is_confirmed: agrees
             && samples
@@ -185,9 +180,9 @@ fn watch(
 /// Whether the variable goes back once a walk is over. It is then a speed, though a write to it moves the player too.
 fn dies_away(console: &Console, press: Press, variable: &Variable) -> bool {
     let (mut console, start) = (console.clone(), variable.raw(console));
-    console.hold(press.buttons, FEW_STEPS);
+    console.hold(press.buttons, REACTION_FRAMES);
     let walked = variable.between(start, variable.raw(&console));
-    console.hold(Buttons::NONE, LONGEST_SKID);
+    console.hold(Buttons::NONE, PATIENCE);
     walked.abs() >= 1.0
         && variable.between(start, variable.raw(&console)).abs() < walked.abs() / 2.0
 }
@@ -225,6 +220,9 @@ fn camera(layers: &[Layer], way: i32) -> i32 {
         .unwrap_or(0)
 }
 
+/// Picks a place in a box, from its two ends.
+type Edge = fn(f64, f64) -> f64;
+
 struct Reading<'a> {
     axis: Axis,
     samples: &'a [Sample],
@@ -235,7 +233,7 @@ struct Reading<'a> {
 impl Reading<'_> {
     /// The range of the gaps between the variable and the player's box, by the best edge and delay.
     fn spread(&self, with_camera: bool) -> f64 {
-        let spread = |(delay, edge): (usize, f64)| {
+        let spread = |(delay, edge): (usize, Edge)| {
             let gap = |sample: &Sample| {
                 let rect = sample.sight?.rect?;
                 let (near, far) = if self.axis == Axis::Y {
@@ -243,8 +241,8 @@ impl Reading<'_> {
                 } else {
                     (rect.left, rect.right)
                 };
-                let seen = f64::from(near + sample.scrolled * i32::from(with_camera))
-                    + edge * f64::from(far - near);
+                let seen = edge(near.into(), far.into())
+                    + f64::from(sample.scrolled * i32::from(with_camera));
                 Some(seen - self.route[sample.frame.saturating_sub(delay)])
             };
             let mut gaps: Vec<f64> = self.samples.iter().filter_map(gap).collect();
@@ -256,7 +254,9 @@ impl Reading<'_> {
                 .reduce(f64::min)
                 .unwrap_or(0.0)
         };
-        let ways = (0..=LONGEST_DELAY).flat_map(|delay| [0.0, 0.5, 1.0].map(|edge| (delay, edge)));
+        let ways = (0..=Marker::EXPOSURE).flat_map(|delay| {
+            [f64::min as Edge, f64::midpoint, f64::max].map(|edge| (delay, edge))
+        });
         ways.map(spread).fold(f64::MAX, f64::min)
     }
 
@@ -271,7 +271,7 @@ impl Reading<'_> {
                 };
                 self.samples.iter().map(off).fold(0.0, f64::max)
             };
-            (0..=LONGEST_DELAY).map(misfit).fold(f64::MAX, f64::min)
+            (0..=Marker::EXPOSURE).map(misfit).fold(f64::MAX, f64::min)
         };
         let pages = [256, console.hardware.screen.1.into()];
         let readings = |window: Variable| {

@@ -9,11 +9,9 @@ use rustc_hash::FxHashMap;
 use crate::model::arcs::{Heights, MIN_RISE};
 use crate::observe::sprites::tracks::{Sighting, Track};
 
-/// Each way of lining up two poses, and what it costs in pixels of roughness: the likelier, the less.
-const SAME_SPRITES_COST: f64 = 0.0;
-const SAME_FEET_COST: f64 = 0.25;
-const SAME_HEAD_COST: f64 = 0.5;
-const SAME_MIDDLE_COST: f64 = 1.0;
+/// In pixels of roughness, what each way of lining up two poses costs more than the next likelier one.
+const LANDMARK_COST: f64 = 0.25;
+/// What it costs to go by no landmark at all.
 const NO_LANDMARK_COST: f64 = 3.0;
 
 /// Whole-pixel positions make even a smooth motion's steps differ by this much.
@@ -115,16 +113,17 @@ impl Ruler {
         let size = |sighting: &Sighting| sighting.blob.rect.bottom - sighting.blob.rect.top;
         let growth = size(now) - size(before);
         let coasting = self.position(before) + (speed_before * frames).round() as i32 - now.base();
-        let choices = [
-            shared_drop(before, now).map(|drop| (kept + drop, SAME_SPRITES_COST)),
-            Some((kept, SAME_FEET_COST)),
-            Some((kept + growth, SAME_HEAD_COST)),
-            Some((kept + growth / 2, SAME_MIDDLE_COST)),
-            (speed_before != 0.0).then_some((coasting, NO_LANDMARK_COST)),
+        // The likeliest first: the sprites that they share, the feet, the head and the middle.
+        let landmarks = [
+            shared_drop(before, now),
+            Some(0),
+            Some(growth),
+            Some(growth / 2),
         ];
-        let costed = choices
-            .into_iter()
-            .flatten()
+        let costed = (0..)
+            .zip(landmarks)
+            .filter_map(|(rank, drop)| Some((kept + drop?, LANDMARK_COST * f64::from(rank))))
+            .chain((speed_before != 0.0).then_some((coasting, NO_LANDMARK_COST)))
             .map(|(offset, cost)| (offset, cost + roughness(offset)));
         costed
             .min_by(|a, b| a.1.total_cmp(&b.1))

@@ -48,9 +48,9 @@ fn squared_distance(a: &Blob, b: &Blob) -> f64 {
     f64::from(corners.iter().map(|d| d * d).sum::<i32>()) / 2.0 + recoloured
 }
 
-/// The log-likelihood, scaled to the whole numbers that the solver needs.
+/// The log-likelihood, on a scale where it is the whole number that the solver needs.
 fn weight(squared_distance: f64) -> i64 {
-    (-1024.0 * squared_distance / (2.0 * SIGMA * SIGMA)) as i64
+    (-2.0 * squared_distance) as i64
 }
 
 impl Matcher {
