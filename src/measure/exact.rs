@@ -22,6 +22,7 @@ mod thresholds;
 
 pub(super) use learn::learn;
 pub(crate) use phases::Phases;
+pub(super) use scripts::POINTS;
 pub(super) use states::FEWEST_WAITS;
 
 use super::{Gap, air_jumps};

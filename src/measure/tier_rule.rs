@@ -1,6 +1,7 @@
 //! The rule of a jump that starts from a run-up or a crouch.
 
 use super::Session;
+use super::exact::POINTS;
 use super::exact::{
     self,
     take::{self, Script, Take},
@@ -14,8 +15,6 @@ use crate::observe::player::LONGEST_HOLD;
 const TRUSTED_MATCH: f64 = 0.98;
 /// Every hold that is a multiple of this is kept from the fit, to test it.
 const HELD_OUT: usize = 4;
-/// The standing rule at another speed has one new constant, which holds at this many steps across the rise test.
-const SAMPLED_HOLDS: usize = 6;
 
 /// The standing rule at another speed if that predicts the jumps, and otherwise a rule learnt afresh.
 pub(super) fn fit(session: &Session, run_up: &RunUp) -> Option<(Rule, Vec<Interval>)> {
@@ -57,13 +56,13 @@ pub(super) fn fit(session: &Session, run_up: &RunUp) -> Option<(Rule, Vec<Interv
         };
         // From a tap to a hold through the apex. A lower jump may meet what the highest cleared, whereas a wrong rule
         // misses nearly every jump.
-        let holds = (0..=SAMPLED_HOLDS)
-            .map(|step| take::record(home, Script::hold(1 + apex * step / SAMPLED_HOLDS)));
+        let holds =
+            (0..=POINTS).map(|step| take::record(home, Script::hold(1 + apex * step / POINTS)));
         let is_exact =
             |take: &Take| take.arc.is_some() && matches(&faster, std::slice::from_ref(take)) == 1.0;
         if onset[0] - onset[1] == usual[0] - usual[1]
             && is_exact(&takes[0])
-            && 2 * holds.filter(is_exact).count() > SAMPLED_HOLDS + 1
+            && 2 * holds.filter(is_exact).count() > POINTS + 1
         {
             return Some((faster, Vec::new()));
         }

@@ -193,27 +193,19 @@ fn a_number_in_a_sentence_has_only_its_own_constant_s_hex() {
     assert!(text.contains("settles at 4 px a tick ($FC00;"), "{text}");
 }
 
-/// The patch that makes this jump a fifth higher.
-fn raised(fly: &str) -> patch::Patch {
-    let aim = Aim {
-        height: Some(Height::Percent(120.0)),
-        ..Aim::default()
-    };
-    patch::patch(&oddities::game(fly, PLAIN_WALK), &[], aim, &options()).unwrap()
-}
-
-#[test]
-fn a_rise_with_no_constant_is_raised_by_the_line_at_which_it_ends_with_a_warning() {
-    let fly = "
+/// The patch that raises, by a fifth, a jump of a pixel a tick. `test` has the height in A, and turns it or goes to `.done`.
+fn raised(test: &str) -> patch::Patch {
+    let fly = format!(
+        "
         jsr takes_off
         lda aloft
         beq .done
         lda state
         bne .down
         inc height + 1
-                lda height + 1
-        cmp #40
-        bcc .done
+        lda height + 1
+        {test}
+    .turn:
         inc state
         rts
     .down:
@@ -222,8 +214,18 @@ fn a_rise_with_no_constant_is_raised_by_the_line_at_which_it_ends_with_a_warning
         set state, 0
         sta aloft
     .done:
-        rts";
-    let patch = raised(fly);
+        rts"
+    );
+    let aim = Aim {
+        height: Some(Height::Percent(120.0)),
+        ..Aim::default()
+    };
+    patch::patch(&oddities::game(&fly, PLAIN_WALK), &[], aim, &options()).unwrap()
+}
+
+#[test]
+fn a_rise_with_no_constant_is_raised_by_the_line_at_which_it_ends_with_a_warning() {
+    let patch = raised("cmp #40\nbcc .done");
     assert_eq!(patch.after.record.row.max_height, Some(48));
     assert_eq!(
         [&patch.changes[0].constant.stored, &patch.changes[0].stored],
@@ -239,31 +241,7 @@ fn a_rise_with_no_constant_is_raised_by_the_line_at_which_it_ends_with_a_warning
 
 #[test]
 fn a_line_that_is_tested_twice_is_moved_in_both_places() {
-    let fly = "
-        jsr takes_off
-        lda aloft
-        beq .done
-        lda state
-        bne .down
-        inc height + 1
-        lda height + 1
-        cmp #40
-        bcs .turn
-        jsr .done
-        lda height + 1
-        cmp #40
-        bcc .done
-    .turn:
-        inc state
-        rts
-    .down:
-        dec height + 1
-        bne .done
-        set state, 0
-        sta aloft
-    .done:
-        rts";
-    let patch = raised(fly);
+    let patch = raised("cmp #40\nbcs .turn\njsr .done\nlda height + 1\ncmp #40\nbcc .done");
     assert_eq!(patch.after.record.row.max_height, Some(48));
     assert_eq!(patch.changes[0].constant.every_offset().count(), 2);
 }

@@ -5,7 +5,9 @@
 //! on which a start happens to end.
 
 use super::LATER;
-use super::take::IGNORED_AFTER;
+use super::POINTS;
+use crate::observe::player::LONGEST_WIND_UP;
+
 use super::take::{self, Ascent, LONGEST_TAKE, Script};
 use crate::machine::Buttons;
 use crate::measure::paces::LONGEST_PATTERN;
@@ -17,8 +19,6 @@ use crate::observe::probe::Probe;
 const REPEATED: usize = 7;
 /// Idle ticks in which a pattern has to show: time for a level to finish loading, and for a long cycle.
 const LONGEST_WAIT: usize = 40;
-/// The number of holds after which the jump is tried again.
-const EARLIER_JUMPS: usize = 5;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Phases {
@@ -60,7 +60,7 @@ fn rise(from: &Probe) -> Rise {
         < if ascent.is_aloft {
             LONGEST_TAKE
         } else {
-            LONGEST_HOLD + IGNORED_AFTER
+            LONGEST_HOLD + LONGEST_WIND_UP
         }
     {
         let before = probe.now();
@@ -229,7 +229,7 @@ fn after_other_jumps(home: &Probe, phases: Phases) -> Vec<(Probe, i32)> {
         take::play_until(&mut rest, first.ticks.len() + 1, &first.script);
         // A press that comes soon after a landing may find the player still recovering.
 
-        rest.hold(Buttons::NONE, IGNORED_AFTER);
+        rest.hold(Buttons::NONE, LONGEST_WIND_UP);
         let peak = rise(&rest).peak as i32;
         (peak > 0 && !rest.lost && (rest.now().y - rest.log[0].y).abs() < 1.0)
             .then_some((rest, peak))
@@ -243,7 +243,7 @@ fn after_other_jumps(home: &Probe, phases: Phases) -> Vec<(Probe, i32)> {
     let holds = 1..=home.subject.hold.clamp(1, LONGEST_HOLD);
     let some: Vec<_> = holds
         .clone()
-        .step_by(holds.end().div_ceil(EARLIER_JUMPS))
+        .step_by(holds.end().div_ceil(POINTS))
         .filter_map(new)
         .collect();
     if some

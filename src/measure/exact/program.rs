@@ -21,8 +21,6 @@ use tree::{Grower, Tree};
 
 /// The jumps that have been read need 8 bytes at most. A slice with more has strayed into the rest of the game.
 const MOST_VARIABLES: usize = 16;
-/// Variables that may turn out to follow no rule, such as a random number, and be done without.
-const MOST_RETRIES: usize = 10;
 
 /// The program has to explain each of the graph's ticks, and the `misses` of an earlier one.
 pub(super) fn learn(states: &States, misses: &[Id]) -> Result<Model, Gap> {
@@ -30,10 +28,11 @@ pub(super) fn learn(states: &States, misses: &[Id]) -> Result<Model, Gap> {
     let mut grower = Grower::default();
     // The position is a last resort, since most branches on it are about the level or the picture.
     for mut banned in [BTreeSet::from([Input::Position]), BTreeSet::new()] {
-        for _ in 0..MOST_RETRIES {
+        // A variable may turn out to follow no rule, as a random number does, and is then done without.
+        while banned.len() < MOST_VARIABLES {
             match trees(&mut ticks, &mut grower, &banned) {
                 Ok(trees) => return model(states, emit::program(&ticks, &trees)),
-                Err(Target::Next(input @ Input::Byte(_))) => {
+                Err(Target::Next(input @ Input::Byte(_))) if !banned.contains(&input) => {
                     banned.insert(input);
                 }
                 Err(_) => break,

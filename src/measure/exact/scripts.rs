@@ -7,8 +7,8 @@ use super::reading::takeoff;
 use super::take::{LONGEST_TAKE, Meddling, Script, Take};
 use crate::observe::player::LONGEST_HOLD;
 
-/// Points of a rise at which the button or the speed is changed.
-const POINTS: usize = 4;
+/// The points of a rise that stand for all of it, where an experiment changes the button or the speed.
+pub(crate) const POINTS: usize = 5;
 pub(super) const RANDOM_SCRIPTS: usize = 12;
 
 /// The held jump's ticks of take-off, apex and landing.

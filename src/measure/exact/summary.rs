@@ -7,7 +7,7 @@ use super::rule::Takes;
 use super::take;
 use super::take::Take;
 use crate::measure::paces::{LONGEST_PATTERN, STEADY_TICKS};
-use crate::model::{Body, Constant, Controls, Model, Program, Release, Summary, steady_loss};
+use crate::model::{Body, Constant, Controls, Model, Program, Release, Summary, steady_loss, tidy};
 use crate::observe::log::STALL_TICKS;
 use crate::observe::probe::Probe;
 
@@ -142,7 +142,7 @@ pub(super) fn read(home: &Probe, takes: &Takes, model: Option<&Model>) -> (Summa
     let loses = |speeds: &[f64], gravity: f64| {
         speeds
             .windows(2)
-            .filter(|pair| (pair[0] - pair[1] - gravity).abs() < 1e-6)
+            .filter(|pair| tidy(pair[0] - pair[1] - gravity) == 0.0)
             .count()
             >= 2
     };

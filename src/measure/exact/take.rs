@@ -1,6 +1,7 @@
 //! A *take* is one scripted jump, with the player's variables after each tick. It counts ticks, so lag leaves no mark.
 
 use crate::measure::paces::MEAN_TICKS;
+use crate::observe::player::LONGEST_WIND_UP;
 use std::ops::Range;
 
 use crate::model::Recording;
@@ -13,8 +14,6 @@ use crate::observe::ram::Axis;
 
 /// The longest flight that is followed. It is enough to come down a screen at half a pixel a tick.
 pub(crate) const LONGEST_TAKE: usize = 600;
-/// A press that hasn't left the ground this long after its release was ignored.
-pub(super) const IGNORED_AFTER: usize = 30;
 /// Once this many holds in a row, all past the apex, give the held jump, longer ones are skipped. One wouldn't do, since
 /// a game that skips frames treats some neighbouring holds alike.
 const SAME_HOLDS: usize = 3;
@@ -377,7 +376,8 @@ fn land(mut probe: Probe, script: &Script) -> Take {
     let ground = if has_y { Ground::Exact } else { Ground::Level };
     // The sprites' last few heights may still change, as a later pose is placed.
     let margin = if has_y { 0 } else { SAME_HOLDS };
-    let patience = (released.min(LONGEST_HOLD) + IGNORED_AFTER).max(probe.subject.held.takeoff + 2);
+    let patience =
+        (released.min(LONGEST_HOLD) + LONGEST_WIND_UP).max(probe.subject.held.takeoff + 2);
     loop {
         let before = probe.now().y;
         let ticks = probe.ticks() + 1;

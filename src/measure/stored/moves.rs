@@ -10,8 +10,6 @@ use crate::observe::log::{HEADINGS, Heading, Tick};
 use crate::observe::probe::Probe;
 use crate::observe::ram::Axis;
 
-/// A launch's own tick may already have taken this many pixels of gravity from its speed, or added them.
-const LAUNCH_SLACK: f64 = 1.0;
 const UP: (Axis, f64) = (Axis::Y, 1.0);
 
 /// The constants, and the counters that their timers run in.
@@ -160,7 +158,7 @@ fn launch(
 ) -> Option<Constant> {
     let speeds = play::speeds(&shown.log, axis, sign);
     let tick = last_start(&speeds, |&(before, after)| {
-        after > before.max(0.0) && (after - value).abs() <= LAUNCH_SLACK
+        after > before.max(0.0) && (after - value).abs() <= value * play::REST_OF_THE_TICK
     })?;
     let play = Play {
         axis,

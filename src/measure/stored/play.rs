@@ -13,7 +13,7 @@ const COUNTED_TICKS: usize = 3;
 /// A timer may be tested before or after it counts, and its move may begin a tick after it is loaded.
 const TIMER_SLACK: f64 = 2.0;
 /// The rest of a launch's tick, such as gravity or a thrust, changes its speed by less than this share.
-const REST_OF_THE_TICK: f64 = 0.5;
+pub(super) const REST_OF_THE_TICK: f64 = 0.5;
 
 #[derive(Clone)]
 pub(crate) struct Play {

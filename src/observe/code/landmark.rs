@@ -24,7 +24,8 @@ const MIXED: [Buttons; 8] = [
     Buttons::LEFT,
     Buttons::B,
 ];
-const MIXED_FRAMES: usize = 5;
+/// They fill the bits that are left.
+const MIXED_FRAMES: usize = (u128::BITS as usize - MIXED_BIT) / MIXED.len();
 const MIXED_BIT: usize = JUMP_FRAMES + IDLE_FRAMES;
 /// A path that fewer instructions share is one branch of some tick, and no tick of its own.
 const FEWEST_INSTRUCTIONS: usize = 8;

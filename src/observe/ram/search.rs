@@ -8,7 +8,7 @@ use super::{Axis, Coordinate, Variable};
 use crate::machine::{Address, Buttons, Hardware, Words};
 use crate::model::arcs::MIN_RISE;
 use crate::observe::code::Proposals;
-use crate::observe::log::{HEADINGS, STALL_TICKS};
+use crate::observe::log::{HEADINGS, REST_TICKS, STALL_TICKS};
 use crate::observe::marker::Marker;
 use crate::observe::probe::Probe;
 
@@ -20,7 +20,6 @@ const MOST_FRAMES: u64 = 8_000;
 pub(crate) const PROOF_TICKS: usize = 4;
 /// Ticks of walking that are filmed. The shorter is for a player who soon meets an enemy or leaves the room.
 const WALK_TICKS: [usize; 2] = [36, 16];
-const SKID_TICKS: usize = 10;
 /// A shift that no pose makes, and that fits between most walls.
 const SHIFT: f64 = 6.0;
 
@@ -228,7 +227,7 @@ fn searches(home: &Probe, axis: Axis) -> impl Iterator<Item = Search> {
         .map(move |ticks| {
             if axis == Axis::X {
                 let runs = [Buttons::NONE, button].map(|jump| {
-                    HEADINGS.map(|way| (way.button().and(jump), ticks, ticks + SKID_TICKS))
+                    HEADINGS.map(|way| (way.button().and(jump), ticks, ticks + REST_TICKS))
                 });
                 let mut spots = vec![
                     Spot::new(home, Buttons::NONE, 0, Buttons::NONE),

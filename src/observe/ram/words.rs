@@ -2,6 +2,7 @@
 
 use super::{Columns, Variable};
 use crate::machine::{Address, Hardware, Words};
+use crate::model::tidy;
 use crate::observe::probe::LONGEST_STEP;
 
 const MOST_BYTES: usize = 4;
@@ -100,7 +101,7 @@ impl Columns {
         let evenness = |&at: &usize| {
             let speed = |tick: usize| series[at][tick];
             let is_even = |three: &&[usize]| {
-                (speed(three[2]) - 2.0 * speed(three[1]) + speed(three[0])).abs() < 1e-9
+                tidy(speed(three[2]) - 2.0 * speed(three[1]) + speed(three[0])) == 0.0
             };
             ticks.windows(3).filter(is_even).count()
         };

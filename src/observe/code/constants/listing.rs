@@ -6,8 +6,6 @@ use crate::machine::trace::Origin;
 
 /// The instructions before a constant's first that may load the variable.
 const LEAD_IN: usize = 3;
-/// A store that comes more instructions after the constant's last is other code's.
-const REACH: usize = 12;
 /// A longer listing loses its middle, which is usually a compiler's subroutine.
 const MOST_LINES: usize = 16;
 
@@ -39,7 +37,7 @@ impl Update {
                 .filter(|it| it.is_a_store && it.byte == byte);
             stores
                 .map(|store| store.at)
-                .find(|at| (last..=last + REACH).contains(at))
+                .find(|at| (last..=last + MOST_LINES).contains(at))
         };
         let end = (0..self.variable.bytes.len()).filter_map(next_store).max();
         let is_a_store = |at: usize| accesses.iter().any(|it| it.is_a_store && it.at == at);

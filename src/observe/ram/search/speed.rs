@@ -12,10 +12,8 @@ use crate::observe::ram::{Axis, Coordinate, Variable};
 const PUSH: f64 = 1.5;
 /// Speeds with the same whole pixels, either way round.
 const FRACTIONS_APART: (f64, f64) = (1.0625, 1.9375);
-/// The mean gap between a speed and the move, where the move has its fraction.
-const FINE_SLACK: f64 = 0.2;
-/// The same for a walk in whole pixels, whose speed may change after its move.
-const WHOLE_SLACK: f64 = 0.125;
+/// The mean gap between a speed and the move, where nothing is rounded.
+const CLOSE_SLACK: f64 = 0.125;
 /// The same, where moves are rounded or the speed changes twice in a tick.
 const ROUNDING_SLACK: f64 = 0.65;
 
@@ -131,10 +129,8 @@ impl Search {
             .position
             .as_ref()
             .is_some_and(|position| speed.units < position.units);
-        let slack = if is_whole && !coordinate.is_fine() {
-            WHOLE_SLACK
-        } else if lacks_a_byte {
-            FINE_SLACK
+        let slack = if is_whole && !coordinate.is_fine() || lacks_a_byte {
+            CLOSE_SLACK
         } else {
             ROUNDING_SLACK
         };
