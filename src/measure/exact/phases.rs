@@ -105,15 +105,7 @@ pub(super) fn settle(home: &Probe) -> (Probe, Phases) {
     if !home.subject.has_y() || !home.subject.can_wait {
         return (home.mark(), Phases::new(Some(1), [peak.into()]));
     }
-    let (mut home, mut phases) = match by_waiting(home) {
-        // Lag that is too rare to have been seen with the clock makes some rises look different.
-        (_, Phases { period: None, .. })
-            if !home.subject.lags && home.subject.landmark.is_some() =>
-        {
-            by_waiting(&home.knowing(|subject| subject.lags = true))
-        }
-        found => found,
-    };
+    let (mut home, mut phases) = by_waiting(home);
     let (low, high) = phases.by_wait;
     let mut highest = None;
     for (probe, peak) in after_other_jumps(&home, phases) {
