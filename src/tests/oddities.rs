@@ -188,6 +188,29 @@ fn the_timer_of_an_even_rise_and_fall_is_no_speed() {
 }
 
 #[test]
+fn a_needle_that_up_raises_and_that_then_sinks_is_no_jump() {
+    let fly = "
+        lda pad
+        and #UP
+        beq .sink
+        lda height + 1
+        cmp #10
+        bcs .done
+        woffset height, height, 0x50
+        rts
+    .sink:
+        lda height + 1
+        ora height
+        beq .done
+        woffset height, height, -0x50
+    .done:
+        rts";
+    let row = measure(fly, "rts", true).record.row;
+    assert_ne!(row.status, Some(Status::Ok), "{row:?}");
+    assert_eq!(row.max_height, None);
+}
+
+#[test]
 fn a_skid_that_stops_dead_says_so() {
     // `leftward` is the speed, to either side. Below one pixel, braking ends it.
     let walk = "

@@ -171,7 +171,7 @@ fn a_runs_report_survives_the_analysis_of_another_table() {
     sandbox
         .run(&["analyze", "theirs.csv", "--out", "hangtime-out"])
         .exits(0)
-        .remarks("set-aside/1");
+        .remarks(&native("set-aside/1"));
     assert!(sandbox.read("hangtime-out/set-aside/1/report.html") == report);
     assert!(sandbox.read("hangtime-out/report.html").contains("Theirs"));
 }
@@ -184,7 +184,7 @@ fn files_that_are_not_as_we_wrote_them_are_set_aside() {
     sandbox
         .quick("run list.csv --out o")
         .exits(0)
-        .remarks("set aside in o/set-aside/1");
+        .remarks(&native("set aside in o/set-aside/1"));
     assert_eq!(
         ["parameters.csv", "report.html"]
             .map(|name| sandbox.read(&format!("o/set-aside/1/{name}"))),
@@ -203,7 +203,7 @@ fn files_that_are_not_as_we_wrote_them_are_set_aside() {
     let outcome = sandbox
         .quick("run list.csv --out o")
         .exits(0)
-        .remarks("games/Ann/start.fm2");
+        .remarks(&native("games/Ann/start.fm2"));
     assert!(
         !outcome.stdout.contains("reused")
             && partials.iter().all(|name| !sandbox.path(name).exists())
@@ -288,4 +288,9 @@ fn measuring_a_game_of_a_library_again_updates_its_row_and_the_report() {
         .exits(0)
         .remarks("several rows (Bo, Cy)");
     assert_eq!(sandbox.column("o", "name"), ["Ann", "Bo", "Cy", "b"]);
+}
+
+/// With the system's own separator between folders.
+fn native(text: &str) -> String {
+    text.replace('/', std::path::MAIN_SEPARATOR_STR)
 }
