@@ -78,9 +78,17 @@ pub(super) fn classify(
     let rise = (!walks && motion == Motion::Jump)
         .then(|| gravity::rise(&home))
         .flatten();
-    // Up moves things in every kind of game, so there it has to give a jump that is free, on a tap too. A gauge barely stirs.
-    let is_a_jump = player.tapped.arc().is_some() && rise.as_ref().is_some_and(|rise| rise.is_free);
-    if !walks && player.button.has(Buttons::UP) && !is_a_jump {
+    // Up moves things in every kind of game, so there it has to give a jump that is brisk and free.
+    let rising_frames = player.held.plateau().0 - player.held.takeoff;
+    if motion == Motion::Jump
+        && player.button.has(Buttons::UP)
+        && rising_frames > 2 * player.held.peak() as usize
+    {
+        return Err(Some(
+            "it only crept up, as a gauge or a steered vehicle does",
+        ));
+    }
+    if !walks && player.button.has(Buttons::UP) && !rise.as_ref().is_some_and(|rise| rise.is_free) {
         return Err(Some(
             "the pad doesn't steer it, and it doesn't rise like a jump",
         ));

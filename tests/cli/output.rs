@@ -166,7 +166,7 @@ fn a_runs_report_survives_the_analysis_of_another_table() {
     sandbox
         .run(&["analyze", "theirs.csv"])
         .exits(0)
-        .prints("studies/theirs/report.html");
+        .prints(&native("studies/theirs/report.html"));
     assert!(sandbox.read("hangtime-out/report.html") == report);
     sandbox
         .run(&["analyze", "theirs.csv", "--out", "hangtime-out"])

@@ -47,6 +47,16 @@ pub(super) fn writes(home: &Probe, take: &Take, tick: usize, size: f64) -> bool 
         || !has_term(&update, seen, false) && (size == 0.0 || has_term(&update, size, true))
 }
 
+/// False only if the next tick makes the speed from numbers in ROM, and this one uses none of them.
+pub(super) fn may_have_gravity(home: &Probe, take: &Take, tick: usize) -> bool {
+    let [Some(own), Some(next)] = [tick, tick + 1].map(|tick| speed_update(home, take, tick))
+    else {
+        return true;
+    };
+    let offsets = next.term_offsets();
+    offsets.is_empty() || own.has_term_at(&offsets)
+}
+
 /// The speed that the take-off gives, before anything else in its tick changes it.
 pub(super) fn written_takeoff(home: &Probe, held: &Take) -> Option<f64> {
     let tick = takeoff(held)?;

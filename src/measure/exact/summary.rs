@@ -197,7 +197,11 @@ fn as_the_code_sets_it(home: &Probe, held: &Take, speed: f64) -> Option<f64> {
             .iter()
             .any(|own| (own - speed).abs() <= variable.grain())
     };
-    if stored.is_empty() || stored.iter().any(|set| is_it(set.speed)) {
+    // Where gravity acts on this tick too, the speed may be stored only after it.
+    if stored.is_empty()
+        || stored.iter().any(|set| is_it(set.speed))
+        || constants::may_have_gravity(home, held, tick)
+    {
         return Some(speed);
     }
     first.filter(|&set| whole.filter(|&other| other > 0.0).all(|other| other == set))

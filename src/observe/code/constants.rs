@@ -187,10 +187,13 @@ impl Update {
         })
     }
 
+    /// Of the bytes of ROM that the variable's new value is a sum of.
+    pub(crate) fn term_offsets(&self) -> Vec<u32> {
+        self.terms(false).iter().map(|byte| byte.offset).collect()
+    }
+
     pub(crate) fn has_term_at(&self, offsets: &[u32]) -> bool {
-        self.terms(false)
-            .iter()
-            .any(|byte| offsets.contains(&byte.offset))
+        self.term_offsets().iter().any(|own| offsets.contains(own))
     }
 
     /// Each single byte that the variable is loaded from or compared with, as a constant that is yet to be proved.
