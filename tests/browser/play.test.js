@@ -11,14 +11,14 @@ import { PHONE, browserTest } from "./harness.js";
 import { hold, tap } from "./touch.js";
 
 /** @typedef {import("playwright-core").Page} Page */
-/** @typedef {{folder: string, end: () => Promise<unknown>}} Setting */
+/** @typedef {{folder: string, end: () => Promise<unknown>, freeze: () => unknown}} Setting */
 
 const HANGTIME = resolve(process.env.HANGTIME ?? "target/debug/hangtime");
 /** It has a title screen that waits for Start. */
 const ROM = "a <b> & c.zip#hopper.nes";
 const HEIGHT = JSON.parse(readFileSync("tests/released/out/games/Hopper/result.json", "utf8")).row.max_height;
 const QUICK = ["--standing-only", "--core", "fast"];
-/** With these, a measurement takes far longer than a test. */
+/** With these, a measurement takes some seconds. */
 const SLOW = ["--exhaustive", "--core", "reference"];
 /** It ends on open ground, at frame 100. */
 const IN_PLAY = ["--start", "wait 20, start, wait 72"];
@@ -36,11 +36,13 @@ function playTest(name, options, flags, check) {
     const server = spawn(HANGTIME, ["play", ROM, ...(flags.includes("--core") ? [] : QUICK), ...flags], { cwd: folder, stdio: ["ignore", "pipe", "ignore"] });
     const ended = once(server, "exit");
     const end = () => (server.kill("SIGINT"), ended);
+    // The measurement has a process of its own. Frozen, it can't finish before a test has cancelled it.
+    const freeze = () => execFileSync("pkill", ["-STOP", "-P", String(server.pid)]);
     try {
       const { value: url } = await createInterface(server.stdout)[Symbol.asyncIterator]().next();
       await page.goto(url);
       await reach(page, 1);
-      await check(page, { folder, end });
+      await check(page, { folder, end, freeze });
     } finally {
       // The test is over, and Firefox may remark on the connection that this cuts.
       page.removeAllListeners("console");
@@ -212,9 +214,10 @@ playTest("under a low ceiling, the better start is saved and offered", {}, ["--s
   assert.deepEqual([row.max_height, row.warnings], [HEIGHT, null]);
 });
 
-playTest("a reload during a measurement shows its progress, and it can be cancelled", {}, [...IN_PLAY, ...SLOW], async (page) => {
+playTest("a reload during a measurement shows its progress, and it can be cancelled", {}, [...IN_PLAY, ...SLOW], async (page, { freeze }) => {
   await page.getByRole("button", { name: "Measure from here" }).click();
   await page.getByRole("progressbar").waitFor();
+  freeze();
   await page.reload();
   await says(page, "Measuring from frame 100");
   await page.locator("#elapsed").getByText(/^[1-9]\d* s$/).waitFor();
