@@ -274,7 +274,7 @@ pub(crate) fn measure(name: &str, mut holds: Holds) -> Exact {
     };
 
     let mut model = best.and_then(|best| worth_keeping(best, &holds));
-    let (mut stated, mut proved) = summary::read(home, &takes, model.as_ref().ok());
+    let (stated, mut proved) = summary::read(home, &takes, model.as_ref().ok());
     if let Ok(model) = &mut model {
         model.name = name.into();
         model.frames_per_second = home.console.hardware.frames_per_second;
@@ -289,12 +289,6 @@ pub(crate) fn measure(name: &str, mut holds: Holds) -> Exact {
             model.variables.extend(counters(&states, home));
         }
         model.constants = constants::vertical(home, &takes, model, &stated);
-        // With no speed in RAM, only a patch can show a program's take-off.
-        if home.subject.y.speed.is_none() && stated.takeoff_speed.is_none() {
-            stated.takeoff_speed = model
-                .constant("takeoff_speed")
-                .map(|constant| constant.value);
-        }
         summary::add_patched(&mut proved, &stated, &model.constants);
         if model.constants_from == Source::Ram && !model.constants.is_empty() {
             model.constants_from = Source::Code;

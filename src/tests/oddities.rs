@@ -138,12 +138,8 @@ fn a_rise_by_the_whole_pixels_of_a_speed_is_no_table_of_steps() {
         rts";
     let row = measure(fly, PLAIN_WALK, true).record.row;
     assert_eq!(
-        (
-            row.model_kind.as_deref(),
-            row.model_match,
-            row.takeoff_speed
-        ),
-        (Some("program"), Some(1.0), Some(5.0))
+        (row.model_kind.as_deref(), row.model_match),
+        (Some("program"), Some(1.0))
     );
 }
 

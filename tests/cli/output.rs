@@ -203,7 +203,7 @@ fn files_that_are_not_as_we_wrote_them_are_set_aside() {
     let outcome = sandbox
         .quick("run list.csv --out o")
         .exits(0)
-        .remarks(&native("games/Ann/start.fm2"));
+        .remarks("games/Ann/start.fm2");
     assert!(
         !outcome.stdout.contains("reused")
             && partials.iter().all(|name| !sandbox.path(name).exists())
