@@ -297,6 +297,11 @@ fn a_speed_has_its_top_byte_though_only_the_take_off_fills_it() {
 }
 
 #[test]
+fn the_whole_pixels_of_a_speed_or_a_step_are_no_take_off() {
+    assert_eq!(sweep([11333, 11382, 11413]), (vec![], vec![]));
+}
+
+#[test]
 fn a_pose_that_is_drawn_higher_by_the_first_move_is_no_curl() {
     assert_eq!(sweep([8307, 9084, 9223]), (vec![], vec![]));
 }

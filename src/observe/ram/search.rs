@@ -206,12 +206,28 @@ pub(crate) fn complete(home: &Probe, deciding: &[Address]) -> Option<Probe> {
                 ..speed.clone()
             })
         });
+        // Whole pixels of a speed pass for all of it until the position has its fraction.
+        let whole = found
+            .speed
+            .iter()
+            .filter(|speed| speed.bytes.len() == 1 && speed.units == 1 && found.is_fine());
+        let finer = whole.flat_map(|speed| {
+            deciding
+                .iter()
+                .filter(|low| !found.addresses().contains(low))
+                .map(|&low| Variable {
+                    bytes: vec![speed.bytes[0], low],
+                    units: 256,
+                    ..speed.clone()
+                })
+        });
         let speeds = found
             .speed
             .clone()
             .into_iter()
             .chain(search.speed(&found))
-            .chain(wider);
+            .chain(wider)
+            .chain(finer);
         found.speed = speeds.min_by(|a, b| gap(a).total_cmp(&gap(b)));
     }
     let is_new = found.position != known.position || found.speed != known.speed;
