@@ -298,7 +298,7 @@ fn a_speed_has_its_top_byte_though_only_the_take_off_fills_it() {
 
 #[test]
 fn the_whole_pixels_of_a_speed_or_a_step_are_no_take_off() {
-    assert_eq!(sweep([11333, 11382, 11413]), (vec![], vec![]));
+    assert_eq!(sweep([11333, 11382, 11403, 11413]), (vec![], vec![]));
 }
 
 #[test]

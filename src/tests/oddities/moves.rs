@@ -1,0 +1,165 @@
+//! Walks, runs and ceilings that are easy to misread.
+
+use super::*;
+
+#[test]
+fn a_skid_that_stops_dead_says_so() {
+    // `leftward` is the speed, to either side. Below one pixel, braking ends it.
+    let walk = "
+        lda pad
+        and #RIGHT
+        beq .left
+        lda leftward + 1
+        cmp #2
+        beq .move
+        woffset leftward, leftward, 0x20
+        jmp .move
+    .left:
+        lda pad
+        and #LEFT
+        beq .brake
+        lda leftward + 1
+        cmp #0xfe
+        bne .gain
+        lda leftward
+        beq .move
+    .gain:
+        woffset leftward, leftward, -0x20
+        jmp .move
+    .brake:
+        lda leftward + 1
+        beq .stop
+        cmp #0xff
+        beq .stop
+        asl
+        bcs .back
+        woffset leftward, leftward, -0x10
+        jmp .move
+    .back:
+        woffset leftward, leftward, 0x10
+        jmp .move
+    .stop:
+        wset leftward, 0
+    .move:
+        wadd across, across, leftward
+        rts";
+    let text = measure(PLAIN_JUMP, walk, false)
+        .record
+        .description
+        .join(" ");
+    assert!(text.contains("loses 0.0625 a tick, down to "), "{text}");
+    // The screen wraps, so a long walk sees only the one.
+    assert!(text.contains("Not found within 1 screen:"), "{text}");
+}
+
+/// A plain jump of 47 px, and something at 80 px that ends a rise wherever x is under `right_end`.
+fn ceiling_rule(right_end: u8) -> Option<String> {
+    let fly = format!(
+        "
+    jsr plain_jump
+    lda across + 1
+    cmp #{right_end}
+    bcs .done
+    lda height + 1
+    cmp #80
+    bcc .done
+    wset height, 80 * 256 - 1
+    wset speed, 0
+.done:
+    rts"
+    );
+    measure(&fly, PLAIN_WALK, false).record.row.ceiling_rule
+}
+
+#[test]
+fn a_block_that_no_jump_reaches_gives_the_ceiling_rule_and_the_top_of_the_world_does_not() {
+    assert_eq!([100, 255].map(ceiling_rule), [Some("zero".into()), None]);
+}
+
+#[test]
+fn a_speed_that_a_tap_switches_on_is_not_given_as_the_run_s() {
+    let walk = "
+    lda pressed
+    and #0x40
+    ora state
+    sta state
+    lda pad
+    and #LEFT | RIGHT
+    bne .moves
+    sta state
+.moves:
+    lda state
+    beq .once
+    jsr plain_walk
+.once:
+    jmp plain_walk";
+    let row = measure(PLAIN_JUMP, walk, false).record.row;
+    assert_eq!(row.run_speed, None, "{row:?}");
+}
+
+#[test]
+fn a_speed_for_each_direction_is_no_speed_of_the_player_s_and_both_are_patched() {
+    let walk = "
+        wset leftward, 0
+        wset rightward, 0
+        lda pad
+        and #LEFT
+        beq .right
+        lda across + 1
+        cmp #24
+        bcc .right
+        wset leftward, 0x160
+    .right:
+        lda pad
+        and #RIGHT
+        beq .move
+        lda across + 1
+        cmp #224
+        bcs .move
+        wset rightward, 0x160
+    .move:
+        wadd across, across, rightward
+        wsub across, across, leftward
+        rts";
+    let measurement = measure(PLAIN_JUMP, walk, false);
+    let (row, model) = (&measurement.record.row, measurement.model.as_ref().unwrap());
+    assert_eq!(
+        (row.run_speed, row.air_control.as_deref()),
+        (Some(1.375), Some("full"))
+    );
+    let names: Vec<&str> = model
+        .variables
+        .iter()
+        .map(|variable| variable.name.as_str())
+        .collect();
+    assert_eq!(names, ["y", "y_speed", "x", "jump_state"]);
+    let speed = model
+        .constants
+        .iter()
+        .find(|constant| constant.name == "run_speed")
+        .unwrap();
+    assert_eq!((speed.stored.as_str(), speed.copies.len()), ("$0160", 1));
+
+    // Mesen counts from the end of the file's header.
+    let labels = std::str::from_utf8(file(&measurement, "symbols.mlb")).unwrap();
+    assert!(labels.contains("R:0023:player_y_1:"), "{labels}");
+    assert!(
+        labels.contains(&format!(
+            "P:{:04X}:player_run_speed_1:1.375 px\n",
+            speed.offsets[0] - 16
+        )),
+        "{labels}"
+    );
+}
+
+#[test]
+fn a_speed_in_the_air_above_the_walk_s_is_no_dash() {
+    let walk = "
+        lda aloft
+        beq .once
+        jsr plain_walk
+    .once:
+        jmp plain_walk";
+    let row = measure(PLAIN_JUMP, walk, false).record.row;
+    assert_eq!((row.run_speed, row.moves), (Some(1.0), None));
+}
