@@ -91,6 +91,20 @@ fn decoys_a_fraction_in_sixteenths_a_timer_of_gravity_and_a_flutter_lead_to_no_w
 }
 
 #[test]
+fn the_first_step_of_a_table_has_its_own_value_and_no_byte_of_sign() {
+    for seed in [2040, 2058, 11333, 11403] {
+        let recipe = Recipe::random(seed);
+        let model = measure_recipe_with(&recipe, &options()).model.unwrap();
+        let step = model.constant("takeoff_speed").unwrap();
+        assert_eq!(
+            (step.value, &step.offsets),
+            (recipe.truth().takeoff, &recipe.offsets().takeoff),
+            "seed {seed}"
+        );
+    }
+}
+
+#[test]
 #[ignore = "takes a few minutes; experiments/accuracy/README.md has the result"]
 fn of_100_more_layouts_no_listed_byte_is_wrong_and_nearly_all_are_whole() {
     let seeds = seeds(1000..1100);

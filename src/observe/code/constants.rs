@@ -98,7 +98,11 @@ impl Update {
             Role::Limit { gain } => self.bounds(value, gain),
         };
         let proved = |number: &Number, size: f64, bound: Option<&Number>| {
+            // A coarser variable shows the number only rounded.
+            let is_finer = number.unit.abs() < self.variable.grain();
+            let size = if is_finer { number.size } else { size };
             let constant = self.constant(name, size, number, bound);
+
             let grain = number.unit.abs().max(self.variable.grain());
             let steps = match role {
                 Role::Term => vec![grain],

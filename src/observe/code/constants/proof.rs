@@ -29,6 +29,24 @@ impl Trial<'_> {
         let changes = steps.iter().flat_map(|&step| [-step, step]);
         changes.filter(|by| value + by > 0.0).any(gives)
             && (constant.offsets.len() == 1 || constant.offsets.iter().all(matters))
+            && !self.has_only_a_sign_on_top(constant)
+    }
+
+    /// Code that widens a negative byte loads a $FF above it, and does so only while that byte is negative.
+    fn has_only_a_sign_on_top(&self, constant: &Constant) -> bool {
+        let [top, low] = constant.offsets[..] else {
+            return false;
+        };
+        let (Some(u8::MAX), Some(byte)) = (rom(self.from, top), rom(self.from, low)) else {
+            return false;
+        };
+        let positive = (low, byte & i8::MAX.cast_unsigned());
+        let measured =
+            |edits: &[(u32, u8)]| (self.measure)(edited(self.from, constant.copied_at, edits)?);
+        let usual = measured(&[positive]);
+        positive.1 != byte
+            && usual.is_some()
+            && nudges(self.from, top).all(|edit| measured(&[positive, edit]) == usual)
     }
 }
 
