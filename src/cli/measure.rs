@@ -1,5 +1,6 @@
 //! `hangtime measure`
 
+use crate::support::lanes;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -71,14 +72,11 @@ pub(super) fn one(
 ) -> Result<Measurement, Failure> {
     let measure = |name: &str| -> Result<_, Failure> {
         let _working = progress::working(name);
-        let mut measurement = pipeline::measure(
-            &Game {
-                name: name.into(),
-                ..game.clone()
-            },
-            options,
-            |_| None,
-        );
+        let game = Game {
+            name: name.into(),
+            ..game.clone()
+        };
+        let mut measurement = lanes::spread(|| pipeline::measure(&game, options, |_| None));
         crate::study::figures::illustrate(&mut measurement)?;
         Ok(measurement)
     };

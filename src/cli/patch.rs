@@ -1,5 +1,6 @@
 //! `hangtime patch`
 
+use crate::support::lanes;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -70,7 +71,8 @@ pub(super) fn run(args: Args) -> Result<ExitCode, Failure> {
     };
 
     let _working = progress::working(&game.name);
-    let patch = patch::patch(&game, &args.set, aim, &args.searching.options())?;
+    let options = args.searching.options();
+    let patch = lanes::spread(|| patch::patch(&game, &args.set, aim, &options))?;
     let bytes = if is_named("ips") {
         patch.to_ips()
     } else if is_named("bps") {

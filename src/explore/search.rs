@@ -1,5 +1,6 @@
 //! From power-on into play, with no help.
 
+use crate::support::lanes;
 use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
@@ -157,27 +158,20 @@ pub(crate) fn search(
         furthest: 0,
         in_play_since: None,
         lit: false,
-        began: power_on.frames_run(),
-        deadline: power_on.frames_run().saturating_add(budget),
+        began: lanes::frames_run(),
+        deadline: lanes::frames_run().saturating_add(budget),
         budget,
     };
     let mut node = root;
     search.play(&mut node, FIRST_LOOK);
-    search.look(&node);
     let mut second_look = node.clone();
-    if !search.is_over() {
-        search.play(&mut second_look, FIRST_LOOK);
-        search.look(&second_look);
-    }
-    for step in OPENING
-        .into_iter()
-        .cycle()
-        .take(OPENING.len() * OPENING_ROUNDS)
-    {
-        if !search.is_over() {
-            search.play(&mut node, step);
-            search.look(&node);
+    search.play(&mut second_look, FIRST_LOOK);
+    search.look(vec![node.clone(), second_look]);
+    for _ in 0..OPENING_ROUNDS {
+        if search.is_over() {
+            break;
         }
+        search.open(&mut node);
     }
     let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
     // A game that has shown nothing by now, half a minute in, has hung.
@@ -224,7 +218,7 @@ impl Search {
     fn is_over(&self) -> bool {
         self.worth == Worth::ConfirmedJump
             || self.is_broken()
-            || self.last.frames_run() >= self.deadline
+            || lanes::frames_run() >= self.deadline
             || !self.has_seen_a_flight
                 && self
                     .in_play_since
@@ -243,7 +237,7 @@ impl Search {
     }
 
     fn spent(&self) -> u64 {
-        self.last.frames_run() - self.began
+        lanes::frames_run() - self.began
     }
 
     /// Where nothing walks, the state that answers the pad most like play, and whether it can be paused.
@@ -267,6 +261,20 @@ impl Search {
         best.map(|(_, console)| (console.clone(), false))
     }
 
+    /// One round of the [`OPENING`].
+    fn open(&mut self, node: &mut Node) {
+        let mut sights = Vec::new();
+        for (at, &step) in OPENING.iter().enumerate() {
+            self.play(node, step);
+            // A look for a position in RAM costs hundreds of frames, so it waits for the screen that the next press will meet.
+            let is_before_a_press = OPENING.get(at + 1).is_some_and(|next| next.hold > 0);
+            if is_before_a_press || node.console.hardware.has_exact_sprites {
+                sights.push(node.clone());
+            }
+        }
+        self.look(sights);
+    }
+
     /// One series of random moves, from a state of the archive.
     fn try_once(&mut self, random: &mut impl Rng) {
         let mut node = self.archive.pick(random);
@@ -278,11 +286,15 @@ impl Search {
             random.gen_range(0..STYLES.len())
         }];
         let mut left = TRY_LENGTHS[random.gen_range(0..TRY_LENGTHS.len())];
+        let mut sights = Vec::new();
         for _ in 0..MOST_MOVES_PER_TRY {
             let step = *style.choose(random).expect("a style has moves");
             let is_new = self.play(&mut node, step);
             if (is_new || left % INSPECT_EVERY == 1) && self.takes_a_look() {
-                self.look(&node);
+                sights.push(node.clone());
+            }
+            if sights.len() == lanes::MOST_THREADS {
+                self.look(std::mem::take(&mut sights));
             }
             left = if is_new {
                 left.max(INSPECT_EVERY / 2)
@@ -293,22 +305,22 @@ impl Search {
                 break;
             }
         }
+        self.look(sights);
     }
 
     fn end_within(&mut self, frames: u64) {
         self.deadline = self
             .deadline
-            .min(self.last.frames_run().saturating_add(frames));
+            .min(lanes::frames_run().saturating_add(frames));
     }
 
     fn step_aside(&mut self, from: &Node) {
-        for step in STEPS_ASIDE {
-            if !self.is_over() {
-                let mut node = from.clone();
-                self.play(&mut node, step);
-                self.look(&node);
-            }
-        }
+        let aside = STEPS_ASIDE.map(|step| {
+            let mut node = from.clone();
+            self.play(&mut node, step);
+            node
+        });
+        self.look(aside.into());
     }
 
     /// Plays a move, and says whether it led somewhere new.
@@ -324,19 +336,31 @@ impl Search {
         is_new
     }
 
-    /// Inspects a state, and keeps it if it offers more than any before.
-    fn look(&mut self, node: &Node) {
-        let may_show_a_player = match node.console.hardware.has_sprites {
+    /// Inspects these states in turn, until the search is over.
+    fn look(&mut self, mut nodes: Vec<Node>) {
+        nodes.retain(|node| match node.console.hardware.has_sprites {
             true => node.console.frame().sprites().next().is_some(),
             false => node.console.is_lit(),
-        };
-        if !may_show_a_player {
-            return;
+        });
+        let (button, has_control) = (self.button, self.worth >= Worth::Control);
+        let mut findings = lanes::ahead(nodes.iter().zip(self.looks + 1..), |(node, number)| {
+            // Control, once seen, need only be looked at again for a bounce.
+            let steer = !has_control || number.is_multiple_of(SPARSE_LOOKS);
+            (
+                inspect_stage(Stage::new(node.console.clone()), button, steer),
+                node,
+            )
+        });
+        while !self.is_over()
+            && let Some((finding, node)) = findings.next()
+        {
+            self.judge(finding, node);
         }
+    }
+
+    /// Keeps a finding if it offers more than any before.
+    fn judge(&mut self, finding: Finding, node: &Node) {
         self.looks += 1;
-        // Control, once seen, need only be looked at again for a bounce.
-        let steer = self.worth < Worth::Control || self.looks.is_multiple_of(SPARSE_LOOKS);
-        let finding = inspect_stage(Stage::new(node.console.clone()), self.button, steer);
         self.has_seen_a_flight |= finding.motion().is_some();
         let worth = worth::beside(self.worth, &finding, self.button);
         let ruled_out = match &finding {
@@ -383,13 +407,13 @@ fn shorten(
         return None;
     };
     let power_on = safe.stage.origin.restarted();
-    let deadline = power_on.frames_run() + budget;
+    let deadline = lanes::frames_run() + budget;
     let mut shortest = None;
     let mut size = moves.len().div_ceil(2);
     while size > 0 {
         let (mut at, mut before) = (0, power_on.clone());
         // A start can't be empty.
-        while size < moves.len() && at + size <= moves.len() && power_on.frames_run() < deadline {
+        while size < moves.len() && at + size <= moves.len() && lanes::frames_run() < deadline {
             let mut console = before.clone();
             moves[at + size..]
                 .iter()

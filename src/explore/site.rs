@@ -8,7 +8,7 @@ use crate::observe::probe::Probe;
 pub(super) const LATER: usize = 17;
 
 /// Where an experiment begins.
-pub(crate) trait Site: Sized {
+pub(crate) trait Site: Sized + Sync {
     /// The same from a later frame. `None` if something moves the player off the ground meanwhile.
     fn later(&self) -> Option<Self>;
 }

@@ -5,9 +5,9 @@ use crate::machine::{Buttons, Frame, Rect};
 use crate::model::arcs::{BLOCK, JumpArc, LOWEST_JUMP, MIN_RISE, TILE, stops_abruptly};
 use crate::model::flight::Flight;
 use crate::observe::player::{FEWEST_STEPS, LONGEST_HOLD, TAP, WALK_FRAMES};
+use crate::observe::sprites;
 use crate::observe::sprites::ruler::Ruler;
-use crate::observe::sprites::tracks::{Sighting, Track, Tracker};
-use crate::observe::sprites::{self, Segmenter};
+use crate::observe::sprites::tracks::{Followed, Sighting, Track, Tracker};
 use crate::observe::stage::Stage;
 
 /// Long enough for two bounces.
@@ -27,21 +27,23 @@ pub(super) fn steered(stage: &mut Stage) -> Vec<Steered> {
             stage.take(direction, WALK_FRAMES),
             stage.take(direction, TAP),
         );
-        let (control, walk) = (stage.control.film(WALK_FRAMES), walk.film(WALK_FRAMES));
-        if !found.is_empty() || !sprites::differ(control, walk) {
+        let (control, walk) = stage.control.beside(&mut walk, WALK_FRAMES);
+        if !sprites::differ(control, walk) {
             continue;
         }
         let tap = tap.film(WALK_FRAMES);
-        let tracker = Tracker::new(Segmenter::learn(control, &[walk, tap]), &stage.lead_in);
-        let [idle, walk, tap] = [control, walk, tap].map(|film| tracker.watched(film).tracks);
+        let followed = Followed::new([control, walk, tap], &stage.lead_in, None);
+        let [idle, walk, tap] = followed.tracks();
         for track in (0..idle.len()).filter(|&at| is_steered(&idle[at], &walk[at], &tap[at], sign))
         {
-            let mut tracker = tracker.clone();
-            tracker.focus(track);
+            let tracker = followed.tracker_of(track);
             found.push(Steered {
                 rect: idle[track].rest.blob.rect,
                 tracker,
             });
+        }
+        if !found.is_empty() {
+            break;
         }
     }
     found.sort_by_key(|figure| std::cmp::Reverse(figure.tracker.tracks[0].rest.blob.sprites.len()));

@@ -1,5 +1,7 @@
 //! Jumping in several places. A ceiling silently shortens a jump, so one place proves nothing.
 
+use crate::observe::log::{HEADINGS, Heading};
+use crate::support::lanes;
 use std::cmp::Reverse;
 
 use super::motion::WIDEST_DRIFT;
@@ -172,14 +174,6 @@ const WALKS: [&[(usize, bool)]; 7] = [
     &[(40, false), (40, true), (30, false)],
 ];
 
-/// Each of the [`WALKS`] to the right and then to the left.
-fn walk(number: usize, jump: Buttons) -> Option<Vec<Move>> {
-    let direction = [Buttons::RIGHT, Buttons::LEFT][number % 2];
-    let part =
-        |&(frames, jumps): &(usize, bool)| Move::new(direction.and(jump.when(jumps)), frames, 0);
-    Some(WALKS.get(number / 2)?.iter().map(part).collect())
-}
-
 /// The place at the end of a walk, once the player is at rest there.
 fn visit(mut console: Console, moves: &[Move], safe: &SafeState) -> Option<Site> {
     let like = &safe.player;
@@ -210,34 +204,54 @@ pub(super) struct Better {
 pub(super) fn survey(safe: &SafeState, thorough: bool) -> (Option<Better>, Verdict) {
     let (fewest, most) = if thorough { THOROUGH } else { BRIEF };
     let mut places = vec![Site::new(&safe.stage, &safe.player, &safe.y)];
-    for tried in 0..most {
+    let is_done = |places: &[Site], tried: usize| {
+        let (best, verdict) = judge(places);
         // A player who is hemmed in may still get out by a jump.
-        if !safe.walks && places.len() == 1 && tried == HEMMED_IN {
-            break;
-        }
-        let (best, verdict) = judge(&places);
-        if tried >= fewest && verdict == Verdict::Agreed && places[best].level == 0 {
-            break;
-        }
+        let is_hemmed_in = !safe.walks && places.len() == 1 && tried >= HEMMED_IN;
+        is_hemmed_in
+            || tried >= most
+            || tried >= fewest && verdict == Verdict::Agreed && places[best].level == 0
+    };
+    let mut tried = 0;
+    while !is_done(&places, tried) {
         // Look around the highest jump, since clear air is likeliest beside clear air, but spread out too.
         let highest = places.iter().map(|place| place.peak).max().unwrap_or(0);
         let open = places
             .iter_mut()
-            .filter(|place| walk(place.walks_tried, safe.player.button).is_some());
-        let urge = |place: &&mut Site| {
-            place.walks_tried / 2 + usize::from(highest - place.peak > SAME_PEAK)
-        };
+            .filter(|place| place.walks_tried < WALKS.len());
+        let urge =
+            |place: &&mut Site| place.walks_tried + usize::from(highest - place.peak > SAME_PEAK);
         let Some(from) = open.min_by_key(urge) else {
             break;
         };
-        let moves = walk(from.walks_tried, safe.player.button).unwrap_or_default();
+        let (console, walk) = (from.console.clone(), WALKS[from.walks_tried]);
         from.walks_tried += 1;
-        if let Some(place) = visit(from.console.clone(), &moves, safe)
-            && !place.helped
-            && !places.iter().any(|known| known.is_same_as(&place))
-            && (place.agrees(&places[best]) || place.repeats(safe))
-        {
-            places.push(place);
+        let go = |heading: Heading| {
+            let part = |&(frames, jumps): &(usize, bool)| {
+                Move::new(
+                    heading.button().and(safe.player.button.when(jumps)),
+                    frames,
+                    0,
+                )
+            };
+            visit(
+                console.clone(),
+                &Vec::from_iter(walk.iter().map(part)),
+                safe,
+            )
+        };
+        for place in lanes::ahead(HEADINGS, go) {
+            if let Some(place) = place
+                && !place.helped
+                && !places.iter().any(|known| known.is_same_as(&place))
+                && (place.agrees(&places[judge(&places).0]) || place.repeats(safe))
+            {
+                places.push(place);
+            }
+            tried += 1;
+            if is_done(&places, tried) {
+                break;
+            }
         }
     }
     let (best, verdict) = judge(&places);

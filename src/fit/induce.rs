@@ -11,6 +11,7 @@ mod skips;
 mod tests;
 
 use crate::model::{Change, Moment, Phase, Update};
+use crate::support::lanes;
 use effects::Effect;
 
 const BEAM_WIDTH: usize = 6;
@@ -154,40 +155,42 @@ fn search(
                 }
                 continue;
             }
-            for (bit, effect) in effects.iter().enumerate() {
-                let extra = extra_cost(partial.phases.len());
-                if partial.cost + effect.cost + extra >= budget {
-                    continue;
-                }
-                for (phase, cost) in conditions::suggest(&left, bit, &effect.phase, grain) {
-                    let cost = partial.cost + effect.cost + cost + extra;
+            let least = partial.cost + extra_cost(partial.phases.len());
+            let affordable = (0..effects.len()).filter(|&bit| least + effects[bit].cost < budget);
+            let longer = lanes::map(affordable, |bit| {
+                let mut longer = Vec::new();
+                for (phase, cost) in conditions::suggest(&left, bit, &effects[bit].phase, grain) {
+                    let cost =
+                        partial.cost + effects[bit].cost + cost + extra_cost(partial.phases.len());
                     if cost < budget {
                         let left = untaken(&partial.left, &cases, &phase, bit);
-                        let phases: Vec<Phase> =
-                            partial.phases.iter().cloned().chain([phase]).collect();
-                        // One effect with no condition may do for all that is left. No phase at all keeps the speed.
-                        let common = left.iter().fold(u64::MAX, |common, &at| {
-                            common & cases[at as usize].explained_by
-                        });
-                        let last = effects
-                            .get(common.trailing_zeros() as usize)
-                            .filter(|_| common & 1 == 0);
-                        let whole_cost =
-                            cost + last.map_or(0.0, |last| last.cost + extra_cost(phases.len()));
-                        if common != 0 && whole_cost < budget {
-                            let phases = phases
-                                .iter()
-                                .chain(last.map(|last| &last.phase))
-                                .cloned()
-                                .collect();
-                            (budget, best) = (whole_cost, Some((phases, whole_cost)));
-                        }
-                        next.push((
+                        let phases = partial.phases.iter().cloned().chain([phase]).collect();
+                        longer.push((
                             cost + least_further_cost(&left, &cases, &effects),
                             Partial { phases, cost, left },
                         ));
                     }
                 }
+                longer
+            });
+            for (promise, partial) in longer.into_iter().flatten() {
+                // One effect with no condition may do for all that is left. No phase at all keeps the speed.
+                let common = partial.left.iter().fold(u64::MAX, |common, &at| {
+                    common & cases[at as usize].explained_by
+                });
+                let last = effects
+                    .get(common.trailing_zeros() as usize)
+                    .filter(|_| common & 1 == 0);
+                let whole_cost = partial.cost
+                    + last.map_or(0.0, |last| last.cost + extra_cost(partial.phases.len()));
+                if partial.cost >= budget {
+                    continue;
+                }
+                if common != 0 && whole_cost < budget {
+                    let phases = partial.phases.iter().chain(last.map(|last| &last.phase));
+                    (budget, best) = (whole_cost, Some((phases.cloned().collect(), whole_cost)));
+                }
+                next.push((promise, partial));
             }
         }
         next.retain(|(promise, _)| *promise < budget);

@@ -1,14 +1,13 @@
 //! A running game, with the input that led to it.
 
-use std::cell::Cell;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::history::History;
 use super::trace::{Code, Detail, Trace};
 use super::{Address, Buttons, Frame, Hardware, Input, Machine, Picture, Rect};
 
 /// Stands in for the player's sprites on a machine that shows none, by reading the player's place from RAM.
-pub(crate) trait Figure: std::any::Any {
+pub(crate) trait Figure: std::any::Any + Send + Sync {
     fn fork(&self) -> Box<dyn Figure>;
 
     /// Where it is in the world. This is asked before each frame.
@@ -27,7 +26,7 @@ pub(crate) struct Counter {
 pub(crate) struct Console {
     pub(super) machine: Box<dyn Machine>,
     pub hardware: Hardware,
-    power_on: Rc<dyn Machine>,
+    power_on: Arc<dyn Machine>,
     frame: Frame,
     figure: Option<Box<dyn Figure>>,
     counter: Option<Counter>,
@@ -36,28 +35,20 @@ pub(crate) struct Console {
     history: History,
     /// Frames until the machine runs.
     idle: usize,
-    /// Frames run by this console and all its clones.
-    odometer: Rc<Cell<u64>>,
 }
 
 impl Clone for Console {
     fn clone(&self) -> Console {
-        let (frame, history, odometer) = (
-            self.frame.clone(),
-            self.history.clone(),
-            self.odometer.clone(),
-        );
         Console {
             machine: self.machine.fork(),
             power_on: self.power_on.clone(),
             hardware: self.hardware,
-            frame,
+            frame: self.frame.clone(),
             figure: self.figure.as_ref().map(|figure| figure.fork()),
             counter: self.counter,
             has_counted: self.has_counted,
-            history,
+            history: self.history.clone(),
             idle: self.idle,
-            odometer,
         }
     }
 }
@@ -74,7 +65,6 @@ impl Console {
             has_counted: true,
             history: History::default(),
             idle: hardware.idle_frames,
-            odometer: Rc::default(),
         }
     }
 
@@ -137,7 +127,7 @@ impl Console {
         }
         self.idle = self.idle.saturating_sub(1);
         self.history.push(input);
-        self.odometer.set(self.odometer.get() + 1);
+        crate::support::lanes::count_frames(1);
         outcome
     }
 
@@ -227,10 +217,6 @@ impl Console {
     /// Frames since power-on.
     pub(crate) fn age(&self) -> usize {
         self.history.len()
-    }
-
-    pub(crate) fn frames_run(&self) -> u64 {
-        self.odometer.get()
     }
 
     /// The game has turned its picture on.

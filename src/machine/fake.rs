@@ -1,7 +1,4 @@
-//! A console for unit tests. Like a libretro core, it is one global machine with saved states and no sprites.
-
-use std::cell::RefCell;
-use std::rc::Rc;
+//! A console for unit tests. Like a libretro core, it shows no sprites.
 
 use super::{Address, Buttons, Console, Frame, Hardware, Input, Machine, Picture, System};
 
@@ -12,8 +9,7 @@ pub(crate) type Logic = fn(&mut [u8; 16], Buttons) -> bool;
 
 #[derive(Clone)]
 struct Fake {
-    running: Rc<RefCell<[u8; 16]>>,
-    saved: [u8; 16],
+    ram: [u8; 16],
     logic: Logic,
 }
 
@@ -21,8 +17,7 @@ pub(crate) fn power_on(logic: Logic) -> Console {
     let hardware = Hardware::of(System::MegaDrive, 60.0);
     Console::new(
         Box::new(Fake {
-            running: Rc::default(),
-            saved: [0; 16],
+            ram: [0; 16],
             logic,
         }),
         hardware,
@@ -35,21 +30,19 @@ impl Machine for Fake {
     }
 
     fn run_frame(&mut self, input: Input, frame: &mut Frame) {
-        self.running.replace(self.saved);
-        frame.ticked = (self.logic)(&mut self.running.borrow_mut(), input.pads[0]);
-        self.saved = *self.running.borrow();
+        frame.ticked = (self.logic)(&mut self.ram, input.pads[0]);
     }
 
     fn reset(&mut self) {
-        self.saved = [0; 16];
+        self.ram = [0; 16];
     }
 
     fn memory(&self, _: usize) -> &[u8] {
-        &self.saved
+        &self.ram
     }
 
     fn poke(&mut self, address: Address, value: u8) {
-        self.saved[(address - RAM_START) as usize] = value;
+        self.ram[(address - RAM_START) as usize] = value;
     }
 
     fn crashed(&self) -> bool {

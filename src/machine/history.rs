@@ -1,6 +1,6 @@
 //! The input since power-on. Clones share their common past, so a save state stays cheap.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::Input;
 
@@ -9,14 +9,14 @@ use super::Input;
 struct Run {
     input: Input,
     frames: usize,
-    before: Option<Rc<Run>>,
+    before: Option<Arc<Run>>,
 }
 
 impl Drop for Run {
     /// Unlinks in a loop: a long movie would overflow the stack if each run dropped the next.
     fn drop(&mut self) {
         let mut before = self.before.take();
-        while let Some(mut run) = before.and_then(Rc::into_inner) {
+        while let Some(mut run) = before.and_then(Arc::into_inner) {
             before = run.before.take();
         }
     }
@@ -31,7 +31,7 @@ pub(super) struct History {
 impl History {
     pub(super) fn push(&mut self, input: Input) {
         if input != self.last.input {
-            let before = Some(Rc::new(std::mem::take(&mut self.last)));
+            let before = Some(Arc::new(std::mem::take(&mut self.last)));
             self.last = Run {
                 input,
                 frames: 0,

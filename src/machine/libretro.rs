@@ -24,8 +24,9 @@ pub(crate) use installed::{choose, named};
 
 use super::{Console, Hardware, Machine, Region, System};
 use child::Child;
+use link::Started;
 use state::State;
-use wire::{Load, Ran};
+use wire::{About, Load};
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum CoreError {
@@ -78,16 +79,21 @@ impl Emulator {
         /// Any console's is between these.
         const RATES: std::ops::Range<f64> = 45.0..65.0;
         let (system, failed) = (cartridge.system, |fault: String| CoreError::of(core, fault));
-        let (mut child, about) = Child::open(core, cartridge.region).map_err(failed)?;
-        let (rate, first): (f64, Ran) = child
-            .ask(&Load {
-                system,
-                extension: cartridge.extension.into(),
-                rom: cartridge.rom.into(),
-                ram: cartridge.ram.into(),
-            })
-            .map_err(failed)?;
-        let power_on = State::new(Box::new(move |run| child.ask(run)), system, first);
+        let load = Load {
+            system,
+            extension: cartridge.extension.into(),
+            rom: cartridge.rom.into(),
+            ram: cartridge.ram.into(),
+        };
+        let (path, region) = (core.to_owned(), cartridge.region);
+        let open = move || -> Result<(Started, About, f64), String> {
+            let (mut child, about) = Child::open(&path, region)?;
+            let (rate, first) = child.ask(&load)?;
+            Ok(((Box::new(child), first), about, rate))
+        };
+        let (first, about, rate) = open().map_err(failed)?;
+        let power_on =
+            State::new(first, Box::new(move || Ok(open()?.0)), system).map_err(failed)?;
         if (0..system.facts().memory.len()).all(|region| power_on.memory(region).is_empty()) {
             return Err(failed("it doesn't show the game's RAM".into()));
         } else if !RATES.contains(&rate) {
@@ -113,14 +119,9 @@ impl Emulator {
         Console::new(Box::new(self.power_on.clone()), self.hardware)
     }
 
-    /// The frames that the core has run.
-    pub(crate) fn frames(&self) -> u64 {
-        self.power_on.link.borrow().frames
-    }
-
     /// An error once the core has failed. Nothing that was measured with it can then be believed.
     pub(crate) fn check(&self) -> Result<(), CoreError> {
-        let fault = self.power_on.link.borrow().fault.clone();
+        let fault = self.power_on.link.fault.get().cloned();
         fault.map_or(Ok(()), |fault| {
             Err(CoreError::Failed {
                 core: self.name.clone(),

@@ -6,6 +6,7 @@ pub(crate) mod fake;
 mod frame;
 mod history;
 mod input;
+
 pub(crate) mod libretro;
 pub(crate) mod nes;
 mod picture;
@@ -88,7 +89,7 @@ impl Hardware {
 /// One state of a game in an emulator.
 ///
 /// An emulator that is one global machine keeps a saved state in each value, and restores it before it runs.
-pub(crate) trait Machine: std::any::Any {
+pub(crate) trait Machine: std::any::Any + Send + Sync {
     /// A state that goes on alone.
     fn fork(&self) -> Box<dyn Machine>;
 

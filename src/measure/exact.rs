@@ -33,11 +33,12 @@ use crate::observe::clock;
 use crate::observe::player::LONGEST_HOLD;
 use crate::observe::probe::Probe;
 use crate::observe::ram::{self, Axis};
+use crate::support::lanes;
 use check::Landings;
 use learners::{Candidate, Evidence};
 use rule::Takes;
 use states::{Room, States};
-use std::cell::OnceCell;
+use std::sync::OnceLock;
 use take::{Meddling, Script, Take};
 
 /// A model that gives a smaller share of its check isn't worth having.
@@ -60,7 +61,7 @@ pub(crate) struct Holds {
     /// The peak by the position variable, where that is too far from the sprites' to believe either.
     pub disputed_peak: Option<i32>,
     /// A tether leaves the held jump's height as it is. Only `patch` asks.
-    bears_a_tether: OnceCell<bool>,
+    bears_a_tether: OnceLock<bool>,
 }
 
 pub(crate) struct Exact {
@@ -171,7 +172,7 @@ impl Holds {
             takes,
             second_rise,
             disputed_peak: None,
-            bears_a_tether: OnceCell::new(),
+            bears_a_tether: OnceLock::new(),
         }
     }
 
@@ -202,7 +203,9 @@ impl Holds {
             .second_rise
             .map_or(LONGEST_HOLD, |_| self.takes.len() - 1);
         let mut takes = vec![self.takes[0].clone()];
-        takes.extend((1..=longest).map(|hold| take::record_in_full(&self.home, hold)));
+        takes.extend(lanes::map(1..=longest, |hold| {
+            take::record_in_full(&self.home, hold)
+        }));
         Holds::jumps_of(&takes, self.home.subject.clock)
     }
 
@@ -229,7 +232,16 @@ impl Holds {
     }
 }
 
-pub(crate) fn measure(name: &str, mut holds: Holds) -> Exact {
+pub(crate) fn measure(name: &str, holds: Holds) -> Exact {
+    measure_beside(name, holds, |_| ()).0
+}
+
+/// `other` is an experiment that needs the player's vertical variables, and can run while the model is learnt.
+pub(crate) fn measure_beside<T: Send>(
+    name: &str,
+    mut holds: Holds,
+    other: impl FnOnce(&Probe) -> T + Send,
+) -> (Exact, T) {
     let period = holds.phases.period.unwrap_or(1);
     let has_states = holds.home.subject.has_y() && holds.takes[0].arc.is_some();
     let mut states = has_states.then(|| States::begin(&holds.home, &holds.takes, period));
@@ -247,6 +259,14 @@ pub(crate) fn measure(name: &str, mut holds: Holds) -> Exact {
             holds.phases.period.unwrap_or(1),
         ));
     }
+    let home = holds.home.clone();
+    lanes::join(
+        || learn_the_model(name, holds, states, period),
+        || other(&home),
+    )
+}
+
+fn learn_the_model(name: &str, holds: Holds, mut states: Option<States>, period: usize) -> Exact {
     let home = &holds.home;
     let air_jumps = air_jumps::find(&holds.home);
     let mut takes = first_takes(&holds, states.as_ref());
@@ -346,8 +366,8 @@ fn first_takes(holds: &Holds, states: Option<&States>) -> Takes {
     let record = |script: Script| take::record(home, script);
     Takes {
         holds: holds.takes.clone(),
-        second_presses: second_presses.map(record).collect(),
-        meddled: meddled.into_iter().map(record).collect(),
+        second_presses: lanes::map(second_presses, record),
+        meddled: lanes::map(meddled, record),
     }
 }
 
@@ -359,9 +379,9 @@ fn landings(holds: &Holds, period: usize) -> Landings {
     } else {
         1
     };
-    let random = scripts::random(&holds.takes[0], waits)
-        .into_iter()
-        .map(|script| take::record(&holds.home, script));
+    let random = lanes::map(scripts::random(&holds.takes[0], waits), |script| {
+        take::record(&holds.home, script)
+    });
     Landings::new(
         &holds.home,
         holds.takes.iter().cloned().chain(random),

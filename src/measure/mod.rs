@@ -31,6 +31,7 @@ use crate::observe::probe::Probe;
 use crate::support::phrases::count;
 use exact::Exact;
 use session::Session;
+pub(crate) use session::Surroundings;
 
 /// In the order of their sentences.
 const MOVES: &[Move] = &[
@@ -108,11 +109,11 @@ pub(crate) struct Findings {
 impl Findings {
     /// Makes one claim of what a move's experiment finds, citing the movies that it made or named.
     fn try_move(&mut self, sought: &Move, session: &Session) -> Result<(), Gap> {
-        let (filmed, listed) = (session.movies.borrow().len(), self.quantities.len());
+        let (filmed, listed) = (session.movies().len(), self.quantities.len());
         let outcome = (sought.measure)(session, self);
         let cells = std::mem::take(&mut self.cells);
         let extension = session.home.console.hardware.system.movie_extension();
-        let mut movies: Vec<String> = session.movies.borrow()[filmed..]
+        let mut movies: Vec<String> = session.movies()[filmed..]
             .iter()
             .map(|(name, _)| format!("{name}.{extension}"))
             .collect();
@@ -167,12 +168,7 @@ impl Findings {
         quantities: &[(&'static str, Option<f64>)],
     ) {
         let extension = session.home.console.hardware.system.movie_extension();
-        let is_filmed = session
-            .movies
-            .borrow()
-            .iter()
-            .any(|(other, _)| other == movie);
-        let movie = is_filmed.then(|| format!("{movie}.{extension}"));
+        let movie = session.movie(movie).map(|_| format!("{movie}.{extension}"));
         let mut measured: Vec<_> = quantities
             .iter()
             .filter(|(_, value)| value.is_some())
@@ -190,10 +186,10 @@ impl Findings {
     }
 }
 
-pub(crate) fn moves(exact: &Exact) -> Findings {
+pub(crate) fn moves(exact: &Exact, surroundings: Result<Surroundings, Gap>) -> Findings {
     let mut findings = Findings::default();
-    let session = match Session::new(exact) {
-        Ok(session) => session,
+    let session = match surroundings {
+        Ok(surroundings) => Session::new(exact, surroundings),
         Err(gap) => {
             findings.claims.push(Claim::new(
                 Topic::Gap,
@@ -202,7 +198,6 @@ pub(crate) fn moves(exact: &Exact) -> Findings {
             return findings;
         }
     };
-    session.terrain();
     let mut gaps = Vec::<(Gap, Vec<&str>)>::new();
     for sought in [MOVES, pad::MOVES, level::MOVES].into_iter().flatten() {
         session.begin_move();
@@ -223,7 +218,8 @@ pub(crate) fn moves(exact: &Exact) -> Findings {
         .claims
         .extend(gaps.map(|sentence| Claim::new(Topic::Gap, sentence)));
     stored::locate(&session, &mut findings);
-    findings.movies = session.movies.take();
+
+    findings.movies = std::mem::take(&mut session.movies());
     findings
 }
 

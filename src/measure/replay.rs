@@ -25,7 +25,7 @@ fn measure(session: &Session, findings: &mut Findings) -> Result<String, Gap> {
         mechanics: mechanics.clone(),
         ..standing.clone()
     };
-    let stages = Stages::new(session);
+    let mut stages = Stages::new(session);
     let measured = with(&findings.mechanics);
     let scripts = Scripts::new(session, &measured.mechanics)?;
 
@@ -39,7 +39,7 @@ fn measure(session: &Session, findings: &mut Findings) -> Result<String, Gap> {
     session.begin_move();
     let model = with(&findings.mechanics);
     // The stages choose what is scored by agreeing with each other, so the model gets no second try.
-    let test = |script: &[_]| stages.witness(script);
+    let mut test = |script: &[_]| stages.witness(script);
     let [running_jump, reversed_jump] = scripts.jumps().map(|script| {
         let gap = test(&script)?.gap_to_the_landing(&model)?;
         Some((gap * 100.0).ceil() / 100.0)

@@ -2,7 +2,9 @@
 
 use super::effort::Effort;
 use crate::explore::terrain::{self, Place, Terrain};
-use std::cell::{Cell, OnceCell, RefCell};
+use crate::support::lanes;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use super::exact::Exact;
 use super::ground::{self, Going};
@@ -18,44 +20,71 @@ pub(super) struct Session<'a> {
     /// The highest jump from there.
     pub standing: Leap,
     pub effort: Effort,
-    pub movies: RefCell<Vec<(String, Probe)>>,
-    deadline: Cell<u64>,
-    terrain: OnceCell<Terrain>,
+    movies: Mutex<Vec<(String, Probe)>>,
+    deadline: AtomicU64,
+    terrain: Terrain,
+    // Each of these is first asked for by a move of its own, outside any lane.
+    walk: OnceLock<Result<Going, Gap>>,
+    run: OnceLock<Result<Option<Going>, Gap>>,
+    repeats: OnceLock<Result<bool, Gap>>,
+    air_jumps: OnceLock<Result<Option<u32>, Gap>>,
+}
 
-    walk: OnceCell<Result<Going, Gap>>,
-    run: OnceCell<Result<Option<Going>, Gap>>,
-    repeats: OnceCell<Result<bool, Gap>>,
-    air_jumps: OnceCell<Result<Option<u32>, Gap>>,
+/// The part of a session that needs no model.
+pub(crate) struct Surroundings {
+    home: Probe,
+    standing: Leap,
+    terrain: Terrain,
+}
+
+impl Surroundings {
+    pub(crate) fn explore(home: &Probe) -> Result<Surroundings, Gap> {
+        let home = ground::find_variables(home).by_ram();
+        let standing = Leap::new(&home, Buttons::NONE, Until::Landing)
+            .ok_or("the standing jump didn't repeat")?;
+        let terrain = terrain::explore(&home, &standing, Effort::of(&home).exploring);
+        Ok(Surroundings {
+            home,
+            standing,
+            terrain,
+        })
+    }
 }
 
 impl Session<'_> {
-    pub(super) fn new(exact: &Exact) -> Result<Session<'_>, Gap> {
-        let home = ground::find_variables(&exact.holds.home).by_ram();
-        Ok(Session {
+    pub(super) fn new(
+        exact: &Exact,
+        Surroundings {
+            home,
+            standing,
+            terrain,
+        }: Surroundings,
+    ) -> Session<'_> {
+        Session {
             exact,
-            standing: Leap::new(&home, Buttons::NONE, Until::Landing)
-                .ok_or("the standing jump didn't repeat")?,
+            standing,
             effort: Effort::of(&home),
             home,
-            movies: RefCell::default(),
-            deadline: Cell::default(),
-            terrain: OnceCell::new(),
-
-            walk: OnceCell::new(),
-            run: OnceCell::new(),
-            repeats: OnceCell::new(),
-            air_jumps: OnceCell::new(),
-        })
+            movies: Mutex::default(),
+            deadline: AtomicU64::new(0),
+            terrain,
+            walk: OnceLock::new(),
+            run: OnceLock::new(),
+            repeats: OnceLock::new(),
+            air_jumps: OnceLock::new(),
+        }
     }
 
     /// Gives the next move its own budget.
     pub(super) fn begin_move(&self) {
-        self.deadline
-            .set(self.home.console.frames_run() + self.effort.each_move);
+        self.deadline.store(
+            lanes::frames_run() + self.effort.each_move,
+            Ordering::Relaxed,
+        );
     }
 
     pub(super) fn has_frames(&self) -> Result<(), Gap> {
-        if self.home.console.frames_run() < self.deadline.get() {
+        if lanes::frames_run() < self.deadline.load(Ordering::Relaxed) {
             Ok(())
         } else {
             Err("the budget of frames ran out")
@@ -65,8 +94,22 @@ impl Session<'_> {
     /// Keeps the way to `probe` as a movie. A movie can't replay a write to RAM, so such a probe makes none.
     pub(super) fn film(&self, name: &str, probe: &Probe) {
         if !probe.meddled && !probe.console.was_moved() {
-            self.movies.borrow_mut().push((name.into(), probe.clone()));
+            self.movies().push((name.into(), probe.clone()));
         }
+    }
+
+    pub(super) fn movies(&self) -> MutexGuard<'_, Vec<(String, Probe)>> {
+        self.movies.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(super) fn movie(&self, name: &str) -> Option<Probe> {
+        Some(
+            self.movies()
+                .iter()
+                .find(|movie| movie.0 == name)?
+                .1
+                .clone(),
+        )
     }
 
     /// Ticks between a change of the pad and the game's seeing it.
@@ -83,8 +126,7 @@ impl Session<'_> {
     }
 
     pub(super) fn terrain(&self) -> &Terrain {
-        self.terrain
-            .get_or_init(|| terrain::explore(&self.home, &self.standing, self.effort.exploring))
+        &self.terrain
     }
 
     /// The terrain, for a move that only a height in RAM can show.

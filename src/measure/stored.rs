@@ -11,15 +11,25 @@ mod stride;
 use super::{Findings, Session};
 use crate::model::Constant;
 use crate::observe::log::Heading;
+use crate::support::lanes;
 use play::Play;
 
 /// Adds them to the findings, once every move has been measured.
 pub(super) fn locate(session: &Session, findings: &mut Findings) {
-    findings.variables = camera::variables_of_x(session);
     if session.home.console.clone().code().is_none() {
+        findings.variables = camera::variables_of_x(session);
         return;
     }
-    let (of_moves, counters) = moves::find(session, &findings.quantities);
+    let ((of_x, (states, coyote_time)), (of_the_stride, (of_moves, counters))) = lanes::join(
+        || lanes::join(|| camera::variables_of_x(session), || state::find(session)),
+        || {
+            lanes::join(
+                || stride::constants(session, &findings.mechanics),
+                || moves::find(session, &findings.quantities),
+            )
+        },
+    );
+    findings.variables = of_x;
     let of_the_jump = session
         .exact
         .modelled
@@ -27,7 +37,7 @@ pub(super) fn locate(session: &Session, findings: &mut Findings) {
         .iter()
         .flat_map(|model| &model.constants);
     let mut taken: Vec<u32> = of_the_jump.flat_map(Constant::every_offset).collect();
-    findings.constants = stride::constants(session, &findings.mechanics);
+    findings.constants = of_the_stride;
     taken.extend(findings.constants.iter().flat_map(Constant::every_offset));
     // A movie also shows ordinary walks and jumps, whose constants aren't the move's own.
     for constant in of_moves {
@@ -41,7 +51,6 @@ pub(super) fn locate(session: &Session, findings: &mut Findings) {
     }
 
     findings.variables.extend(fraction::of_y(session));
-    let (states, coyote_time) = state::find(session);
     findings.constants.extend(coyote_time);
     findings.variables.extend(states);
     findings.variables.extend(counters);

@@ -10,7 +10,8 @@ mod position;
 mod spot;
 mod witness;
 
-use std::rc::Rc;
+use crate::support::lanes;
+use std::sync::Arc;
 
 use super::ram::{Axis, Coordinate};
 use crate::machine::{Buttons, Console, Figure, Picture, Rect};
@@ -35,7 +36,7 @@ struct Known {
 
 #[derive(Clone)]
 pub(crate) struct Marker {
-    known: Rc<Known>,
+    known: Arc<Known>,
     /// On each axis, the variables when last read, and the pixels that they have added up to.
     last: [([i64; 2], f64); 2],
 }
@@ -51,26 +52,38 @@ impl Marker {
         let found = |press: Press| {
             Some(position::find(&control, press)).filter(|proven| !proven.is_empty())
         };
-        let mut lifted = buttons
-            .iter()
-            .filter_map(|&button| found(Press::lifting(button)));
-        let first = lifted.next();
-        if first.is_none() && !or_steered {
-            return None;
-        }
-        let mut walks = [Buttons::RIGHT, Buttons::LEFT]
-            .into_iter()
-            .filter_map(|way| found(Press::walking(way)));
-        // What shows only as the scenery's motion may be the camera, which needn't follow the player back.
-        let is_seen = |proven: &Vec<Proven>| proven[0].seen.is_some();
-        let x = walks.next().map(|x| {
-            if is_seen(&x) {
-                x
+        let walk = || {
+            let mut walks = [Buttons::RIGHT, Buttons::LEFT]
+                .into_iter()
+                .filter_map(|way| found(Press::walking(way)));
+            // What shows only as the scenery's motion may be the camera, which needn't follow the player back.
+            let is_seen = |proven: &Vec<Proven>| proven[0].seen.is_some();
+            let first = walks.next()?;
+            let x = if is_seen(&first) {
+                first
             } else {
-                walks.find(is_seen).unwrap_or(x)
-            }
-        });
-        let x = x.and_then(|x| witness::choose(console, x, None));
+                walks.find(is_seen).unwrap_or(first)
+            };
+            witness::choose(console, x, None)
+        };
+        let lift = |&button: &Buttons| found(Press::lifting(button));
+        let is_single = |button: &&Buttons| button.each().count() == 1;
+        let plain = buttons
+            .iter()
+            .take_while(|button| is_single(button) && **button != Buttons::UP);
+        let (plain, others) = buttons.split_at(plain.count().max(1));
+        let mut lifted = lanes::ahead(plain, lift).flatten();
+        let (x, first) = lanes::join(|| or_steered.then(walk).flatten(), || lifted.next());
+        // Most states are menus, where no two buttons do what one doesn't.
+        let may_walk = x.is_some() || !or_steered;
+        let others = others.iter().filter(|button| may_walk || is_single(button));
+        let mut lifted = lifted.chain(lanes::ahead(others, lift).flatten());
+        let first = first.or_else(|| lifted.next());
+        let x = if or_steered {
+            x
+        } else {
+            first.as_ref().and_then(|_| walk())
+        };
         // A box of text slides up and down at one speed, and no direction moves it.
         if x.is_none() && first.as_ref().is_some_and(|y| y[0].is_even) {
             return None;
@@ -118,7 +131,7 @@ impl Marker {
             )
         });
         Some(Marker {
-            known: Rc::new(Known {
+            known: Arc::new(Known {
                 axes,
                 rest: seen.unwrap_or(middle),
                 seen,

@@ -7,9 +7,9 @@ use super::stage::Stage;
 use crate::machine::{Buttons, Console, Rect};
 use crate::model::arcs::{JumpArc, MIN_RISE};
 use crate::model::flight::Flight;
+use crate::observe::sprites;
 use crate::observe::sprites::ruler::Ruler;
-use crate::observe::sprites::tracks::{Sighting, Track, Tracker};
-use crate::observe::sprites::{self, Segmenter};
+use crate::observe::sprites::tracks::{Followed, Sighting, Track};
 
 /// The paper's longest hold, which is also how long it waits afterwards.
 pub(crate) const LONGEST_HOLD: usize = 120;
@@ -187,12 +187,12 @@ pub(crate) fn find_again(console: Console, like: &Player) -> Option<(Stage, Play
 
 pub(crate) fn find(stage: &mut Stage, button: Buttons) -> Result<Player, Miss> {
     let (mut held, mut tapped) = (stage.take(button, LONGEST_HOLD), stage.take(button, TAP));
-    let patience = stage.patience;
+    let (patience, mut followed) = (stage.patience, None);
     for length in FILM_LENGTHS
         .into_iter()
         .filter(|&length| length >= patience)
     {
-        let (control, held) = (stage.control.film(length), held.film(length));
+        let (control, held) = stage.control.beside(&mut held, length);
         // A jump that charges may show nothing until the button comes up.
         let mut is_charged =
             || patience == LONGEST_WIND_UP && sprites::differ(control, tapped.film(length));
@@ -200,8 +200,13 @@ pub(crate) fn find(stage: &mut Stage, button: Buttons) -> Result<Player, Miss> {
             return Err(Miss::NoReaction);
         }
         let tapped = tapped.film(length.min(FILM_LENGTHS[4]));
-        let mut tracker = Tracker::new(Segmenter::learn(control, &[held, tapped]), &stage.lead_in);
-        let [idle, held, tapped] = [control, held, tapped].map(|film| tracker.watched(film).tracks);
+        let earlier = followed.take();
+        let followed = followed.insert(Followed::new(
+            [control, held, tapped],
+            &stage.lead_in,
+            earlier,
+        ));
+        let [idle, held, tapped] = followed.tracks();
         let (mut candidates, mut miss) = (Vec::new(), Miss::NothingRises);
         for track in 0..idle.len() {
             match Candidate::new(track, &idle[track], &held[track], &tapped[track], stage) {
@@ -242,7 +247,7 @@ pub(crate) fn find(stage: &mut Stage, button: Buttons) -> Result<Player, Miss> {
                 .collect();
             strays.sort_unstable();
             let drift = strays.get(strays.len() * 2 / 3).copied().unwrap_or(0);
-            tracker.focus(found.track);
+            let tracker = followed.tracker_of(found.track);
             let idle = &idle[found.track];
             let mut at_first = idle.sightings.iter().take(STILL_FRAMES).flatten();
             let sliding = at_first

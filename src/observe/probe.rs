@@ -4,7 +4,7 @@ mod set_speed;
 mod writes;
 
 use super::log::{HEADINGS, Log, Tick};
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::player::Player;
 use super::ram::{Axis, Coordinate};
@@ -87,7 +87,7 @@ impl Subject {
 /// nothing. Its `log` then has the fall, and the original is as it was.
 #[derive(Clone)]
 pub(crate) struct Probe {
-    pub subject: Rc<Subject>,
+    pub subject: Arc<Subject>,
     pub console: Console,
     /// Since the last `mark`.
     pub log: Log,
@@ -150,7 +150,7 @@ impl Probe {
             ..Tick::default()
         };
         let log = Log::new(standing, subject.y.resolution());
-        let (subject, also) = (Rc::new(subject), Buttons::NONE);
+        let (subject, also) = (Arc::new(subject), Buttons::NONE);
         Probe {
             subject,
             console,

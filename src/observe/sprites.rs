@@ -6,7 +6,7 @@ pub(crate) mod ruler;
 pub(crate) mod tracks;
 
 use std::hash::{Hash, Hasher};
-use std::rc::Rc;
+use std::sync::Arc;
 
 use crate::machine::{Frame, Rect, Sprite};
 use bystanders::Bystanders;
@@ -75,11 +75,11 @@ pub(crate) struct Blob {
     pub pose: u64,
     /// A bit for each of the four palettes in use.
     pub palettes: u8,
-    pub sprites: Rc<[Sprite]>,
+    pub sprites: Arc<[Sprite]>,
 }
 
 impl Blob {
-    pub(crate) fn new(sprites: Rc<[Sprite]>, height: i32) -> Blob {
+    pub(crate) fn new(sprites: Arc<[Sprite]>, height: i32) -> Blob {
         let mut rect = Rect {
             left: i32::MAX,
             top: i32::MAX,
@@ -134,7 +134,7 @@ impl Blob {
                 })
                 .collect()
         };
-        let found = moves.map(moved).find(|moved: &Rc<[Sprite]>| {
+        let found = moves.map(moved).find(|moved: &Arc<[Sprite]>| {
             moved.iter().all(|sprite| self.sprites.contains(sprite))
         })?;
         Some(Blob::new(found, self.sprite_height()))
@@ -161,6 +161,7 @@ impl Blob {
 }
 
 /// Turns frames into blobs, by what it learnt from one experiment.
+#[derive(PartialEq)]
 pub(crate) struct Segmenter {
     bystanders: Bystanders,
     affinity: Affinity,

@@ -3,6 +3,7 @@
 use super::player::REACTION_FRAMES;
 use crate::machine::{Buttons, Console, Frame};
 use crate::observe::sprites;
+use crate::support::lanes;
 
 /// Idle frames before each experiment, in which a flickering figure is drawn at least once.
 pub(crate) const LEAD_IN: usize = 4;
@@ -24,6 +25,15 @@ impl Film {
             self.frames.push(frame.clone());
         }
         &self.frames[..length]
+    }
+
+    /// The first frames of this film, and those of the other.
+    pub(crate) fn beside<'a>(
+        &'a mut self,
+        other: &'a mut Film,
+        length: usize,
+    ) -> (&'a [Frame], &'a [Frame]) {
+        lanes::join(|| self.film(length), || other.film(length))
     }
 }
 
@@ -61,10 +71,9 @@ impl Stage {
 
     /// Whether holding the buttons soon changes anything on screen.
     pub(crate) fn reacts_to(&mut self, buttons: Buttons) -> bool {
-        sprites::differ(
-            self.take(buttons, REACTION_FRAMES).film(REACTION_FRAMES),
-            self.control.film(REACTION_FRAMES),
-        )
+        let mut pressed = self.take(buttons, REACTION_FRAMES);
+        let (control, pressed) = self.control.beside(&mut pressed, REACTION_FRAMES);
+        sprites::differ(control, pressed)
     }
 
     pub(crate) fn take(&self, buttons: Buttons, hold: usize) -> Film {

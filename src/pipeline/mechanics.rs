@@ -2,10 +2,8 @@
 
 use super::{Inputs, Measurement};
 use crate::machine::{Buttons, Input};
-use crate::measure::{
-    self,
-    exact::{self, Exact, Holds},
-};
+use crate::measure::Findings;
+use crate::measure::exact::{self, Exact, Holds};
 use crate::model::{Claim, Topic};
 use crate::observe::player::{self, Player, TAP};
 use crate::observe::probe::Probe;
@@ -19,9 +17,8 @@ const MOVIE_TAIL: usize = 45;
 /// Of a long search, only these last frames are cited.
 const LONGEST_CITED: usize = 180;
 
-/// Measures the moves, and records them with the model that they complete.
-pub(super) fn record(exact: &Exact, inputs: &Inputs, out: &mut Measurement) {
-    let findings = measure::moves(exact);
+/// Records the moves, with the model that they complete.
+pub(super) fn record(exact: &Exact, findings: Findings, inputs: &Inputs, out: &mut Measurement) {
     let mut modelled = exact.modelled.clone();
     if let Ok(model) = &mut modelled.model {
         model.mechanics = findings.mechanics;

@@ -5,6 +5,7 @@ mod characters;
 mod cross_check;
 mod fallback;
 mod inputs;
+mod jump;
 mod labels;
 mod mechanics;
 mod model;
@@ -24,21 +25,21 @@ use crate::machine::Console;
 use crate::machine::libretro::CoreError;
 use crate::machine::nes::EmulatorError;
 use crate::machine::{Buttons, Picture, Region, System};
-use crate::measure::exact;
-use crate::model::arcs::Jumps;
-use crate::model::arcs::{MIN_RISE, Motion};
-use crate::model::{Claim, Topic};
-use crate::observe::player::LONGEST_HOLD;
+use crate::support::lanes;
+
+use crate::model::arcs::Motion;
+
 use crate::observe::player::Miss;
+
 pub(crate) use crate::results::Measurement;
-use crate::results::doubts::{self, Doubt};
+
 use crate::results::record::Record;
 use crate::results::table::Status;
 use crate::support::phrases::joined;
 use crate::support::words::words;
 pub(crate) use characters::each_character;
 pub(crate) use inputs::{Inputs, Progress};
-use standing::{Answer, Standing};
+use standing::Answer;
 pub(crate) use trace::fit_trace;
 
 /// The frames that a search may emulate, unless the user says otherwise. Spending them all takes the
@@ -155,14 +156,15 @@ pub(crate) fn measure(
         }
         let row = measurement.row();
         (row.console, row.region) = (Some(inputs.system.to_string()), inputs.region());
-        let unmeasured = measurement.clone();
+        let (unmeasured, began) = (measurement.clone(), lanes::frames_run());
         let outcome =
             crate::support::panics::catch(|| run_stages(&mut inputs, options, &mut measurement));
         inputs
             .check_core()
             .inspect_err(|_| measurement = unmeasured)?;
-        if let Some(emulator) = &inputs.libretro {
-            measurement.made_with(serde_json::json!({ "emulated_frames": emulator.frames() }));
+        if inputs.libretro.is_some() {
+            let frames = lanes::frames_run() - began;
+            measurement.made_with(serde_json::json!({ "emulated_frames": frames }));
         }
         outcome.map_err(Failure::Bug)?
     });
@@ -199,7 +201,10 @@ fn run_stages(
         .as_ref()
         .map(|emulator| emulator.name.clone());
     let (stage, motion, detail, rect) = match answer {
-        Answer::Jump(standing) => return record_standing(*standing, inputs, options, out),
+        Answer::Jump(standing) => {
+            jump::record(*standing, inputs, options, out);
+            return Ok(());
+        }
         Answer::Failed(failure, shown) => {
             if let Some(console) = shown {
                 out.attach("safe-state.png", console.picture().to_png());
@@ -239,85 +244,6 @@ fn run_stages(
     let row = out.row();
     (row.status, row.motion) = (Some(Status::NoJump), motion);
     row.detail = joined([Some(detail), row.detail.take()]);
-    Ok(())
-}
-
-fn record_standing(
-    standing: Standing,
-    inputs: &Inputs,
-    options: &Options,
-    out: &mut Measurement,
-) -> Result<(), Failure> {
-    let Standing {
-        safe,
-        mut doubts,
-        checked,
-    } = standing;
-    let holds = exact::Holds::find(&safe.probe());
-    doubts.extend(
-        holds
-            .unfinished()
-            .map(|hold| doubts::TRIAL_UNFINISHED.with(hold)),
-    );
-    let jumps = |holds: &exact::Holds| {
-        let jumps = if options.exhaustive {
-            holds.exhaustive_jumps()
-        } else {
-            holds.jumps()
-        };
-        jumps.unwrap_or_else(|| Jumps::of_one(LONGEST_HOLD, safe.player.held.clone()))
-    };
-    let shown = checked.as_ref().unwrap_or(&safe.stage);
-    (options.stage)(&out.record.row.name, "fitting the exact model");
-    let exact = exact::measure(&out.record.row.name, holds);
-    record_state(
-        &exact.holds.home.console,
-        checked.is_some(),
-        &pictures::standing(shown, &safe.player),
-        inputs,
-        out,
-    );
-    if let Some(picture) = pictures::apex(shown, &safe.player) {
-        out.attach("apex.png", picture.to_png());
-    }
-    if safe.stage.origin.was_moved() {
-        let moved = "no walk led to open air, so the player was moved there in RAM; its start ends before that";
-        out.row().detail = joined([out.row().detail.take(), Some(moved.into())]);
-    }
-    let others: Vec<String> = safe.others.iter().map(Buttons::to_string).collect();
-    out.claims.push(crate::results::describe::button(
-        &safe.player.button.to_string(),
-        &others,
-    ));
-    let holds = &exact.holds;
-    // Places seem to disagree where the height depends on the jump before, since a walk to them may take a jump.
-    let (low, high) = holds.phases.in_all;
-    let is_explained =
-        high - low >= MIN_RISE && holds.phases.period.is_some() && high >= safe.player.held.peak();
-    let stands = |doubt: &Doubt| !(is_explained && *doubt.kind == doubts::PLACES_DISAGREE);
-    out.doubts.extend(doubts.into_iter().filter(stands));
-    out.doubts.extend(
-        holds
-            .disputed_peak
-            .map(|peak| doubts::RAM_DISAGREES.with(peak)),
-    );
-    results::record_jumps(&jumps(holds), holds.lag_frames(), out);
-    results::record_phases(holds.phases, out);
-    // An exact model shows that odd heights are the game's own rule, and that every hold lands.
-    if exact.modelled.is_exact() {
-        out.doubts
-            .retain(|doubt| ![doubts::ERRATIC, doubts::TRIAL_UNFINISHED].contains(doubt.kind));
-    }
-    out.claims.extend(holds.second_rise.map(|peak| {
-    let sentence = format!("A button that stays down past the apex lifts the player again, to {peak} px. The heights here leave that out.");
-    Claim::new(Topic::Heights, sentence)
-}));
-    if options.standing_only {
-        model::record(exact.modelled, out);
-    } else {
-        (options.stage)(&out.record.row.name, "measuring the other moves");
-        mechanics::record(&exact, inputs, out);
-    }
     Ok(())
 }
 

@@ -1,12 +1,12 @@
-//! The standing jump, on one core or checked on both.
+//! The standing jump, on whichever core reaches it.
 
-use super::{Cores, Failure, Inputs, Options, cross_check, fallback, recheck};
+use super::{Cores, Failure, Inputs, Options, fallback, recheck};
 use crate::explore::{self, Finding, SafeState, Unusual, Verdict};
 use crate::machine::nes::{Core, EmulatorError};
 use crate::machine::{Buttons, Console};
 use crate::observe::player;
 use crate::observe::stage::LEAD_IN;
-use crate::observe::stage::Stage;
+
 use crate::results::doubts::{self, Doubt};
 use crate::support::phrases::joined;
 
@@ -21,8 +21,6 @@ pub(super) struct Standing {
     pub safe: SafeState,
 
     pub doubts: Vec<Doubt>,
-    /// The safe state on the reference core, where that gave the same arcs.
-    pub checked: Option<Stage>,
 }
 
 pub(super) enum Answer {
@@ -69,13 +67,12 @@ fn on_this_board(inputs: &mut Inputs, options: &Options) -> (Answer, Option<Stri
     (answer, joined([setup_note, core_note]))
 }
 
-/// Has the reference core check the fast core's jump, or try where that failed.
+/// Has the reference core try where the fast core failed.
 fn with_reference(inputs: &Inputs, options: &Options, fast: Answer) -> (Answer, Option<String>) {
     let again = |options: &Options| attempt(inputs, options, Core::Reference, None);
     let instead = |why: &str| Some(format!("measured on the reference core, because {why}"));
     let no_play = "the game didn't reach play on the fast core";
     match fast {
-        Answer::Jump(standing) => cross_check::check(inputs, options, standing),
         Answer::Failed(Failure::Emulator(EmulatorError::Mapper(_)), _) => match again(options) {
             failed @ Answer::Failed(..) => (failed, None),
             answer => (answer, instead("the fast core lacks this board")),
@@ -170,9 +167,5 @@ fn settle(safe: SafeState, inputs: &Inputs, searched: bool, start_frames: usize)
         Verdict::Disputed => Some(doubts::PLACES_DISAGREE.raise()),
     });
     doubts.extend(inputs.libretro.iter().flat_map(|_| recheck::doubts(&safe)));
-    Standing {
-        safe,
-        doubts,
-        checked: None,
-    }
+    Standing { safe, doubts }
 }

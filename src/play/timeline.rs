@@ -151,9 +151,9 @@ mod tests {
         let mut timeline = Timeline::new(power_on(), Vec::new());
         timeline.play(Buttons::A, HOUR);
         for back in [1, 10, 600, 30_000, HOUR] {
-            let (from, before) = (timeline.console.age(), timeline.console.frames_run());
+            let (from, before) = (timeline.console.age(), crate::support::lanes::frames_run());
             timeline.seek(HOUR - back);
-            let replayed = (timeline.console.frames_run() - before) as usize;
+            let replayed = (crate::support::lanes::frames_run() - before) as usize;
             assert!(
                 replayed <= SPACING.max((from + back - HOUR) / 2),
                 "{replayed} frames to go back {back}"

@@ -3,6 +3,7 @@
 pub(crate) mod encode;
 pub(crate) mod files;
 pub(crate) mod guard;
+pub(crate) mod lanes;
 pub(crate) mod names;
 pub(crate) mod operator;
 pub(crate) mod panics;

@@ -83,6 +83,7 @@ fn decoys_a_fraction_in_sixteenths_a_timer_of_gravity_and_a_flutter_lead_to_no_w
         (1054, false),
         (1049, false),
         (1090, false),
+        (3023, false),
     ] {
         let Tally { wrong, missing, .. } = tally(seed);
         assert!(wrong.is_empty(), "{wrong:?}");

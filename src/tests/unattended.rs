@@ -477,3 +477,18 @@ fn a_pose_raises_no_doubt_and_the_row_says_what_was_tried() {
         None
     );
 }
+
+#[test]
+fn a_game_gives_the_same_files_on_any_number_of_threads() {
+    let spec = Spec {
+        screens: vec![Screen::Title],
+        ..Spec::default()
+    };
+    let measure = || {
+        let measurement = pipeline::measure(&game(&spec, None), &Options::default(), |_| None);
+        assert_eq!(measurement.record.row.status, Some(Status::Ok));
+        let record = serde_json::to_string(&measurement.record).unwrap();
+        (record, measurement.files)
+    };
+    assert!(crate::support::lanes::spread_over(3, measure) == measure());
+}

@@ -2,6 +2,7 @@
 //! Up and Down. It keeps the logs, and judges nothing.
 
 use crate::observe::log::Log;
+use crate::support::lanes;
 use std::collections::VecDeque;
 
 use rustc_hash::FxHashSet;
@@ -66,18 +67,17 @@ pub(crate) fn explore(home: &Probe, standing: &Leap, frames: u64) -> Terrain {
     let [mut on_visits, mut on_tasks] = [0, 0];
     let mut hops = 0;
     while on_visits + on_tasks < frames {
-        let began = home.console.frames_run();
+        let began = lanes::frames_run();
         let is_turn = on_visits <= on_tasks || scout.tasks.is_empty();
         if is_turn && let Some(arrival) = scout.arrivals.pop_front() {
             scout.visit(arrival);
-            on_visits += home.console.frames_run() - began;
-        } else if let Some((from, task)) = scout.tasks.pop_front() {
-            match task {
-                Task::Jump(heading) => scout.jump(&from, heading),
-                Task::Hop(heading) => scout.hop(&from, heading),
-                Task::Climb => scout.climb(&from),
-            }
-            on_tasks += home.console.frames_run() - began;
+            on_visits += lanes::frames_run() - began;
+        } else if !scout.tasks.is_empty() {
+            scout.do_tasks(
+                frames - on_visits - on_tasks,
+                on_visits.saturating_sub(on_tasks),
+            );
+            on_tasks += lanes::frames_run() - began;
         } else if let Some(place) = scout.terrain.places.get(hops) {
             scout
                 .tasks
@@ -91,12 +91,77 @@ pub(crate) fn explore(home: &Probe, standing: &Leap, frames: u64) -> Terrain {
 }
 
 impl Scout<'_> {
+    /// Does tasks for `share` frames, and on for the `rest` of the search while there is nowhere to visit.
+    fn do_tasks(&mut self, rest: u64, share: u64) {
+        let (began, standing, mut tasks) = (
+            lanes::frames_run(),
+            self.standing,
+            std::mem::take(&mut self.tasks),
+        );
+        let ways: Vec<Buttons> = [Buttons::UP, Buttons::DOWN]
+            .into_iter()
+            .filter(|&way| self.may_climb(way))
+            .collect();
+        let mut done = 0;
+        for (from, errand, ends) in lanes::ahead(&tasks, |(from, task)| match *task {
+            Task::Jump(heading) => (from, Errand::Jump, vec![jump(from, heading, standing)]),
+            Task::Hop(heading) => (from, Errand::Jump, vec![hop(from, heading, standing)]),
+            Task::Climb => (
+                from,
+                Errand::Climb,
+                ways.iter()
+                    .filter_map(|&way| climb(from, way, standing))
+                    .collect(),
+            ),
+        }) {
+            for end in ends {
+                self.keep(errand, from, end);
+            }
+            done += 1;
+            let spent = lanes::frames_run() - began;
+            if spent >= rest
+                || spent >= share && !self.arrivals.is_empty()
+                || !ways.iter().all(|&way| self.may_climb(way))
+            {
+                break;
+            }
+        }
+        tasks.drain(..done);
+        self.tasks = tasks;
+    }
+
+    fn may_climb(&self, way: Buttons) -> bool {
+        let is_like_it =
+            |outing: &&Outing| outing.errand == Errand::Climb && outing.log[1].buttons == way;
+        self.terrain.outings.iter().filter(is_like_it).count() < MOST_CLIMBS
+    }
+
+    fn plan_a_climb(&mut self, from: &Probe) {
+        if from.subject.has_y()
+            && self.tried_climbing.len() < MOST_SPOTS
+            && self.tried_climbing.insert(cell(from.now(), LADDER_WIDTH))
+        {
+            self.tasks.push_back((from.mark(), Task::Climb));
+        }
+    }
+
     fn visit(&mut self, arrival: Probe) {
         if self.reached.contains(&cell(arrival.now(), BLOCK)) {
             return;
         }
         // The dead don't jump, and leave the spot to be reached alive.
-        let jump = Leap::new(&arrival, Buttons::NONE, Until::Onset);
+        let is_home = self.terrain.outings.is_empty();
+        let rest = || {
+            if is_home {
+                Some(arrival.mark())
+            } else {
+                arrival.at_rest()
+            }
+        };
+        let (jump, place) = lanes::join(
+            || Leap::new(&arrival, Buttons::NONE, Until::Onset),
+            || self.place(rest()?),
+        );
         if let Some(jump) = &jump {
             self.reached.insert(cell(arrival.now(), BLOCK));
             let is_usual = jump.onset() == self.standing.onset();
@@ -104,32 +169,30 @@ impl Scout<'_> {
                 probe: arrival.mark(),
                 is_usual,
             });
-            self.tasks.push_back((arrival.mark(), Task::Climb));
+            self.plan_a_climb(&arrival);
         }
-        let is_home = self.terrain.outings.is_empty();
-        let rest = if is_home {
-            Some(arrival.mark())
-        } else {
-            arrival.at_rest()
-        };
-        let place = rest.and_then(|rest| self.place(rest));
+
         let from = match (&place, jump) {
             (Some(place), _) => place.probe.mark(),
             (None, Some(_)) => arrival,
             (None, None) => return,
         };
-        for heading in HEADINGS {
-            let mut walks = self
+        let is_new = |&heading: &Heading| {
+            let flying = self.flying_starts.iter().filter(|_| place.is_none());
+            !self
                 .terrain
                 .walks
                 .iter()
-                .chain(self.flying_starts.iter().filter(|_| place.is_none()));
-            if !walks.any(|walk| walk.covers(from.now(), heading)) {
-                let walk = self.walk(&from, heading);
-                match place {
-                    Some(_) => self.terrain.walks.push(walk),
-                    None => self.flying_starts.push(walk),
-                }
+                .chain(flying)
+                .any(|walk| walk.covers(from.now(), heading))
+        };
+        for (walk, stops) in lanes::map(HEADINGS.into_iter().filter(is_new), |heading| {
+            walk(&from, heading)
+        }) {
+            self.go_on_from(&walk, stops);
+            match place {
+                Some(_) => self.terrain.walks.push(walk),
+                None => self.flying_starts.push(walk),
             }
         }
         for heading in HEADINGS {
@@ -174,16 +237,8 @@ impl Scout<'_> {
         });
     }
 
-    fn walk(&mut self, from: &Probe, heading: Heading) -> Walk {
-        let mut stops: Vec<(usize, Probe)> = Vec::new();
-        let walk = Walk::watched(from, heading, Buttons::NONE, |probe| {
-            let last = stops.last().map_or(from, |(_, stop)| stop);
-            if cell(probe.now(), LADDER_WIDTH)[0] != cell(last.now(), LADDER_WIDTH)[0] {
-                stops.push((probe.ticks(), probe.mark()));
-            }
-        });
-        stops.retain(|&(tick, _)| tick <= walk.free);
-
+    fn go_on_from(&mut self, walk: &Walk, stops: Vec<(usize, Probe)>) {
+        let (from, heading) = (&walk.from, walk.heading);
         // The far end comes first, since the walk back from there is the longest.
         let mut onward = walk.probe.clone();
         if matches!(walk.end, End::Drop | End::Upset) && !onward.lost {
@@ -209,73 +264,72 @@ impl Scout<'_> {
             self.tasks.push_front((run_up.mark(), Task::Jump(heading)));
         }
         for (_, stop) in &stops {
-            self.tasks.push_back((stop.mark(), Task::Climb));
+            self.plan_a_climb(stop);
         }
         // One in three is less than a block and a body apart, so no ceiling is passed by.
         let apart = (BLOCK / LADDER_WIDTH + 1) as usize;
         self.arrivals
             .extend(stops.into_iter().rev().step_by(apart).map(|(_, stop)| stop));
-        walk
     }
+}
 
-    fn jump(&mut self, from: &Probe, heading: Heading) {
-        let mut probe = from.mark();
-        while !probe.lost && probe.ticks() < self.standing.released.min(self.standing.apex) {
-            probe.tick(from.subject.button.and(heading.button()));
+/// With the tick and the probe at each [`LADDER_WIDTH`] of its way.
+fn walk(from: &Probe, heading: Heading) -> (Walk, Vec<(usize, Probe)>) {
+    let mut stops: Vec<(usize, Probe)> = Vec::new();
+    let walk = Walk::watched(from, heading, Buttons::NONE, |probe| {
+        let last = stops.last().map_or(from, |(_, stop)| stop);
+        if cell(probe.now(), LADDER_WIDTH)[0] != cell(last.now(), LADDER_WIDTH)[0] {
+            stops.push((probe.ticks(), probe.mark()));
         }
-        // It lets go soon after it is down, or it would run off a narrow ledge.
-        let flight = self.standing.probe.ticks();
-        let is_down = |log: &Log| {
-            log.ends_level(STALL_TICKS)
-                && log[log.end()].y >= log[log.end() - STALL_TICKS].y
-                && (log.end() > flight || log.apex(0).is_some())
-        };
-        if !probe.lost && probe.hold_until(heading.button(), is_down).is_some() {
-            probe.hold_until(Buttons::NONE, |log| log.ends_level(2 * STALL_TICKS));
-        }
-        self.keep(Errand::Jump, from, probe);
+    });
+    stops.retain(|&(tick, _)| tick <= walk.free);
+    (walk, stops)
+}
+
+fn jump(from: &Probe, heading: Heading, standing: &Leap) -> Probe {
+    let mut probe = from.mark();
+    while !probe.lost && probe.ticks() < standing.released.min(standing.apex) {
+        probe.tick(from.subject.button.and(heading.button()));
     }
-
-    fn hop(&mut self, from: &Probe, heading: Heading) {
-        let (mut probe, apex) = (from.mark(), self.standing.apex);
-        probe.hold(from.subject.button, apex / 2);
-        probe.hold(from.subject.button.and(heading.button()), apex);
+    // It lets go soon after it is down, or it would run off a narrow ledge.
+    let flight = standing.probe.ticks();
+    let is_down = |log: &Log| {
+        log.ends_level(STALL_TICKS)
+            && log[log.end()].y >= log[log.end() - STALL_TICKS].y
+            && (log.end() > flight || log.apex(0).is_some())
+    };
+    if !probe.lost && probe.hold_until(heading.button(), is_down).is_some() {
         probe.hold_until(Buttons::NONE, |log| log.ends_level(2 * STALL_TICKS));
-        self.keep(Errand::Jump, from, probe);
     }
+    probe
+}
 
-    fn climb(&mut self, from: &Probe) {
-        if !from.subject.has_y()
-            || self.tried_climbing.len() == MOST_SPOTS
-            || !self.tried_climbing.insert(cell(from.now(), LADDER_WIDTH))
-        {
-            return;
-        }
-        for (button, sign) in [(Buttons::UP, 1.0), (Buttons::DOWN, -1.0)] {
-            let is_like_it = |outing: &&Outing| {
-                outing.errand == Errand::Climb && outing.log[1].buttons == button
-            };
-            if self.terrain.outings.iter().filter(is_like_it).count() >= MOST_CLIMBS {
-                continue;
-            }
-            // A climb may begin with a pause to take hold.
-            let mut probe = from.mark();
-            probe.hold(button, REST_TICKS);
-            let rise = probe.now().y - from.now().y;
-            let jumped = self
-                .standing
-                .log()
-                .get(REST_TICKS)
-                .map(|tick| tick.y - self.standing.log()[0].y);
-            let is_the_jump = button == probe.subject.button
-                && jumped.is_some_and(|jumped| (jumped - rise).abs() <= 2.0);
-            if probe.lost || is_the_jump || sign * rise < probe.log.slack() {
-                continue;
-            }
-            while !probe.lost && probe.ticks() < 2 * PATIENCE && !probe.log.ends_level(REST_TICKS) {
-                probe.tick(button);
-            }
-            self.keep(Errand::Climb, from, probe);
-        }
+fn hop(from: &Probe, heading: Heading, standing: &Leap) -> Probe {
+    let mut probe = from.mark();
+    probe.hold(from.subject.button, standing.apex / 2);
+    probe.hold(from.subject.button.and(heading.button()), standing.apex);
+    probe.hold_until(Buttons::NONE, |log| log.ends_level(2 * STALL_TICKS));
+    probe
+}
+
+/// `None` unless `way`, which is Up or Down, moves the player that way.
+fn climb(from: &Probe, way: Buttons, standing: &Leap) -> Option<Probe> {
+    // A climb may begin with a pause to take hold.
+    let mut probe = from.mark();
+    probe.hold(way, REST_TICKS);
+    let rise = probe.now().y - from.now().y;
+    let jumped = standing
+        .log()
+        .get(REST_TICKS)
+        .map(|tick| tick.y - standing.log()[0].y);
+    let is_the_jump =
+        way == probe.subject.button && jumped.is_some_and(|jumped| (jumped - rise).abs() <= 2.0);
+    let gain = if way == Buttons::UP { rise } else { -rise };
+    if probe.lost || is_the_jump || gain < probe.log.slack() {
+        return None;
     }
+    while !probe.lost && probe.ticks() < 2 * PATIENCE && !probe.log.ends_level(REST_TICKS) {
+        probe.tick(way);
+    }
+    Some(probe)
 }

@@ -1,11 +1,11 @@
 //! How a frame changed RAM. Most of it stays as it was, so only this is sent and kept.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 /// Each region's bytes. States share a region until one of them changes it.
-pub(super) type Ram = Vec<Rc<Vec<u8>>>;
+pub(super) type Ram = Vec<Arc<Vec<u8>>>;
 
 /// RAM is compared in blocks, and a block that differs is compared in pieces. Both are in bytes.
 const BLOCK: usize = 1024;
@@ -45,15 +45,15 @@ impl Changes {
     }
 
     /// `None` if they don't fit together, as when a core has damaged its process.
-    pub(super) fn apply(&self, region: &mut Rc<Vec<u8>>) -> Option<()> {
+    pub(super) fn apply(&self, region: &mut Arc<Vec<u8>>) -> Option<()> {
         if self.length > LONGEST_REGION {
             return None;
         }
         if self.length != region.len() {
-            Rc::make_mut(region).resize(self.length, 0);
+            Arc::make_mut(region).resize(self.length, 0);
         }
         for (&at, piece) in self.offsets.iter().zip(self.bytes.chunks(PIECE)) {
-            let rest = Rc::make_mut(region).get_mut(at as usize..)?;
+            let rest = Arc::make_mut(region).get_mut(at as usize..)?;
             rest.get_mut(..piece.len())?.copy_from_slice(piece);
         }
         Some(())
@@ -81,7 +81,7 @@ mod tests {
     #[test]
     fn changes_turn_any_region_into_any_other() {
         let mut random = rand_xoshiro::Xoshiro256PlusPlus::seed_from_u64(1);
-        let mut region = Rc::new(Vec::new());
+        let mut region = Arc::new(Vec::new());
         for _ in 0..500 {
             let mut now = region.to_vec();
             if now.is_empty() || random.gen_bool(0.1) {

@@ -10,7 +10,9 @@ use serde::de::DeserializeOwned;
 use tempfile::TempDir;
 
 use super::host::{HUNG, PATIENCE_SECONDS};
-use super::wire::{self, About, Open};
+use super::link::Remote;
+use super::saved::Difference;
+use super::wire::{self, About, Open, Ran, Request, Run};
 use crate::machine::Region;
 
 /// The hidden command that runs [`super::serve`].
@@ -125,5 +127,15 @@ fn shield_from_ctrl_c(command: &mut Command) {
 impl Drop for Child {
     fn drop(&mut self) {
         _ = self.end();
+    }
+}
+
+impl Remote for Child {
+    fn run(&mut self, run: Run) -> Result<Ran, String> {
+        self.ask(&Request::Run(run))
+    }
+
+    fn save(&mut self) -> Result<Difference, String> {
+        self.ask(&Request::Save)
     }
 }

@@ -1,4 +1,4 @@
-//! The child process: it holds one core and its saved states, and answers requests until its input ends.
+//! The child process: it holds one core, and answers requests until its input ends.
 
 use std::io::{self, BufReader, Read, Write};
 use std::path::Path;
@@ -10,17 +10,16 @@ use libretro_sys::{MEMORY_SAVE_RAM, MEMORY_SYSTEM_RAM};
 
 use super::changes::{Changes, Ram};
 use super::core::{Core, shared};
-use super::saved::Saved;
+use super::mgba;
+use super::saved::Difference;
 use super::sprites::{self, Table};
-use super::wire::{self, Load, Open, Ran, Run, Slot};
+use super::wire::{self, Load, Open, Ran, Request, Run};
 use crate::machine::System;
 
 /// A frame takes a few milliseconds, and loading a ROM under a second.
 pub(super) const PATIENCE_SECONDS: u64 = 10;
 /// The file that tells a hang from a crash.
 pub(super) const HUNG: &str = "hung";
-/// Holds the game while the core runs frames that are only waited out.
-const ASIDE: Slot = Slot::MAX;
 
 /// Odd while the core is at work.
 static TURNS: AtomicU64 = AtomicU64::new(0);
@@ -78,21 +77,30 @@ fn answer(open: &Open, requests: &mut impl Read, replies: &mut impl Write) -> io
     let mut host = Host {
         core,
         system: load.system,
-        saved: Saved::new(&about, load.system),
+        is_mgba_game_boy: about.name == "mGBA"
+            && matches!(load.system, System::GameBoy | System::GameBoyColor),
+        held: Vec::new(),
+        spare: Vec::new(),
         sent: vec![Default::default(); load.system.facts().memory.len()],
     };
     let loaded = watched(|| host.load(load, &open.folder, about.needs_file));
     wire::send(replies, &loaded)?;
     loop {
-        let request = wire::receive(requests)?;
-        wire::send(replies, &watched(|| host.run(request)))?;
+        match wire::receive(requests)? {
+            Request::Run(run) => wire::send(replies, &watched(|| host.run(run)))?,
+            Request::Save => wire::send(replies, &watched(|| host.save()))?,
+        }
     }
 }
 
 struct Host {
     core: Core,
     system: System,
-    saved: Saved,
+    is_mgba_game_boy: bool,
+    /// The last state that was saved or loaded.
+    held: Vec<u8>,
+    /// What the core saves into.
+    spare: Vec<u8>,
     /// Each region as of the last reply.
     sent: Ram,
 }
@@ -112,30 +120,49 @@ impl Host {
         for (byte, value) in self.region(0)?.iter_mut().zip(load.ram) {
             *byte = value;
         }
-        let first = self.run(Run::default())?;
-        self.saved.save(&mut self.core, 0)?;
-        Ok((rate, first))
+        Ok((rate, self.run(Run::default())?))
+    }
+
+    fn save(&mut self) -> Result<Difference, String> {
+        self.save_to_spare()?;
+        std::mem::swap(&mut self.held, &mut self.spare);
+        Ok(Difference::between(&self.spare, &self.held))
+    }
+
+    fn save_to_spare(&mut self) -> Result<(), String> {
+        self.core.save(&mut self.spare)?;
+        if self.is_mgba_game_boy {
+            mgba::hide_cartridge_ram(&mut self.spare);
+            mgba::put_off_sound(&mut self.spare);
+        }
+        Ok(())
     }
 
     fn run(&mut self, request: Run) -> Result<Ran, String> {
-        for slot in request.forget {
-            self.saved.forget(slot);
-        }
-        let saved_bytes = match request.save {
-            Some(slot) => self.saved.save(&mut self.core, slot)? as u32,
-            None => 0,
-        };
-        let mut restore = request.restore;
         let undrawn = shared().settings.plan_frame(request.wants_video);
-        if undrawn > 0 && restore.is_none() {
-            self.saved.save(&mut self.core, ASIDE)?;
-            restore = Some(ASIDE);
+        // The game is set aside while the core runs frames that are only waited out.
+        if undrawn > 0 && request.load.is_none() {
+            self.save_to_spare()?;
         }
         for _ in 0..undrawn {
             self.core.run()?;
         }
-        if let Some(slot) = restore {
-            self.saved.restore(&mut self.core, slot)?;
+        let state = match &request.load {
+            Some(difference) => {
+                difference.apply(&mut self.held);
+                Some(&mut self.held)
+            }
+            None => (undrawn > 0).then_some(&mut self.spare),
+        };
+        if let Some(state) = state {
+            self.core.restore(state)?;
+            if self.is_mgba_game_boy
+                && let Some(range) = mgba::hide_cartridge_ram(state)
+            {
+                let lent = self.core.memory(None, Some(MEMORY_SAVE_RAM))?;
+                let length = lent.len().min(range.len());
+                lent[..length].copy_from_slice(&state[range][..length]);
+            }
         }
         if request.step.reset {
             self.core.reset()?;
@@ -156,7 +183,6 @@ impl Host {
             pixels,
             table: self.table(),
             changes: self.changes()?,
-            saved_bytes,
         })
     }
 

@@ -13,7 +13,7 @@ fn set_number(state: &mut [u8], at: usize, number: u32) {
     state[at..at + 4].copy_from_slice(&number.to_le_bytes());
 }
 
-/// Hides the cartridge's RAM in a state from mGBA, and returns where it lies.
+/// Hides the cartridge's RAM in a state from mGBA, if it isn't hidden already, and returns where it lies.
 ///
 /// mGBA would load it into a private copy, and the memory that it lent us would no longer be the game's. The machine's
 /// part of a state is followed by a list of attachments, each with a tag, a length and an offset.
@@ -27,7 +27,7 @@ pub(super) fn hide_cartridge_ram(state: &mut [u8]) -> Option<Range<usize>> {
     loop {
         match number(state, entry)? {
             END_OF_LIST => return None,
-            CARTRIDGE_RAM => break,
+            CARTRIDGE_RAM | UNKNOWN => break,
             _ => entry += 16,
         }
     }

@@ -1,94 +1,108 @@
-//! A core's saved states, which stay in the child process.
+//! A core's saved states. They are kept here and not in a child, so that any of a game's children can load one.
+//!
+//! A child holds the last state that it saved or loaded, and only the pieces that differ from that one are sent.
 
-use std::collections::HashMap;
-use std::ops::Range;
-use std::rc::Rc;
+use std::sync::Arc;
 
-use libretro_sys::MEMORY_SAVE_RAM;
+use serde::{Deserialize, Serialize};
+use serde_bytes::ByteBuf;
 
-use super::core::Core;
-use super::mgba;
-use super::wire::{About, Slot};
-use crate::machine::System;
+/// In bytes.
+const PIECE: usize = 1024;
 
-/// States are kept in pieces of this many bytes. Most are the same as in the state before, and are shared with it.
-const PIECE: usize = 2048;
-
+/// Most of its pieces are shared with the state before.
 #[derive(Clone, Default)]
-struct State {
-    pieces: Vec<Rc<[u8]>>,
-    /// What we have to load ourselves.
-    cartridge_ram: Option<Range<usize>>,
+pub(super) struct Saved(Arc<[Arc<[u8]>]>);
+
+/// What turns one state into another.
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Difference {
+    /// Of the new state, in pieces.
+    length: usize,
+    /// Each with its number.
+    pieces: Vec<(usize, ByteBuf)>,
 }
 
-pub(super) struct Saved {
-    states: HashMap<Slot, Rc<State>>,
-    /// What the core saves into and loads from.
-    buffer: Vec<u8>,
-    /// The state that the buffer holds.
-    last: Rc<State>,
-    is_mgba_game_boy: bool,
+impl Difference {
+    pub(super) fn between(before: &[u8], now: &[u8]) -> Difference {
+        Difference::of_pieces(before.chunks(PIECE), now.chunks(PIECE))
+    }
+
+    fn of_pieces<'a>(
+        mut before: impl Iterator<Item = &'a [u8]>,
+        now: impl ExactSizeIterator<Item = &'a [u8]>,
+    ) -> Difference {
+        let (length, mut pieces) = (now.len(), Vec::new());
+        for (number, piece) in now.enumerate() {
+            let is_same = |old: &[u8]| std::ptr::eq(old, piece) || old == piece;
+            if !before.next().is_some_and(is_same) {
+                pieces.push((number, ByteBuf::from(piece)));
+            }
+        }
+        Difference { length, pieces }
+    }
+
+    pub(super) fn apply(&self, state: &mut Vec<u8>) {
+        state.truncate(self.length * PIECE);
+        for (number, piece) in &self.pieces {
+            let start = number * PIECE;
+            state.splice(start..state.len().min(start + PIECE), piece.iter().copied());
+        }
+    }
+
+    /// The memory that the new state takes, in bytes.
+    pub(super) fn size(&self) -> usize {
+        self.pieces.len() * PIECE + self.length.saturating_mul(size_of::<Arc<[u8]>>())
+    }
 }
 
 impl Saved {
-    pub(super) fn new(about: &About, system: System) -> Saved {
-        Saved {
-            states: HashMap::new(),
-            buffer: Vec::new(),
-            last: Rc::default(),
-            is_mgba_game_boy: about.name == "mGBA"
-                && matches!(system, System::GameBoy | System::GameBoyColor),
-        }
+    fn pieces(&self) -> impl ExactSizeIterator<Item = &[u8]> {
+        self.0.iter().map(|piece| &**piece)
     }
 
-    pub(super) fn forget(&mut self, slot: Slot) {
-        self.states.remove(&slot);
+    pub(super) fn difference_to(&self, other: &Saved) -> Difference {
+        Difference::of_pieces(self.pieces(), other.pieces())
     }
 
-    /// Returns the bytes of memory that it took.
-    pub(super) fn save(&mut self, core: &mut Core, slot: Slot) -> Result<usize, String> {
-        core.save(&mut self.buffer)?;
-        let mut state = State::default();
-        if self.is_mgba_game_boy {
-            state.cartridge_ram = mgba::hide_cartridge_ram(&mut self.buffer);
-            mgba::put_off_sound(&mut self.buffer);
-        }
-        let mut taken = 0;
-        state
-            .pieces
-            .reserve_exact(self.buffer.len().div_ceil(PIECE));
-        for (at, bytes) in self.buffer.chunks(PIECE).enumerate() {
-            match self.last.pieces.get(at) {
-                Some(piece) if **piece == *bytes => state.pieces.push(piece.clone()),
-                _ => {
-                    state.pieces.push(bytes.into());
-                    taken += bytes.len();
-                }
-            }
-        }
-        self.last = Rc::new(state);
-        self.states.insert(slot, self.last.clone());
-        Ok(taken + size_of_val(&*self.last.pieces))
+    /// `None` if a piece is missing, as when a core has damaged its process.
+    pub(super) fn after(&self, difference: &Difference) -> Option<Saved> {
+        let mut changed = difference.pieces.iter().peekable();
+        let piece = |number: usize| match changed.next_if(|new| new.0 == number) {
+            Some((_, bytes)) => Some(bytes[..].into()),
+            None => self.0.get(number).cloned(),
+        };
+        (0..difference.length)
+            .map(piece)
+            .collect::<Option<_>>()
+            .map(Saved)
     }
+}
 
-    pub(super) fn restore(&mut self, core: &mut Core, slot: Slot) -> Result<(), String> {
-        let state = self.states.get(&slot).ok_or("a state was lost")?;
-        let length = state.pieces.iter().map(|piece| piece.len()).sum();
-        self.buffer.resize(length, 0);
-        for (at, (bytes, piece)) in self.buffer.chunks_mut(PIECE).zip(&state.pieces).enumerate() {
-            let held = self.last.pieces.get(at);
-            if !held.is_some_and(|held| Rc::ptr_eq(held, piece)) {
-                bytes.copy_from_slice(piece);
-            }
-        }
-        self.last = state.clone();
+#[cfg(test)]
+mod tests {
+    use rand::{Rng, SeedableRng};
 
-        core.restore(&self.buffer)?;
-        if let Some(range) = state.cartridge_ram.clone() {
-            let lent = core.memory(None, Some(MEMORY_SAVE_RAM))?;
-            let length = lent.len().min(range.len());
-            lent[..length].copy_from_slice(&self.buffer[range][..length]);
+    use super::*;
+
+    #[test]
+    fn a_state_of_any_length_comes_back_whole_after_any_other() {
+        let mut random = rand_xoshiro::Xoshiro256PlusPlus::seed_from_u64(1);
+        let (mut buffer, mut held) = (Vec::new(), Saved::default());
+        let mut states = Vec::new();
+        for _ in 0..300 {
+            let mut now = buffer.clone();
+            now.resize(random.gen_range(1..4 * PIECE), 7);
+            let at = random.gen_range(0..now.len());
+            now[at] = random.r#gen();
+            held = held.after(&Difference::between(&buffer, &now)).unwrap();
+            states.push((held.clone(), now.clone()));
+
+            let (earlier, bytes) = &states[random.gen_range(0..states.len())];
+            buffer = now;
+            held.difference_to(earlier).apply(&mut buffer);
+            assert_eq!(&buffer, bytes);
+            held = earlier.clone();
         }
-        Ok(())
     }
 }

@@ -1,11 +1,10 @@
-//! States of the one machine in a child. A fork costs nothing until two states go separate ways.
+//! States of a game in a libretro core. A fork costs nothing until two states go separate ways.
 
-use std::cell::RefCell;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::changes::Ram;
-use super::link::{Ask, Link, Moment, Wanted};
-use super::wire::{Pixels, Ran, Step};
+use super::link::{Link, Moment, Start, Started, Wanted};
+use super::wire::{Pixels, Step};
 use crate::machine::{Address, Buttons, Frame, Input, Machine, Picture, System};
 
 /// The RetroPad's buttons in the order of their numbers.
@@ -38,11 +37,11 @@ fn retropad(system: System, down: Buttons) -> u16 {
 
 #[derive(Clone)]
 pub(super) struct State {
-    pub link: Rc<RefCell<Link>>,
+    pub link: Arc<Link>,
     system: System,
-    moment: Rc<Moment>,
+    moment: Arc<Moment>,
     /// A clone of [`Moment::waiting`].
-    waiting: Option<Rc<()>>,
+    waiting: Option<Arc<()>>,
     /// With what was written since the moment.
     ram: Ram,
     /// What was done since the moment.
@@ -53,12 +52,12 @@ pub(super) struct State {
 }
 
 impl State {
-    /// After the frame that gave `first`.
-    pub(super) fn new(ask: Ask, system: System, first: Ran) -> State {
-        let (link, moment, mut ram) = Link::new(ask, first);
-        ram.resize(system.facts().memory.len(), Rc::default());
-        State {
-            link: Rc::new(link.into()),
+    /// After the `first` core's first frame.
+    pub(super) fn new(first: Started, start: Start, system: System) -> Result<State, String> {
+        let (link, moment, mut ram) = Link::new(first, start)?;
+        ram.resize(system.facts().memory.len(), Arc::default());
+        Ok(State {
+            link: Arc::new(link),
             system,
             moment,
             waiting: None,
@@ -66,7 +65,7 @@ impl State {
             step: Step::default(),
             camera: [0; 2],
             emulates_every_frame: false,
-        }
+        })
     }
 
     fn run(&mut self, input: Input, video: bool) -> Option<Pixels> {
@@ -77,8 +76,7 @@ impl State {
             video,
             emulation: self.emulates_every_frame,
         };
-        let mut link = self.link.borrow_mut();
-        let (moment, pixels) = link.follow(&self.moment, step, &self.ram, wanted)?;
+        let (moment, pixels) = self.link.follow(&self.moment, step, &self.ram, wanted)?;
         for (changes, region) in moment.changes.iter().zip(&mut self.ram) {
             changes.apply(region);
         }
@@ -147,14 +145,14 @@ impl Machine for State {
                 .map(|at| at as usize)
                 .filter(|&at| at < ram.len())
             {
-                Rc::make_mut(ram)[offset] = value;
+                Arc::make_mut(ram)[offset] = value;
                 self.step.writes.push((region, offset, value));
             }
         }
     }
 
     fn crashed(&self) -> bool {
-        self.link.borrow().fault.is_some()
+        self.link.fault.get().is_some()
     }
 
     fn picture(&self) -> Picture {
@@ -164,49 +162,78 @@ impl Machine for State {
 
 #[cfg(test)]
 mod tests {
-    use std::collections::HashMap;
+    use std::sync::atomic::{AtomicUsize, Ordering};
 
     use rand::{Rng, SeedableRng};
 
     use super::super::changes::Changes;
-    use super::super::wire::Run;
+    use super::super::link::Remote;
+    use super::super::saved::Difference;
+    use super::super::wire::{Ran, Run};
     use super::*;
+    use crate::support::lanes;
 
     /// A game whose one byte of RAM depends on everything that was ever done to it.
     fn played(byte: u8, pad: u16) -> u8 {
         byte.wrapping_mul(5).wrapping_add(pad as u8 | 1)
     }
 
-    /// With the states that its core holds.
-    fn power_on() -> (State, Rc<RefCell<HashMap<u64, u8>>>) {
-        let saved = Rc::new(RefCell::new(HashMap::from([(0, 0)])));
-        let (mut byte, states) = (0, saved.clone());
-        let showing = |byte: u8| Ran {
+    struct Mock {
+        byte: u8,
+        held: Vec<u8>,
+        frames: Arc<AtomicUsize>,
+    }
+
+    impl Remote for Mock {
+        fn run(&mut self, run: Run) -> Result<Ran, String> {
+            if let Some(difference) = run.load {
+                difference.apply(&mut self.held);
+                self.byte = self.held[0];
+            }
+            let byte = run.step.writes.last().map_or(self.byte, |write| write.2);
+            self.byte = played(byte, run.step.pads[0]);
+            self.frames.fetch_add(1, Ordering::Relaxed);
+            Ok(showing(self.byte))
+        }
+
+        /// A state is so large that the link has to forget everything several times.
+        fn save(&mut self) -> Result<Difference, String> {
+            let before = std::mem::replace(&mut self.held, vec![self.byte; 1 << 16]);
+            Ok(Difference::between(&before, &self.held))
+        }
+    }
+
+    fn showing(byte: u8) -> Ran {
+        Ran {
             changes: vec![Changes::between(&[], &[byte])],
-            // The link then has to forget everything several times.
-            saved_bytes: 1 << 16,
             ..Ran::default()
+        }
+    }
+
+    /// With the count of the frames that its cores have run.
+    fn power_on() -> (State, Arc<AtomicUsize>) {
+        let frames = Arc::<AtomicUsize>::default();
+        let counted = frames.clone();
+        let start = move |byte: u8| -> Started {
+            (
+                Box::new(Mock {
+                    byte,
+                    held: Vec::new(),
+                    frames: counted.clone(),
+                }),
+                showing(byte),
+            )
         };
-        let core = move |run: &Run| {
-            let mut states = states.borrow_mut();
-            states.retain(|slot, _| !run.forget.contains(slot));
-            states.extend(run.save.map(|slot| (slot, byte)));
-            byte = run.restore.map_or(byte, |slot| states[&slot]);
-            byte = run.step.writes.last().map_or(byte, |write| write.2);
-            byte = played(byte, run.step.pads[0]);
-            Ok(showing(byte))
-        };
-        let state = State::new(Box::new(core), System::Nes, showing(0));
-        (state, saved)
+        // A further core may power on otherwise, as one with a real-time clock does.
+        let state = State::new(start(0), Box::new(move || Ok(start(9))), System::Nes);
+        (state.unwrap(), frames)
     }
 
     #[test]
-    fn forks_that_play_write_and_film_at_random_each_see_their_own_game() {
+    fn forks_that_play_write_and_film_at_random_on_several_threads_each_see_their_own_game() {
         let mut random = rand_xoshiro::Xoshiro256PlusPlus::seed_from_u64(1);
-        let (state, saved) = power_on();
-        let mut forks = vec![(state, 0); 8];
-        for _ in 0..2000 {
-            let (mut state, mut byte) = forks[random.gen_range(0..8)].clone();
+        let play = |((mut state, mut byte), seed): ((State, u8), u64)| {
+            let mut random = rand_xoshiro::Xoshiro256PlusPlus::seed_from_u64(seed);
             for _ in 0..random.gen_range(0..40) {
                 if random.gen_bool(0.02) {
                     byte = random.r#gen();
@@ -217,20 +244,27 @@ mod tests {
                 byte = played(byte, retropad(System::Nes, buttons));
                 assert_eq!(state.memory(0), [byte]);
             }
-            forks[random.gen_range(0..8)] = (state, byte);
-        }
-        assert!(saved.borrow().len() < 500);
+            (state, byte)
+        };
+        let mut forks = vec![(power_on().0, 0); 8];
+        lanes::spread_over(3, || {
+            for _ in 0..500 {
+                let starts =
+                    [(); 8].map(|()| (forks[random.gen_range(0..8)].clone(), random.r#gen()));
+                forks = lanes::map(starts, play);
+            }
+        });
     }
 
     #[test]
     fn the_core_runs_a_frame_once_unless_it_is_to_emulate_every_one() {
-        let (mut start, _) = power_on();
+        let (mut start, frames) = power_on();
         let frames_of_a_wait = |start: &State| {
-            let (mut state, before) = (start.clone(), start.link.borrow().frames);
+            let mut state = start.clone();
             for _ in 0..100 {
                 state.run(Input::default(), false);
             }
-            start.link.borrow().frames - before
+            frames.swap(0, Ordering::Relaxed)
         };
         assert_eq!([&start; 2].map(frames_of_a_wait), [100, 0]);
         start.emulate_every_frame();

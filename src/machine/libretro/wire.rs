@@ -7,14 +7,12 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::changes::Changes;
+use super::saved::Difference;
 use super::sprites::Table;
 use crate::machine::{Picture, Region, System};
 
 /// Twice the largest ROM.
 const LONGEST_MESSAGE: usize = 64 << 20;
-
-/// A saved state's number.
-pub(super) type Slot = u64;
 
 /// The first request. Its reply is an [`About`].
 #[derive(Serialize, Deserialize)]
@@ -35,7 +33,7 @@ pub(crate) struct About {
     pub needs_file: bool,
 }
 
-/// The second. Its reply is the frame rate and the first frame's [`Ran`]. That frame is saved in slot 0.
+/// The second. Its reply is the frame rate and the first frame's [`Ran`].
 #[derive(Serialize, Deserialize)]
 pub(super) struct Load {
     pub system: System,
@@ -46,12 +44,19 @@ pub(super) struct Load {
     pub ram: Vec<u8>,
 }
 
-/// Every later one, which is carried out in the order of its fields.
+/// Every later one.
+#[derive(Serialize, Deserialize)]
+pub(super) enum Request {
+    /// Its reply is a [`Ran`].
+    Run(Run),
+    /// Its reply is the [`Difference`] from the last state that was saved or loaded.
+    Save,
+}
+
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Run {
-    pub forget: Vec<Slot>,
-    pub save: Option<Slot>,
-    pub restore: Option<Slot>,
+    /// A state to load first, as it differs from the last that was saved or loaded.
+    pub load: Option<Difference>,
     pub step: Step,
     pub wants_video: bool,
 }
@@ -67,8 +72,6 @@ pub(super) struct Step {
 
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Ran {
-    /// The memory that saving took.
-    pub saved_bytes: u32,
     /// For each region, what differs from the RAM of the last reply.
     pub changes: Vec<Changes>,
     pub pixels: Option<Pixels>,

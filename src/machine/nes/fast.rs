@@ -17,7 +17,7 @@ use super::tracer::{self, Processor, Registers};
 use crate::machine::trace::{Code, Detail, Trace};
 use crate::machine::{Address, Frame, Input, Machine, Picture};
 use std::any::Any;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::{CART_RAM_START, EmulatorError, Rom, Setup};
 use bus::Bus;
@@ -35,14 +35,14 @@ const LONGEST_RUN: u64 = if cfg!(unoptimised) { 500 } else { 8000 };
 pub(crate) struct Fast {
     cpu: Cpu,
     bus: Bus,
-    program: Rc<Program>,
+    program: Arc<Program>,
     lookout: idle::Lookout,
 }
 
 impl Fast {
     pub(crate) fn new(rom: &Rom, setup: Setup) -> Result<Fast, EmulatorError> {
         let (board, map) = boards::for_rom(rom)?;
-        let program = Rc::new(Program::decode(rom));
+        let program = Arc::new(Program::decode(rom));
         let mut fast = Fast {
             cpu: Cpu::default(),
             bus: Bus::new(rom, setup, board, map),
@@ -165,7 +165,7 @@ impl Fast {
 
     fn serve_events(&mut self, irq_masked: bool, irq_delay: u64) {
         if let Some(rewrite) = self.bus.take_rewrite() {
-            Rc::make_mut(&mut self.program).rewrite(rewrite);
+            Arc::make_mut(&mut self.program).rewrite(rewrite);
         }
         self.bus.catch_up(self.cpu.cycle);
         let irq = !irq_masked && self.bus.irq_at() + irq_delay < self.cpu.cycle;
@@ -257,11 +257,11 @@ impl Code for Fast {
     }
 
     fn patch(&mut self, offset: u32, value: u8) {
-        Rc::make_mut(&mut self.program).patch(offset, value);
+        Arc::make_mut(&mut self.program).patch(offset, value);
     }
 
     fn tick_at(&mut self, offset: u32) {
-        Rc::make_mut(&mut self.program).set_landmark(offset);
+        Arc::make_mut(&mut self.program).set_landmark(offset);
     }
 }
 

@@ -9,8 +9,10 @@ use crate::measure::paces::STEADY_TICKS;
 use crate::measure::stored::play::{Effect, Play};
 use crate::model::{Button, Change, Constant, Model, Summary};
 use crate::observe::code::constants::{Role, Trial, Update};
+use crate::observe::log::STALL_TICKS;
 use crate::observe::probe::Probe;
 use crate::observe::ram::Axis;
+use crate::support::lanes;
 
 /// A patch of the take-off by one unit changes the height by less than this factor. A byte that is also the number of a
 /// state, say, leaves no jump at all.
@@ -90,16 +92,19 @@ pub(super) fn vertical(
         model,
         summary,
     };
-    let found = [
-        jump.takeoff_speed(),
-        jump.gravity("rise_gravity", summary.rise_gravity, true),
-        jump.gravity("fall_gravity", summary.fall_gravity, false),
-        jump.release_speed(),
-        jump.terminal_velocity(),
-        jump.thrust(),
-        jump.timer(),
+    let searches: [fn(&Jump) -> Option<Constant>; _] = [
+        |jump| jump.takeoff_speed(),
+        |jump| jump.gravity("rise_gravity", jump.summary.rise_gravity, true),
+        |jump| jump.gravity("fall_gravity", jump.summary.fall_gravity, false),
+        |jump| jump.release_speed(),
+        |jump| jump.terminal_velocity(),
+        |jump| jump.thrust(),
+        |jump| jump.timer(),
     ];
-    found.into_iter().flatten().collect()
+    lanes::map(searches, |search| search(&jump))
+        .into_iter()
+        .flatten()
+        .collect()
 }
 
 struct Jump<'a> {
@@ -239,6 +244,10 @@ impl Jump<'_> {
     fn timer(&self) -> Option<Constant> {
         let mut play = from_tick(self.home, self.held(), 0);
         play.buttons.insert(0, Buttons::NONE);
-        Some(play.timer("jump_ticks", takeoff(self.held())? + 1)?.0)
+        let start = takeoff(self.held())? + 1;
+        let (length, _) = play.timer("jump_ticks", start)?;
+        // A count that ends in the fall is something else, such as the length of a table of steps.
+        let apex = self.held().arc.as_ref()?.plateau().1;
+        (start + length.value as usize <= apex + STALL_TICKS).then_some(length)
     }
 }

@@ -7,6 +7,7 @@
 use super::LATER;
 use super::POINTS;
 use crate::observe::player::LONGEST_WIND_UP;
+use crate::support::lanes;
 
 use super::take::{self, Ascent, LONGEST_TAKE, Script};
 use crate::machine::Buttons;
@@ -129,10 +130,17 @@ fn by_waiting(home: &Probe) -> (Probe, Phases) {
     let mut idle = take::begin(home, 0);
     let mut rises = Vec::new();
     let mut pattern = None;
-    while pattern.is_none() && rises.len() < LONGEST_WAIT {
-        rises.push(rise(&idle));
+    let waits = (0..LONGEST_WAIT).map(|_| {
+        let fork = idle.mark();
         idle.press(false);
+        fork
+    });
+    for next in lanes::ahead(waits, |from| rise(&from)) {
+        rises.push(next);
         pattern = cycle(&rises, |a, b| a.moves == b.moves && a.peak >= 1.0);
+        if pattern.is_some() {
+            break;
+        }
     }
     let Some((first, jumps)) = pattern else {
         return without_a_cycle(home, &rises[..=REPEATED]);
@@ -233,16 +241,19 @@ fn after_other_jumps(home: &Probe, phases: Phases) -> Vec<(Probe, i32)> {
         (is_new && again(LATER.next_multiple_of(period), hold)?.1 == peak).then_some((probe, peak))
     };
     let holds = 1..=home.subject.hold.clamp(1, LONGEST_HOLD);
-    let some: Vec<_> = holds
-        .clone()
-        .step_by(holds.end().div_ceil(POINTS))
-        .filter_map(new)
-        .collect();
+    let among = |step: usize| {
+        Vec::from_iter(
+            lanes::map(holds.clone().step_by(step), new)
+                .into_iter()
+                .flatten(),
+        )
+    };
+    let some = among(holds.end().div_ceil(POINTS));
     if some
         .iter()
         .any(|(_, peak)| (peak - phases.by_wait.1).abs() > 1)
     {
-        holds.filter_map(new).collect()
+        among(1)
     } else {
         some
     }

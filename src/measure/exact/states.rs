@@ -16,6 +16,7 @@ mod tree;
 
 pub(super) use tree::{Id, Room, Tree};
 
+use crate::support::lanes;
 use std::collections::VecDeque;
 use tree::End;
 
@@ -120,7 +121,7 @@ impl States {
             unexplained: FxHashSet::default(),
 
             is_closed: false,
-            deadline: home.console.frames_run() + effort.states,
+            deadline: lanes::frames_run() + effort.states,
             random: Xoshiro256PlusPlus::seed_from_u64(0),
         }
     }
@@ -292,8 +293,7 @@ impl States {
     }
 
     fn can_go_on(&self) -> bool {
-        self.unexplained.len() < MOST_UNEXPLAINED
-            && self.tree.home.console.frames_run() < self.deadline
+        self.unexplained.len() < MOST_UNEXPLAINED && lanes::frames_run() < self.deadline
     }
 
     pub(super) fn explore(&mut self) {

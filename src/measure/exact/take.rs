@@ -2,6 +2,7 @@
 
 use crate::measure::paces::MEAN_TICKS;
 use crate::observe::player::LONGEST_WIND_UP;
+use crate::support::lanes;
 use std::ops::Range;
 
 use crate::model::Recording;
@@ -274,9 +275,13 @@ pub(crate) fn record(home: &Probe, script: Script) -> Take {
 pub(crate) fn record_holds(home: &Probe, held: &Take, longest: usize) -> Vec<Take> {
     let mut trunk = begin(home, 0);
     let mut takes = Vec::<Take>::new();
-    for hold in 1..=longest.min(LONGEST_HOLD) {
+    let forks = (1..=longest.min(LONGEST_HOLD)).map(|hold| {
         trunk.press(true);
-        takes.push(finish(trunk.clone(), Script::hold(hold)));
+        (trunk.clone(), Script::hold(hold))
+    });
+    for take in lanes::ahead(forks, |(fork, script)| finish(fork, script)) {
+        takes.push(take);
+        let hold = takes.len();
         let settled = takes
             .iter()
             .rev()

@@ -9,6 +9,7 @@ use crate::measure::{Findings, Gap, Move, Session};
 use crate::observe::log::{HEADINGS, Heading};
 use crate::observe::probe::PATIENCE;
 use crate::observe::probe::Probe;
+use crate::support::lanes;
 
 /// Ticks of pushing, and then of coasting.
 const TRIAL_TICKS: usize = 10;
@@ -43,15 +44,14 @@ fn measure(session: &Session, findings: &mut Findings) -> Result<String, Gap> {
         .collect();
     let places = usual
         .iter()
-        .step_by(usual.len().div_ceil(MOST_PLACES).max(1))
-        .filter_map(|probe| halted(probe));
-    let mut grips: Vec<Grip> = places
-        .filter_map(|probe| {
-            HEADINGS
-                .into_iter()
-                .find_map(|heading| grip(&probe, heading))
-        })
-        .collect();
+        .step_by(usual.len().div_ceil(MOST_PLACES).max(1));
+    let grips = lanes::map(places, |probe| {
+        let probe = halted(probe)?;
+        HEADINGS
+            .into_iter()
+            .find_map(|heading| grip(&probe, heading))
+    });
+    let mut grips: Vec<Grip> = grips.into_iter().flatten().collect();
     // A trial that began on firm ground and coasted onto ice comes after one that was all on ice.
     let gain = |grip: &Grip| grip.acceleration.unwrap_or(f64::MAX);
     grips.sort_by(|a, b| {

@@ -9,6 +9,7 @@ use crate::measure::paces::steady;
 use crate::measure::{Findings, Gap, Move, Session};
 use crate::observe::log::{REST_TICKS, STALL_TICKS};
 use crate::observe::probe::Probe;
+use crate::support::lanes;
 
 pub(super) const MOVE: Move = Move {
     name: "Being carried",
@@ -34,7 +35,10 @@ fn measure(session: &Session, findings: &mut Findings) -> Result<String, Gap> {
                 .is_some_and(|again| again.0 == first.0)
         })
     };
-    let Some((speed, shown)) = places.map(|footing| &footing.probe).find_map(confirmed) else {
+    let Some((speed, shown)) = lanes::ahead(places, |footing| confirmed(&footing.probe))
+        .flatten()
+        .next()
+    else {
         return Ok(String::new());
     };
     session.film("carried", &shown);

@@ -2,7 +2,7 @@
 
 use crate::explore::site::Site;
 use crate::observe::log::Log;
-use std::cell::RefCell;
+use crate::support::lanes;
 
 use crate::explore::leap::{Leap, Until};
 use crate::machine::Buttons;
@@ -99,7 +99,7 @@ struct Stage {
 pub(super) struct Stages<'a> {
     session: &'a Session<'a>,
     /// Those that served last come first.
-    stages: RefCell<Vec<Stage>>,
+    stages: Vec<Stage>,
 }
 
 impl Stage {
@@ -183,10 +183,7 @@ impl<'a> Stages<'a> {
             });
             stages.extend(later);
         }
-        Stages {
-            session,
-            stages: stages.into(),
-        }
+        Stages { session, stages }
     }
 
     /// How far x may be from the truth: whole pixels hide a fraction, and sprites shift with the pose.
@@ -200,13 +197,15 @@ impl<'a> Stages<'a> {
     }
 
     /// The script as far as two stages agree on it.
-    pub(super) fn witness(&self, script: &[Controls]) -> Option<Episode> {
+    pub(super) fn witness(&mut self, script: &[Controls]) -> Option<Episode> {
         let slack = self.session.home.log.slack().max(self.blur());
-        let (mut stages, mut seen) = (self.stages.borrow_mut(), Vec::<Episode>::new());
+        self.session.has_frames().ok()?;
+        let mut seen = Vec::<Episode>::new();
         let mut best: Option<(Episode, [usize; 2])> = None;
-        for at in (0..stages.len()).take_while(|_| self.session.has_frames().is_ok()) {
-            let episode = self.play(&stages[at], script);
-
+        let is_whole = |(best, _): &(Episode, _)| best.ticks.len() == script.len();
+        for (at, episode) in
+            lanes::ahead(&self.stages, |stage| self.play(stage, script)).enumerate()
+        {
             let agreed = seen
                 .iter()
                 .enumerate()
@@ -215,15 +214,14 @@ impl<'a> Stages<'a> {
                 .into_iter()
                 .chain(agreed)
                 .max_by_key(|(episode, _)| episode.ticks.len());
-            if let Some(&(_, [first, second])) = best
-                .as_ref()
-                .filter(|(best, _)| best.ticks.len() == script.len())
-            {
-                stages[..=first].rotate_right(1);
-                stages[1..=second].rotate_right(1);
+            if best.as_ref().is_some_and(is_whole) || self.session.has_frames().is_err() {
                 break;
             }
             seen.push(episode);
+        }
+        if let Some(&(_, [first, second])) = best.as_ref().filter(|best| is_whole(best)) {
+            self.stages[..=first].rotate_right(1);
+            self.stages[1..=second].rotate_right(1);
         }
         best.map(|(episode, _)| episode)
     }

@@ -12,8 +12,7 @@ use crate::observe::ram::Variable;
 
 /// The end of the movie, if there is one. It has a frame for each tick, so a game with a slower clock proves nothing.
 pub(super) fn play(session: &Session) -> Option<Play> {
-    let movies = session.movies.borrow();
-    let (_, shown) = movies.iter().find(|movie| movie.0 == "coyote")?;
+    let shown = &session.movie("coyote")?;
     // The player is still on the ledge then.
     let age = shown.log[0]
         .age

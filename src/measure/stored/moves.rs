@@ -15,15 +15,14 @@ const UP: (Axis, f64) = (Axis::Y, 1.0);
 /// The constants, and the counters that their timers run in.
 pub(super) fn find(session: &Session, quantities: &[Quantity]) -> (Vec<Constant>, Vec<Variable>) {
     let (mut constants, mut counters) = (Vec::new(), Vec::new());
-    let movies = session.movies.borrow();
-    let shown = |stem: &str| Some(&movies.iter().find(|movie| movie.0 == stem)?.1);
+    let shown = |stem: &str| session.movie(stem);
     let air_jumps = session
         .exact
         .modelled
         .model
         .iter()
         .find_map(|model| model.air_jumps);
-    if let Some((air, shown)) = air_jumps.zip(shown("air-jump")) {
+    if let Some((air, ref shown)) = air_jumps.zip(shown("air-jump")) {
         constants.extend(launch(
             session,
             shown,
@@ -37,7 +36,8 @@ pub(super) fn find(session: &Session, quantities: &[Quantity]) -> (Vec<Constant>
             .movie
             .as_ref()
             .and_then(|file| file.rsplit_once('.'));
-        let Some((value, shown)) = quantity.value.zip(stem.and_then(|stem| shown(stem.0))) else {
+        let Some((value, ref shown)) = quantity.value.zip(stem.and_then(|stem| shown(stem.0)))
+        else {
             continue;
         };
         let of = quantity.of.replace(' ', "_");

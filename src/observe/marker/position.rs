@@ -1,6 +1,8 @@
 //! The variable that a press moves gradually, that keeps what is written to it, and that then moves the picture.
 
+use crate::support::lanes;
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use super::spot::{FRAMES, Parting, Press, Spot};
 use crate::machine::{Buttons, Console, Rect};
@@ -128,34 +130,29 @@ impl Candidate {
         })
     }
 
-    /// Its units to a pixel, by writes that take it back from a few points of its way. `None` unless the first changes
-    /// the picture.
+    /// The largest power of two that takes it no more than half way back from this share of its way.
+    fn step_back(&self, share: f64) -> f64 {
+        (self.reach * share.min(SHARES[0]) / 2.0)
+            .max(2.0)
+            .log2()
+            .floor()
+            .exp2()
+    }
+
+    /// Its units to a pixel, by writes that take it back from a few points of its way.
     fn scale(&self, spots: &mut Spots, way: f64) -> Option<(u32, Parting)> {
         let (mut votes, mut proofs) = (
             BTreeMap::<u32, usize>::new(),
             BTreeMap::<u32, Parting>::new(),
         );
         for (frame, share) in self.frames.into_iter().zip(SHARES) {
-            // The largest power of two that takes it no more than half way back.
-            let (spot, least) = (
-                spots.at(frame),
-                (self.reach * share.min(SHARES[0]) / 2.0)
-                    .max(2.0)
-                    .log2()
-                    .floor()
-                    .exp2(),
-            );
+            let (spot, least) = (spots.at(frame), self.step_back(share));
             let first = spot.partings(&self.variable, -way * least);
-            if first.is_none() && share == SHARES[0] {
-                return None;
-            }
+
             // A second amount, half way to the next power of two, has to move the picture in proportion.
             let more = least * 1.5;
             let second = spot.partings(&self.variable, -way * more);
-            let trials = [
-                (least, first.unwrap_or_default()),
-                (more, second.unwrap_or_default()),
-            ];
+            let trials = [(least, first), (more, second)];
             let scales = (0..=u16::BITS)
                 .map(|bits| 1 << bits)
                 .chain(DECIMAL)
@@ -199,11 +196,11 @@ impl Candidate {
 struct Spots<'a> {
     console: &'a Console,
     press: Press,
-    made: BTreeMap<usize, Spot>,
+    made: BTreeMap<usize, Arc<Spot>>,
 }
 
 impl Spots<'_> {
-    fn at(&mut self, frame: usize) -> &Spot {
+    fn at(&mut self, frame: usize) -> Arc<Spot> {
         let frame = frame.next_multiple_of(SPOTS_APART);
         if !self.made.contains_key(&frame) {
             let nearest = self.made.range(..frame).next_back();
@@ -214,9 +211,9 @@ impl Spots<'_> {
                 console.step(self.press.on(frame));
             }
             self.made
-                .insert(frame, Spot::new(console, self.press, frame));
+                .insert(frame, Spot::new(console, self.press, frame).into());
         }
-        &self.made[&frame]
+        self.made[&frame].clone()
     }
 }
 
@@ -262,8 +259,18 @@ pub(super) fn find(control: &Control, press: Press) -> Vec<Proven> {
         press,
         made: BTreeMap::new(),
     };
-    let mut proven: Vec<_> = candidates
+    // Most are copies or counters, whose first write changes nothing in the picture.
+    let trials = candidates
         .into_iter()
+        .map(|candidate| (spots.at(candidate.frames[0]), candidate));
+    let shown = lanes::map(trials, |(spot, candidate)| {
+        let amount = -way * candidate.step_back(SHARES[0]);
+        let is_shown = spot.changes(&candidate.variable, amount).next().is_some();
+        is_shown.then_some(candidate)
+    });
+    let mut proven: Vec<_> = shown
+        .into_iter()
+        .flatten()
         .filter_map(|candidate| Some((candidate.scale(&mut spots, way)?, candidate)))
         .collect();
     // A camera or a companion goes no further than the player.

@@ -112,26 +112,37 @@ impl Spot {
         &self.untouched[0].1
     }
 
-    /// Each way to read the picture after `amount` is added. `None` if it stays as it was.
-    pub(super) fn partings(&self, variable: &Variable, amount: f64) -> Option<Vec<Parting>> {
-        let (mut console, mut found) = (self.console.clone(), None::<Vec<Parting>>);
+    /// The picture without the write and with it, at each look where adding `amount` changes it.
+    pub(super) fn changes(
+        &self,
+        variable: &Variable,
+        amount: f64,
+    ) -> impl Iterator<Item = (&Picture, Picture)> {
+        let mut console = self.console.clone();
         variable.add(&mut console, amount);
-        for (look, (untouched, before)) in self.untouched.iter().enumerate() {
-            let after = self.run_to(look, &mut console);
-            // A place on the screen may lose the write to the camera, and the picture still shows it.
-            let kept = variable.between(variable.raw(untouched), variable.raw(&console));
-            match *before == after {
-                true if kept == amount => continue,
-                true => break,
-                false => {}
-            }
-            found.get_or_insert_default().extend(self.read(
+        let looks =
+            self.untouched
+                .iter()
+                .enumerate()
+                .map_while(move |(look, (untouched, before))| {
+                    let after = self.run_to(look, &mut console);
+                    // A place on the screen may lose the write to the camera, and the picture still shows it.
+                    let kept = variable.between(variable.raw(untouched), variable.raw(&console));
+                    (kept == amount || *before != after).then_some((before, after))
+                });
+        looks.filter(|(before, after)| *before != after)
+    }
+
+    /// Each way to read those changes.
+    pub(super) fn partings(&self, variable: &Variable, amount: f64) -> Vec<Parting> {
+        let read = |(before, after): (&Picture, Picture)| {
+            self.read(
                 &layers(before, &after, self.press.axis),
                 amount.signum() as i32,
                 None,
-            ));
-        }
-        found
+            )
+        };
+        self.changes(variable, amount).flat_map(read).collect()
     }
 
     /// What moves at the first look when a known position is moved `way`, or else the other way. A figure has to be in

@@ -11,6 +11,7 @@ use crate::observe::code::Proposals;
 use crate::observe::log::{HEADINGS, REST_TICKS, STALL_TICKS};
 use crate::observe::marker::Marker;
 use crate::observe::probe::Probe;
+use crate::support::lanes;
 
 /// Copies of a position are many: one for each sprite, at least.
 const MOST_PROOFS: usize = 40;
@@ -424,12 +425,12 @@ impl Search {
             spots,
             proposals,
             ways,
-            deadline: home.console.frames_run() + MOST_FRAMES,
+            deadline: lanes::frames_run() + MOST_FRAMES,
         }
     }
 
     fn has_frames(&self) -> bool {
-        self.spots[0].probe.console.frames_run() < self.deadline
+        lanes::frames_run() < self.deadline
     }
 
     /// On each row, by the variables or else by the sprites.

@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 use super::{Kind, kind};
 use crate::machine::{Frame, Sprite};
 
+#[derive(PartialEq)]
 pub(super) struct Bystanders(FxHashSet<Kind>);
 
 impl Bystanders {
@@ -21,8 +22,9 @@ impl Bystanders {
             for (from, to) in [(idle, pressed), (pressed, idle)] {
                 let there = sorted(to.sprites());
                 for sprite in from.sprites() {
-                    if seen_from(sprite, from, to)
-                        .is_some_and(|expected| there.binary_search(&expected).is_err())
+                    if kinds.contains(&kind(&sprite))
+                        && seen_from(sprite, from, to)
+                            .is_some_and(|expected| there.binary_search(&expected).is_err())
                     {
                         kinds.remove(&kind(&sprite));
                     }

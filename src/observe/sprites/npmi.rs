@@ -1,5 +1,6 @@
 //! Which kinds of sprite belong together, by normalised pointwise mutual information (paper, §3.2.1).
 
+use fixedbitset::FixedBitSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Kind, kind, touching};
@@ -14,6 +15,7 @@ const STEADY_SHARE: f64 = 0.5;
 
 /// Holds the pairs that touched and don't belong together. A pair that was never seen to touch,
 /// as in a pose that only a later trial shows, gets the benefit of the doubt.
+#[derive(PartialEq)]
 pub(super) struct Affinity {
     apart: FxHashSet<[Kind; 2]>,
 }
@@ -25,14 +27,11 @@ fn pair(a: &Sprite, b: &Sprite) -> [Kind; 2] {
 impl Affinity {
     /// Takes each frame's sprites and their height.
     pub(super) fn learn(frames: impl Iterator<Item = (Vec<Sprite>, i32)>) -> Affinity {
-        let mut shown: FxHashMap<Kind, Vec<usize>> = FxHashMap::default();
+        let mut shown: FxHashMap<Kind, FixedBitSet> = FxHashMap::default();
         let mut touched: FxHashMap<[Kind; 2], (usize, Option<usize>)> = FxHashMap::default();
         for (frame, (sprites, height)) in frames.enumerate() {
             for (at, a) in sprites.iter().enumerate() {
-                let frames = shown.entry(kind(a)).or_default();
-                if frames.last() != Some(&frame) {
-                    frames.push(frame);
-                }
+                shown.entry(kind(a)).or_default().grow_and_insert(frame);
                 for b in sprites[..at].iter().filter(|b| touching(a, b, height)) {
                     let (count, last) = touched.entry(pair(a, b)).or_default();
                     *count += usize::from(last.replace(frame) != Some(frame));
@@ -41,19 +40,13 @@ impl Affinity {
         }
         // Probabilities are per sprite drawn. Per frame, a head that is always on screen would be
         // independent of everything, its own legs included.
-        let total = shown.values().map(Vec::len).sum::<usize>() as f64;
+        let drawn = |frames: &FixedBitSet| frames.count_ones(..) as f64;
+        let total: f64 = shown.values().map(drawn).sum();
         let belong = |[a, b]: [Kind; 2], count: usize| {
             let (a, b) = (&shown[&a], &shown[&b]);
-            let both = a
-                .iter()
-                .filter(|frame| b.binary_search(frame).is_ok())
-                .count();
+            let both = a.intersection_count(b);
             count as f64 >= STEADY_SHARE * both as f64
-                && npmi(
-                    count as f64 / total,
-                    a.len() as f64 / total,
-                    b.len() as f64 / total,
-                ) > THRESHOLD
+                && npmi(count as f64 / total, drawn(a) / total, drawn(b) / total) > THRESHOLD
         };
         Affinity {
             apart: touched

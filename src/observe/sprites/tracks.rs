@@ -2,7 +2,8 @@
 
 mod matching;
 
-use std::rc::Rc;
+use crate::support::lanes;
+use std::sync::Arc;
 
 use crate::machine::{Frame, Scrolls};
 use crate::observe::sprites::{Blob, Segmenter};
@@ -65,7 +66,7 @@ impl Track {
 /// Follows the figures that were on screen before an experiment began. A clone goes on alone.
 #[derive(Clone)]
 pub(crate) struct Tracker {
-    segmenter: Rc<Segmenter>,
+    segmenter: Arc<Segmenter>,
     matcher: Matcher,
     scroll: Scrolls,
     pub tracks: Vec<Track>,
@@ -95,16 +96,11 @@ impl Tracker {
             .last()
             .map_or(Scrolls::default(), |frame| frame.scroll);
         Tracker {
-            segmenter: Rc::new(segmenter),
+            segmenter: Arc::new(segmenter),
             matcher,
             scroll,
             tracks,
         }
-    }
-
-    /// Goes on with one track only.
-    pub(crate) fn focus(&mut self, track: usize) {
-        self.tracks = vec![self.tracks.swap_remove(track)];
     }
 
     pub(crate) fn watch(&mut self, frame: &Frame) {
@@ -137,7 +133,60 @@ impl Tracker {
     }
 }
 
+/// The figures of one experiment, in its control and in two trials.
+pub(crate) struct Followed {
+    /// Before any of the films.
+    start: Tracker,
+    /// After each, with its length.
+    ends: Vec<(Tracker, usize)>,
+}
+
+impl Followed {
+    /// `earlier` is of the same films when they were shorter. It goes on from there if it had the same figures.
+    pub(crate) fn new(
+        films: [&[Frame]; 3],
+        lead_in: &[Frame],
+        earlier: Option<Followed>,
+    ) -> Followed {
+        let segmenter = Segmenter::learn(films[0], &films[1..]);
+        let Followed { start, ends } = earlier
+            .filter(|earlier| *earlier.start.segmenter == segmenter)
+            .unwrap_or_else(|| {
+                let start = Tracker::new(segmenter, lead_in);
+                Followed {
+                    ends: vec![(start.clone(), 0); films.len()],
+                    start,
+                }
+            });
+        let ends = lanes::map(
+            ends.into_iter().zip(films),
+            |((mut tracker, seen), film)| {
+                for frame in &film[seen..] {
+                    tracker.watch(frame);
+                }
+                (tracker, film.len())
+            },
+        );
+        Followed { start, ends }
+    }
+
+    pub(crate) fn tracks(&self) -> [&[Track]; 3] {
+        std::array::from_fn(|film| &self.ends[film].0.tracks[..])
+    }
+
+    /// Follows one figure alone, from the start.
+    pub(crate) fn tracker_of(&self, track: usize) -> Tracker {
+        Tracker {
+            tracks: vec![self.start.tracks[track].clone()],
+            ..self.start.clone()
+        }
+    }
+}
+
 fn camera_move(before: &Scrolls, now: &Scrolls, band: usize) -> (i32, i32) {
+    if before == now {
+        return (0, 0);
+    }
     let bands = band.saturating_sub(BAND_REACH)..(band + BAND_REACH + 1).min(now.len());
     let (right, down): (Vec<i32>, Vec<i32>) = bands
         .filter_map(|at| Some(now[at]?.since(before[at]?)))

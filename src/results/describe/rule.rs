@@ -47,7 +47,7 @@ fn behaviour(model: &Model, summary: &Summary) -> Vec<String> {
     }
     if model.clock.skip_every > 0 {
         sentences.push(format!(
-            "The game skips one frame in {}, so a tick is a little longer than a frame.",
+            "The game skips one frame in {}, so a tick is longer than a frame.",
             model.clock.skip_every
         ));
     }

@@ -44,7 +44,7 @@ pub(super) enum Irq {
     AfterLines(u32),
 }
 
-pub(super) trait Board: CloneBoard {
+pub(super) trait Board: CloneBoard + Send + Sync {
     /// A write to any address from $4018 up.
     fn write(&mut self, address: u16, value: u8, cycle: u64, map: &mut Map);
 

@@ -1,6 +1,6 @@
 //! The CPU's address space, and when its devices next need attention: <https://www.nesdev.org/wiki/CPU_memory_map>.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::apu::Apu;
 use super::boards::{Board, Irq, Map};
@@ -37,7 +37,7 @@ pub(super) struct Bus {
     map: Map,
     /// The bank that is mapped. The others wait in `stored_ram`.
     cart_ram: [u8; PAGE],
-    stored_ram: Vec<Rc<[u8; PAGE]>>,
+    stored_ram: Vec<Arc<[u8; PAGE]>>,
     /// Cartridge RAM below this is written with no word to the board.
     plain_ram_end: u16,
     /// There is nothing but ROM from $8000 up.
@@ -63,7 +63,7 @@ impl Bus {
             clock: Clock(setup.region),
             cart_ram: [0; PAGE],
             stored_ram: (0..map.ram_banks)
-                .map(|_| Rc::new([0; PAGE]))
+                .map(|_| Arc::new([0; PAGE]))
                 .filter(|_| map.ram_banks > 1)
                 .collect(),
             plain_ram_end: 0,
@@ -148,7 +148,7 @@ impl Bus {
         if bank == self.map.ram_bank {
             &mut self.cart_ram
         } else {
-            Rc::make_mut(&mut self.stored_ram[bank])
+            Arc::make_mut(&mut self.stored_ram[bank])
         }
     }
 
@@ -336,7 +336,7 @@ impl Bus {
         self.board.write(address, value, cycle, &mut self.map);
         self.follow_map();
         if self.map.ram_bank != ram_bank {
-            self.stored_ram[ram_bank] = Rc::new(self.cart_ram);
+            self.stored_ram[ram_bank] = Arc::new(self.cart_ram);
             self.cart_ram = *self.stored_ram[self.map.ram_bank];
         }
         self.predict_board_irq(cycle);

@@ -1,8 +1,8 @@
 //! Program ROM, and the quick CPU's action at each place that it has reached.
 
-use std::cell::Cell;
 use std::ops::Range;
-use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU16, Ordering};
 
 use super::cpu::{Action, LEAVE, LONGEST_SEQUENCE, UNDECODED, longest_action, opcode};
 use super::idle;
@@ -18,7 +18,8 @@ const SPARE: usize = 3 * LONGEST_SEQUENCE;
 /// 8 KiB of ROM. A *place* counts from its start.
 pub(crate) struct Page {
     bytes: [u8; PAGE + SPARE],
-    pub actions: [Cell<Action>; PAGE + SPARE],
+    /// Threads share these. Each is undecoded, the one action that fits its place, or for a moment a [stop](Page::stop_at).
+    actions: [AtomicU16; PAGE + SPARE],
     /// Each instruction that starts before this place lies within the page.
     whole_before: usize,
     landmark: Option<usize>,
@@ -26,15 +27,15 @@ pub(crate) struct Page {
 
 impl Page {
     /// With no bytes, it stands for what isn't ROM.
-    fn new(bytes: &[u8], landmark: Option<usize>) -> Rc<Page> {
+    fn new(bytes: &[u8], landmark: Option<usize>) -> Arc<Page> {
         let mut page = Page {
             bytes: [0; _],
-            actions: [const { Cell::new(UNDECODED) }; _],
+            actions: [const { AtomicU16::new(UNDECODED) }; _],
             whole_before: bytes.len().saturating_sub(3),
             landmark,
         };
         page.bytes[..bytes.len()].copy_from_slice(bytes);
-        Rc::new(page)
+        Arc::new(page)
     }
 
     /// Of the instruction at `place`.
@@ -67,22 +68,24 @@ impl Page {
 
     #[inline(always)]
     pub(super) fn action(&self, place: usize) -> Action {
-        self.actions[place].get()
+        self.actions[place].load(Ordering::Relaxed)
     }
 
-    /// The action at `place` is to stop.
+    /// The action that fits `place` is to stop.
     pub(super) fn leaves_at(&self, place: usize) -> bool {
-        match self.action(place) {
-            UNDECODED => self.decode(place) == LEAVE,
-            action => action == LEAVE,
-        }
+        matches!(self.action(place), UNDECODED | LEAVE) && self.decode(place) == LEAVE
+    }
+
+    /// Stops the quick CPU here until the place is decoded again. Another thread that meets the stop only takes a slow step.
+    pub(super) fn stop_at(&self, place: usize) {
+        self.actions[place].store(LEAVE, Ordering::Relaxed);
     }
 
     /// Finds the action at `place`, and keeps it.
     #[inline(never)]
     pub(super) fn decode(&self, place: usize) -> Action {
         let action = longest_action(&self.bytes, place, |place| self.is_handed_over(place));
-        self.actions[place].set(action);
+        self.actions[place].store(action, Ordering::Relaxed);
         action
     }
 }
@@ -115,8 +118,8 @@ pub(crate) enum Rewrite {
 
 #[derive(Clone)]
 pub(super) struct Program {
-    pages: Vec<Rc<Page>>,
-    not_rom: Rc<Page>,
+    pages: Vec<Arc<Page>>,
+    not_rom: Arc<Page>,
     /// Where it is in the ROM file.
     span: Range<u32>,
     /// The instruction that marks a tick, from the program's start.

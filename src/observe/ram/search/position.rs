@@ -6,6 +6,7 @@ use crate::model::arcs::POSE_SLACK;
 use crate::observe::probe::Probe;
 use crate::observe::ram::NIBBLE;
 use crate::observe::ram::{Axis, Coordinate, Variable};
+use crate::support::lanes;
 use std::cell::LazyCell;
 
 impl Search {
@@ -75,11 +76,11 @@ impl Search {
             .with_fractions(whole, false)
             .into_iter()
             .partition(is_read);
-        let mut finer = read
+        let finer = read
             .into_iter()
             .take(MOST_PROOFS / 2)
             .chain(others.into_iter().take(MOST_PROOFS / 8));
-        finer.find(|finer| self.is_one_number(coordinate, finer))
+        lanes::find(finer, |finer| self.is_one_number(coordinate, finer))
     }
 
     /// The position with half of one of these bytes as its fraction.

@@ -2,6 +2,7 @@
 
 use crate::observe::probe::LONGEST_STEP;
 use crate::observe::ram::candidates::SPEED_SLACK;
+use crate::support::lanes;
 use rustc_hash::FxHashMap;
 
 use super::{MOST_PROOFS, PROOF_TICKS, SHIFT, Search, Spot};
@@ -30,12 +31,8 @@ impl Search {
         // A speed that is written moves the player that way, and never the other.
         let pushes = |speed: &Variable| {
             self.spots.iter().take(2).any(|spot| {
-                let gains = |push: f64| {
-                    self.ways
-                        .iter()
-                        .map(|way| way * gain(spot, speed, way * push))
-                        .collect::<Vec<f64>>()
-                };
+                let gains =
+                    |push: f64| lanes::map(self.ways, |way| way * gain(spot, speed, way * push));
                 let (gained, furthest) = (gains(PUSH), 2.0 * PUSH * PROOF_TICKS as f64);
                 let moves = gained.iter().all(|gain| (0.0..=furthest).contains(gain))
                     && gained.iter().any(|&gain| gain >= 1.0);
@@ -62,9 +59,8 @@ impl Search {
             }
             *kept.entry(top.bytes[0]).or_insert_with(|| {
                 self.spots.iter().take(2).any(|spot| {
-                    [2.0, -2.0, 24.0, -24.0]
-                        .into_iter()
-                        .any(|by| gain(spot, &top, by) != 0.0)
+                    lanes::ahead([2.0, -2.0, 24.0, -24.0], |by| gain(spot, &top, by))
+                        .any(|gain| gain != 0.0)
                 })
             })
         };

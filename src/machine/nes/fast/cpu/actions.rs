@@ -5,7 +5,7 @@
 //! of several instructions saves the jumps between them.
 
 use super::operations::Running;
-use super::sequences::{ACTIONS, Action, FAR, Form, LEAVE, LONGEST_SEQUENCE, NONE};
+use super::sequences::{ACTIONS, Action, FAR, Form, LONGEST_SEQUENCE, NONE};
 use super::{Bus, Cpu, Pages, opcode};
 use crate::machine::nes::fast::LONGEST_INSTRUCTION;
 use crate::machine::nes::fast::program::{PAGE, Page};
@@ -37,10 +37,10 @@ impl Cpu {
         if !self.run(bus, pages, 1) || self.cycle >= end.min(bus.deadline) {
             return false;
         }
-        let breakpoint = &pages.page(pc).actions[usize::from(pc) % PAGE];
-        let action = breakpoint.replace(LEAVE);
+        let (page, place) = (pages.page(pc), usize::from(pc) % PAGE);
+        page.stop_at(place);
         self.run(bus, pages, end - self.cycle);
-        breakpoint.set(action);
+        page.decode(place);
         self.pc == pc
     }
 }

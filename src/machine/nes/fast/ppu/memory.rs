@@ -1,6 +1,6 @@
 //! The PPU's address space: <https://www.nesdev.org/wiki/PPU_memory_map>.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::PALETTE_START;
 use crate::machine::nes::Rom;
@@ -11,7 +11,7 @@ pub(crate) struct Memory {
     pub wiring: Wiring,
     pub unanswered_reads: u8,
     /// Shared between clones until one writes to it.
-    chr: Rc<Vec<u8>>,
+    chr: Arc<Vec<u8>>,
     chr_is_ram: bool,
     nametables: [u8; 0x1000],
     palette: [u8; 32],
@@ -34,7 +34,7 @@ impl Memory {
         Memory {
             wiring: map.video,
             unanswered_reads: map.unanswered_reads,
-            chr: Rc::new(bytes.take(map.chr_pages * CHR_PAGE).collect()),
+            chr: Arc::new(bytes.take(map.chr_pages * CHR_PAGE).collect()),
             chr_is_ram: rom.chr.is_empty(),
             nametables: [0; 0x1000],
             palette: [0; 32],
@@ -164,7 +164,7 @@ impl Memory {
             _ => {
                 let at = self.chr_index(address);
                 if self.chr_is_ram && self.chr[at] != value {
-                    Rc::make_mut(&mut self.chr)[at] = value;
+                    Arc::make_mut(&mut self.chr)[at] = value;
                 }
             }
         }
