@@ -71,7 +71,7 @@ pub(super) fn classify(
     {
         (motion, how) = (Motion::Jump, "");
     }
-    // A hop that a script plays from start to end needs no gravity, but it has to look like one that had it.
+    // A hop that a script plays from start to end needs no gravity, but where nothing walks it has to look like one that had it.
     let is_hop =
         motion == Motion::Jump && player.held.level() == 0 && !player.button.has(Buttons::UP);
     // Where nothing walks, only the rise in RAM tells a character from scenery that the press has moved.
@@ -98,7 +98,7 @@ pub(super) fn classify(
         ));
     }
     match gravity::has_gravity(&home, player.standing) {
-        Some(false) if !is_hop || !is_arched(&player.held) => Err(Some(NO_GRAVITY)),
+        Some(false) if !is_hop || !walks && !is_arched(&player.held) => Err(Some(NO_GRAVITY)),
         Some(false) if !is_in_ram() => Err(Some("its position in RAM rose differently")),
         None if !is_hop && !is_charged(&player) => Err(Some("no position in RAM rose with it")),
         _ => Ok(Lift {

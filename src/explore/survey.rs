@@ -40,7 +40,7 @@ pub(crate) enum Verdict {
     Disputed,
 }
 
-struct Site {
+struct Surveyed {
     console: Console,
     /// In the world, as far as the scroll tells.
     at: (u8, u8),
@@ -61,15 +61,15 @@ struct Site {
     walks_tried: usize,
 }
 
-impl Site {
-    fn new(stage: &Stage, player: &Player, y: &Coordinate) -> Site {
+impl Surveyed {
+    fn new(stage: &Stage, player: &Player, y: &Coordinate) -> Surveyed {
         let rise =
             gravity::rise(&Probe::new(stage, player).knowing(|subject| subject.y = y.clone()));
         let rect = player.rect();
         let scroll =
             stage.console.frame().scroll[Frame::band_at(rect.bottom - 1)].unwrap_or_default();
         let arc = &player.held;
-        Site {
+        Surveyed {
             console: stage.origin.clone(),
             at: (
                 scroll.x.wrapping_add(((rect.left + rect.right) / 2) as u8),
@@ -100,12 +100,12 @@ impl Site {
         }
     }
 
-    fn distance(&self, other: &Site) -> i32 {
+    fn distance(&self, other: &Surveyed) -> i32 {
         let gap = |a: u8, b: u8| i32::from(a.wrapping_sub(b) as i8).abs();
         gap(self.at.0, other.at.0).max(gap(self.at.1, other.at.1))
     }
 
-    fn agrees(&self, other: &Site) -> bool {
+    fn agrees(&self, other: &Surveyed) -> bool {
         (self.peak - other.peak).abs() <= SAME_PEAK
     }
 
@@ -115,7 +115,7 @@ impl Site {
         visit(self.console.clone(), &[later], safe).is_some_and(|again| again.agrees(self))
     }
 
-    fn begins_as(&self, other: &Site) -> bool {
+    fn begins_as(&self, other: &Surveyed) -> bool {
         self.onset
             .iter()
             .zip(&other.onset)
@@ -123,7 +123,7 @@ impl Site {
     }
 
     /// Where obstacles come to the player, one spot can give a jump that lands on one and a jump that doesn't.
-    fn is_same_as(&self, other: &Site) -> bool {
+    fn is_same_as(&self, other: &Surveyed) -> bool {
         self.distance(other) < TILE / 2 && self.agrees(other) && self.level == other.level
     }
 }
@@ -175,7 +175,7 @@ const WALKS: [&[(usize, bool)]; 7] = [
 ];
 
 /// The place at the end of a walk, once the player is at rest there.
-fn visit(mut console: Console, moves: &[Move], safe: &SafeState) -> Option<Site> {
+fn visit(mut console: Console, moves: &[Move], safe: &SafeState) -> Option<Surveyed> {
     let like = &safe.player;
     moves.iter().for_each(|step| step.play(&mut console));
     for _ in 0..SETTLE_TRIES {
@@ -185,7 +185,7 @@ fn visit(mut console: Console, moves: &[Move], safe: &SafeState) -> Option<Site>
             Some((stage, player)) if player.standing && (like.sliding || !player.sliding) => {
                 let straight = player.drift <= WIDEST_DRIFT
                     && player.held.takeoff <= like.held.takeoff + player::TAP;
-                return straight.then(|| Site::new(&stage, &player, &safe.y));
+                return straight.then(|| Surveyed::new(&stage, &player, &safe.y));
             }
             _ => {}
         }
@@ -203,8 +203,8 @@ pub(super) struct Better {
 /// A better state to measure from, if there is one, and the verdict on the best.
 pub(super) fn survey(safe: &SafeState, thorough: bool) -> (Option<Better>, Verdict) {
     let (fewest, most) = if thorough { THOROUGH } else { BRIEF };
-    let mut places = vec![Site::new(&safe.stage, &safe.player, &safe.y)];
-    let is_done = |places: &[Site], tried: usize| {
+    let mut places = vec![Surveyed::new(&safe.stage, &safe.player, &safe.y)];
+    let is_done = |places: &[Surveyed], tried: usize| {
         let (best, verdict) = judge(places);
         // A player who is hemmed in may still get out by a jump.
         let is_hemmed_in = !safe.walks && places.len() == 1 && tried >= HEMMED_IN;
@@ -219,8 +219,9 @@ pub(super) fn survey(safe: &SafeState, thorough: bool) -> (Option<Better>, Verdi
         let open = places
             .iter_mut()
             .filter(|place| place.walks_tried < WALKS.len());
-        let urge =
-            |place: &&mut Site| place.walks_tried + usize::from(highest - place.peak > SAME_PEAK);
+        let urge = |place: &&mut Surveyed| {
+            place.walks_tried + usize::from(highest - place.peak > SAME_PEAK)
+        };
         let Some(from) = open.min_by_key(urge) else {
             break;
         };
@@ -265,7 +266,7 @@ pub(super) fn survey(safe: &SafeState, thorough: bool) -> (Option<Better>, Verdi
 /// A place with open air above it, found by writing the player's x, for where no walk leads to one. The write is
 /// part of the console's history.
 pub(super) fn open_air(safe: &SafeState) -> Option<Console> {
-    let here = Site::new(&safe.stage, &safe.player, &safe.y);
+    let here = Surveyed::new(&safe.stage, &safe.player, &safe.y);
     if safe.y.position.is_none() || here.is_free {
         return None;
     }
@@ -299,9 +300,9 @@ pub(super) fn open_air(safe: &SafeState) -> Option<Console> {
 }
 
 /// The best place so far, by its index, and how sure that is.
-fn judge(places: &[Site]) -> (usize, Verdict) {
+fn judge(places: &[Surveyed]) -> (usize, Verdict) {
     // Places that are nearer than a block may be under the same one.
-    let confirmed = |place: &&Site| {
+    let confirmed = |place: &&Surveyed| {
         places
             .iter()
             .any(|other| other.agrees(place) && other.distance(place) >= BLOCK)
@@ -351,10 +352,10 @@ fn judge(places: &[Site]) -> (usize, Verdict) {
         }
     };
     // An enemy can disturb a fall, so the best arc is the one that most others repeat.
-    let same = |a: &Site, b: &Site| {
+    let same = |a: &Surveyed, b: &Surveyed| {
         a.agrees(b) && a.level == b.level && a.air_frames.abs_diff(b.air_frames) <= 2
     };
-    let merit = |&(at, place): &(usize, &Site)| {
+    let merit = |&(at, place): &(usize, &Surveyed)| {
         let repeated = places.iter().filter(|other| same(place, other)).count();
         let plain = (
             !place.helped,
@@ -390,7 +391,7 @@ mod tests {
     #[test]
     fn one_much_higher_jump_is_believed_only_over_rises_that_hit_something() {
         let rom = Rom::parse(&Spec::default().assemble()).unwrap();
-        let place = |x: u8, peak: i32, abrupt: bool| Site {
+        let place = |x: u8, peak: i32, abrupt: bool| Surveyed {
             console: crate::machine::nes::power_on(&rom, Setup::default(), Core::Fast).unwrap(),
             at: (x, 200),
             peak,

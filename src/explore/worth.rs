@@ -132,6 +132,8 @@ fn repeats(stage: &Stage, player: &Player) -> bool {
         Some(tapped) if player.held.level() != 0 || player.held.takeoff >= LONGEST_HOLD => {
             (TAP, tapped)
         }
+        // A release would leave this player hanging.
+        Some(tapped) if tapped.level() == tapped.peak() => (player.held.landing(), &player.held),
         _ => (player.held.plateau().0.max(TAP), &player.held),
     };
     Move::new(player.button, hold, arc.landing().saturating_sub(hold)).play(&mut console);

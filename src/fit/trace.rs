@@ -11,7 +11,7 @@ use super::notation::{Units, powers_of_two};
 use crate::model::arcs::{Jumps, MIN_RISE};
 use crate::model::{Point, tidy};
 use crate::support::statistics::median;
-use takes::{Attempt, MOST_FRAMES};
+use takes::{MOST_FRAMES, RecordedJump};
 
 /// The paper's experiment has 120.
 const MOST_JUMPS: usize = 1000;
@@ -32,7 +32,7 @@ pub(crate) struct Axis {
 #[derive(Debug, Clone)]
 pub(crate) struct Trace {
     /// Those that land, by rising hold. There is at least one.
-    takes: Vec<Attempt>,
+    takes: Vec<RecordedJump>,
     /// Every `y` is a multiple of this many pixels.
     grain: f64,
     /// What a float as large as the largest `y` strays by, in pixels.
@@ -119,7 +119,7 @@ impl Trace {
         if cut.takes.iter().any(|take| take.ground.is_guessed) {
             notes.push("the ground's level is inferred, because a trial shows no standing".into());
         }
-        cut.takes.sort_by_cached_key(Attempt::order);
+        cut.takes.sort_by_cached_key(RecordedJump::order);
         let jitter = median(cut.takes.iter().filter_map(|take| take.ground.jitter)).unwrap_or(0.0);
         let sideways = (!xs.is_empty()).then_some((trials, x_error));
         Ok(Trace {
@@ -133,7 +133,7 @@ impl Trace {
         })
     }
 
-    fn stands(&self, take: &Attempt) -> bool {
+    fn stands(&self, take: &RecordedJump) -> bool {
         take.pace < STANDING_PACE + self.jitter
     }
 
@@ -143,7 +143,7 @@ impl Trace {
 
     /// Without the jumps that have a run-up, if it has both kinds.
     pub(crate) fn standing(&self) -> Option<Trace> {
-        let takes: Vec<Attempt> = self
+        let takes: Vec<RecordedJump> = self
             .takes
             .iter()
             .filter(|take| self.stands(take))
@@ -162,8 +162,8 @@ impl Trace {
 
     /// One arc for each hold, from jumps with one press where there are any.
     pub(crate) fn jumps(&self) -> Jumps {
-        let is_plain = |take: &&Attempt| take.second_press().is_none();
-        let mut takes: Vec<&Attempt> = self.takes.iter().filter(is_plain).collect();
+        let is_plain = |take: &&RecordedJump| take.second_press().is_none();
+        let mut takes: Vec<&RecordedJump> = self.takes.iter().filter(is_plain).collect();
         if takes.is_empty() {
             takes.extend(&self.takes);
         }

@@ -116,7 +116,7 @@ fn alike(a: &Probe, b: &Probe) -> bool {
 }
 
 /// What one runway showed.
-struct Trial {
+struct Comparison {
     aloft: Aloft,
     heading: Heading,
     paces: Vec<f64>,
@@ -126,13 +126,13 @@ struct Trial {
     as_on_the_ground: bool,
 }
 
-impl Trial {
+impl Comparison {
     fn reach(&self) -> f64 {
         self.paces.iter().sum()
     }
 }
 
-fn trial(walk: &Walk) -> Option<Trial> {
+fn trial(walk: &Walk) -> Option<Comparison> {
     let (aloft, heading) = (Aloft::new(&walk.from, Buttons::NONE)?, walk.heading);
     let paces = aloft.steer(heading);
     let ticks = Some(paces.len().min(walk.free)).filter(|&ticks| ticks >= STEADY_TICKS)?;
@@ -143,7 +143,7 @@ fn trial(walk: &Walk) -> Option<Trial> {
     };
     let speeds_up_alike = is_alike(ticks);
     let as_on_the_ground = speeds_up_alike && is_alike(ticks / 2);
-    Some(Trial {
+    Some(Comparison {
         aloft,
         heading,
         paces,
@@ -158,8 +158,8 @@ fn steering(session: &Session, terrain: &Terrain) -> Result<Steering, Gap> {
         Err(CANNOT_WALK) => return Err(CANNOT_WALK),
         walk => walk.ok(),
     };
-    let (tries, mut trials) = (session.effort.tries, Vec::<(Trial, &Walk)>::new());
-    let alike = |trials: &[(Trial, &Walk)]| {
+    let (tries, mut trials) = (session.effort.tries, Vec::<(Comparison, &Walk)>::new());
+    let alike = |trials: &[(Comparison, &Walk)]| {
         trials
             .iter()
             .filter(|(trial, _)| trial.as_on_the_ground)
@@ -186,7 +186,7 @@ fn steering(session: &Session, terrain: &Terrain) -> Result<Steering, Gap> {
     let (furthest, _) = trials
         .first()
         .ok_or("no steered jump lasted long enough to compare with a walk")?;
-    let repeats = |(first, runway): &&(Trial, &Walk)| {
+    let repeats = |(first, runway): &&(Comparison, &Walk)| {
         runway
             .later()
             .and_then(|later| trial(&later))
@@ -243,7 +243,7 @@ fn turns_a_running_jump(walk: &Walk, run_up: usize) -> bool {
 }
 
 /// `None` if nothing bounds the top speed.
-fn stride(trial: &Trial, walk: Option<&Going>) -> Option<Stride> {
+fn stride(trial: &Comparison, walk: Option<&Going>) -> Option<Stride> {
     let (fine, heading) = (trial.aloft.probe.subject.has_fine_pace(), trial.heading);
     let mut paces = trial.paces.clone();
     for _ in 0..MOST_FLIGHTS {

@@ -101,6 +101,10 @@ fn bump(session: &Session, bumped: &Leap) -> Option<CeilingRule> {
     let Some(at) = climbs.iter().position(|(free, bumped)| free != bumped) else {
         return (bumped.probe.ticks() >= free.apex).then_some(CeilingRule::Keep);
     };
+    // Speeds that part while the player still rises freely do so by a timer's phase.
+    if bumped.height(free.lift + at) + 1 < bumped.peak() {
+        return None;
+    }
     let ((before, _), (unhindered, after)) = (climbs[at.checked_sub(1)?], climbs[at]);
     // The tick's gravity comes before the halving or after it.
     let (gravity, rounding) = ((before - unhindered).abs(), 1.0 / 16.0);

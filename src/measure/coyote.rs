@@ -3,7 +3,7 @@
 //! The ledge is left on the first tick after which a player who is stopped dead falls. That is where the
 //! collision box ends, however wide it is and whenever the sprite starts to drop.
 
-use super::confirm::{DIFFERED, confirm};
+use super::confirm::confirm;
 use super::{Findings, Gap, Move, Session};
 use crate::explore::leap::{Leap, Onset, Until};
 use crate::explore::terrain::Terrain;
@@ -156,27 +156,22 @@ fn at_ledge(
     let last_clear = landing
         .saturating_sub(ground.lift + STALL_TICKS)
         .max(supported + 1);
+    // The real fall comes first: only it makes a movie, and a tethered player may drift into the ground and jump from there.
+    for at in supported + 2..=last_clear {
+        match press(at) {
+            (true, probe) => shown = Some(probe),
+            (false, _) if !is_exact => return Err(NO_EDGE),
+            (false, probe) => return Ok((Some(window(at)), shown.unwrap_or(probe))),
+        }
+    }
     let mut falling = states[..=sagged.max(supported + 1)].to_vec();
     keep_falling(&mut falling, walk, supported + 1 + LONGEST_HOLD);
-    let is_kept_up = falling.len() > last_clear + 1;
-    let works = |at: usize| match is_kept_up {
-        true => {
-            judge
-                .press(&falling[at], ticks_to_land(&falling[at], direction))
-                .0
-        }
-        false => press(at).0,
-    };
-    let (mut working, mut failing) = (
-        supported + 1,
-        if is_kept_up {
-            falling.len() - 1
-        } else {
-            last_clear
-        },
-    );
-    if working >= landing || works(failing) {
-        return if failing > supported + LONGEST_HOLD {
+    let ticks_left = |at: usize| ticks_to_land(&falling[at], direction);
+    let works = |at: usize| judge.press(&falling[at], ticks_left(at)).0;
+    let (mut working, mut failing) = (last_clear, falling.len() - 1);
+    if supported + 1 >= landing || failing <= working || works(failing) {
+        let was_followed = failing > supported + LONGEST_HOLD;
+        return if was_followed {
             Ok((None, ground.probe))
         } else {
             Err(TOO_SHALLOW)
@@ -184,26 +179,18 @@ fn at_ledge(
     }
     while working + 1 < failing {
         let at = working.midpoint(failing);
-        *(if works(at) {
-            &mut working
+        if works(at) {
+            working = at;
         } else {
-            &mut failing
-        }) = at;
+            failing = at;
+        }
     }
     if !is_exact {
-        return Err(NO_EDGE);
-    } else if failing > last_clear {
-        let has_room = is_kept_up && ticks_to_land(&falling[failing], direction) > ground.lift;
-        return if has_room {
-            Ok((Some(window(failing)), falling.swap_remove(failing)))
-        } else {
-            Err(TOO_SHALLOW)
-        };
-    }
-    // The real fall has to agree, and only it makes a movie.
-    match (press(working), press(failing)) {
-        ((true, probe), (false, _)) => Ok((Some(window(failing)), probe)),
-        _ => Err(DIFFERED),
+        Err(NO_EDGE)
+    } else if ticks_left(failing) > ground.lift {
+        Ok((Some(window(failing)), falling.swap_remove(failing)))
+    } else {
+        Err(TOO_SHALLOW)
     }
 }
 

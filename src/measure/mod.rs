@@ -23,7 +23,9 @@ mod stored;
 mod tier_rule;
 mod tiers;
 
+use crate::machine::Buttons;
 use crate::model::{Claim, Topic};
+use crate::observe::log::REST_TICKS;
 use serde_json::Value;
 
 use crate::model::{self, Interval, Mechanics, Quantity};
@@ -244,6 +246,14 @@ fn unseen(session: &Session, findings: &Findings) -> Option<String> {
             .terrain()
             .screens(session.home.console.hardware.screen)
     };
+    // Scenery that moves by itself says nothing of how far the player got.
+    let mut idle = session.home.mark();
+    idle.hold(Buttons::NONE, REST_TICKS);
+    let scroll = |probe: &Probe| probe.console.frame().scroll[probe.subject.band];
+    let reach = match scroll(&idle) == scroll(&session.home) {
+        true => format!("within {}", count(screens, "screen")),
+        false => "near the start".into(),
+    };
     let of_the_level: &[&str] = if session.level().is_ok() {
         &OF_THE_LEVEL
     } else {
@@ -265,8 +275,7 @@ fn unseen(session: &Session, findings: &Findings) -> Option<String> {
         .collect();
     (!names.is_empty()).then(|| {
         format!(
-            "Not found within {}: {}. To measure one, give a start next to it.",
-            count(screens, "screen"),
+            "Not found {reach}: {}. To measure one, give a start next to it.",
             names.join(", ")
         )
     })

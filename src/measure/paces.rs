@@ -297,7 +297,7 @@ pub(super) fn rate(gains: &[f64], span: f64, fine: bool) -> Estimate {
         && step > 0.0
         && ticks as f64 >= CONSTANT_SHARE * ramp as f64
         // One step and then the top is a steady rate only if the second step is no larger.
-        && (ticks > 1 || 2.0 * step >= span)
+        && (ticks > 1 || 2.0 * step >= span && gains.is_sorted())
     {
         return Estimate::exact(step);
     }
@@ -312,9 +312,12 @@ pub(super) fn rate(gains: &[f64], span: f64, fine: bool) -> Estimate {
         }
     };
     let value = (at(covered, hidden.saturating_sub(1)) * 1024.0).round() / 1024.0;
+    // Whole pixels that never fall back may be rounded on each tick, with no fraction carried, and so be off on each.
+    let is_rounded = !fine && gains.is_sorted();
+    let slack = if is_rounded { ramp.max(2) as f64 } else { 2.0 };
     Estimate {
         value,
-        range: Some((at(covered - 2.0, hidden), at(covered + 2.0, 0))),
+        range: Some((at(covered - slack, hidden), at(covered + slack, 0))),
     }
 }
 

@@ -8,7 +8,7 @@ mod steering;
 use super::{Findings, Gap, Move, Session};
 use crate::model::{Gait, Mechanics, Model, MotionMatch, Toward, Turn, WindUp};
 use crate::support::phrases::{count, exactly};
-use episode::{Episode, Stages};
+use episode::{Arenas, Episode};
 use scripts::Scripts;
 
 pub(super) const MOVE: Move = Move {
@@ -25,21 +25,21 @@ fn measure(session: &Session, findings: &mut Findings) -> Result<String, Gap> {
         mechanics: mechanics.clone(),
         ..standing.clone()
     };
-    let mut stages = Stages::new(session);
+    let mut arenas = Arenas::new(session);
     let measured = with(&findings.mechanics);
     let scripts = Scripts::new(session, &measured.mechanics)?;
 
-    let blur = stages.blur();
+    let blur = arenas.blur();
     let lessons = scripts.lessons().into_iter().take(2 * session.effort.tries);
     let lessons: Vec<Episode> = lessons
-        .filter_map(|script| stages.witness(&script))
+        .filter_map(|script| arenas.witness(&script))
         .collect();
     findings.mechanics = fit::improve(&measured, &mut findings.intervals, &lessons, blur);
 
     session.begin_move();
     let model = with(&findings.mechanics);
-    // The stages choose what is scored by agreeing with each other, so the model gets no second try.
-    let mut test = |script: &[_]| stages.witness(script);
+    // The arenas choose what is scored by agreeing with each other, so the model gets no second try.
+    let mut test = |script: &[_]| arenas.witness(script);
     let [running_jump, reversed_jump] = scripts.jumps().map(|script| {
         let gap = test(&script)?.gap_to_the_landing(&model)?;
         Some((gap * 100.0).ceil() / 100.0)

@@ -123,7 +123,16 @@ fn is_clear(leap: &Leap) -> bool {
         .all(|from| gain(from, STALL_TICKS) > ROUNDING);
     // Drag takes the speed little by little. A wall takes it at once, even from a player who then gets over it.
     let is_checked = |tick: usize| gain(tick, 2) < gain(tick - 2, 2) / 2.0 - ROUNDING;
-    goes_on && !aloft.skip(2).filter(|tick| tick + 2 <= end).any(is_checked)
+    let rounding = if leap.probe.subject.x.is_fine() {
+        0.0
+    } else {
+        ROUNDING
+    };
+    let is_checked_at_the_end =
+        end >= STALL_TICKS && gain(end - 1, 1) < gain(end - STALL_TICKS, 2) / 2.0 / 2.0 - rounding;
+    goes_on
+        && !is_checked_at_the_end
+        && !aloft.skip(2).filter(|tick| tick + 2 <= end).any(is_checked)
 }
 
 /// A probe about to press, what else it holds, and the jump that follows.

@@ -55,6 +55,8 @@ use crate::support::words::words;
 pub(crate) const ENDLESS: usize = 3600;
 /// In ticks: ten seconds. Any jump has landed by then, and any fall has settled.
 pub(crate) const LONGEST_JUMP: usize = 600;
+/// No game or program has more units to a pixel.
+pub(crate) const FINEST_UNIT: u32 = 1 << 16;
 
 words! {
     pub(crate) enum Kind {

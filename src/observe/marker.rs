@@ -17,7 +17,7 @@ use super::ram::{Axis, Coordinate};
 use crate::machine::{Buttons, Console, Figure, Picture, Rect};
 use crate::model::arcs::BLOCK;
 use crate::model::tidy;
-use position::{Control, Proven};
+use position::{Proven, Unpressed};
 use spot::{Press, Spot};
 pub(crate) use witness::is_scroll_shown;
 
@@ -48,7 +48,7 @@ impl Marker {
         buttons: &[Buttons],
         or_steered: bool,
     ) -> Option<Marker> {
-        let control = Control::new(console);
+        let control = Unpressed::new(console);
         let found = |press: Press| {
             Some(position::find(&control, press)).filter(|proven| !proven.is_empty())
         };

@@ -160,8 +160,14 @@ impl Candidate {
         })
     }
 
-    fn jumped(&self) -> bool {
-        self.held.arc().is_some() && falls(&self.tapped).or(falls(&self.held)) == Some(true)
+    /// In a few games a release leaves the player hanging, and only a held jump comes back down.
+    fn jumped(&self, button: Buttons) -> bool {
+        let Some(held) = self.held.arc() else {
+            return false;
+        };
+        let returns_while_held =
+            held.level() == 0 && held.landing() < LONGEST_HOLD && !button.has(Buttons::UP);
+        returns_while_held || falls(&self.tapped).or(falls(&self.held)) == Some(true)
     }
 
     /// A ladder or a walk up the screen also rises and comes to rest, but a tap of it never falls.
@@ -220,8 +226,8 @@ pub(crate) fn find(stage: &mut Stage, button: Buttons) -> Result<Player, Miss> {
             break;
         }
         let last = Some(&length) == FILM_LENGTHS.last();
-        if (best.jumped() || last)
-            && let Some(found) = candidates.into_iter().find(Candidate::jumped)
+        if (best.jumped(button) || last)
+            && let Some(found) = candidates.into_iter().find(|it| it.jumped(button))
             && let Flight::Landed(arc) = found.held
         {
             let pairs = held[found.track]

@@ -6,7 +6,9 @@ mod snapshots;
 mod words;
 
 pub(super) use candidates::Columns;
-pub(crate) use search::{PROOF_TICKS, complete, find_position, find_speed};
+pub(crate) use search::{
+    MOST_PROOFS, POSE_SHIFT, PROOF_TICKS, complete, find_position, find_speed,
+};
 pub(crate) use snapshots::Snapshots;
 
 use super::log::Resolution;

@@ -44,7 +44,7 @@ impl Node {
     }
 }
 
-struct Search<'a> {
+struct Guesser<'a> {
     evidence: &'a Observations<'a>,
     /// Each shape's least error. A shape is fitted again from a new neighbour, since a better start can give a better fit.
     visited: HashMap<Shape, f64>,
@@ -54,7 +54,7 @@ struct Search<'a> {
 
 /// The cheapest model that costs less than `limit`, and its cost.
 pub(super) fn smallest(evidence: &Observations, root: Shape, limit: u32) -> Option<(Model, u32)> {
-    let mut search = Search {
+    let mut search = Guesser {
         evidence,
         visited: HashMap::new(),
         open: Vec::new(),
@@ -106,7 +106,7 @@ fn finish(node: &Node, evidence: &Observations) -> Option<Model> {
     snap::simplest(&region)
 }
 
-impl<'a> Search<'a> {
+impl<'a> Guesser<'a> {
     fn series(&self, node: &Node) -> &'a [Series] {
         if node.fits_sample {
             &self.evidence.series

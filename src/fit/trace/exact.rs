@@ -2,7 +2,7 @@
 
 use super::Trace;
 use super::ground::DEVIATIONS;
-use super::takes::{Attempt, FLOAT_ERROR};
+use super::takes::{FLOAT_ERROR, RecordedJump};
 use crate::fit::notation::Units;
 use crate::fit::pixels::{self, Fractions};
 use crate::model::{Change, Kind, Model, Phase, Recording, Rule, tidy};
@@ -23,7 +23,7 @@ enum Extent {
 
 impl Extent {
     /// The frame before which it stops.
-    fn stop(self, take: &Attempt, tolerance: Option<f64>) -> Option<usize> {
+    fn stop(self, take: &RecordedJump, tolerance: Option<f64>) -> Option<usize> {
         let is_tie =
             |frame: &usize| match (take.heights[frame - 1], take.heights[*frame], tolerance) {
                 (Some(before), Some(now), Some(tolerance)) => {
@@ -63,7 +63,7 @@ struct Excerpt {
 
 impl Excerpt {
     /// It stops before a button that is in doubt, and before `stop`.
-    fn new(take: &Attempt, stop: Option<usize>, tolerance: Option<f64>) -> Option<Excerpt> {
+    fn new(take: &RecordedJump, stop: Option<usize>, tolerance: Option<f64>) -> Option<Excerpt> {
         let stop = take.first_doubt.into_iter().chain(stop).min();
         let fractions = take.heights[..stop.unwrap_or(usize::MAX).min(take.heights.len())].to_vec();
         let heights = fractions
@@ -207,7 +207,7 @@ impl Trace {
     }
 
     fn model_of(&self, extent: Extent, tolerance: Option<f64>) -> Option<Model> {
-        let stop = |take: &Attempt| extent.stop(take, tolerance);
+        let stop = |take: &RecordedJump| extent.stop(take, tolerance);
         if extent != Extent::Whole && self.takes.iter().all(|take| stop(take).is_none()) {
             return None;
         }

@@ -1,14 +1,14 @@
 //! Arcs from a tracker. Taken one by one, its errors would pass for control of the jump's height.
 
-use super::takes::Attempt;
+use super::takes::RecordedJump;
 use crate::model::arcs::Trial;
 use crate::support::statistics::median_by;
 
 /// Two takes of one arc differ by twice the noise's variance on average. Up to this many times it, they are one.
 const SAME_ARC: f64 = 4.0;
 
-fn mean_square_difference(a: &Attempt, b: &Attempt) -> f64 {
-    let height = |take: &Attempt, frame: usize| {
+fn mean_square_difference(a: &RecordedJump, b: &RecordedJump) -> f64 {
+    let height = |take: &RecordedJump, frame: usize| {
         take.heights
             .get(frame)
             .copied()
@@ -22,10 +22,10 @@ fn mean_square_difference(a: &Attempt, b: &Attempt) -> f64 {
 }
 
 /// One trial for each hold, where takes that differ by no more than the noise share their mean arc.
-pub(super) fn averaged(takes: &[&Attempt], noise: f64) -> Vec<Trial> {
-    let mut groups: Vec<Vec<&Attempt>> = Vec::new();
+pub(super) fn averaged(takes: &[&RecordedJump], noise: f64) -> Vec<Trial> {
+    let mut groups: Vec<Vec<&RecordedJump>> = Vec::new();
     for &take in takes {
-        let belongs = |group: &&mut Vec<&Attempt>| {
+        let belongs = |group: &&mut Vec<&RecordedJump>| {
             let differences = group
                 .iter()
                 .map(|other| mean_square_difference(take, other));
@@ -39,7 +39,7 @@ pub(super) fn averaged(takes: &[&Attempt], noise: f64) -> Vec<Trial> {
     }
     let mut trials = Vec::new();
     for group in groups {
-        let middle = |of: fn(&Attempt) -> usize| {
+        let middle = |of: fn(&RecordedJump) -> usize| {
             *median_by(&group, |take| of(take) as f64).unwrap_or(&group[0])
         };
         let mut arc = middle(|take| take.arc.landing()).arc.clone();

@@ -2,7 +2,7 @@
 
 use super::Trace;
 use super::ground::STILL_SAMPLES;
-use super::takes::{Attempt, FLOAT_ERROR};
+use super::takes::{FLOAT_ERROR, RecordedJump};
 use crate::fit::notation::{self, Dimension};
 use crate::model::Point;
 
@@ -270,7 +270,7 @@ impl Trace {
         self.highest(|take| take.pace >= NEARLY * run.top_speed.value && take.hold >= max_hold)
     }
 
-    fn highest(&self, counts: impl Fn(&Attempt) -> bool) -> Option<(i32, Path)> {
+    fn highest(&self, counts: impl Fn(&RecordedJump) -> bool) -> Option<(i32, Path)> {
         let takes = self
             .takes
             .iter()

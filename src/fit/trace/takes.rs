@@ -16,7 +16,7 @@ const PACE_SAMPLES: usize = 5;
 pub(super) const FLOAT_ERROR: f64 = 1e-3;
 
 #[derive(Debug, Clone, PartialEq)]
-pub(super) struct Attempt {
+pub(super) struct RecordedJump {
     /// Frames of the first press, which may outlast the jump.
     pub hold: usize,
     /// From the press through the landing. Where the trace doesn't say, it is as on the frame before.
@@ -35,7 +35,7 @@ pub(super) struct Attempt {
     pub distances: Vec<Option<f64>>,
 }
 
-impl Attempt {
+impl RecordedJump {
     pub(super) fn second_press(&self) -> Option<usize> {
         (self.hold..self.heights.len()).find(|&frame| self.buttons[frame])
     }
@@ -72,7 +72,7 @@ impl Attempt {
 
 #[derive(Default)]
 pub(super) struct Cut {
-    pub takes: Vec<Attempt>,
+    pub takes: Vec<RecordedJump>,
     pub presses: usize,
     /// Jumps that never come down.
     pub unfinished: usize,
@@ -132,7 +132,7 @@ impl Cut {
                     free = within(take.heights.len());
                     let (pace, distances) = sideways(trial, press, within(take.heights.len() + 1));
                     let first_doubt = if is_seen { take.first_doubt } else { Some(0) };
-                    self.takes.push(Attempt {
+                    self.takes.push(RecordedJump {
                         first_doubt,
                         pace,
                         distances,
@@ -171,7 +171,7 @@ fn sideways(trial: &[Point], press: usize, end: usize) -> (f64, Vec<Option<f64>>
 }
 
 /// The jump that starts with the first sample's press, if it lands.
-fn take(samples: &[Point], ground: Ground) -> Option<Attempt> {
+fn take(samples: &[Point], ground: Ground) -> Option<RecordedJump> {
     let frames = (samples.last()?.frame - samples[0].frame) as usize + 1;
     let (mut known, mut heights) = (vec![None; frames], vec![None; frames]);
     let jitter = ground.jitter.unwrap_or(0.0);
@@ -224,7 +224,7 @@ fn take(samples: &[Point], ground: Ground) -> Option<Attempt> {
         .find(changes)
         .map(|frame| last_known(frame) + 1);
     extend_over_gaps(&mut arc, &heights);
-    Some(Attempt {
+    Some(RecordedJump {
         hold,
         buttons,
         first_doubt,

@@ -246,8 +246,9 @@ impl Jump<'_> {
         play.buttons.insert(0, Buttons::NONE);
         let start = takeoff(self.held())? + 1;
         let (length, _) = play.timer("jump_ticks", start)?;
-        // A count that ends in the fall is something else, such as the length of a table of steps.
+        // With no speed, a count that ends in the fall is the length of a table of steps.
         let apex = self.held().arc.as_ref()?.plateau().1;
-        (start + length.value as usize <= apex + STALL_TICKS).then_some(length)
+        let ends_the_rise = start + length.value as usize <= apex + STALL_TICKS;
+        (ends_the_rise || self.home.subject.y.speed.is_some()).then_some(length)
     }
 }

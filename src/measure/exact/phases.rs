@@ -6,10 +6,11 @@
 
 use super::LATER;
 use super::POINTS;
+use crate::model::LONGEST_JUMP;
 use crate::observe::player::LONGEST_WIND_UP;
 use crate::support::lanes;
 
-use super::take::{self, Ascent, LONGEST_TAKE, Script};
+use super::take::{self, Ascent, Script};
 use crate::machine::Buttons;
 use crate::measure::paces::LONGEST_PATTERN;
 use crate::model::arcs::MIN_RISE;
@@ -59,7 +60,7 @@ fn rise(from: &Probe) -> Rise {
     };
     while probe.ticks()
         < if ascent.is_aloft {
-            LONGEST_TAKE
+            LONGEST_JUMP
         } else {
             LONGEST_HOLD + LONGEST_WIND_UP
         }

@@ -4,7 +4,8 @@ use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::reading::takeoff;
-use super::take::{LONGEST_TAKE, Meddling, Script, Take};
+use super::take::{Meddling, Script, Take};
+use crate::model::LONGEST_JUMP;
 use crate::observe::player::LONGEST_HOLD;
 
 /// The points of a rise that stand for all of it, where an experiment changes the button or the speed.
@@ -39,7 +40,7 @@ pub(super) fn long_fall(held: &Take, height: f64) -> Script {
     Script {
         meddling: Meddling::InOpenAir {
             height,
-            ticks: LONGEST_TAKE,
+            ticks: LONGEST_JUMP,
         },
         ..Script::hold(landmarks(held).1 + 1)
     }

@@ -1,6 +1,7 @@
 //! A *take* is one scripted jump, with the player's variables after each tick. It counts ticks, so lag leaves no mark.
 
 use crate::measure::paces::MEAN_TICKS;
+use crate::model::LONGEST_JUMP;
 use crate::observe::player::LONGEST_WIND_UP;
 use crate::support::lanes;
 use std::ops::Range;
@@ -13,8 +14,6 @@ use crate::observe::player::LONGEST_HOLD;
 use crate::observe::probe::{Probe, Subject};
 use crate::observe::ram::Axis;
 
-/// The longest flight that is followed. It is enough to come down a screen at half a pixel a tick.
-pub(crate) const LONGEST_TAKE: usize = 600;
 /// Once this many holds in a row, all past the apex, give the held jump, longer ones are skipped. One wouldn't do, since
 /// a game that skips frames treats some neighbouring holds alike.
 const SAME_HOLDS: usize = 3;
@@ -376,7 +375,7 @@ fn float(probe: &mut Probe, height: f64, ticks: usize, script: &Script) {
 }
 
 fn land(mut probe: Probe, script: &Script) -> Take {
-    let released = script.end().min(LONGEST_TAKE);
+    let released = script.end().min(LONGEST_JUMP);
     let has_y = probe.subject.has_y();
     let ground = if has_y { Ground::Exact } else { Ground::Level };
     // The sprites' last few heights may still change, as a later pose is placed.
@@ -389,7 +388,7 @@ fn land(mut probe: Probe, script: &Script) -> Take {
         play_until(&mut probe, ticks, script);
         let y = probe.now().y;
         // Nothing ends in the middle of a rise or a fall.
-        let is_over = ticks >= LONGEST_TAKE;
+        let is_over = ticks >= LONGEST_JUMP;
         if has_y && y != before && y >= probe.log[0].y + 2.0 && !is_over && ticks < patience {
             continue;
         }

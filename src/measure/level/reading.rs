@@ -4,6 +4,7 @@ use crate::machine::Buttons;
 use crate::measure::Session;
 use crate::measure::paces::steady;
 use crate::model::arcs::LOWEST_JUMP;
+use crate::observe::log::Log;
 use crate::observe::log::STALL_TICKS;
 use crate::observe::probe::Probe;
 use crate::observe::ram::Axis;
@@ -53,6 +54,7 @@ impl Launched {
     ) -> Option<Launched> {
         let mut probe = before.mark();
         probe.tick(launch);
+        let mut unpinned = probe.clone();
         probe.pin(Axis::X);
         probe.hold_until(then, |log| log.apex(1).is_some())?;
         let apex = probe.log.apex(1)?;
@@ -68,7 +70,15 @@ impl Launched {
             .filter(|&climb| !is_the_speed(climb))
             .unwrap_or(first);
         // Gravity takes the speed little by little, and a ceiling at once.
-        let is_free = steps.iter().rev().take(STALL_TICKS).sum::<f64>() < 1.0 + seen;
+        let free_rise = |log: &Log| {
+            let apex = log.apex(1)?;
+            let ending: f64 = log.rises(1.0)[..apex].iter().rev().take(STALL_TICKS).sum();
+            (ending < 1.0 + seen).then(|| log[apex].y.floor() - floor.floor())
+        };
+        // A player who is kept in place may go on touching what launched them, and be launched again and again.
+        unpinned.hold_until(then, |log| log.apex(1).is_some());
+        let lower = free_rise(&unpinned.log)
+            .filter(|&own| !unpinned.lost && (least..rise - 1.0).contains(&own));
         // Where the tick didn't go on to move the player, it left the speed as it was set.
         let climb = probe.log[1].climb.filter(|_| steps[0] > 0.0);
         let stored = climb.and_then(|climb| {
@@ -91,7 +101,7 @@ impl Launched {
             .unwrap_or(seen);
         (rise >= least).then_some(Launched {
             speed,
-            rise: is_free.then_some(rise),
+            rise: lower.or(free_rise(&probe.log)),
             probe,
         })
     }

@@ -1,8 +1,8 @@
 //! The way down from the highest jump, under one use of the pad or another. Floats, glides and flutters show in it.
 
 use super::TAP;
-use crate::measure::exact::take::LONGEST_TAKE;
 use crate::measure::paces::{SLOWER, longest_steady, rounded};
+use crate::model::LONGEST_JUMP;
 use crate::model::arcs::TILE;
 use std::ops::Range;
 
@@ -26,7 +26,7 @@ pub(super) enum Use {
 }
 
 impl Use {
-    pub(super) const THROUGHOUT: usize = LONGEST_TAKE;
+    pub(super) const THROUGHOUT: usize = LONGEST_JUMP;
 
     fn buttons(self, jump: Buttons, tick: usize) -> Buttons {
         match self {
@@ -145,7 +145,7 @@ impl Descent {
     fn new(top: &Probe, floor: f64, pad: Use) -> Option<Descent> {
         let (mut probe, slack) = (top.mark(), top.log.slack());
         let (mut lowest, mut lands) = (top.now().y, false);
-        while !lands && probe.ticks() < LONGEST_TAKE {
+        while !lands && probe.ticks() < LONGEST_JUMP {
             let now = probe.tick(pad.buttons(top.subject.button, probe.ticks()));
             lowest = lowest.min(now.y);
             if probe.lost

@@ -90,21 +90,21 @@ impl Episode {
 }
 
 /// A place with level ground and clear air on either side.
-struct Stage {
+struct Arena {
     probe: Probe,
     /// The least and the greatest x that the player may have.
     room: (f64, f64),
 }
 
-pub(super) struct Stages<'a> {
+pub(super) struct Arenas<'a> {
     session: &'a Session<'a>,
     /// Those that served last come first.
-    stages: Vec<Stage>,
+    arenas: Vec<Arena>,
 }
 
-impl Stage {
+impl Arena {
     /// With its merit: no ceiling is near, and the ground goes on this far.
-    fn at(session: &Session, probe: &Probe) -> Option<((bool, f64), Stage)> {
+    fn at(session: &Session, probe: &Probe) -> Option<((bool, f64), Arena)> {
         let (terrain, here, is_writable) = (
             session.terrain(),
             probe.now(),
@@ -132,11 +132,11 @@ impl Stage {
                 .min(if is_writable { 2.0 * REACH } else { f64::MAX });
         // Clear of a wall or a ledge by as much again.
         let reach = if is_writable { room / 2.0 } else { room };
-        let stage = Stage {
+        let arena = Arena {
             probe: probe.mark(),
             room: (here.x - reach, here.x + reach),
         };
-        (reach >= REACH / 4.0).then_some(((!is_low_nearby, room), stage))
+        (reach >= REACH / 4.0).then_some(((!is_low_nearby, room), arena))
     }
 
     /// The standing jump is the usual one, and lands where it began.
@@ -147,43 +147,43 @@ impl Stage {
     }
 }
 
-impl<'a> Stages<'a> {
-    pub(super) fn new(session: &'a Session<'a>) -> Stages<'a> {
+impl<'a> Arenas<'a> {
+    pub(super) fn new(session: &'a Session<'a>) -> Arenas<'a> {
         let terrain = session.terrain();
         let places = terrain.places.iter().filter(|place| !place.is_low);
         let mut found: Vec<_> = places
-            .filter_map(|place| Stage::at(session, &place.probe))
+            .filter_map(|place| Arena::at(session, &place.probe))
             .collect();
         found.sort_by(|(a, _), (b, _)| b.0.cmp(&a.0).then(b.1.total_cmp(&a.1)));
         let middles = terrain.runways().into_iter().filter_map(|walk| {
             let middle =
                 (0..=walk.free).find(|&tick| walk.gain(tick) >= walk.gain(walk.free) * 0.4)?;
-            Stage::at(session, &walk.after(middle).at_rest()?)
+            Arena::at(session, &walk.after(middle).at_rest()?)
         });
-        let candidates = found.into_iter().chain(middles).map(|(_, stage)| stage);
-        let mut stages = Vec::<Stage>::new();
-        for stage in candidates.take_while(|_| session.has_frames().is_ok()) {
+        let candidates = found.into_iter().chain(middles).map(|(_, arena)| arena);
+        let mut arenas = Vec::<Arena>::new();
+        for arena in candidates.take_while(|_| session.has_frames().is_ok()) {
             // Neighbours would meet the same obstacle.
-            let is_apart = |other: &Stage| {
-                let (a, b) = (stage.probe.now(), other.probe.now());
+            let is_apart = |other: &Arena| {
+                let (a, b) = (arena.probe.now(), other.probe.now());
                 (a.x - b.x).abs().max((a.y - b.y).abs()) > REACH
             };
-            if stages.iter().all(is_apart) && stage.is_open(session) {
-                stages.push(stage);
+            if arenas.iter().all(is_apart) && arena.is_open(session) {
+                arenas.push(arena);
             }
-            if stages.len() == session.effort.tries {
+            if arenas.len() == session.effort.tries {
                 break;
             }
         }
         // A later frame tells an enemy from the rule, but not a wall, so it is the last resort.
-        if let [only] = &stages[..] {
-            let later = only.probe.later().map(|probe| Stage {
+        if let [only] = &arenas[..] {
+            let later = only.probe.later().map(|probe| Arena {
                 probe,
                 room: only.room,
             });
-            stages.extend(later);
+            arenas.extend(later);
         }
-        Stages { session, stages }
+        Arenas { session, arenas }
     }
 
     /// How far x may be from the truth: whole pixels hide a fraction, and sprites shift with the pose.
@@ -196,7 +196,7 @@ impl<'a> Stages<'a> {
         }
     }
 
-    /// The script as far as two stages agree on it.
+    /// The script as far as two arenas agree on it.
     pub(super) fn witness(&mut self, script: &[Controls]) -> Option<Episode> {
         let slack = self.session.home.log.slack().max(self.blur());
         self.session.has_frames().ok()?;
@@ -204,7 +204,7 @@ impl<'a> Stages<'a> {
         let mut best: Option<(Episode, [usize; 2])> = None;
         let is_whole = |(best, _): &(Episode, _)| best.ticks.len() == script.len();
         for (at, episode) in
-            lanes::ahead(&self.stages, |stage| self.play(stage, script)).enumerate()
+            lanes::ahead(&self.arenas, |arena| self.play(arena, script)).enumerate()
         {
             let agreed = seen
                 .iter()
@@ -220,17 +220,17 @@ impl<'a> Stages<'a> {
             seen.push(episode);
         }
         if let Some(&(_, [first, second])) = best.as_ref().filter(|best| is_whole(best)) {
-            self.stages[..=first].rotate_right(1);
-            self.stages[1..=second].rotate_right(1);
+            self.arenas[..=first].rotate_right(1);
+            self.arenas[1..=second].rotate_right(1);
         }
         best.map(|(episode, _)| episode)
     }
 
-    fn play(&self, stage: &Stage, script: &[Controls]) -> Episode {
-        let (mut belt, subject) = (Belt::new(&stage.probe, stage.room), &stage.probe.subject);
+    fn play(&self, arena: &Arena, script: &[Controls]) -> Episode {
+        let (mut belt, subject) = (Belt::new(&arena.probe, arena.room), &arena.probe.subject);
         let (run, floor) = (
             spare_button(self.session).unwrap_or_default(),
-            stage.probe.now().y.floor(),
+            arena.probe.now().y.floor(),
         );
         let buttons = |controls: &Controls| {
             let way = Buttons::RIGHT

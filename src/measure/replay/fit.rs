@@ -26,7 +26,7 @@ const HEAD_START: f64 = 0.1;
 /// Each tick's controls, late and as they were, the stance that it began in, and the x that it left.
 pub(super) type Lesson = Vec<([Controls; 2], Stance, f64)>;
 
-struct Search<'a> {
+struct Fitter<'a> {
     measured: &'a Mechanics,
     intervals: &'a [Interval],
     mover: &'a dyn Fn(&Mechanics) -> Mover,
@@ -63,7 +63,7 @@ pub(super) fn improve(
         gaits,
         handling: measured.handling,
     };
-    let search = Search {
+    let search = Fitter {
         measured,
         intervals,
         mover: &Mover::maker(model),
@@ -121,7 +121,7 @@ fn lesson(model: &Model, episode: &Episode) -> Lesson {
     ticks.collect()
 }
 
-impl Search<'_> {
+impl Fitter<'_> {
     /// Leaves out each gait that another stands for.
     fn write(
         &self,

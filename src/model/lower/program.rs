@@ -70,7 +70,7 @@ pub(super) fn add(class: &mut Class, program: &Program, waits: &[Wait]) {
         ("run_game_tick", "The game's code for one tick.", tick),
         (
             "run_game_bump",
-            "The game's code for a bump of the head.",
+            "What a bump of the head does to the program's variables.",
             bump,
         ),
     ];

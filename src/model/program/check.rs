@@ -1,6 +1,7 @@
 //! What makes a program unfit to play or to export.
 
 use super::{Expression, Operator, Program, Statement};
+use crate::model::FINEST_UNIT;
 
 /// For branches within branches, and again for expressions. Both at once stay inside the JSON reader's 128 levels.
 const DEEPEST: usize = 40;
@@ -11,7 +12,6 @@ const MOST_NAMES: usize = 256;
 /// In all the tables together. A state machine of 20,000 states has a few for each.
 const MOST_ENTRIES: usize = 262_144;
 pub(super) const LONGEST_NAME: usize = 40;
-const FINEST_UNIT: u32 = 1 << 16;
 
 impl Program {
     /// The first thing that is wrong, in words for whoever edited the file.

@@ -5,16 +5,11 @@ use std::fmt::{self, Display, Formatter};
 use super::{Expression, Operator, Program, Statement};
 
 impl Program {
+    /// Of the standing jump. The values for a ledge and a ceiling aren't read from the game, so they are left out.
     pub(crate) fn listing(&self) -> Vec<String> {
         let mut lines = Vec::new();
         for variable in &self.variables {
-            let (name, standing, falling) = (&variable.name, variable.standing, variable.falling);
-            let off_a_ledge = if falling == standing {
-                String::new()
-            } else {
-                format!(", or {falling} off a ledge")
-            };
-            lines.push(format!("{name} starts at {standing}{off_a_ledge}"));
+            lines.push(format!("{} starts at {}", variable.name, variable.standing));
         }
         for table in &self.tables {
             let values: Vec<String> = table.values.iter().map(i32::to_string).collect();
@@ -32,10 +27,6 @@ impl Program {
         };
         lines.push(format!("on each tick, with move in {unit} upward:"));
         block(&self.tick, 1, &mut lines);
-        if !self.bump.is_empty() {
-            lines.push("at a ceiling:".into());
-            block(&self.bump, 1, &mut lines);
-        }
         lines
     }
 }

@@ -192,7 +192,7 @@ fn arithmetic_wraps_and_an_index_stays_in_its_table() {
 #[test]
 fn the_listing_reads_as_code() {
     let expected = "\
-step starts at -3, or 5 off a ledge
+step starts at -3
 steps[1...] = 8, 6, 4, 2, 0, -2, -4, -6
 on each tick, with move in 1/2 px upward:
   step = step + 1
@@ -203,9 +203,7 @@ on each tick, with move in 1/2 px upward:
       step = 3 - (button << 1)
     else if button & (step == 6):
       step = 3
-    move = steps[step]
-at a ceiling:
-  step = 5 + (move >= 6)";
+    move = steps[step]";
     assert_eq!(hopper().program.unwrap().listing().join("\n"), expected);
 }
 

@@ -1,5 +1,6 @@
 //! The variable that a press moves gradually, that keeps what is written to it, and that then moves the picture.
 
+use crate::observe::ram::MOST_PROOFS;
 use crate::support::lanes;
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -13,8 +14,7 @@ use crate::observe::ram::{Axis, Columns, Variable};
 const MOST_STEPS_BACK: usize = 2;
 /// It rises, falls, and may do so again. A sound's samples, of which there are thousands, turn all the time.
 const MOST_TURNS: usize = 4;
-/// Copies of a position are many, and so are the counters that a sound starts.
-const MOST_PROOFS: usize = 48;
+
 /// Candidates share the spots that are this many frames apart.
 const SPOTS_APART: usize = 3;
 /// The share of its way from which a press has shown nearly all that it does.
@@ -25,14 +25,14 @@ const SHARES: [f64; 3] = [0.5, 0.2, NEAR_THE_END];
 const DECIMAL: [u32; 3] = [10, 100, 1000];
 
 /// The run with no press.
-pub(super) struct Control<'a> {
+pub(super) struct Unpressed<'a> {
     console: &'a Console,
     columns: Columns,
 }
 
-impl Control<'_> {
-    pub(super) fn new(console: &Console) -> Control<'_> {
-        Control {
+impl Unpressed<'_> {
+    pub(super) fn new(console: &Console) -> Unpressed<'_> {
+        Unpressed {
             console,
             columns: Columns::record(console, FRAMES, |_| Buttons::NONE),
         }
@@ -218,7 +218,7 @@ impl Spots<'_> {
 }
 
 /// The likeliest first.
-pub(super) fn find(control: &Control, press: Press) -> Vec<Proven> {
+pub(super) fn find(control: &Unpressed, press: Press) -> Vec<Proven> {
     let (pressed, words, way) = (
         Columns::record(control.console, FRAMES, |frame| press.on(frame)),
         control.console.hardware.words,

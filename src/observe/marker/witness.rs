@@ -12,10 +12,8 @@ use crate::model::arcs::MIN_RISE;
 use crate::observe::log::REST_TICKS;
 use crate::observe::player::{LONGEST_HOLD, REACTION_FRAMES, WALK_FRAMES};
 use crate::observe::probe::PATIENCE;
+use crate::observe::ram::POSE_SHIFT;
 use crate::observe::ram::{Axis, Columns, Coordinate, Variable};
-
-/// Poses move some edge of a figure, or its middle, by no more than this.
-const POSES: f64 = 6.0;
 
 pub(super) struct Watched {
     pub coordinate: Coordinate,
@@ -148,14 +146,14 @@ fn watch(
         .iter()
         .any(|sample| sample.scrolled.abs() >= MIN_RISE);
     let is_on_the_screen =
-        has_scrolled && on_the_screen <= POSES && on_the_screen + 2.0 <= in_the_world;
+        has_scrolled && on_the_screen <= POSE_SHIFT && on_the_screen + 2.0 <= in_the_world;
     let camera = is_on_the_screen
         .then(|| reading.camera(console, press, &position))
         .flatten();
     let agrees = if is_on_the_screen {
         camera.is_some()
     } else {
-        in_the_world <= POSES && !(axis == Axis::X && dies_away(console, press, &position))
+        in_the_world <= POSE_SHIFT && !(axis == Axis::X && dies_away(console, press, &position))
     };
     let is_placed = samples
         .iter()

@@ -339,8 +339,8 @@ impl Columns {
                 ..Variable::byte(address, 1)
             })) {
                 let values = self.values(&byte);
-                // A flag that is 1 while rising isn't a speed.
-                let varies = byte.direction.is_none()
+                // A flag that is 1 while rising isn't a speed, and nor is a byte of sign.
+                let varies = byte.direction.is_none() && !byte.biased
                     || values
                         .iter()
                         .map(|value| value.abs() as u8)

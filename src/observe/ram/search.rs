@@ -13,16 +13,16 @@ use crate::observe::marker::Marker;
 use crate::observe::probe::Probe;
 use crate::support::lanes;
 
-/// Copies of a position are many: one for each sprite, at least.
-const MOST_PROOFS: usize = 40;
+/// Copies of a position are many, with one for each sprite at least, and so are the counters that a sound starts.
+pub(crate) const MOST_PROOFS: usize = 48;
 /// The frames after which a search tries no further candidate. A large RAM has thousands.
 const MOST_FRAMES: u64 = 8_000;
 /// Ticks that a write gets to show, and to last.
 pub(crate) const PROOF_TICKS: usize = 4;
 /// Ticks of walking that are filmed. The shorter is for a player who soon meets an enemy or leaves the room.
 const WALK_TICKS: [usize; 2] = [36, 16];
-/// A shift that no pose makes, and that fits between most walls.
-const SHIFT: f64 = 6.0;
+/// No pose moves a figure by more, so a write of this many pixels shows. It also fits between most walls.
+pub(crate) const POSE_SHIFT: f64 = 6.0;
 
 /// Buttons held for some ticks, and the ticks filmed in all.
 type Run = (Buttons, usize, usize);
@@ -70,7 +70,7 @@ impl Spot {
     }
 }
 
-struct Search {
+struct Locator {
     axis: Axis,
     hardware: Hardware,
     columns: Columns,
@@ -236,7 +236,7 @@ pub(crate) fn complete(home: &Probe, deciding: &[Address]) -> Option<Probe> {
 }
 
 /// The ways to move the player along an axis, the best first.
-fn searches(home: &Probe, axis: Axis) -> impl Iterator<Item = Search> {
+fn searches(home: &Probe, axis: Axis) -> impl Iterator<Item = Locator> {
     let (button, held) = (home.subject.button, &home.subject.held);
     WALK_TICKS
         .into_iter()
@@ -256,7 +256,7 @@ fn searches(home: &Probe, axis: Axis) -> impl Iterator<Item = Search> {
                     HEADINGS
                         .map(|way| Spot::new(home, way.button(), 2 * PROOF_TICKS, way.button())),
                 );
-                return Search::new(home, axis, runs.as_flattened(), spots);
+                return Locator::new(home, axis, runs.as_flattened(), spots);
             }
             let mut jump = home.vertical();
             for _ in 0..held.landing() {
@@ -291,7 +291,7 @@ fn searches(home: &Probe, axis: Axis) -> impl Iterator<Item = Search> {
                 takeoff.midpoint(apex),
                 apex.midpoint(landing).saturating_sub(proof),
             ];
-            Search::new(
+            Locator::new(
                 home,
                 axis,
                 &runs,
@@ -350,8 +350,8 @@ fn sinks_below_its_feet(home: &Probe) -> bool {
     probe.log[probe.ticks() - STALL_TICKS..].is_sorted_by(|a, b| a.y >= b.y)
 }
 
-impl Search {
-    fn new(home: &Probe, axis: Axis, runs: &[Run], spots: Vec<Spot>) -> Search {
+impl Locator {
+    fn new(home: &Probe, axis: Axis, runs: &[Run], spots: Vec<Spot>) -> Locator {
         let (mut columns, mut seen, mut scrolled) = (Columns::default(), Vec::new(), Vec::new());
         let camera = |probe: &Probe| {
             probe
@@ -416,7 +416,7 @@ impl Search {
             );
         }
         let proposals = Some(proposals).filter(|proposals| !proposals.positions.is_empty());
-        Search {
+        Locator {
             axis,
             hardware: home.console.hardware,
             columns,

@@ -2,6 +2,7 @@
 
 use super::{Columns, Variable};
 use crate::machine::{Address, Hardware, Words};
+use crate::model::FINEST_UNIT;
 use crate::model::tidy;
 use crate::observe::probe::LONGEST_STEP;
 
@@ -82,9 +83,8 @@ impl Columns {
         words: Words,
         speeds: impl Fn(&Variable) -> Vec<f64>,
     ) -> Variable {
-        const FINEST: u32 = 1 << 16;
         let finer = |variable: &Variable| -> Vec<Variable> {
-            if variable.units <= FINEST / 256 {
+            if variable.units <= FINEST_UNIT / 256 {
                 self.lowered(variable, words).collect()
             } else {
                 Vec::new()

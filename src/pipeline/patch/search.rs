@@ -55,7 +55,7 @@ impl Found {
     }
 }
 
-struct Search<'a, F> {
+struct Solver<'a, F> {
     /// Those that set the height come first.
     cells: Vec<Cell<'a>>,
     /// How many they are: the take-off and a gravity, or only one.
@@ -79,7 +79,7 @@ pub(super) fn search(
     let has = |name: &str| cells.iter().any(|cell| cell.constant.name == name);
     let leading = usize::from(has(TAKEOFF)) + usize::from(has(RISE) || has(FALL));
     let has_two_gravities = has(RISE) && has(FALL);
-    let mut search = Search {
+    let mut search = Solver {
         cells,
         leading,
         target,
@@ -194,7 +194,7 @@ fn with_shared(settings: Vec<Setting>, model: &Model) -> Vec<Setting> {
     all
 }
 
-impl<F: FnMut(&[Setting]) -> Option<Shape>> Search<'_, F> {
+impl<F: FnMut(&[Setting]) -> Option<Shape>> Solver<'_, F> {
     fn name(&self, knob: usize) -> &str {
         &self.cells[knob].constant.name
     }

@@ -147,13 +147,13 @@ impl Voice<'_> {
             .as_ref()
             .map_or(0, |program| program.variables.len() as u64);
         let gravities = [
-            ("rising", summary.rise_gravity),
-            ("falling", summary.fall_gravity),
+            ("As a held jump begins", summary.rise_gravity),
+            ("In a fall with the button up", summary.fall_gravity),
         ];
         let gravity = |(way, gravity): (&str, Option<f64>)| match gravity? {
             0.0 => Some("It rises at that speed throughout.".into()),
             gravity => Some(format!(
-                "While {way}, gravity takes {} a tick.",
+                "{way}, gravity takes {} a tick.",
                 self.gravity(gravity, "")
             )),
         };

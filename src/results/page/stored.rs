@@ -74,7 +74,9 @@ impl Page<'_> {
             ),
         ];
         let measured = |(name, value, path, evidence): (&str, Option<f64>, &str, String)| {
-            let value = value.filter(|_| in_rom.iter().all(|constant| constant.name != name))?;
+            let is_located =
+                |constant: &Constant| constant.name.split("_going_").next() == Some(name);
+            let value = value.filter(|_| !in_rom.iter().any(is_located))?;
             let mut ranges = self.model().into_iter().flat_map(|model| &model.intervals);
             let range = ranges.find(|range| {
                 range.constant.ends_with(path) && (range.low..=range.high).contains(&value)

@@ -99,9 +99,9 @@ pub(super) fn compare(
     settings: &Settings,
 ) -> Result<Comparison, String> {
     let distinct = standardised.require_distinct(settings.k.unwrap_or(MIN_DISTINCT).max(2))?;
-    let search = Search {
+    let search = Clusterer {
         poorly_fitted,
-        ..Search::new(unscaled, names, settings.seed)
+        ..Clusterer::new(unscaled, names, settings.seed)
     };
     let sums = search.sums(unscaled, distinct);
     let elbow = elbow(&sums);
@@ -131,7 +131,7 @@ pub(super) fn of_shapes(
     settings: &Settings,
 ) -> Result<Clustering, String> {
     let distinct = samples.require_distinct(settings.k.unwrap_or(MIN_DISTINCT).max(2))?;
-    let mut search = Search::new(traits, &TRAIT_NAMES, settings.seed);
+    let mut search = Clusterer::new(traits, &TRAIT_NAMES, settings.seed);
     search.restarts = search.restarts.div_ceil(SHAPE_RESTART_DIVISOR);
     let k = settings
         .k
@@ -151,7 +151,7 @@ pub(super) fn elbow(sums: &[f64]) -> usize {
         .unwrap_or(2)
 }
 
-struct Search<'a> {
+struct Clusterer<'a> {
     /// The games by the features that describe their clusters.
     described: &'a Points,
     names: &'a [&'static str],
@@ -160,9 +160,9 @@ struct Search<'a> {
     poorly_fitted: &'a [bool],
 }
 
-impl<'a> Search<'a> {
+impl<'a> Clusterer<'a> {
     fn new(described: &'a Points, names: &'a [&'static str], seed: u64) -> Self {
-        Search {
+        Clusterer {
             described,
             names,
             seed,

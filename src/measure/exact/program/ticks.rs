@@ -134,10 +134,15 @@ impl<'a> Ticks<'a> {
         self.rows.len()
     }
 
-    /// The first tick that falls with the button up.
+    /// The row that is most like the start of a fall: the slowest fall with the button up, and the earliest of those.
     pub(super) fn first_falling(&self) -> usize {
-        let falls = |&id: &Node| self.tree.nodes[id].step < 0 && !self.tree.nodes[id].line.held;
-        self.rows.iter().position(falls).unwrap_or(0)
+        let nodes = self.rows.iter().map(|&id| &self.tree.nodes[id]).enumerate();
+        let falls = nodes.filter(|(_, node)| node.step < 0 && !node.line.held);
+        let slowest = falls.min_by(|(_, a), (_, b)| {
+            let [a, b] = [a, b].map(|node| (node.line.climb().unwrap_or(0.0).abs(), node.depth));
+            a.0.total_cmp(&b.0).then(a.1.cmp(&b.1))
+        });
+        slowest.map_or(0, |(row, _)| row)
     }
 
     /// The input on each tick: as it begins for a `side` of 0, and as it ends for 1.

@@ -1,6 +1,6 @@
 //! Proving a position, with its fraction, its carry and its camera: a write to it moves the sprites for good.
 
-use super::{MOST_PROOFS, PROOF_TICKS, SHIFT, Search, Spot};
+use super::{Locator, MOST_PROOFS, POSE_SHIFT, PROOF_TICKS, Spot};
 use crate::machine::{Address, Buttons, Console};
 use crate::model::arcs::POSE_SLACK;
 use crate::observe::probe::Probe;
@@ -9,7 +9,7 @@ use crate::observe::ram::{Axis, Coordinate, Variable};
 use crate::support::lanes;
 use std::cell::LazyCell;
 
-impl Search {
+impl Locator {
     pub(super) fn coordinate(&self, home: &Probe) -> Option<Coordinate> {
         let (height, likeliest) = (
             home.console.hardware.screen.1,
@@ -47,7 +47,7 @@ impl Search {
                 })
                 .map(|reading| self.with_twins(reading))
                 .find(|reading| {
-                    self.shifts(reading, SHIFT) || self.meets_the_floor(reading, home, &landed)
+                    self.shifts(reading, POSE_SHIFT) || self.meets_the_floor(reading, home, &landed)
                 })
         })?;
         let coordinate = Coordinate {
@@ -179,8 +179,8 @@ impl Search {
         if self.axis != Axis::Y || above(&home.console, landed).abs() >= 2.0 {
             return false;
         }
-        let mut lowered = spot.after_adding(position, -SHIFT).console;
-        if above(&spot.untouched.console, &lowered) != -SHIFT {
+        let mut lowered = spot.after_adding(position, -POSE_SHIFT).console;
+        if above(&spot.untouched.console, &lowered) != -POSE_SHIFT {
             return false;
         }
         lowered.hold(Buttons::NONE, home.subject.held.landing());

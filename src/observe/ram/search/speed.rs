@@ -5,7 +5,7 @@ use crate::observe::ram::candidates::SPEED_SLACK;
 use crate::support::lanes;
 use rustc_hash::FxHashMap;
 
-use super::{MOST_PROOFS, PROOF_TICKS, SHIFT, Search, Spot};
+use super::{Locator, MOST_PROOFS, POSE_SHIFT, PROOF_TICKS, Spot};
 use crate::machine::Address;
 use crate::observe::ram::{Axis, Coordinate, Variable};
 
@@ -18,7 +18,7 @@ const CLOSE_SLACK: f64 = 0.125;
 /// The same, where moves are rounded or the speed changes twice in a tick.
 const ROUNDING_SLACK: f64 = 0.65;
 
-impl Search {
+impl Locator {
     pub(super) fn speed(&self, coordinate: &Coordinate) -> Option<Variable> {
         let moves = self.moves(coordinate);
         let gain = |spot: &Spot, speed: &Variable, push: f64| match &coordinate.position {
@@ -34,7 +34,8 @@ impl Search {
                 let gains =
                     |push: f64| lanes::map(self.ways, |way| way * gain(spot, speed, way * push));
                 let (gained, furthest) = (gains(PUSH), 2.0 * PUSH * PROOF_TICKS as f64);
-                let moves = gained.iter().all(|gain| (0.0..=furthest).contains(gain))
+                // A wall may push the player back out by less than a pixel.
+                let moves = gained.iter().all(|&gain| -1.0 < gain && gain <= furthest)
                     && gained.iter().any(|&gain| gain >= 1.0);
                 // A copy of the direction doesn't turn the player round.
                 let turns = speed.direction.is_none()
@@ -206,7 +207,7 @@ impl Search {
                         .map(|value| (way * value).max(0.0))
                         .sum::<f64>()
                 };
-                total(moves) < 2.0 * SHIFT || total(&speeds) >= total(moves) / 2.0
+                total(moves) < 2.0 * POSE_SHIFT || total(&speeds) >= total(moves) / 2.0
             })
     }
 }
