@@ -107,18 +107,20 @@ fn name(
             let name = names::numbered(&game.stem, |name| {
                 output.is_free(name, origin, sha256, &rows)
             });
-            let note = match () {
-                () if several.contains(&name) => None,
-                () if !several.is_empty() => Some(format!(
+            let note = if several.contains(&name) {
+                None
+            } else if !several.is_empty() {
+                Some(format!(
                     "this ROM has several rows ({}), so it got a new one; --name updates one",
                     listed(several)
-                )),
-                () => (name != game.stem).then(|| {
+                ))
+            } else {
+                (name != game.stem).then(|| {
                     format!(
                         "another game is named \"{}\", so this one is \"{name}\"; --name chooses",
                         game.stem
                     )
-                }),
+                })
             };
             (name, note)
         }

@@ -133,7 +133,9 @@ fn repeats(stage: &Stage, player: &Player) -> bool {
             (TAP, tapped)
         }
         // A release would leave this player hanging.
-        Some(tapped) if tapped.level() == tapped.peak() => (player.held.landing(), &player.held),
+        Some(tapped) if tapped.level() == tapped.peak() => {
+            (player.held.landing() + 1, &player.held)
+        }
         _ => (player.held.plateau().0.max(TAP), &player.held),
     };
     Move::new(player.button, hold, arc.landing().saturating_sub(hold)).play(&mut console);

@@ -109,10 +109,12 @@ fn bump(session: &Session, bumped: &Leap) -> Option<CeilingRule> {
     // The tick's gravity comes before the halving or after it.
     let (gravity, rounding) = ((before - unhindered).abs(), 1.0 / 16.0);
     let halved = before / 2.0 - gravity - rounding..=before / 2.0 + gravity + rounding;
-    match () {
-        () if *halved.start() <= 0.0 => None,
-        () if halved.contains(&after) => Some(CeilingRule::Halve),
-        () => (after <= before * ZEROED).then_some(CeilingRule::Zero),
+    if *halved.start() <= 0.0 {
+        None
+    } else if halved.contains(&after) {
+        Some(CeilingRule::Halve)
+    } else {
+        (after <= before * ZEROED).then_some(CeilingRule::Zero)
     }
 }
 
@@ -124,10 +126,12 @@ fn by_timing(free: &Leap, bumped: &Leap) -> Option<CeilingRule> {
             .find(|&tick| top - leap.log()[tick].y > leap.probe.log.slack())
     };
     let (usual, now) = (falls(free)?, falls(bumped)?);
-    match () {
-        () if free.apex < bumped.apex + 2 + STALL_TICKS => None,
-        () if now.abs_diff(usual) <= 1 => Some(CeilingRule::Keep),
-        () => (now - bumped.apex <= usual - free.apex + 1).then_some(CeilingRule::Zero),
+    if free.apex < bumped.apex + 2 + STALL_TICKS {
+        None
+    } else if now.abs_diff(usual) <= 1 {
+        Some(CeilingRule::Keep)
+    } else {
+        (now - bumped.apex <= usual - free.apex + 1).then_some(CeilingRule::Zero)
     }
 }
 

@@ -128,8 +128,9 @@ fn is_clear(leap: &Leap) -> bool {
     } else {
         ROUNDING
     };
+    let earlier_pace = || gain(end - STALL_TICKS, 2) / 2.0;
     let is_checked_at_the_end =
-        end >= STALL_TICKS && gain(end - 1, 1) < gain(end - STALL_TICKS, 2) / 2.0 / 2.0 - rounding;
+        end >= STALL_TICKS && gain(end - 1, 1) < earlier_pace() / 2.0 - rounding;
     goes_on
         && !is_checked_at_the_end
         && !aloft.skip(2).filter(|tick| tick + 2 <= end).any(is_checked)

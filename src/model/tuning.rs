@@ -111,10 +111,9 @@ impl Model {
         }
         if let Some(speed) = wanted.run_speed {
             tuning.run_scale = speed / self.original_run_speed().ok_or(TuningError::NoWalk)?;
-            tuning
-                .is_sound()
-                .then_some(())
-                .ok_or(TuningError::RunSpeed(speed))?;
+            if !tuning.is_sound() {
+                return Err(TuningError::RunSpeed(speed));
+            }
         }
         let ticks = |frames: u32| (f64::from(frames) * self.clock.ticks_per_frame()).round() as u32;
         model.mechanics.coyote_ticks = wanted.coyote.map(ticks).or(model.mechanics.coyote_ticks);

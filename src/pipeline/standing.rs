@@ -131,14 +131,17 @@ pub(super) fn attempt(
         Finding::Nothing(miss) => {
             let shown = last.clone();
             last.hold(Buttons::NONE, player::LONGEST_HOLD);
-            let failure = match () {
-                () if last.crashed() => Failure::Crashed(last.age()),
-                () if !searches => Failure::Unsafe {
+            let failure = if last.crashed() {
+                Failure::Crashed(last.age())
+            } else if !searches {
+                Failure::Unsafe {
                     miss,
                     other_rom: inputs.doubts().contains(&doubts::ROM_MISMATCH.raise()),
-                },
-                () if !last.is_lit() => Failure::NoPicture,
-                () => Failure::NeverInPlay(budget),
+                }
+            } else if !last.is_lit() {
+                Failure::NoPicture
+            } else {
+                Failure::NeverInPlay(budget)
             };
             Answer::Failed(failure, Some(Box::new(shown)))
         }

@@ -134,9 +134,9 @@ mod tests {
                 assert_eq!(timeline.console.age(), frame.min(expected.len()));
             }
             let mut alone = power_on();
-            expected[..timeline.console.age()]
-                .iter()
-                .for_each(|&input| _ = alone.play(input));
+            for &input in &expected[..timeline.console.age()] {
+                alone.play(input);
+            }
             assert_eq!(
                 (timeline.console.ram(), timeline.past()),
                 (alone.ram(), &alone.history()[..])

@@ -260,3 +260,32 @@ fn a_line_that_is_tested_twice_is_moved_in_both_places() {
     assert_eq!(patch.after.record.row.max_height, Some(48));
     assert_eq!(patch.changes[0].constant.every_offset().count(), 2);
 }
+
+#[test]
+fn a_take_off_that_never_comes_down_is_passed_over_for_the_nearest_that_does() {
+    // Whole pixels: 15 gives 120 px, and 16 gives 136. A speed of 17 or more never slows.
+    let fly = "
+        jsr takes_off
+        beq .aloft
+        set speed + 1, 15
+    .aloft:
+        lda aloft
+        beq .done
+        jsr move
+        lda aloft
+        beq .done
+        lda speed + 1
+        cmp #17
+        bpl .done
+        sec
+        sbc #1
+        sta speed + 1
+    .done:
+        rts";
+    let aim = Aim {
+        height: Some(Height::Percent(120.0)),
+        ..Aim::default()
+    };
+    let patch = patch::patch(&oddities::game(fly, PLAIN_WALK), &[], aim, &options()).unwrap();
+    assert_eq!(patch.after.record.row.max_height, Some(136));
+}

@@ -159,16 +159,17 @@ fn faults(spec: &Spec) -> Vec<String> {
         row.running_max_height,
         fastest.heights(120).into_iter().max()
     );
-    let class = match () {
-        () if tiers
-            .iter()
-            .any(|tier| !matches!(tier.when, truth::When::Moving(_))) =>
-        {
-            Class::ByState
-        }
-        () if !tiers.is_empty() => Class::FromTheRun,
-        () if !jump.steps.is_empty() => Class::Table,
-        () => Class::OneSpeed,
+    let class = if tiers
+        .iter()
+        .any(|tier| !matches!(tier.when, truth::When::Moving(_)))
+    {
+        Class::ByState
+    } else if !tiers.is_empty() {
+        Class::FromTheRun
+    } else if !jump.steps.is_empty() {
+        Class::Table
+    } else {
+        Class::OneSpeed
     };
     check!(found.class, Some(class));
     if !faults.is_empty() {

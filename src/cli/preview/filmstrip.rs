@@ -67,7 +67,9 @@ pub(super) fn draw(end: &Console, frames: &[usize]) -> Result<Vec<u8>, DrawError
     let (way, mut console) = (end.history(), end.restarted());
     let shot = |&frame: &usize| {
         let since = &way[console.age()..frame];
-        since.iter().for_each(|&input| _ = console.play(input));
+        for &input in since {
+            console.play(input);
+        }
         let picture = console.picture();
         let caption = [format!("Frame {frame}"), pressed(since)];
         Shot {

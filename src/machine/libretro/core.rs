@@ -174,9 +174,11 @@ impl Core {
 
     pub(super) fn restore(&mut self, state: &[u8]) -> Result<(), String> {
         let restored = call!(self, retro_unserialize(state.as_ptr().cast() => *const c_void, state.len() => usize) -> bool);
-        restored
-            .then_some(())
-            .ok_or_else(|| "it can't load its own state".into())
+        if restored {
+            Ok(())
+        } else {
+            Err("it can't load its own state".into())
+        }
     }
 
     /// The memory that the core maps at `address`, or else the one of kind `id`. It may be empty.

@@ -64,11 +64,14 @@ fn measure(session: &Session, findings: &mut Findings) -> Result<String, Gap> {
         return Ok(String::new());
     };
     let skid = session.in_frames((walk.stride.top_speed.value / slick.braking) as u32);
-    let where_ = match () {
-        () if slick.braking <= 0.0 || witness.braking != slick.braking => return Ok(String::new()),
-        () if firm.braking >= 2.0 * slick.braking => "On ice",
-        () if skid >= ENDLESS_SKID => "All the ground that was tried is as slippery as ice",
-        () => return Ok(String::new()),
+    let where_ = if slick.braking <= 0.0 || witness.braking != slick.braking {
+        return Ok(String::new());
+    } else if firm.braking >= 2.0 * slick.braking {
+        "On ice"
+    } else if skid >= ENDLESS_SKID {
+        "All the ground that was tried is as slippery as ice"
+    } else {
+        return Ok(String::new());
     };
     session.film("ice", &slick.shown);
     findings.found(

@@ -153,11 +153,14 @@ impl Terms {
         let edge = |from: i32, to: i32| {
             (from..=to).find(|&value| self.at(condition, value) != self.at(condition, from))
         };
-        let comparison = match () {
-            () if holds.0 == holds.1 => Some((Operator::Equal, holds.0)),
-            () if fails.1 < holds.0 => edge(fails.1, holds.0).map(|edge| (Operator::AtLeast, edge)),
-            () if holds.1 < fails.0 => edge(holds.1, fails.0).map(|edge| (Operator::Less, edge)),
-            () => None,
+        let comparison = if holds.0 == holds.1 {
+            Some((Operator::Equal, holds.0))
+        } else if fails.1 < holds.0 {
+            edge(fails.1, holds.0).map(|edge| (Operator::AtLeast, edge))
+        } else if holds.1 < fails.0 {
+            edge(holds.1, fails.0).map(|edge| (Operator::Less, edge))
+        } else {
+            None
         };
         let is_same = |&(operator, number): &(Operator, i32)| {
             operator != Operator::Equal

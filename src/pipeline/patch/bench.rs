@@ -6,7 +6,9 @@ use super::base::Base;
 use super::edits::{Change, Edits};
 use super::search::NAMELESS;
 use crate::measure::exact::Holds;
+use crate::model::arcs::JumpArc;
 use crate::model::{Constant, Model};
+use crate::observe::probe::LONGEST_STEP;
 
 /// Fewer numbers than this that set a speed are a rise and a fall, and no table.
 const FEWEST_STEPS: usize = 3;
@@ -19,7 +21,7 @@ pub(super) struct Bench {
     /// The game's jump as its row has it.
     pub own: Shape,
     /// The same jump as the bench sees it, with no lag.
-    seen: Shape,
+    seen: JumpArc,
     holds: Holds,
 }
 
@@ -49,7 +51,7 @@ impl Bench {
         Ok(Bench {
             model,
             own,
-            seen: Shape::of_arc(&seen),
+            seen,
             holds,
         })
     }
@@ -103,7 +105,7 @@ impl Bench {
         let height = self
             .holds
             .patched_height(&Vec::from_iter(offsets.iter().map(edit)))?;
-        Some(f64::from(height) - self.seen.height)
+        Some(f64::from(height - self.seen.peak()))
     }
 
     /// Whether the byte lowers the jump one way, and leaves it the other way.
@@ -116,10 +118,17 @@ impl Bench {
     fn slope(&self, rom: &[u8], offsets: &[u32]) -> Option<f64> {
         let gain = |by: i8| self.gain(rom, offsets, by);
         NUDGES.into_iter().flat_map(|by| [by, -by]).find_map(|by| {
-            let first = gain(by).filter(|&gain| 0.0 < gain && gain < self.seen.height)?;
+            let first = gain(by).filter(|&gain| 0.0 < gain && gain < self.seen.peak().into())?;
             let is_steady = gain(2 * by)? > first && gain(-by)? < 0.0;
             is_steady.then(|| first / f64::from(by))
         })
+    }
+
+    /// A value that overflows may send the player up for good, through the floor, or further in a frame than can be followed.
+    fn is_a_jump(&self, arc: &JumpArc) -> bool {
+        let longest = self.seen.longest_step().max(LONGEST_STEP as i32);
+        (self.seen.level().min(0)..arc.peak()).contains(&arc.level())
+            && arc.longest_step() <= longest
     }
 
     /// The jump that the changed game's row would have. `None` if it has none.
@@ -129,8 +138,12 @@ impl Bench {
             .filter_map(|change| change.constant.copied_at)
             .min();
         let edits = Vec::from_iter(edits.clone());
-        let got = Shape::of_arc(&self.holds.patched_jump(age.unwrap_or(usize::MAX), &edits)?);
-        let (own, seen) = (self.own, self.seen);
+        let arc = self.holds.patched_jump(age.unwrap_or(usize::MAX), &edits)?;
+        if !self.is_a_jump(&arc) {
+            return None;
+        }
+        let got = Shape::of_arc(&arc);
+        let (own, seen) = (self.own, Shape::of_arc(&self.seen));
         let lag = own.air.zip(seen.air).map(|(own, seen)| own / seen);
         Some(Shape {
             height: got.height + own.height - seen.height,

@@ -106,10 +106,12 @@ impl Scatter<'_> {
         let points: Vec<Point> = dots.iter().map(|dot| dot.at).collect();
         // On a narrow page, names stay near their points and arcs shrink.
         let shrink = (material.page.width(WIDTH) / WIDTH).min(1.0);
-        let radius = match () {
-            () if self.as_arcs => 2.5,
-            () if points.len() <= MAX_LABELS => 5.0 * shrink.powf(0.3),
-            () => 3.25,
+        let radius = if self.as_arcs {
+            2.5
+        } else if points.len() <= MAX_LABELS {
+            5.0 * shrink.powf(0.3)
+        } else {
+            3.25
         };
         let glyphs = if self.as_arcs {
             glyphs(&dots, shrink.sqrt())

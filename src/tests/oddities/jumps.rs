@@ -356,3 +356,30 @@ fn a_jet_that_a_held_button_fires_after_the_apex_is_no_part_of_the_height() {
             .any(|line| line.contains("lifts the player again"))
     );
 }
+
+#[test]
+fn a_jump_that_a_release_leaves_hanging_is_found_by_holding() {
+    // All of it runs only while A is down: 30 ticks up, and 30 down.
+    let fly = "
+        lda pad
+        and #A
+        beq .done
+        jsr takes_off
+        lda aloft
+        beq .done
+        wset speed, 0x200
+        inc timer
+        lda timer
+        cmp #31
+        bcc .move
+        wset speed, -0x200
+    .move:
+        jsr move
+        lda aloft
+        bne .done
+        sta timer
+    .done:
+        rts";
+    let record = measure(fly, PLAIN_WALK, true).record;
+    assert_eq!(record.row.max_height, Some(60), "{record:?}");
+}

@@ -163,3 +163,60 @@ fn a_speed_in_the_air_above_the_walk_s_is_no_dash() {
     let row = measure(PLAIN_JUMP, walk, false).record.row;
     assert_eq!((row.run_speed, row.moves), (Some(1.0), None));
 }
+
+#[test]
+fn the_byte_that_extends_a_speed_s_sign_is_not_the_speed() {
+    // `leftward` is the speed in sixteenths, and `state` is $FF or 0 by its sign.
+    let walk = "
+        ldx #0
+        lda pad
+        and #RIGHT
+        beq .left
+        ldx #0x18
+    .left:
+        lda pad
+        and #LEFT
+        beq .approach
+        ldx #-0x18
+    .approach:
+        txa
+        sec
+        sbc leftward
+        beq .extend
+        bmi .less
+        inc leftward
+        bne .extend
+        beq .extend
+    .less:
+        dec leftward
+    .extend:
+        lda leftward
+        sta scratch
+        asl
+        lda #0
+        adc #0xff
+        eor #0xff
+        sta state
+        sta scratch + 1
+        ldx #4
+    .shift:
+        asl scratch
+        rol scratch + 1
+        dex
+        bne .shift
+        wadd across, across, scratch
+        rts";
+    let measurement = measure(PLAIN_JUMP, walk, false);
+    assert_eq!(measurement.record.row.run_speed, Some(1.5));
+    let variables = &measurement.model.as_ref().unwrap().variables;
+    let speed = variables.iter().find(|it| it.name == "x_speed").unwrap();
+    assert_eq!(speed.addresses, ["$0028"]);
+}
+
+#[test]
+fn scenery_that_drifts_by_itself_is_no_distance_that_was_searched() {
+    let walk = "inc panned\njmp plain_walk";
+    let record = measure(PLAIN_JUMP, walk, false).record;
+    let text = record.description.join(" ");
+    assert!(text.contains("Not found near the start:"), "{text}");
+}

@@ -67,10 +67,12 @@ impl VrcTimer {
 
     pub(super) fn irq(&self) -> Irq {
         let dots = (256 - u64::from(self.counter)) * self.step() - self.phase;
-        match () {
-            () if self.raised => Irq::Raised,
-            () if self.control & ENABLED == 0 => Irq::AtCycle(NEVER),
-            () => Irq::AtCycle(self.counted_at + dots.div_ceil(CYCLE)),
+        if self.raised {
+            Irq::Raised
+        } else if self.control & ENABLED == 0 {
+            Irq::AtCycle(NEVER)
+        } else {
+            Irq::AtCycle(self.counted_at + dots.div_ceil(CYCLE))
         }
     }
 }
