@@ -38,7 +38,8 @@ def default_run(bench: Bench, name: str, chosen: list[Game]) -> None:
     lines, seconds = [], []
     for build, program in [("baseline", bench.baseline), ("this", bench.hangtime)]:
         out = bench.work / f"{name}-{build}"
-        spent = cost(program, "run", library, "--out", out)
+        # A game that fails makes the exit status 1.
+        spent = cost(program, "run", library, "--out", out, exit_status=None)
         statuses = [row["status"] for row in games.read(out / "parameters.csv")]
         seconds.append(spent.cpu_seconds)
         lines.append([build, len(statuses), statuses.count("ok"), *spent.cells(), f"{seconds[-1] / seconds[0]:.2f}"])
