@@ -10,6 +10,12 @@ use crate::machine::Region;
 const FRAMESKIP: &str = "mgba_frameskip";
 /// One more frame is skipped for each this many that nobody has looked at. Waiting them out then costs less than was saved.
 const UNSEEN_FOR_A_SKIP: usize = 32;
+/// Old builds of Snes9x draw every frame, but these options let us leave out nearly all that is in one.
+const LAYERS: [&str; 2] = ["snes9x_layer_", "snes9x_gfx_transp"];
+
+fn is_a_layer(key: &str) -> bool {
+    LAYERS.iter().any(|start| key.starts_with(start))
+}
 
 #[derive(Default)]
 pub(super) struct Settings {
@@ -41,6 +47,10 @@ impl Settings {
 
     /// Call this before each frame. It returns the frames that the core may have yet to skip, if this one must be drawn.
     pub(super) fn plan_frame(&mut self, wants_video: bool) -> usize {
+        let was_seen = self.unseen == 0;
+        if was_seen != wants_video && self.choices.keys().any(|key| is_a_layer(key)) {
+            self.has_news = true;
+        }
         self.unseen = if wants_video { 0 } else { self.unseen + 1 };
         let (before, skips) = (self.skips.unwrap_or(0), self.unseen / UNSEEN_FOR_A_SKIP);
         if skips != before && self.choice_of_skips(skips).is_some() {
@@ -70,6 +80,7 @@ impl Settings {
             // A frame around the picture, or a picture that lingers, hides how it moves.
             _ if names(&["border", "blend", "mix_frames"]) => &["off", "disabled"],
             _ if key == FRAMESKIP => &["auto"],
+            _ if self.unseen > 0 && is_a_layer(key) => &["disabled"],
             Some(Region::Pal) if names(&["region", "favored_system"]) => &["pal"],
             Some(Region::Ntsc) if names(&["region", "favored_system"]) => &["ntsc"],
             _ => &[],
@@ -103,6 +114,18 @@ mod tests {
         );
         settings.region = Some(Region::Pal);
         assert_eq!(settings.value("a_region"), Some(c"PAL"));
+    }
+
+    #[test]
+    fn layers_are_drawn_only_in_a_frame_that_is_looked_at() {
+        let mut settings = Settings::default();
+        settings.offer("snes9x_layer_1", "Show layer 1; enabled|disabled");
+        let told = [false, false, true, true].map(|wants_video| {
+            settings.plan_frame(wants_video);
+            let is_shown = settings.value("snes9x_layer_1") == Some(c"enabled");
+            settings.take_news().then_some(is_shown)
+        });
+        assert_eq!(told, [Some(false), None, Some(true), None]);
     }
 
     #[test]
