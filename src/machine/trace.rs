@@ -15,6 +15,9 @@ pub(crate) trait Code {
 
     fn patch(&mut self, offset: u32, value: u8);
 
+    /// Holds these bytes of RAM at these values, whatever the game writes to them, until the next call.
+    fn freeze(&mut self, bytes: Vec<(Address, u8)>);
+
     /// From now on, a frame has [ticked](super::Frame::ticked) if it ran the instruction at this offset.
     fn tick_at(&mut self, offset: u32);
 }

@@ -4,6 +4,7 @@ mod camera;
 mod coyote;
 mod fraction;
 mod moves;
+mod pace;
 pub(super) mod play;
 mod state;
 mod stride;
@@ -11,6 +12,7 @@ mod stride;
 use super::{Findings, Session};
 use crate::model::Constant;
 use crate::observe::log::Heading;
+use crate::observe::ram::Axis;
 use crate::support::lanes;
 use play::Play;
 
@@ -20,6 +22,7 @@ pub(super) fn locate(session: &Session, findings: &mut Findings) {
         findings.variables = camera::variables_of_x(session);
         return;
     }
+    let pace = pace::of_x(session);
     let ((of_x, (states, coyote_time)), (of_the_stride, (of_moves, counters))) = lanes::join(
         || lanes::join(|| camera::variables_of_x(session), || state::find(session)),
         || {
@@ -30,6 +33,10 @@ pub(super) fn locate(session: &Session, findings: &mut Findings) {
         },
     );
     findings.variables = of_x;
+    let system = session.home.console.hardware.system;
+    findings
+        .variables
+        .extend(pace.map(|speed| speed.describe("x_speed".into(), Axis::X, system)));
     let of_the_jump = session
         .exact
         .modelled

@@ -37,6 +37,7 @@ pub(crate) struct Fast {
     bus: Bus,
     program: Arc<Program>,
     lookout: idle::Lookout,
+    frozen: Vec<(Address, u8)>,
 }
 
 impl Fast {
@@ -48,6 +49,7 @@ impl Fast {
             bus: Bus::new(rom, setup, board, map),
             program,
             lookout: idle::Lookout::default(),
+            frozen: Vec::new(),
         };
         fast.cpu.reset(&fast.bus, &fast.program);
         Ok(fast)
@@ -195,7 +197,17 @@ impl Machine for Fast {
     }
 
     fn run_frame(&mut self, input: Input, frame: &mut Frame) {
-        self.frame_by(input, frame, Fast::run_to_event);
+        if self.frozen.is_empty() {
+            return self.frame_by(input, frame, Fast::run_to_event);
+        }
+        let (frozen, mut turn) = (self.frozen.clone(), self.cpu);
+        self.frame_by(input, frame, |fast| {
+            for &(address, value) in &frozen {
+                fast.poke(address, value);
+            }
+            fast.skip_idle_turns(&mut turn);
+            fast.step();
+        });
     }
 
     fn reset(&mut self) {
@@ -258,6 +270,10 @@ impl Code for Fast {
 
     fn patch(&mut self, offset: u32, value: u8) {
         Arc::make_mut(&mut self.program).patch(offset, value);
+    }
+
+    fn freeze(&mut self, bytes: Vec<(Address, u8)>) {
+        self.frozen = bytes;
     }
 
     fn tick_at(&mut self, offset: u32) {

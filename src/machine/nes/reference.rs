@@ -36,6 +36,7 @@ pub(crate) struct Reference {
     span: Range<u32>,
     /// The offset of the instruction that marks a tick, and whether this frame has run it.
     landmark: Option<(u32, bool)>,
+    frozen: Vec<(Address, u8)>,
 }
 
 #[derive(Clone, Default)]
@@ -128,6 +129,7 @@ impl Reference {
             halted: false,
             span: rom.prg_span(),
             landmark: None,
+            frozen: Vec::new(),
         })
     }
 
@@ -197,6 +199,9 @@ impl Reference {
     }
 
     fn step(&mut self, see: &mut impl FnMut(&Reference)) {
+        for &(address, value) in &self.frozen {
+            self.deck.bus_mut().poke(address as u16, value);
+        }
         let pc = self.deck.bus().cpu.pc;
         self.landmark = self
             .landmark
@@ -326,6 +331,10 @@ impl Code for Reference {
                 .step_by(self.span.len());
             copies.for_each(|byte| *byte = value);
         }
+    }
+
+    fn freeze(&mut self, bytes: Vec<(Address, u8)>) {
+        self.frozen = bytes;
     }
 
     fn tick_at(&mut self, offset: u32) {

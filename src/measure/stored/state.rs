@@ -2,9 +2,11 @@
 
 use super::play::ram;
 use super::{Session, coyote};
+use crate::machine::trace::{Detail, Origin};
 use crate::machine::{Address, Buttons};
 use crate::model::{self, Constant};
 use crate::observe::log::REST_TICKS;
+use crate::observe::player::TAP;
 use crate::observe::probe::Probe;
 use crate::observe::ram::{Axis, Variable};
 
@@ -18,6 +20,28 @@ struct Permit {
     address: Address,
     standing: u8,
     flying: Vec<u8>,
+}
+
+impl Permit {
+    fn is_a_flag(&self) -> bool {
+        matches!(self.flying[..], [flying] if flying == 0 || self.standing == 0)
+    }
+
+    /// Whether a tick of standing stores in it only its two values, and at most once each. A scratch byte takes more.
+    fn has_no_other_use(&self, idle: &Probe) -> bool {
+        let (console, frames) = idle.next_tick(Buttons::NONE);
+        let Some(trace) = console.trace(vec![Buttons::NONE; frames], Detail::Values) else {
+            return false;
+        };
+        let mut unstored = [&self.flying[..], &[self.standing]].concat();
+        let mut stores = trace.values.iter().filter(
+            |value| matches!(value.origin, Origin::Stored(address, _) if address == self.address),
+        );
+        stores.all(|value| {
+            let at = unstored.iter().position(|&own| own == value.number as u8);
+            at.map(|at| unstored.remove(at)).is_some()
+        })
+    }
 }
 
 /// The variables, and the length of coyote time if one of them counts it.
@@ -64,10 +88,7 @@ pub(super) fn find(session: &Session) -> (Vec<model::Variable>, Option<Constant>
 
 fn permits(session: &Session) -> Option<Vec<Permit>> {
     let (home, subject) = (&session.home, &session.home.subject);
-    // A count of air jumps would let the button jump too.
-    if session.air_jumps() != Ok(Some(0)) {
-        return None;
-    }
+    let air_jumps = session.air_jumps().ok()??;
     let half_way = f64::from(subject.peak) / 2.0;
     let after_a_tick = |probe: &mut Probe, buttons: Buttons| {
         probe.tick(buttons);
@@ -79,7 +100,7 @@ fn permits(session: &Session) -> Option<Vec<Permit>> {
         .map(|_| after_a_tick(&mut idle, Buttons::NONE))
         .collect();
 
-    // The upper half of a jump, up to the second tick of its fall with the button up.
+    // The upper half of a jump and each jump in the air, up to the second tick of a fall with the button up.
     let (mut falling, mut flying) = (home.mark(), Vec::new());
     let is_falling = |probe: &Probe| {
         let last = probe
@@ -89,18 +110,26 @@ fn permits(session: &Session) -> Option<Vec<Permit>> {
             .take_while(|pair| pair[1].buttons == Buttons::NONE);
         last.filter(|pair| pair[1].y < pair[0].y).count() >= 2
     };
-    while !is_falling(&falling) || flying.is_empty() {
-        if falling.ticks() > session.standing.probe.ticks() {
-            return None;
+    let mut before_air_jumps = 0;
+    for jump in 0..=air_jumps {
+        falling = falling.mark();
+        let hold = if jump == 0 { subject.hold } else { TAP };
+        while !is_falling(&falling) || flying.is_empty() {
+            if falling.ticks() > 2 * session.standing.probe.ticks() {
+                return None;
+            }
+            let buttons = subject.button.when(falling.ticks() < hold);
+            let bytes = after_a_tick(&mut falling, buttons);
+            if falling.now().y - home.now().y >= half_way {
+                flying.push(bytes);
+            }
         }
-        let buttons = subject.button.when(falling.ticks() < subject.hold);
-        let bytes = after_a_tick(&mut falling, buttons);
-        if falling.now().y - home.now().y >= half_way {
-            flying.push(bytes);
+        if jump == 0 {
+            before_air_jumps = flying.len();
         }
     }
+    let from = falling.now().y;
     let rises = |mut probe: Probe, buttons: Buttons| {
-        let from = probe.now().y;
         probe.hold(buttons, session.standing.apex);
         probe.log.iter().any(|tick| tick.y - from > half_way)
     };
@@ -109,29 +138,52 @@ fn permits(session: &Session) -> Option<Vec<Permit>> {
     }
 
     let known = [subject.x.addresses(), subject.y.addresses()].concat();
-    let mut permits = Vec::new();
+    let mut candidates = Vec::new();
     for (at, &(address, value)) in standing[0].iter().enumerate() {
         if flying.iter().any(|bytes| bytes[at].1 == value)
             || standing.iter().any(|bytes| bytes[at].1 != value)
+            || known.contains(&address)
         {
             continue;
         }
-        let mut values: Vec<u8> = flying.iter().map(|bytes| bytes[at].1).collect();
+        let mut values: Vec<u8> = flying[..before_air_jumps]
+            .iter()
+            .map(|bytes| bytes[at].1)
+            .collect();
         values.dedup();
-        let grounded = || written(&falling, address, value);
-        if values.len() <= MOST_AIR_VALUES
-            && !known.contains(&address)
-            && rises(grounded(), subject.button)
-            && !rises(grounded(), Buttons::NONE)
-        {
-            permits.push(Permit {
+        // A count of air jumps would let the button jump too, but it takes new values as they are used.
+        let is_a_count = flying.iter().any(|bytes| !values.contains(&bytes[at].1));
+        if values.len() <= MOST_AIR_VALUES && !is_a_count {
+            candidates.push(Permit {
                 address,
                 standing: value,
                 flying: values,
             });
         }
     }
-    Some(permits)
+    let by_a_write = |permit: &Permit| {
+        let grounded = || written(&falling, permit.address, permit.standing);
+        rises(grounded(), subject.button) && !rises(grounded(), Buttons::NONE)
+    };
+    let (permits, others): (Vec<Permit>, Vec<Permit>) =
+        candidates.into_iter().partition(by_a_write);
+    if !permits.is_empty() {
+        return Some(permits);
+    }
+
+    // A flag of being on the ground may be worked out afresh before each test of the button.
+    let by_freezing = |permit: &Permit| {
+        let rises_frozen = |buttons: Buttons| {
+            let (mut probe, byte) = (falling.mark(), (permit.address, permit.standing));
+            probe.hold_frozen(&[byte], buttons, session.standing.lift + 1);
+            rises(probe, buttons)
+        };
+        permit.is_a_flag()
+            && rises_frozen(subject.button)
+            && !rises_frozen(Buttons::NONE)
+            && permit.has_no_other_use(&idle)
+    };
+    Some(others.into_iter().filter(by_freezing).collect())
 }
 
 /// A fork with this byte of RAM changed between two ticks.

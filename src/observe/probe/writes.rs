@@ -1,6 +1,7 @@
 //! Changing the game under a probe: its variables, its place, and its ROM.
 
 use super::Probe;
+use crate::machine::{Address, Buttons};
 use crate::observe::ram::{Axis, Variable};
 
 impl Probe {
@@ -81,6 +82,23 @@ impl Probe {
         self.finish_tick();
         variable.add(&mut self.console, pixels);
         self.meddled = true;
+    }
+
+    /// Plays some ticks with these bytes of RAM held at these values. That is the only write that shows in a variable
+    /// which the game works out afresh on each tick. `None` if the machine can't.
+    pub(crate) fn hold_frozen(
+        &mut self,
+        bytes: &[(Address, u8)],
+        buttons: Buttons,
+        ticks: usize,
+    ) -> Option<()> {
+        self.finish_tick();
+        self.console.code()?.freeze(bytes.to_vec());
+        self.meddled = true;
+        self.hold(buttons, ticks);
+        self.finish_tick();
+        self.console.code()?.freeze(Vec::new());
+        Some(())
     }
 
     /// `None` if there is no variable to write.
