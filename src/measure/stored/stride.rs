@@ -160,7 +160,10 @@ fn top(play: &Play, name: &str, value: f64, gain: f64) -> Option<Constant> {
         speeds.into_iter().map(|speed| speed.1).collect()
     };
     let usual = paces(play.from.mark());
-    let reached = usual.iter().position(|&pace| is_alike(play, pace, value))?;
+    // A speed that gains one unit a tick is alike a tick before it is at its top.
+    let alike = usual.iter().filter(|&&pace| is_alike(play, pace, value));
+    let own = alike.copied().reduce(f64::max)?;
+    let reached = usual.iter().position(|&pace| pace == own)?;
     let trial = Trial {
         from: &play.from,
         measure: &|probe| top_speed(&paces(probe), true)?.0.pinned(),

@@ -179,11 +179,12 @@ fn the_byte_that_extends_a_speed_s_sign_is_not_the_speed() {
         beq .approach
         ldx #-0x18
     .approach:
-        txa
+        stx timer
+        lda leftward
         sec
-        sbc leftward
+        sbc timer
         beq .extend
-        bmi .less
+        bpl .less
         inc leftward
         bne .extend
         beq .extend
@@ -211,6 +212,9 @@ fn the_byte_that_extends_a_speed_s_sign_is_not_the_speed() {
     let variables = &measurement.model.as_ref().unwrap().variables;
     let speed = variables.iter().find(|it| it.name == "x_speed").unwrap();
     assert_eq!(speed.addresses, ["$0028"]);
+    // The speed gains one unit a tick, up to a number for each heading that is only compared with it.
+    let top = measurement.model.as_ref().unwrap().constant("run_speed");
+    assert_eq!(top.map(|top| (top.value, top.copies.len())), Some((1.5, 1)));
 }
 
 #[test]
@@ -219,4 +223,52 @@ fn scenery_that_drifts_by_itself_is_no_distance_that_was_searched() {
     let record = measure(PLAIN_JUMP, walk, false).record;
     let text = record.description.join(" ");
     assert!(text.contains("Not found near the start:"), "{text}");
+}
+
+#[test]
+fn a_speed_and_a_flag_that_each_tick_works_out_afresh_are_found_and_their_copies_are_not() {
+    // `leftward` is the speed to either side, and `rightward` a copy that nothing reads.
+    let walk = "
+        wset leftward, 0
+        lda pad
+        and #LEFT
+        beq .right
+        wset leftward, -0x180
+    .right:
+        lda pad
+        and #RIGHT
+        beq .move
+        wset leftward, 0x180
+    .move:
+        wcopy rightward, leftward
+        wadd across, across, leftward
+        rts";
+    // `state` is 1 on the floor, and `timer` is its copy.
+    let fly = "
+        ldx #0
+        lda height
+        ora height + 1
+        bne .off
+        inx
+    .off:
+        stx state
+        stx timer
+        lda state
+        beq .fall
+        lda pressed
+        and #A
+        beq .fall
+        sta aloft
+        wset speed, 0x500
+    .fall:
+        jmp fall";
+    let model = measure(fly, walk, false).model.unwrap();
+    let addresses = |name: &str| {
+        let variable = model.variables.iter().find(|it| it.name == name);
+        variable.map(|it| it.addresses.join(" "))
+    };
+    assert_eq!(
+        ["x_speed", "jump_state"].map(addresses),
+        [Some("$0029 $0028".into()), Some("$0033".into())]
+    );
 }

@@ -177,6 +177,7 @@ mod tests {
             mut bus,
             program,
             mut lookout,
+            ..
         } = looping(code);
         let pages = program.pages(bus.prg_banks());
         bus.deadline = 20_250;
