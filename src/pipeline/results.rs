@@ -106,10 +106,14 @@ pub(super) fn record_phases(phases: Phases, out: &mut Measurement) {
         out.doubts
             .push(doubts::HEIGHT_VARIES.with(format!("{low} to {high}")));
     } else if low < high {
-        let cause = if phases.by_wait == phases.in_all {
-            "the frame of the press"
-        } else {
+        let cause = if phases.depends_on_the_jump_before() {
+            out.claims.push(Claim::new(
+                Topic::Check,
+                "Only the first jump from the start is modelled and checked. A later one can differ.",
+            ));
             "the jump before it"
+        } else {
+            "the frame of the press"
         };
         out.claims.push(Claim::new(
             Topic::Heights,

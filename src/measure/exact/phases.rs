@@ -33,6 +33,10 @@ pub(crate) struct Phases {
 }
 
 impl Phases {
+    pub(crate) fn depends_on_the_jump_before(self) -> bool {
+        self.by_wait != self.in_all
+    }
+
     fn new(period: Option<usize>, peaks: impl IntoIterator<Item = f64>) -> Phases {
         let widen =
             |(low, high): (i32, i32), peak: f64| (low.min(peak as i32), high.max(peak as i32));

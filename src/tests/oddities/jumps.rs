@@ -383,3 +383,25 @@ fn a_jump_that_a_release_leaves_hanging_is_found_by_holding() {
     let record = measure(fly, PLAIN_WALK, true).record;
     assert_eq!(record.row.max_height, Some(60), "{record:?}");
 }
+
+#[test]
+fn a_model_of_the_first_jump_says_so_where_the_landing_keeps_its_fraction() {
+    let fly = "
+        jsr takes_off
+        beq .aloft
+        wset speed, 0x4f3
+    .aloft:
+        lda aloft
+        beq .done
+        woffset speed, speed, -0x43
+        wadd height, height, speed
+        lda height + 1
+        bpl .done
+        set height + 1, 0
+        sta aloft
+    .done:
+        rts";
+    let text = measure(fly, PLAIN_WALK, true).record.description.join(" ");
+    assert!(text.contains("by the jump before it."), "{text}");
+    assert!(text.contains("Only the first jump from"), "{text}");
+}
