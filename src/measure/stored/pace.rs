@@ -5,12 +5,10 @@ use super::Session;
 use super::state::only;
 use crate::machine::trace::{Detail, Origin};
 use crate::machine::{Address, Buttons};
+use crate::measure::paces::STEADY_TICKS;
 use crate::observe::code::slice;
 use crate::observe::probe::Probe;
 use crate::observe::ram::Variable;
-
-/// A speed is frozen for this many ticks, after which half a pixel a tick is four pixels.
-const TICKS: usize = 8;
 
 pub(super) fn of_x(session: &Session) -> Option<Variable> {
     let x = &session.home.subject.x;
@@ -22,9 +20,10 @@ pub(super) fn of_x(session: &Session) -> Option<Variable> {
     walking.finish_tick();
     let walking = walking.mark();
 
+    // Of the units that it may have, each twice the last, one comes nearest to the top speed.
     let has_the_pace = |speed: &Variable| {
         let pace = speed.signed(&walking.console) * walk.heading.sign();
-        speed.signed(&walk.from.console) == 0.0 && (pace - top).abs() < top / 4.0
+        speed.signed(&walk.from.console) == 0.0 && pace > 0.0 && (pace / top).log2().round() == 0.0
     };
     let addresses = inputs_of(position, &walking, walk.buttons())?;
     let proved = |bytes: Vec<Address>| {
@@ -80,23 +79,20 @@ fn steers(speed: &Variable, from: &Probe, buttons: Buttons) -> bool {
     };
     let gain = |bytes: &[(Address, u8)]| {
         let mut probe = from.mark();
-        probe.hold_frozen(bytes, buttons, TICKS)?;
+        probe.hold_frozen(bytes, buttons, STEADY_TICKS)?;
         (!probe.lost).then(|| probe.now().x - from.now().x)
     };
-    let paces = [1.0, 0.5, -1.0, -0.5].into_iter();
-    paces
-        .filter(|pace: &f64| pace.abs() >= speed.grain())
-        .all(|pace| {
-            let bytes = bytes_of(pace);
-            gain(&bytes).is_some_and(|gain| (gain - pace * TICKS as f64).abs() <= 1.0)
-        })
-        && (0..speed.bytes.len()).all(|at| {
-            let differs = |pace: f64| {
-                let mut bytes = bytes_of(pace);
-                let whole = gain(&bytes);
-                bytes[at].1 = !bytes[at].1;
-                gain(&bytes) != whole
-            };
-            differs(-1.0)
-        })
+    let goes_at = |pace: f64| {
+        let expected = pace * STEADY_TICKS as f64;
+        gain(&bytes_of(pace)).is_some_and(|gain| (gain - expected).abs() <= 1.0)
+    };
+    let leftward = bytes_of(-1.0);
+    let usual = gain(&leftward);
+    let matters = |at: usize| {
+        let mut flipped = leftward.clone();
+        flipped[at].1 = !flipped[at].1;
+        gain(&flipped) != usual
+    };
+    let slow = speed.grain().max(1.0 / 2.0);
+    [1.0, -1.0, slow, -slow].into_iter().all(goes_at) && (0..speed.bytes.len()).all(matters)
 }

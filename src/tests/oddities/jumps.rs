@@ -389,7 +389,7 @@ fn a_model_of_the_first_jump_says_so_where_the_landing_keeps_its_fraction() {
     let fly = "
         jsr takes_off
         beq .aloft
-        wset speed, 0x4f3
+        wset speed, 0x4fa
     .aloft:
         lda aloft
         beq .done
