@@ -1,6 +1,5 @@
 //! `hangtime measure`
 
-use crate::support::lanes;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -13,6 +12,7 @@ use crate::pipeline::{self, Measurement, Options};
 use crate::results::record::Record;
 use crate::results::table::Status;
 use crate::support::guard::Guard;
+use crate::support::lanes;
 
 /// Measure one game, and say the result in words
 #[derive(clap::Args)]

@@ -1,6 +1,5 @@
 //! `hangtime patch`
 
-use crate::support::lanes;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -13,6 +12,7 @@ use crate::pipeline::patch::{self, Aim, Change, Code, Height, Like, MOST_CODES, 
 use crate::results::Measurement;
 use crate::support::files;
 use crate::support::guard::Guard;
+use crate::support::lanes;
 
 /// Change a game's jump, into a new ROM or an IPS or BPS patch, and measure the result
 #[derive(clap::Args)]

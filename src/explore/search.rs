@@ -1,6 +1,5 @@
 //! From power-on into play, with no help.
 
-use crate::support::lanes;
 use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
@@ -12,6 +11,7 @@ use super::{Control, Finding, Move, STEPS_ASIDE, response};
 use crate::machine::{Buttons, Console, FrameCost};
 use crate::observe::player::{self, Miss, Player, REACTION_FRAMES, TAP};
 use crate::observe::stage::Stage;
+use crate::support::lanes;
 
 const WAIT: Move = Move::new(Buttons::NONE, 0, 40);
 /// A game with no title screen may be over within two seconds.

@@ -1,7 +1,5 @@
 //! Jumping in several places. A ceiling silently shortens a jump, so one place proves nothing.
 
-use crate::observe::log::{HEADINGS, Heading};
-use crate::support::lanes;
 use std::cmp::Reverse;
 
 use super::motion::WIDEST_DRIFT;
@@ -11,10 +9,12 @@ use crate::machine::{Buttons, Console, Frame, Input};
 use crate::model::arcs::{
     BLOCK, JumpArc, MIN_RISE, POSE_SLACK, SAME_PEAK, TILE, rising_steps, stops_abruptly,
 };
+use crate::observe::log::{HEADINGS, Heading};
 use crate::observe::player::{self, Player};
 use crate::observe::probe::Probe;
 use crate::observe::ram::{self, Axis, Coordinate};
 use crate::observe::stage::Stage;
+use crate::support::lanes;
 
 /// A player slides or falls for a while after a walk.
 pub(super) const SETTLE_FRAMES: usize = 30;

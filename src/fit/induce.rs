@@ -233,7 +233,7 @@ fn extra_cost(phases_before: usize) -> f64 {
 
 fn untaken(left: &[u32], cases: &[Case], phase: &Phase, bit: usize) -> Vec<u32> {
     let (mut trial, mut uses) = (usize::MAX, 0);
-    let taken = |at: &u32| {
+    let stays = |at: &u32| {
         let Case {
             sample,
             in_reach_of,
@@ -248,7 +248,9 @@ fn untaken(left: &[u32], cases: &[Case], phase: &Phase, bit: usize) -> Vec<u32> 
         uses += u32::from(taken);
         !taken
     };
-    left.iter().copied().filter(taken).collect()
+    let mut left = left.to_vec();
+    left.retain(stays);
+    left
 }
 
 /// What the effects that are still needed would cost, each but the last with one condition.

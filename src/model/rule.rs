@@ -173,11 +173,12 @@ impl Moment {
 impl Phase {
     /// Whether every condition but the limit holds.
     pub(crate) fn admits(&self, moment: Moment) -> bool {
+        // Learning a rule asks this millions of times, and branches that can't be predicted would cost most of that.
         self.button.is_none_or(|button| moment.has(button))
-            && self.speed_above.is_none_or(|speed| moment.speed > speed)
-            && self.speed_at_most.is_none_or(|speed| moment.speed <= speed)
-            && self.from_tick.is_none_or(|tick| moment.tick >= tick)
-            && self.before_tick.is_none_or(|tick| moment.tick < tick)
+            & (moment.speed > self.speed_above.unwrap_or(f64::NEG_INFINITY))
+            & (moment.speed <= self.speed_at_most.unwrap_or(f64::INFINITY))
+            & (moment.tick >= self.from_tick.unwrap_or(0))
+            & (moment.tick < self.before_tick.unwrap_or(u32::MAX))
     }
 
     /// The speed that it leaves, whatever its conditions. `None` outside its list.

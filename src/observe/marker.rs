@@ -10,13 +10,13 @@ mod position;
 mod spot;
 mod witness;
 
-use crate::support::lanes;
 use std::sync::Arc;
 
 use super::ram::{Axis, Coordinate};
 use crate::machine::{Buttons, Console, Figure, Picture, Rect};
 use crate::model::arcs::BLOCK;
 use crate::model::tidy;
+use crate::support::lanes;
 use position::{Proven, Unpressed};
 use spot::{Press, Spot};
 pub(crate) use witness::is_scroll_shown;

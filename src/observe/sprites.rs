@@ -67,7 +67,7 @@ fn touching(a: &Sprite, b: &Sprite, height: i32) -> bool {
     (a.x - b.x).abs() <= Sprite::WIDTH + GAP && (a.y - b.y).abs() <= height + GAP
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Blob {
     /// On screen.
     pub rect: Rect,
@@ -181,11 +181,14 @@ impl Segmenter {
     }
 
     pub(crate) fn blobs(&self, frame: &Frame) -> Vec<Blob> {
-        let height = frame.sprite_height;
-        let mut loose = self.bystanders.others(frame);
-        let mut blobs = Vec::new();
+        self.merged(self.bystanders.others(frame), frame.sprite_height)
+    }
+
+    fn merged(&self, mut loose: Vec<Sprite>, height: i32) -> Vec<Blob> {
+        let (mut blobs, mut group) = (Vec::new(), Vec::with_capacity(loose.len()));
         while let Some(seed) = loose.pop() {
-            let mut group = vec![seed];
+            group.clear();
+            group.push(seed);
             let mut next = 0;
             while let Some(&member) = group.get(next) {
                 let joins = |other: &mut Sprite| {
@@ -195,7 +198,7 @@ impl Segmenter {
                 next += 1;
             }
             group.sort_unstable();
-            blobs.push(Blob::new(group.into(), height));
+            blobs.push(Blob::new(group[..].into(), height));
         }
         blobs
     }

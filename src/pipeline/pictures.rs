@@ -1,10 +1,10 @@
 //! Screenshots by which a reader can see who was measured.
 
-use crate::observe::player;
 use std::cmp::Reverse;
 
 use crate::machine::{Buttons, Console, Picture, Rect, Sprite};
 use crate::observe::marker::Marker;
+use crate::observe::player;
 use crate::observe::player::{LONGEST_HOLD, Player};
 use crate::observe::stage::Stage;
 

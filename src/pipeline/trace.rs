@@ -1,7 +1,5 @@
 //! A trace through the stages that need no console.
 
-use crate::measure::exact::{Coverage, Modelled};
-use crate::model::{Claim, Topic};
 use std::path::{Path, PathBuf};
 
 use super::results::record_jumps;
@@ -9,6 +7,8 @@ use super::{Measurement, model};
 use crate::fit::notation::Units;
 use crate::fit::trace::run::{Number, Run};
 use crate::fit::trace::{Axis, Trace};
+use crate::measure::exact::{Coverage, Modelled};
+use crate::model::{Claim, Topic};
 use crate::model::{Clock, Gait, Interval, Model};
 use crate::results::doubts::{self};
 use crate::results::record::{self, PathPoint};

@@ -1,18 +1,18 @@
 //! A *take* is one scripted jump, with the player's variables after each tick. It counts ticks, so lag leaves no mark.
 
-use crate::measure::paces::MEAN_TICKS;
-use crate::model::LONGEST_JUMP;
-use crate::observe::player::LONGEST_WIND_UP;
-use crate::support::lanes;
 use std::ops::Range;
 
+use crate::measure::paces::MEAN_TICKS;
+use crate::model::LONGEST_JUMP;
 use crate::model::Recording;
 use crate::model::arcs::{Heights, JumpArc, MIN_RISE};
 use crate::model::flight::{Flight, Ground};
 use crate::observe::log::Tick;
 use crate::observe::player::LONGEST_HOLD;
+use crate::observe::player::LONGEST_WIND_UP;
 use crate::observe::probe::{Probe, Subject};
 use crate::observe::ram::Axis;
+use crate::support::lanes;
 
 /// Once this many holds in a row, all past the apex, give the held jump, longer ones are skipped. One wouldn't do, since
 /// a game that skips frames treats some neighbouring holds alike.

@@ -1,12 +1,12 @@
 //! The controls of each tick of an episode, from rest.
 
-use crate::measure::pad::TAP;
-use crate::observe::probe::PATIENCE;
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
+use crate::measure::pad::TAP;
 use crate::measure::{Gap, Session};
 use crate::model::{Controls, Mechanics, Trigger};
+use crate::observe::probe::PATIENCE;
 
 /// A share of fewer ticks than this says too little.
 pub(super) const FEWEST_TICKS: usize = 60;

@@ -1,14 +1,14 @@
 //! The variable that a press moves gradually, that keeps what is written to it, and that then moves the picture.
 
-use crate::observe::ram::MOST_PROOFS;
-use crate::support::lanes;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::spot::{FRAMES, Parting, Press, Spot};
 use crate::machine::{Buttons, Console, Rect};
 use crate::observe::player::FEWEST_STEPS;
+use crate::observe::ram::MOST_PROOFS;
 use crate::observe::ram::{Axis, Columns, Variable};
+use crate::support::lanes;
 
 /// A body that curls up, or a fall that the press ends, goes the other way first.
 const MOST_STEPS_BACK: usize = 2;

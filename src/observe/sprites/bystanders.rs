@@ -45,10 +45,11 @@ impl Bystanders {
 }
 
 fn sorted(sprites: impl Iterator<Item = Sprite>) -> Vec<Sprite> {
-    let mut sprites: Vec<Sprite> = sprites.collect();
-    sprites.sort_unstable();
-    sprites.dedup();
-    sprites
+    let mut list = Vec::with_capacity(sprites.size_hint().1.unwrap_or(0));
+    list.extend(sprites);
+    list.sort_unstable();
+    list.dedup();
+    list
 }
 
 /// Where the camera of `to` would show a sprite of `from`, unless that is off screen.

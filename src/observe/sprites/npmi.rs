@@ -27,14 +27,24 @@ fn pair(a: &Sprite, b: &Sprite) -> [Kind; 2] {
 impl Affinity {
     /// Takes each frame's sprites and their height.
     pub(super) fn learn(frames: impl Iterator<Item = (Vec<Sprite>, i32)>) -> Affinity {
+        let frames: Vec<(Vec<Sprite>, i32)> = frames.collect();
         let mut shown: FxHashMap<Kind, FixedBitSet> = FxHashMap::default();
         let mut touched: FxHashMap<[Kind; 2], (usize, Option<usize>)> = FxHashMap::default();
-        for (frame, (sprites, height)) in frames.enumerate() {
+        let mut end = 0;
+        for alike in frames.chunk_by(|a, b| a == b) {
+            let (frame, (sprites, height)) = (end, &alike[0]);
+            end += alike.len();
             for (at, a) in sprites.iter().enumerate() {
-                shown.entry(kind(a)).or_default().grow_and_insert(frame);
-                for b in sprites[..at].iter().filter(|b| touching(a, b, height)) {
+                let none = || FixedBitSet::with_capacity(frames.len());
+                shown
+                    .entry(kind(a))
+                    .or_insert_with(none)
+                    .insert_range(frame..end);
+                for b in sprites[..at].iter().filter(|b| touching(a, b, *height)) {
                     let (count, last) = touched.entry(pair(a, b)).or_default();
-                    *count += usize::from(last.replace(frame) != Some(frame));
+                    if last.replace(frame) != Some(frame) {
+                        *count += alike.len();
+                    }
                 }
             }
         }

@@ -2,11 +2,11 @@
 
 mod matching;
 
-use crate::support::lanes;
 use std::sync::Arc;
 
-use crate::machine::{Frame, Scrolls};
+use crate::machine::{Frame, Scrolls, Sprite};
 use crate::observe::sprites::{Blob, Segmenter};
+use crate::support::lanes;
 use crate::support::statistics::median;
 use matching::Matcher;
 
@@ -68,6 +68,10 @@ impl Track {
 pub(crate) struct Tracker {
     segmenter: Arc<Segmenter>,
     matcher: Matcher,
+    /// The last frame's sprites, bystanders aside, and their height.
+    drawn: (Arc<[Sprite]>, i32),
+    /// Seeing those again would change nothing in the matcher.
+    is_settled: bool,
     scroll: Scrolls,
     pub tracks: Vec<Track>,
 }
@@ -98,13 +102,28 @@ impl Tracker {
         Tracker {
             segmenter: Arc::new(segmenter),
             matcher,
+            drawn: Default::default(),
+            is_settled: false,
             scroll,
             tracks,
         }
     }
 
+    fn match_blobs(&mut self, frame: &Frame) {
+        let (sprites, height) = (self.segmenter.bystanders.others(frame), frame.sprite_height);
+        let is_the_same = *self.drawn.0 == *sprites && self.drawn.1 == height;
+        if !is_the_same {
+            self.drawn = (sprites[..].into(), height);
+        } else if self.is_settled {
+            return;
+        }
+        let before = is_the_same.then(|| self.matcher.clone());
+        self.matcher.update(self.segmenter.merged(sprites, height));
+        self.is_settled = before.is_some_and(|before| before == self.matcher);
+    }
+
     pub(crate) fn watch(&mut self, frame: &Frame) {
-        self.matcher.update(self.segmenter.blobs(frame));
+        self.match_blobs(frame);
         for track in &mut self.tracks {
             // The band where the figure stood is in the playfield, even if it jumps over a status bar.
             let rect = track.rest.blob.rect;

@@ -18,7 +18,7 @@ const SPARE: usize = 3 * LONGEST_SEQUENCE;
 /// 8 KiB of ROM. A *place* counts from its start.
 pub(crate) struct Page {
     bytes: [u8; PAGE + SPARE],
-    /// Threads share these. Each is undecoded, the one action that fits its place, or for a moment a [stop](Page::stop_at).
+    /// Threads share these. Each is undecoded, the one action that fits its place, or for a moment a [stop](Page::stopping_at).
     actions: [AtomicU16; PAGE + SPARE],
     /// Each instruction that starts before this place lies within the page.
     whole_before: usize,
@@ -76,9 +76,16 @@ impl Page {
         matches!(self.action(place), UNDECODED | LEAVE) && self.decode(place) == LEAVE
     }
 
-    /// Stops the quick CPU here until the place is decoded again. Another thread that meets the stop only takes a slow step.
-    pub(super) fn stop_at(&self, place: usize) {
+    /// Stops the quick CPU here during `run`. Another thread that meets the stop only takes a slow step.
+    pub(super) fn stopping_at<R>(&self, place: usize, run: impl FnOnce() -> R) {
+        // What looks like this place's own stop may be another thread's.
+        let own = match self.action(place) {
+            LEAVE => UNDECODED,
+            action => action,
+        };
         self.actions[place].store(LEAVE, Ordering::Relaxed);
+        run();
+        self.actions[place].store(own, Ordering::Relaxed);
     }
 
     /// Finds the action at `place`, and keeps it.

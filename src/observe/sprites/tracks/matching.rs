@@ -16,14 +16,14 @@ const COAST_FRAMES: u32 = 4;
 /// feet doesn't take its track, while a figure that flashes keeps it.
 const RECOLOUR_DISTANCE: f64 = 16.0;
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 struct Live {
     id: usize,
     blob: Blob,
     unseen: u32,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq)]
 pub(super) struct Matcher {
     live: Vec<Live>,
     /// Ids from here on began on the last frame.

@@ -38,9 +38,7 @@ impl Cpu {
             return false;
         }
         let (page, place) = (pages.page(pc), usize::from(pc) % PAGE);
-        page.stop_at(place);
-        self.run(bus, pages, end - self.cycle);
-        page.decode(place);
+        page.stopping_at(place, || self.run(bus, pages, end - self.cycle));
         self.pc == pc
     }
 }
