@@ -189,7 +189,7 @@ fn reach(
         search::search(&bench.model, rom, given, bench.own, wanted, |chosen| {
             let (changes, edits) =
                 edits::plan(&[given, chosen].concat(), &bench.model, rom).ok()?;
-            bench.try_out(&changes, &edits)
+            bench.try_out(&changes, &edits, wanted.shape)
         })
     };
     let by_name = search(bench);

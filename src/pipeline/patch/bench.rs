@@ -124,22 +124,20 @@ impl Bench {
         })
     }
 
-    /// A value that overflows may send the player up for good, through the floor, or further in a frame than can be followed.
-    fn is_a_jump(&self, arc: &JumpArc) -> bool {
-        let longest = self.seen.longest_step().max(LONGEST_STEP as i32);
-        (self.seen.level().min(0)..arc.peak()).contains(&arc.level())
-            && arc.longest_step() <= longest
-    }
-
     /// The jump that the changed game's row would have. `None` if it has none.
-    pub(super) fn try_out(&self, changes: &[Change], edits: &Edits) -> Option<Shape> {
+    pub(super) fn try_out(
+        &self,
+        changes: &[Change],
+        edits: &Edits,
+        wanted: Shape,
+    ) -> Option<Shape> {
         let age = changes
             .iter()
             .filter_map(|change| change.constant.copied_at)
             .min();
         let edits = Vec::from_iter(edits.clone());
         let arc = self.holds.patched_jump(age.unwrap_or(usize::MAX), &edits)?;
-        if !self.is_a_jump(&arc) {
+        if !is_a_jump(&arc, &self.seen, wanted.height / self.own.height) {
             return None;
         }
         let got = Shape::of_arc(&arc);
@@ -150,5 +148,40 @@ impl Bench {
             apex: (got.apex * own.apex / seen.apex).round(),
             air: got.air.zip(lag).map(|(air, lag)| (air * lag).round()),
         })
+    }
+}
+
+/// Whether `arc` can be the game's `own` jump, made `scale` times as high. A value that overflows may instead send the
+/// player through the floor, or further in a frame than such a jump needs and than can be followed.
+fn is_a_jump(arc: &JumpArc, own: &JumpArc, scale: f64) -> bool {
+    let needed = f64::from(own.longest_step()) * scale.max(1.0);
+    let longest = (needed.ceil() as i32).max(LONGEST_STEP as i32);
+    arc.level() >= own.level().min(0) && arc.longest_step() <= longest
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn arc(heights: &[i32]) -> JumpArc {
+        JumpArc {
+            heights: heights.iter().copied().map(Some).collect(),
+            takeoff: 1,
+        }
+    }
+
+    #[test]
+    fn a_higher_jump_may_end_on_a_platform_but_not_below_the_floor() {
+        let own = arc(&[0, 6, 10, 6, 0]);
+        assert!(is_a_jump(&arc(&[0, 7, 12, 7, 0]), &own, 1.2));
+        assert!(is_a_jump(&arc(&[0, 7, 12]), &own, 1.2));
+        assert!(!is_a_jump(&arc(&[0, 7, 12, 7, -9]), &own, 1.2));
+    }
+
+    #[test]
+    fn a_step_may_grow_as_much_as_the_height_and_no_more() {
+        let own = arc(&[0, 20, 30, 20, 0]);
+        assert!(is_a_jump(&arc(&[0, 24, 36, 24, 0]), &own, 1.2));
+        assert!(!is_a_jump(&arc(&[0, 30, 36, 30, 0]), &own, 1.2));
     }
 }
