@@ -60,7 +60,7 @@ fn measure(session: &Session, findings: &mut Findings) -> Result<String, Gap> {
     findings.mechanics.class = Some(class);
     let mut sentence = sentence.to_owned();
     for takeoff in by_pace.into_iter().flatten().chain(by_state) {
-        sentence += &in_words(&takeoff);
+        sentence += &in_words(session, &takeoff);
         findings.mechanics.handling.steers_before_jumping |= takeoff.is_prompt;
         findings.takeoffs.push(takeoff.clone());
         let Some((jump, intervals)) = takeoff.rule else {
@@ -88,11 +88,11 @@ fn measure(session: &Session, findings: &mut Findings) -> Result<String, Gap> {
     Ok(sentence)
 }
 
-fn in_words(takeoff: &Takeoff) -> String {
+fn in_words(session: &Session, takeoff: &Takeoff) -> String {
     let when = match (takeoff.when, takeoff.threshold_range) {
         (When::Moving(pace), None) => format!("From a speed of {}", exactly(pace)),
         (When::Moving(_), Some(range)) => format!("From a speed somewhere in {}", between(range)),
-        (When::Running, _) => "With the run button down".into(),
+        (When::Running, _) => format!("With {} down", spare_button(session).unwrap_or_default()),
         (When::Charged(ticks), _) => format!("After {} of crouching", count(ticks, "tick")),
     };
     let rule = takeoff.rule.as_ref().map_or(

@@ -22,6 +22,7 @@ at_wall = 0x33
 floor = 0x34
 health = 0x35
 stunned = 0x36
+depth = 0x37
 
 play:
     wset pos_x, 90 * 256
@@ -43,6 +44,7 @@ play:
     inc special
     set floor, FLOOR - 6 * STEP
 .plain:
+    jsr stroll
     jsr steer
     jsr walk
     jsr press
@@ -61,6 +63,44 @@ play:
     lda #2
     jsr draw
     jmp .tick
+
+; On the right the floor is a street seen aslant, on which Up and Down walk into the picture and out of it.
+stroll:
+    lda #STREET
+    beq .off
+    lda pos_x + 1
+    cmp #STRETCH - 16
+    bcc .off
+    lda aloft
+    bne .floor
+    lda pad
+    and #8
+    beq .not_up
+    lda depth
+    cmp #48
+    bcs .not_up
+    inc depth
+.not_up:
+    lda pad
+    and #4
+    beq .stand
+    lda depth
+    beq .stand
+    dec depth
+.stand:
+    lda #FLOOR
+    sec
+    sbc depth
+    sta pos_y + 1
+.floor:
+    lda #FLOOR
+    sec
+    sbc depth
+    sta floor
+    rts
+.off:
+    set depth, 0
+    rts
 
 steer:
     lda aloft
@@ -141,6 +181,11 @@ press:
     bpl .done
     wset vel_y, -0x480
     inc aloft
+    lda pad
+    and #0x40 * BOOST
+    beq .unboosted
+    wset vel_y, -0x580
+.unboosted:
     lda #LEAP
     beq .done
     wset vel_x, 0x100

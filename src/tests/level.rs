@@ -45,6 +45,8 @@ fn course(flag: &str) -> Measurement {
         "WALL_SLIDE",
         "LEAP",
         "CHARGED",
+        "STREET",
+        "BOOST",
     ];
     let flags = flags
         .map(|name| format!("{name} = {}\n", u8::from(name == flag)))
@@ -125,6 +127,22 @@ fn a_spring_and_an_enemy_are_told_apart() {
 #[test]
 fn a_ladder_is_found_and_being_hurt_is_no_move() {
     assert_moves(&habit!("robot"), &[("ladder", "climb_speed", 0.8125)]);
+}
+
+#[test]
+fn a_street_that_up_and_down_cross_is_no_ladder() {
+    assert_moves(&course("STREET"), &[]);
+}
+
+#[test]
+fn a_jump_that_a_second_button_raises_is_no_running_jump_without_a_run() {
+    let record = course("BOOST").record;
+    let said = record.description.join(" ");
+    assert!(
+        said.contains("With B down, the take-off speed is"),
+        "{said}"
+    );
+    assert_eq!(record.row.moves.unwrap_or_default(), "");
 }
 
 #[test]

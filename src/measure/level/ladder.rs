@@ -5,6 +5,8 @@ use crate::explore::terrain::{Errand, Outing};
 use crate::machine::Buttons;
 use crate::measure::paces::steady;
 use crate::measure::{Findings, Gap, Move, Session};
+use crate::model::arcs::BLOCK;
+use crate::observe::log::HEADINGS;
 use crate::observe::player::REACTION_FRAMES;
 use crate::observe::probe::PATIENCE;
 use crate::observe::probe::Probe;
@@ -74,6 +76,22 @@ fn climb(from: &Probe, button: Buttons, ticks: usize) -> (Probe, f64) {
     (probe, gain)
 }
 
+/// Whether the player can walk far to the side of where they hang, and `button` moves them there too. That is a street
+/// seen aslant, where a ladder would have ended.
+fn is_a_street(hanging: &Probe, button: Buttons) -> bool {
+    HEADINGS.iter().any(|heading| {
+        let mut aside = hanging.mark();
+        let is_far = |aside: &Probe| (aside.now().x - hanging.now().x).abs() >= (2 * BLOCK).into();
+        while !is_far(&aside) && aside.ticks() < PATIENCE && !aside.lost {
+            aside.tick(heading.button());
+        }
+        let is_level = |probe: &Probe| (probe.now().y - hanging.now().y).abs() < LEAST_RISE / 2.0;
+        is_far(&aside)
+            && is_level(&climb(&aside, Buttons::NONE, REACTION_FRAMES).0)
+            && !is_level(&climb(&aside, button, REACTION_FRAMES).0)
+    })
+}
+
 fn prove(outing: &Outing) -> Option<Climb> {
     let (log, is_up) = (&outing.log, outing.log.get(1)?.buttons == Buttons::UP);
     let gone = |tick: usize| (log[tick].y - log[0].y).abs();
@@ -108,7 +126,8 @@ fn prove(outing: &Outing) -> Option<Climb> {
     };
     let is_aslant =
         (log[middle].x - log[middle / 2].x).abs() > (gone(middle) - gone(middle / 2)) / 2.0;
-    (drift < LEAST_RISE / 2.0 && returns && goes_on).then_some(Climb {
+    let is_climbed = drift < LEAST_RISE / 2.0 && returns && goes_on;
+    (is_climbed && !is_a_street(&hanging, log[1].buttons)).then_some(Climb {
         up,
         down,
         is_aslant,

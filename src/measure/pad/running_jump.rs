@@ -10,10 +10,15 @@ pub(super) const MOVE: Move = Move {
 };
 
 fn measure(session: &Session, findings: &mut Findings) -> Result<String, Gap> {
+    let has_a_run = matches!(session.run(), Ok(Some(_)));
     let fastest = findings
         .takeoffs
         .iter()
-        .rfind(|takeoff| !matches!(takeoff.when, When::Charged(_)));
+        .rfind(|takeoff| match takeoff.when {
+            When::Moving(_) => true,
+            When::Running => has_a_run,
+            When::Charged(_) => false,
+        });
     let Some(jump) = fastest.cloned() else {
         return Ok(String::new());
     };
