@@ -192,6 +192,11 @@ fn a_place_in_the_world_comes_with_its_byte_of_screens() {
 }
 
 #[test]
+fn the_scroll_of_a_runner_is_no_x() {
+    assert_eq!(across("inc panned"), []);
+}
+
+#[test]
 fn a_number_in_a_sentence_has_only_its_own_constant_s_hex() {
     // The take-off is as fast as the fastest fall, and is stored with the other sign.
     let fly = "

@@ -5,7 +5,8 @@ use super::Session;
 use super::play::ram;
 use super::state::{only, written};
 use crate::explore::walk::Walk;
-use crate::machine::Address;
+use crate::machine::{Address, Buttons};
+use crate::measure::CANNOT_WALK;
 use crate::model;
 use crate::observe::probe::Probe;
 use crate::observe::ram::PROOF_TICKS;
@@ -24,6 +25,10 @@ pub(super) fn variables_of_x(session: &Session) -> Vec<model::Variable> {
     let Some(position) = x.position.as_mut().filter(|_| x.camera.is_none()) else {
         return x.describe(Axis::X, system);
     };
+    // Where nothing steers, the scroll moves just as a place in the world would, and no experiment tells them apart.
+    if session.walk().err() == Some(CANNOT_WALK) && may_scroll(&session.home, position) {
+        return Vec::new();
+    }
     let is_one_screen_wide =
         256i64.pow(position.bytes.len() as u32 - 1) == i64::from(position.units);
     let mut walks: Vec<&Walk> = session.terrain().walks.iter().collect();
@@ -56,6 +61,17 @@ pub(super) fn variables_of_x(session: &Session) -> Vec<model::Variable> {
 
 fn scroll(probe: &Probe) -> Option<u8> {
     Some(probe.console.frame().scroll[probe.subject.band]?.x)
+}
+
+/// Whether a write to `position` moves the screen, or the console doesn't show whether it does.
+fn may_scroll(home: &Probe, position: &Variable) -> bool {
+    let [untouched, written] = [0, NUDGE].map(|pixels| {
+        let mut probe = home.mark();
+        probe.add(position, pixels.into());
+        probe.hold(Buttons::NONE, PROOF_TICKS);
+        scroll(&probe)
+    });
+    untouched.is_none() || written != untouched
 }
 
 /// A walk during which the screen has moved by `WATCHED_PIXELS`.
