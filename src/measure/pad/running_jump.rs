@@ -10,13 +10,13 @@ pub(super) const MOVE: Move = Move {
 };
 
 fn measure(session: &Session, findings: &mut Findings) -> Result<String, Gap> {
-    let has_a_run = matches!(session.run(), Ok(Some(_)));
+    let may_run = !matches!(session.run(), Ok(None));
     let fastest = findings
         .takeoffs
         .iter()
         .rfind(|takeoff| match takeoff.when {
             When::Moving(_) => true,
-            When::Running => has_a_run,
+            When::Running => may_run,
             When::Charged(_) => false,
         });
     let Some(jump) = fastest.cloned() else {
