@@ -10,6 +10,7 @@ pub(super) const MOVE: Move = Move {
 };
 
 fn measure(session: &Session, findings: &mut Findings) -> Result<String, Gap> {
+    // A run that couldn't be measured may still be there.
     let may_run = !matches!(session.run(), Ok(None));
     let fastest = findings
         .takeoffs

@@ -152,7 +152,8 @@ impl Bench {
 }
 
 /// Whether `arc` can be the game's `own` jump, made `scale` times as high. A value that overflows may instead send the
-/// player through the floor, or further in a frame than such a jump needs and than can be followed.
+/// player through the floor, or up in huge steps. A step is too long only if it is longer than the scaled jump's longest,
+/// and than `LONGEST_STEP`.
 fn is_a_jump(arc: &JumpArc, own: &JumpArc, scale: f64) -> bool {
     let needed = f64::from(own.longest_step()) * scale.max(1.0);
     let longest = (needed.ceil() as i32).max(LONGEST_STEP as i32);
